@@ -1,0 +1,69 @@
+#include "support/process.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <iostream>
+#include <string_view>
+
+#include "openaclnn/openaclnn.h"
+#include "support/outcome.h"
+
+namespace openaclnn::test {
+namespace {
+
+void replace_settings(const std::vector<std::string>& variables) {
+  std::vector<std::string> inherited;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (std::string_view(*entry).starts_with("OPENACLNN_")) inherited.emplace_back(*entry);
+  }
+  for (const std::string& entry : inherited) unsetenv(entry.substr(0, entry.find('=')).c_str());
+  // These tests are about the CPU back end, on a machine with a device too.
+  setenv("OPENACLNN_BACKEND", "cpu", 1);
+  for (const std::string& entry : variables) {
+    const size_t equals = entry.find('=');
+    setenv(entry.substr(0, equals).c_str(), entry.substr(equals + 1).c_str(), 1);
+  }
+}
+
+[[noreturn]] void run_and_exit(const std::vector<std::string>& variables,
+                               const std::function<void()>& body) {
+  replace_settings(variables);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  body();
+  // GoogleTest prints no failures in the child of a death test.
+  const testing::TestResult& result =
+      *testing::UnitTest::GetInstance()->current_test_info()->result();
+  for (int i = 0; i < result.total_part_count(); ++i) std::cerr << result.GetTestPartResult(i);
+  std::exit(result.Failed() ? 1 : 0);
+}
+
+}  // namespace
+
+bool on_cpu() { return std::string_view(openaclnnGetBackend()) == "cpu"; }
+
+void on_every_instruction_set(const std::function<void()>& body) {
+  const char* const previous = openaclnnGetInstructionSet();
+  for (uint32_t i = 0; const char* name = openaclnnGetSupportedInstructionSet(i); ++i) {
+    SCOPED_TRACE(name);
+    require(openaclnnSetInstructionSet(name));
+    body();
+  }
+  require(openaclnnSetInstructionSet(previous));
+}
+
+ThreadCount::ThreadCount(uint32_t count) : previous_(openaclnnGetThreadCount()) {
+  require(openaclnnSetThreadCount(count));
+}
+
+ThreadCount::~ThreadCount() { expect_success(openaclnnSetThreadCount(previous_)); }
+
+void in_fresh_process(const std::vector<std::string>& variables, const std::function<void()>& body,
+                      const testing::Matcher<const std::string&>& output) {
+  // This style executes the program again, where the default one only forks.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(run_and_exit(variables, body), testing::ExitedWithCode(0), output)
+      << "with " << testing::PrintToString(variables);
+}
+
+}  // namespace openaclnn::test
