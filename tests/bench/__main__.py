@@ -1,0 +1,113 @@
+"""The command line of scripts/bench."""
+
+import argparse
+from contextlib import ExitStack
+from fnmatch import fnmatch
+from pathlib import Path
+
+from . import report
+from .agreement import check_agreement
+from .calls import Workload
+from .library import Library
+from .limit import limits
+from .peers import peers
+from .timing import Contender, run_for, separate_cores, take_turns
+from .workloads import groups
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "scripts/bench",
+        allow_abbrev=False,
+        epilog="scripts/bench --overhead [--benchmark_...] measures the cost of a call instead.",
+    )
+    add = parser.add_argument
+    add("patterns", nargs="*", metavar="GLOB", help="rows or groups, as 'copy_*' or Headline")
+    add("--list", action="store_true", help="name the rows and stop")
+    add("--quick", action="store_true", help="take 3 samples of each contender, not 11")
+    add("--verbose", action="store_true", help="also print the time of every contender")
+    add("--library", type=Path, metavar="PATH", help="time this build of libopenaclnn.so")
+    add("--instruction-set", metavar="NAME", help="use these kernels, not the best ones")
+    add("--repeat", type=float, metavar="SECONDS", help="run only our call, for a profiler")
+    add("--table", type=Path, metavar="PATH", help="write the tables as Markdown")
+    add("--chart", type=Path, metavar="PATH", help="draw the chart, as .png or .svg")
+    add("--driver", type=Path, required=True, help=argparse.SUPPRESS)
+    return parser
+
+
+def _select(patterns: list[str]) -> dict[str, list[Workload]]:
+    everything = groups()
+    chosen: set[Workload] = set()
+    for pattern in patterns or ["*"]:
+        found = {
+            row
+            for title, rows in everything.items()
+            for row in rows
+            if fnmatch(row.name, pattern) or fnmatch(title, pattern)
+        }
+        if not found:
+            raise SystemExit(f"error: nothing matches '{pattern}'; see scripts/bench --list")
+        chosen |= found
+    selected = {title: [r for r in rows if r in chosen] for title, rows in everything.items()}
+    return {title: rows for title, rows in selected.items() if rows}
+
+
+def _measure(workload: Workload, library: Library, rounds: int) -> report.Result:
+    call = workload.make()
+    with ExitStack() as stack:
+        ours = workload.ours(call) if workload.ours else stack.enter_context(library.action(call))
+        contenders = [*peers(call, library.threads), Contender("ours", "openaclnn", ours)]
+        try:
+            check_agreement(call, contenders)
+        except RuntimeError as error:
+            raise SystemExit(f"error: {workload.name}: {error}") from error
+        contenders += limits(call, library.driver, library.threads)
+        return report.Result(workload, take_turns(contenders, rounds, workload.cold))
+
+
+def _repeat(workload: Workload, library: Library, seconds: float) -> None:
+    call = workload.make()
+    with library.action(call) as run:
+        run()
+        with separate_cores():
+            print(report.line([workload.name, report.duration(seconds / run_for(run, seconds))]))
+
+
+def main() -> None:
+    options = _parser().parse_intermixed_args()
+    selected = _select(options.patterns)
+    workloads = [workload for rows in selected.values() for workload in rows]
+    if options.list:
+        print(*(workload.name for workload in workloads), sep="\n")
+        return
+    library = Library(options.library, options.driver)
+    if options.instruction_set:
+        library.instruction_set = options.instruction_set
+    if options.repeat:
+        for workload in workloads:
+            _repeat(workload, library, options.repeat)
+        return
+
+    caption = report.conditions(library)
+    print(caption)
+    results: dict[str, list[report.Result]] = {title: [] for title in selected}
+    for title, rows in selected.items():
+        print(f"\n{report.line([title, *report.COLUMNS[1:]])}")
+        for workload in rows:
+            result = _measure(workload, library, 3 if options.quick else 11)
+            results[title].append(result)
+            print(report.line(report.cells(result)), flush=True)
+            if options.verbose:
+                for contender, seconds in result.seconds.items():
+                    name = f"  {contender.family} {contender.way}"
+                    print(report.line([name, report.duration(seconds)]))
+        print(report.summary(results[title]))
+    if options.table:
+        options.table.write_text(report.markdown(results, caption), encoding="utf-8")
+    if options.chart:
+        from .chart import draw  # Importing Matplotlib takes a second.
+
+        draw(results, caption, options.chart)
+
+
+main()

@@ -1,0 +1,81 @@
+"""Results as text and as Markdown."""
+
+import os
+import platform
+import re
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from .calls import Workload
+from .library import Library
+from .timing import Contender, Family
+
+COLUMNS = ("Workload", "openaclnn", "PyTorch", "NumPy", "Limit", "Ratio", "Floor", "Of limit", "")
+FAMILIES: tuple[Family, ...] = ("ours", "torch", "numpy", "limit")
+
+
+@dataclass(frozen=True)
+class Result:
+    workload: Workload
+    seconds: Mapping[Contender, float]
+
+    def best(self, *families: Family) -> float:
+        return min(time for c, time in self.seconds.items() if c.family in families)
+
+    @property
+    def ratio(self) -> float:
+        """The time of the faster peer over ours."""
+        return self.best("torch", "numpy") / self.best("ours")
+
+    @property
+    def meets_floor(self) -> bool:
+        return self.ratio >= self.workload.floor
+
+
+def duration(seconds: float) -> str:
+    value, unit = (seconds * 1e3, "ms") if seconds >= 0.9995e-3 else (seconds * 1e6, "µs")
+    return f"{value:#.3g}".rstrip(".") + f" {unit}"
+
+
+def cells(result: Result) -> tuple[str, ...]:
+    return (
+        result.workload.name,
+        *(duration(result.best(family)) for family in FAMILIES),
+        f"{result.ratio:.2f}",
+        f"{result.workload.floor:g}",
+        f"{result.best('limit') / result.best('ours'):.0%}",
+        "" if result.meets_floor else "missed",
+    )
+
+
+def line(row: Sequence[str]) -> str:
+    return (f"{row[0]:28}" + "".join(f"{cell:>10}" for cell in row[1:])).rstrip()
+
+
+def summary(results: Sequence[Result]) -> str:
+    mean = statistics.geometric_mean(result.ratio for result in results)
+    met = sum(result.meets_floor for result in results)
+    return f"Geometric mean {mean:.2f}x the faster peer; {met} of {len(results)} meet their floor."
+
+
+def conditions(library: Library) -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return (
+        f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores; "
+        f"{library.instruction_set} on {library.threads} threads; "
+        f"PyTorch {torch.__version__}, NumPy {np.__version__}"
+    )
+
+
+def markdown(groups: Mapping[str, Sequence[Result]], caption: str) -> str:
+    lines = [f"Measured on {caption}."]
+    for title, results in groups.items():
+        rows = [COLUMNS, ("---", *["---:"] * (len(COLUMNS) - 1)), *map(cells, results)]
+        lines += ["", f"### {title}", "", summary(results), ""]
+        lines += [f"| {' | '.join(row)} |" for row in rows]
+    return "\n".join(lines) + "\n"

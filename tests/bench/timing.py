@@ -1,0 +1,103 @@
+"""Timing contenders in turn, so that all of them meet the same state of the machine."""
+
+import os
+import statistics
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from .calls import Action
+
+Family = Literal["ours", "torch", "numpy", "limit"]
+
+SAMPLE_SECONDS = 0.01
+SPIN_SECONDS = 0.003  # Longer than any contender's workers spin after a call.
+IDLE_SECONDS = 0.01
+COLD_CALLS = 3
+HOPELESS = 2  # A way that is this many times slower than the best of its family is dropped.
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    family: Family
+    way: str
+    run: Action
+    prepare: Action = lambda: None
+    """Runs before each sample, untimed."""
+    exact: bool = True
+    """Whether its result must equal that of the others."""
+
+
+def _pin(masks: dict[int, set[int]]) -> None:
+    for thread, mask in masks.items():
+        with suppress(ProcessLookupError):
+            os.sched_setaffinity(thread, mask)
+
+
+@contextmanager
+def separate_cores() -> Iterator[None]:
+    """Gives the main thread a core of its own, and the workers that exist the rest.
+
+    The scheduler often wakes a worker on the core of its waker, which makes timings bimodal.
+    """
+    allowed = os.sched_getaffinity(0)
+    first = {min(allowed)}
+    threads = [int(task.name) for task in Path("/proc/self/task").iterdir()]
+    _pin(dict.fromkeys(threads, allowed - first or first) | {os.getpid(): first})
+    try:
+        yield
+    finally:
+        _pin(dict.fromkeys(threads, allowed))
+
+
+def run_for(run: Action, seconds: float) -> int:
+    """Repeats `run` for `seconds`, at least once, and tells how often."""
+    calls, until = 0, time.perf_counter() + seconds
+    while calls == 0 or time.perf_counter() < until:
+        run()
+        calls += 1
+    return calls
+
+
+def _time(run: Action, calls: int) -> float:
+    start = time.perf_counter()
+    for _ in range(calls):
+        run()
+    return (time.perf_counter() - start) / calls
+
+
+def _sample(contender: Contender, cold: bool) -> float:
+    time.sleep(SPIN_SECONDS)
+    contender.prepare()
+    calls = run_for(contender.run, SAMPLE_SECONDS)
+    if not cold:
+        return _time(contender.run, calls)
+    times = []
+    for _ in range(COLD_CALLS):
+        time.sleep(IDLE_SECONDS)
+        times.append(_time(contender.run, 1))
+    return statistics.median(times)
+
+
+def take_turns(contenders: Sequence[Contender], rounds: int, cold: bool) -> dict[Contender, float]:
+    """The median seconds per call of each contender."""
+    for contender in contenders:  # Starts every pool of threads before they are pinned.
+        contender.prepare()
+        contender.run()
+    samples: dict[Contender, list[float]] = {contender: [] for contender in contenders}
+
+    def has_a_chance(contender: Contender) -> bool:
+        best = min(
+            statistics.median(times) for c, times in samples.items() if c.family == contender.family
+        )
+        return min(samples[contender]) <= HOPELESS * best
+
+    with separate_cores():
+        for finished in range(rounds):
+            for contender in contenders:
+                if finished < 2 or has_a_chance(contender):
+                    samples[contender].append(_sample(contender, cold))
+    return {contender: statistics.median(times) for contender, times in samples.items()}

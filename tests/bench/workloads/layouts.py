@@ -1,0 +1,168 @@
+"""Other alignments, sizes, types and layouts, none of which may be slower than a peer."""
+
+from functools import partial
+
+from numpy.lib.stride_tricks import as_strided
+from numpy.typing import DTypeLike
+
+from ..calls import Array, Call, InplaceZero, Workload
+from ..operands import (
+    BF16,
+    C64,
+    F16,
+    F32,
+    F64,
+    FULL_HD,
+    I32,
+    I64,
+    KI,
+    MI,
+    U8,
+    Shape,
+    arrays,
+    copy,
+    copy_into,
+    filled,
+    put,
+    stack,
+    sub,
+)
+
+
+def _permuted(shape: Shape, axes: Shape, dtype: DTypeLike = F32, skew: int = 0) -> Call:
+    return copy(filled(shape, dtype, skew=skew).transpose(axes), skew=skew)
+
+
+def _broadcast(x: Array, shape: Shape) -> Array:
+    # Unlike np.broadcast_to, this is writable, which PyTorch asks of an array.
+    return as_strided(x, shape, [s * (n > 1) for n, s in zip(x.shape, x.strides, strict=True)])
+
+
+def _channels(count: int, dtype: DTypeLike, suffix: str) -> list[Workload]:
+    return [
+        Workload(
+            f"copy_interleave{count}_{suffix}",
+            partial(_permuted, (count, 360, 640), (1, 2, 0), dtype),
+        ),
+        Workload(
+            f"copy_deinterleave{count}_{suffix}",
+            partial(_permuted, (360, 640, count), (2, 0, 1), dtype),
+        ),
+    ]
+
+
+UNALIGNED = [
+    Workload("copy_l3_unaligned", lambda: copy(filled((MI,), skew=4), skew=16)),
+    Workload("copy_dram_unaligned", lambda: copy(filled((32 * MI,), skew=4), skew=16)),
+    Workload("copy_transpose_unaligned", lambda: _permuted((1024, 1024), (1, 0), skew=16)),
+    Workload(
+        "copy_nchw_to_nhwc_unaligned", lambda: _permuted((32, 64, 56, 56), (0, 2, 3, 1), skew=16)
+    ),
+    Workload("sub_bf16_unaligned", lambda: sub(filled((2 * MI,), BF16, skew=2), skew=6)),
+    Workload(
+        "stack_last3_u8_unaligned", lambda: stack(arrays([FULL_HD] * 3, U8, skew=1), 2, skew=5)
+    ),
+    Workload("zero_dram_unaligned", lambda: InplaceZero(filled((32 * MI,), skew=20))),
+]
+
+ODD = [
+    Workload("copy_transpose_odd", lambda: _permuted((1021, 1531), (1, 0))),
+    Workload("copy_transpose_dram_odd", lambda: _permuted((4099, 3001), (1, 0))),
+    Workload("copy_nchw_to_nhwc_odd", lambda: _permuted((7, 37, 55, 57), (0, 2, 3, 1))),
+    Workload("sub_list_odd", lambda: sub(*arrays([(n,) for n in range(1, 9000, 37)], F16))),
+    Workload("stack_last3_odd", lambda: stack(arrays([(719, 1277)] * 3), 2)),
+    Workload("zero_columns_odd", lambda: InplaceZero(filled((9001, 1001))[:, 3:700])),
+]
+
+COLD = [
+    Workload("copy_256k_cold", lambda: copy(filled((64 * KI,))), cold=True),
+    Workload("copy_l3_cold", lambda: copy(filled((MI,))), cold=True),
+    Workload("copy_transpose_cold", lambda: _permuted((1000, 1000), (1, 0)), cold=True),
+    Workload("sub_1m_cold", lambda: sub(filled((256 * KI,))), cold=True),
+    Workload("put_cache_cold", lambda: put(filled((64 * KI,)), 64 * KI), cold=True),
+    Workload("zero_l3_cold", lambda: InplaceZero(filled((MI,))), cold=True),
+]
+
+COPY = [
+    Workload("copy_one_tiny", lambda: copy(filled((16,)))),
+    Workload("copy_16k", lambda: copy(filled((4 * KI,)))),
+    Workload("copy_256k", lambda: copy(filled((64 * KI,)))),
+    Workload("copy_1m", lambda: copy(filled((256 * KI,)))),
+    Workload("copy_transpose_64k", lambda: _permuted((128, 128), (1, 0))),
+    Workload("copy_transpose_u8", lambda: _permuted((2000, 2000), (1, 0), U8)),
+    Workload("copy_transpose_f16", lambda: _permuted((1500, 1500), (1, 0), F16)),
+    Workload("copy_transpose_f64", lambda: _permuted((800, 800), (1, 0), F64)),
+    Workload("copy_transpose_3x3", lambda: _permuted((64 * KI, 3, 3), (0, 2, 1))),
+    Workload("copy_nhwc_to_nchw", lambda: _permuted((32, 56, 56, 64), (0, 3, 1, 2))),
+    Workload("copy_swap_heads", lambda: _permuted((8, 512, 12, 64), (0, 2, 1, 3), F16)),
+    Workload("copy_swap_pairs", lambda: _permuted((700, 700, 2), (1, 0, 2))),
+    Workload("copy_rank6_shuffle", lambda: _permuted((10,) * 6, (4, 1, 5, 0, 3, 2))),
+    *_channels(3, U8, "u8"),
+    *_channels(3, F32, "f32"),
+    *_channels(5, F32, "f32"),
+    *_channels(8, F16, "f16"),
+    *_channels(12, U8, "u8"),
+    *_channels(16, F32, "f32"),
+    Workload("copy_rows_of_5", lambda: copy(filled((128 * KI, 8))[:, :5])),
+    Workload("copy_rows_of_24", lambda: copy(filled((32 * KI, 40))[:, :24])),
+    Workload("copy_rgba_to_rgb", lambda: copy(filled((*FULL_HD, 4), U8)[..., :3])),
+    Workload("copy_one_channel_u8", lambda: copy(filled((*FULL_HD, 3), U8)[..., 1])),
+    Workload("copy_reversed", lambda: copy(filled((MI,))[::-1])),
+    Workload("copy_bgr_to_rgb", lambda: copy(filled((*FULL_HD, 3), U8)[..., ::-1])),
+    Workload("copy_broadcast_row", lambda: copy(_broadcast(filled((1, 768)), (KI, 768)))),
+    Workload("copy_broadcast_column", lambda: copy(_broadcast(filled((KI, 1)), (KI, 768)))),
+    Workload("copy_into_every_other", lambda: copy_into(filled((2 * MI,))[::2])),
+    Workload("copy_into_columns", lambda: copy_into(filled((4 * KI, 512))[:, 100:356])),
+    Workload("copy_into_transposed", lambda: copy_into(filled((1000, 1000)).T)),
+]
+
+SUB = [
+    Workload("sub_16k", lambda: sub(filled((4 * KI,)))),
+    Workload("sub_512k", lambda: sub(filled((128 * KI,)))),
+    Workload("sub_in_place_l3", lambda: sub(filled((MI,)), in_place=True)),
+    Workload("sub_in_place_dram", lambda: sub(filled((32 * MI,)), in_place=True)),
+    Workload("sub_in_place_every_other", lambda: sub(filled((2 * MI,))[::2], in_place=True)),
+    Workload("sub_every_other_f16", lambda: sub(filled((2 * MI,), F16)[::2])),
+    Workload("sub_transposed", lambda: sub(filled((1000, 1000)).T)),
+    Workload("sub_rows_of_5", lambda: sub(filled((128 * KI, 8))[:, :5])),
+]
+
+STACK = [
+    Workload("stack_64k", lambda: stack(arrays([(2 * KI,)] * 8), 0)),
+    Workload("stack_1000_tiny", lambda: stack(arrays([(64,)] * 1000), 0)),
+    Workload("stack_middle_32", lambda: stack(arrays([(256, 128)] * 32), 1)),
+    Workload("stack_middle_rows_of_3", lambda: stack(arrays([(32 * KI, 3)] * 8), 1)),
+    Workload("stack_last7_f16", lambda: stack(arrays([(512, 512)] * 7, F16), 2)),
+    Workload("stack_last64_f32", lambda: stack(arrays([(128, 128)] * 64), 2)),
+    Workload("stack_transposed", lambda: stack([x.T for x in arrays([(500, 500)] * 4)], 0)),
+    Workload("stack_last2_strided", lambda: stack([x[::2] for x in arrays([(MI,)] * 2)], 1)),
+    Workload("stack_u8_to_f32", lambda: stack(arrays([(3, 224, 224)] * 16, U8), 0, F32)),
+    Workload("stack_f32_to_bf16", lambda: stack(arrays([(3, 224, 224)] * 16), 0, BF16)),
+    Workload("stack_i32_to_i64", lambda: stack(arrays([(64 * KI,)] * 16, I32), 0, I64)),
+    Workload("stack_last3_u8_to_f32", lambda: stack(arrays([(720, 1280)] * 3, U8), 2, F32)),
+]
+
+PUT = [
+    Workload("put_16k", lambda: put(filled((4 * KI,)), KI)),
+    Workload("put_sparse", lambda: put(filled((16 * MI,)), 4 * KI)),
+    Workload("put_l3", lambda: put(filled((MI,)), MI)),
+    Workload("put_i32_index", lambda: put(filled((MI,)), MI, index_type=I32)),
+    Workload("put_u8", lambda: put(filled((MI,), U8), MI)),
+    Workload("put_c64", lambda: put(filled((256 * KI,), C64), 256 * KI)),
+    Workload("put_add_f16", lambda: put(filled((256 * KI,), F16), 256 * KI, accumulate=True)),
+    Workload("put_add_dram", lambda: put(filled((32 * MI,)), 2 * MI, accumulate=True)),
+    Workload("put_sorted", lambda: put(filled((4 * MI,)), MI, ordered=True)),
+    Workload("put_strided_operands", lambda: put(filled((MI,))[::2], 256 * KI, step=2)),
+]
+
+ZERO = [
+    Workload("zero_16k", lambda: InplaceZero(filled((4 * KI,)))),
+    Workload("zero_512k", lambda: InplaceZero(filled((128 * KI,)))),
+    Workload("zero_one_channel_u8", lambda: InplaceZero(filled((*FULL_HD, 4), U8)[..., 3])),
+    Workload("zero_one_channel_f32", lambda: InplaceZero(filled((720, 1280, 3))[..., 1])),
+    Workload("zero_rows_of_5", lambda: InplaceZero(filled((128 * KI, 8))[:, :5])),
+    Workload("zero_transposed", lambda: InplaceZero(filled((1000, 1000)).T)),
+]
+
+TITLE = "Other layouts"
+WORKLOADS = [*UNALIGNED, *ODD, *COLD, *COPY, *SUB, *STACK, *PUT, *ZERO]
