@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from ..model import Api
-from . import python
+from . import julia, python, rust
 
-EMITTERS: tuple[Callable[[Api], dict[str, str]], ...] = (python.emit,)
+EMITTERS: tuple[Callable[[Api], dict[str, str]], ...] = (python.emit, rust.emit, julia.emit)
 
 
 def emit(api: Api) -> dict[str, str]:

@@ -30,6 +30,12 @@ def with_blend(tmp_path_factory):
     ("path", "expected"),
     [
         ("bindings/python/openaclnn/_abi.py", "aclnnStatus aclnnBlendGetWorkspaceSize("),
+        ("bindings/rust/openaclnn-sys/src/abi.rs", "pub fn aclnnBlendGetWorkspaceSize("),
+        ("bindings/rust/openaclnn/src/checked.rs", "pub fn blend("),
+        ("bindings/rust/openaclnn/src/checked.rs", "let coverage = call.outputs(coverage)?;"),
+        ("bindings/julia/src/Raw.jl", "@native aclnnBlendGetWorkspaceSize("),
+        ("bindings/julia/src/Checked.jl", "function blend!("),
+        ("bindings/julia/src/Checked.jl", "outputs(coverage)"),
     ],
 )
 def test_a_new_operator_reaches_every_language(with_blend, path, expected):

@@ -1,0 +1,140 @@
+"""
+    foreach_copy!(outs, xs; stream=nothing) -> outs
+
+Does `copyto!(out, x)` for each pair in turn, in one call. All arrays have one element type.
+
+As with `copyto!`, shapes are not compared, and a destination may be longer than its source.
+
+# Examples
+```julia-repl
+julia> foreach_copy!([zeros(2), zeros(1)], [[1.0, 2.0], [3.0]])
+2-element Vector{Vector{Float64}}:
+ [1.0, 2.0]
+ [3.0]
+```
+"""
+function foreach_copy!(outs, xs; stream=nothing)
+    Checked.foreach_copy!(xs, outs; stream)
+    return outs
+end
+
+"""
+    foreach_sub_scalar!(outs, xs, s; stream=nothing) -> outs
+
+Does `copyto!(out, x .- s)` for each pair in turn, in one call. `outs` may be `xs`.
+
+All arrays have one element type, `Float32`, `Float16`, `BFloat16` or `Int32`. `s` is first converted
+to that type, or to `Float32` for `BFloat16`.
+
+# Examples
+```julia-repl
+julia> xs = [Float32[1, 2], Float32[3]];
+
+julia> foreach_sub_scalar!(xs, xs, 0.5)
+2-element Vector{Vector{Float32}}:
+ [0.5, 1.5]
+ [2.5]
+```
+"""
+function foreach_sub_scalar!(outs, xs, s::Number; stream=nothing)
+    minuends = collect(xs)
+    T = isempty(minuends) ? Float32 : eltype(first(minuends))
+    data_type(T)
+    scalar = fill(convert(T === Core.BFloat16 ? Float32 : T, s))
+    Checked.foreach_sub_scalar!(minuends, scalar, outs; stream)
+    return outs
+end
+
+"""
+    put_at!(A, positions, values; accumulate=false, stream=nothing) -> A
+
+Does `A[p] = v`, or `A[p] += v` with `accumulate`, for each position and its value in turn.
+
+`positions` holds linear or Cartesian indices; all are checked before the first write. `values` has
+the element type of `A`. The sum of two `Bool` is their logical or.
+
+# Examples
+```julia-repl
+julia> put_at!([1 2; 3 4], [2, 4, 2], [10, 20, 30]; accumulate=true)
+2×2 Matrix{Int64}:
+  1   2
+ 43  24
+```
+"""
+function put_at!(
+    A::AbstractArray,
+    positions::AbstractArray,
+    values::AbstractArray;
+    accumulate::Bool=false,
+    stream=nothing,
+)
+    hosted = positions isa DeviceArray ? Array(positions) : positions
+    Checked.inplace_put!(A, offsets(LinearIndices(A), hosted), values, accumulate; stream)
+    return A
+end
+
+function offsets(valid::LinearIndices, positions::AbstractArray)
+    result = Vector{Int64}(undef, length(positions))
+    for (i, position) in enumerate(positions)
+        position isa Union{Integer,CartesianIndex} && !(position isa Bool) ||
+            throw(ArgumentError("positions[$i] is $(repr(position)), which is no index"))
+        if !checkbounds(Bool, valid, position)
+            range = position isa Integer ? (1:length(valid)) : size(valid)
+            refuse("put_at!: positions[", i, "] is ", position, ", outside ", range)
+        end
+        result[i] = valid[position] - 1
+    end
+    return result
+end
+
+"""
+    stack!(out, xs; dims=:, stream=nothing) -> out
+
+Writes `stack(xs; dims)` into `out`: the arrays of `xs`, all of one size, along the new axis `dims`.
+By default the axes of `xs` follow those of its arrays.
+
+Element types may differ. A conversion may narrow, but not go down the order `Bool`, integer, float,
+complex. Narrowed integers keep their low bits.
+
+# Examples
+```julia-repl
+julia> stack!(zeros(2, 3), [[1, 2, 3], [4, 5, 6]]; dims=1)
+2×3 Matrix{Float64}:
+ 1.0  2.0  3.0
+ 4.0  5.0  6.0
+```
+"""
+function stack!(out::AbstractArray, xs; dims::Union{Integer,Colon}=:, stream=nothing)
+    arrays = collect(xs)
+    isempty(arrays) && refuse("stack!: xs is empty")
+    first(arrays) isa AbstractArray || not_strided(first(arrays))
+    inner = size(first(arrays))
+    rank = length(inner)
+    axis = dims isa Colon ? rank + 1 : dims
+    1 <= axis <= rank + 1 || refuse("stack!: dims is ", dims, ", outside ", 1:(rank + 1))
+
+    outer = dims isa Colon ? size(arrays) : (length(arrays),)
+    needed = (inner[1:(axis - 1)]..., outer..., inner[axis:end]...)
+    size(out) == needed || refuse("stack!: out has size ", size(out), ", but needs ", needed)
+    target = length(outer) == 1 ? out : reshape(out, inner..., length(arrays))
+    Checked.stack!(vec(arrays), rank + 1 - axis, target; stream)
+    return out
+end
+
+"""
+    zero!(A; stream=nothing) -> A
+
+Does `fill!(A, 0)`.
+
+# Examples
+```julia-repl
+julia> A = [1 2; 3 4]; zero!(@view A[1, :]); A
+2×2 Matrix{Int64}:
+ 0  0
+ 3  4
+```
+"""
+function zero!(A::AbstractArray; stream=nothing)
+    Checked.inplace_zero!(A; stream)
+    return A
+end
