@@ -64,7 +64,7 @@ extern "C" {
 typedef enum aclrtRunMode {
   ACL_DEVICE = 0, /**< On the chip itself. */
   ACL_HOST = 1, /**< On a host. */
-  ACL_RUN_MODE_FORCE_INT32 = 0x7fffffff /**< Not a value. */
+  ACL_RUN_MODE_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } aclrtRunMode;
 
 /** The stated direction of a copy. */
@@ -77,7 +77,7 @@ typedef enum aclrtMemcpyKind {
   ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE = 5, /**< Upload through a staging buffer. */
   ACL_MEMCPY_INNER_DEVICE_TO_DEVICE = 6, /**< Within one device. Refused here. */
   ACL_MEMCPY_INTER_DEVICE_TO_DEVICE = 7, /**< Between devices. Refused here. */
-  ACL_MEMCPY_FORCE_INT32 = 0x7fffffff /**< Not a value. */
+  ACL_MEMCPY_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } aclrtMemcpyKind;
 
 /** Which pages a device allocates. The CPU back end ignores it. */
@@ -93,7 +93,7 @@ typedef enum aclrtMemMallocPolicy {
   ACL_MEM_TYPE_LOW_BAND_WIDTH = 0x100, /**< Flag: the slower memory. */
   ACL_MEM_TYPE_HIGH_BAND_WIDTH = 0x1000, /**< Flag: the faster memory. */
   ACL_MEM_ACCESS_USER_SPACE_READONLY = 0x100000, /**< Flag: read-only to the program. */
-  ACL_MEM_MALLOC_FORCE_INT32 = 0x7fffffff /**< Not a value. */
+  ACL_MEM_MALLOC_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } aclrtMemMallocPolicy;
 
 /** A kind of device memory. On the CPU back end each means the memory of the host. */
@@ -116,7 +116,7 @@ typedef enum aclrtMemAttr {
   ACL_MEM_P2P_NORMAL = 15, /**< Any peer memory, ordinary pages. */
   ACL_MEM_P2P_HUGE = 16, /**< Any peer memory, huge pages. */
   ACL_MEM_P2P_HUGE1G = 17, /**< Any peer memory, 1 GiB pages. */
-  ACL_MEM_ATTR_FORCE_INT32 = 0x7fffffff /**< Not a value. */
+  ACL_MEM_ATTR_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } aclrtMemAttr;
 
 /** Whether a stream has work left. */
@@ -124,7 +124,7 @@ typedef enum aclrtStreamStatus {
   ACL_STREAM_STATUS_COMPLETE = 0, /**< Finished. */
   ACL_STREAM_STATUS_NOT_READY = 1, /**< Not finished. */
   ACL_STREAM_STATUS_RESERVED = 0xffff, /**< Unused. */
-  ACL_STREAM_STATUS_FORCE_INT32 = 0x7fffffff /**< Not a value. */
+  ACL_STREAM_STATUS_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } aclrtStreamStatus;
 
 /** Whether the waits for an event are over. */
@@ -132,7 +132,7 @@ typedef enum aclrtEventWaitStatus {
   ACL_EVENT_WAIT_STATUS_COMPLETE = 0, /**< Finished. */
   ACL_EVENT_WAIT_STATUS_NOT_READY = 1, /**< Not finished. */
   ACL_EVENT_WAIT_STATUS_RESERVED = 0xffff, /**< Unused. */
-  ACL_EVENT_WAIT_STATUS_FORCE_INT32 = 0x7fffffff /**< Not a value. */
+  ACL_EVENT_WAIT_STATUS_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } aclrtEventWaitStatus;
 
 /** The state of an event. */
@@ -140,14 +140,14 @@ typedef enum aclrtEventStatus {
   ACL_EVENT_STATUS_COMPLETE = 0, /**< Finished. */
   ACL_EVENT_STATUS_NOT_READY = 1, /**< Not finished. */
   ACL_EVENT_STATUS_RESERVED = 2, /**< Unused. */
-  ACL_EVENT_STATUS_FORCE_INT32 = 0x7fffffff /**< Not a value. */
+  ACL_EVENT_STATUS_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } aclrtEventStatus;
 
 /** Whether a stream has reached an event. Note that 0 means not ready here. */
 typedef enum aclrtEventRecordedStatus {
   ACL_EVENT_RECORDED_STATUS_NOT_READY = 0, /**< Not reached, or never recorded. */
   ACL_EVENT_RECORDED_STATUS_COMPLETE = 1, /**< Reached. */
-  ACL_EVENT_RECORDED_STATUS_FORCE_INT32 = 0x7fffffff /**< Not a value. */
+  ACL_EVENT_RECORDED_STATUS_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } aclrtEventRecordedStatus;
 
 /**

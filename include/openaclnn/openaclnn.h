@@ -28,7 +28,7 @@ typedef enum openaclnnLogLevel {
   OPENACLNN_LOG_OFF = 0, /**< Nothing. */
   OPENACLNN_LOG_ERROR = 1, /**< Each refusal. */
   OPENACLNN_LOG_TRACE = 2, /**< Every call, with its route. */
-  OPENACLNN_LOG_FORCE_INT32 = 0x7fffffff /**< Not a value. */
+  OPENACLNN_LOG_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } openaclnnLogLevel;
 
 /** What happens when the NPU cannot run a valid call. */
@@ -36,7 +36,7 @@ typedef enum openaclnnFallback {
   OPENACLNN_FALLBACK_ALLOW = 0, /**< It runs on the CPU. */
   OPENACLNN_FALLBACK_WARN = 1, /**< It runs on the CPU, and one line goes to standard error. */
   OPENACLNN_FALLBACK_ERROR = 2, /**< It is refused with #ACLNN_ERR_PARAM_INVALID. */
-  OPENACLNN_FALLBACK_FORCE_INT32 = 0x7fffffff /**< Not a value. */
+  OPENACLNN_FALLBACK_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } openaclnnFallback;
 
 /**

@@ -1,0 +1,170 @@
+// The exports of acl/acl_rt.h.
+#include "abi/forward.h"
+
+using namespace openaclnn;
+
+aclError aclInit(const char* configPath) {
+  return guarded(__func__, [&] {
+    TRY(require_usable_settings(ACL_ERROR_INVALID_PARAM));
+    return call_entry(backend().api().aclInit, configPath);
+  });
+}
+
+aclError aclFinalize() { return forward(__func__, &RuntimeApi::aclFinalize); }
+
+aclError aclFinalizeReference(uint64_t* refCount) {
+  return forward(__func__, &RuntimeApi::aclFinalizeReference, refCount);
+}
+
+aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* patchVersion) {
+  return forward(__func__, &RuntimeApi::aclrtGetVersion, majorVersion, minorVersion, patchVersion);
+}
+
+aclError aclrtGetRunMode(aclrtRunMode* runMode) {
+  return forward(__func__, &RuntimeApi::aclrtGetRunMode, runMode);
+}
+
+aclError aclrtGetDeviceCount(uint32_t* count) {
+  return forward(__func__, &RuntimeApi::aclrtGetDeviceCount, count);
+}
+
+aclError aclrtSetDevice(int32_t deviceId) {
+  return forward(__func__, &RuntimeApi::aclrtSetDevice, deviceId);
+}
+
+aclError aclrtResetDevice(int32_t deviceId) {
+  return forward(__func__, &RuntimeApi::aclrtResetDevice, deviceId);
+}
+
+aclError aclrtResetDeviceForce(int32_t deviceId) {
+  return forward(__func__, &RuntimeApi::aclrtResetDeviceForce, deviceId);
+}
+
+aclError aclrtGetDevice(int32_t* deviceId) {
+  return forward(__func__, &RuntimeApi::aclrtGetDevice, deviceId);
+}
+
+aclError aclrtSynchronizeDevice() { return forward(__func__, &RuntimeApi::aclrtSynchronizeDevice); }
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
+  return forward(__func__, &RuntimeApi::aclrtCreateContext, context, deviceId);
+}
+
+aclError aclrtDestroyContext(aclrtContext context) {
+  return forward(__func__, &RuntimeApi::aclrtDestroyContext, context);
+}
+
+aclError aclrtSetCurrentContext(aclrtContext context) {
+  return forward(__func__, &RuntimeApi::aclrtSetCurrentContext, context);
+}
+
+aclError aclrtGetCurrentContext(aclrtContext* context) {
+  return forward(__func__, &RuntimeApi::aclrtGetCurrentContext, context);
+}
+
+aclError aclrtCreateStream(aclrtStream* stream) {
+  return forward(__func__, &RuntimeApi::aclrtCreateStream, stream);
+}
+
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flag) {
+  return forward(__func__, &RuntimeApi::aclrtCreateStreamWithConfig, stream, priority, flag);
+}
+
+aclError aclrtDestroyStream(aclrtStream stream) {
+  return forward(__func__, &RuntimeApi::aclrtDestroyStream, stream);
+}
+
+aclError aclrtSynchronizeStream(aclrtStream stream) {
+  return forward(__func__, &RuntimeApi::aclrtSynchronizeStream, stream);
+}
+
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
+  return forward(__func__, &RuntimeApi::aclrtSynchronizeStreamWithTimeout, stream, timeout);
+}
+
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
+  return forward(__func__, &RuntimeApi::aclrtStreamQuery, stream, status);
+}
+
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
+  return forward(__func__, &RuntimeApi::aclrtStreamWaitEvent, stream, event);
+}
+
+aclError aclrtCreateEvent(aclrtEvent* event) {
+  return forward(__func__, &RuntimeApi::aclrtCreateEvent, event);
+}
+
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
+  return forward(__func__, &RuntimeApi::aclrtCreateEventWithFlag, event, flag);
+}
+
+aclError aclrtDestroyEvent(aclrtEvent event) {
+  return forward(__func__, &RuntimeApi::aclrtDestroyEvent, event);
+}
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+  return forward(__func__, &RuntimeApi::aclrtRecordEvent, event, stream);
+}
+
+aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+  return forward(__func__, &RuntimeApi::aclrtResetEvent, event, stream);
+}
+
+aclError aclrtSynchronizeEvent(aclrtEvent event) {
+  return forward(__func__, &RuntimeApi::aclrtSynchronizeEvent, event);
+}
+
+aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
+  return forward(__func__, &RuntimeApi::aclrtQueryEventStatus, event, status);
+}
+
+aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
+  return forward(__func__, &RuntimeApi::aclrtEventElapsedTime, ms, startEvent, endEvent);
+}
+
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  return forward(__func__, &RuntimeApi::aclrtMalloc, devPtr, size, policy);
+}
+
+aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  return forward(__func__, &RuntimeApi::aclrtMallocAlign32, devPtr, size, policy);
+}
+
+aclError aclrtFree(void* devPtr) { return forward(__func__, &RuntimeApi::aclrtFree, devPtr); }
+
+aclError aclrtMallocHost(void** hostPtr, size_t size) {
+  return forward(__func__, &RuntimeApi::aclrtMallocHost, hostPtr, size);
+}
+
+aclError aclrtFreeHost(void* hostPtr) {
+  return forward(__func__, &RuntimeApi::aclrtFreeHost, hostPtr);
+}
+
+aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
+                     aclrtMemcpyKind kind) {
+  return forward(__func__, &RuntimeApi::aclrtMemcpy, dst, destMax, src, count, kind);
+}
+
+aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
+                          aclrtMemcpyKind kind, aclrtStream stream) {
+  return forward(__func__, &RuntimeApi::aclrtMemcpyAsync, dst, destMax, src, count, kind, stream);
+}
+
+aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
+                       size_t height, aclrtMemcpyKind kind) {
+  return forward(__func__, &RuntimeApi::aclrtMemcpy2d, dst, dpitch, src, spitch, width, height,
+                 kind);
+}
+
+aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
+  return forward(__func__, &RuntimeApi::aclrtMemset, devPtr, maxCount, value, count);
+}
+
+aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count,
+                          aclrtStream stream) {
+  return forward(__func__, &RuntimeApi::aclrtMemsetAsync, devPtr, maxCount, value, count, stream);
+}
+
+aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
+  return forward(__func__, &RuntimeApi::aclrtGetMemInfo, attr, free, total);
+}

@@ -1,0 +1,58 @@
+// The one interface between the operators and the machines that run them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "backend/runtime_api.h"
+#include "core/chip.h"
+#include "core/plan.h"
+#include "core/status.h"
+
+namespace openaclnn {
+
+// How a launch ran.
+enum class Route : uint8_t { none, cpu, forward, split, fallback };
+
+// The members of a list. A back end that cannot point into the list copies them to `storage`.
+struct Members {
+  std::span<const aclTensor* const> handles;
+  std::vector<const aclTensor*> storage;
+};
+
+struct Launch {
+  void* workspace;
+  uint64_t workspace_size;  // At least the plan's.
+  aclrtStream stream;
+};
+
+// Any function may throw std::bad_alloc, before it has written tensor data.
+class Backend {
+ public:
+  virtual const char* name() const = 0;
+  const RuntimeApi& api() const { return *api_; }
+
+  // Whether mistakes that a device would punish are being looked for.
+  virtual bool is_strict() const { return false; }
+  // The chip whose limits the operators' rules apply, or nullptr for none.
+  virtual const Chip* rehearsed_chip() const { return nullptr; }
+
+  // Phase one. No handle is NULL. read_tensor ends in Plan::add_view.
+  virtual Status read_list(const aclTensorList* list, Label label, Members& members) const = 0;
+  virtual Status read_tensor(const aclTensor* tensor, Label label, Plan& plan) const = 0;
+  // The last word on a valid plan: sets its workspace size.
+  virtual Status prepare(Plan& /*plan*/) const { return kOk; }
+
+  // Phase two. Checks the stream, the addresses and the data, and then runs or queues the plan,
+  // which may be gone as soon as this returns.
+  virtual Status launch(const Plan& plan, const Launch& launch, Route& route) const = 0;
+
+ protected:
+  constexpr explicit Backend(const RuntimeApi& api) : api_(&api) {}
+  ~Backend() = default;  // A back end lives as long as the process.
+
+ private:
+  const RuntimeApi* api_;
+};
+
+}  // namespace openaclnn

@@ -1,0 +1,53 @@
+// Allocation whose size a caller controls, and objects that outlive exit().
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <span>
+#include <utility>
+
+namespace openaclnn {
+
+// Whether the machine could ever hold this much. Larger requests never reach the allocator,
+// which under a sanitizer would abort.
+bool fits_in_memory(uint64_t count, size_t element_size);
+
+// An uninitialised array. Throws std::bad_alloc.
+template <class T>
+std::unique_ptr<T[]> allocate_array(uint64_t count) {
+  if (!fits_in_memory(count, sizeof(T))) throw std::bad_alloc();
+  return std::unique_ptr<T[]>(new T[count]);
+}
+
+// An uninitialised array of a fixed length, which needs no allocation up to kInline elements.
+template <class T, size_t kInline>
+class InlineArray {
+ public:
+  explicit InlineArray(uint64_t size)
+      : size_(size), heap_(size > kInline ? allocate_array<T>(size) : nullptr) {}
+
+  std::span<T> span() { return {heap_ ? heap_.get() : inline_.data(), size_}; }
+  std::span<const T> span() const { return {heap_ ? heap_.get() : inline_.data(), size_}; }
+
+ private:
+  size_t size_;
+  std::unique_ptr<T[]> heap_;
+  std::array<T, kInline> inline_;
+};
+
+// A static object that is never destroyed, so that other threads and other libraries'
+// destructors can still call us during exit().
+template <class T>
+class Immortal {
+ public:
+  Immortal() { new (storage_) T; }
+  T& operator*() { return *std::launder(reinterpret_cast<T*>(storage_)); }
+
+ private:
+  alignas(T) std::byte storage_[sizeof(T)];
+};
+
+}  // namespace openaclnn

@@ -1,0 +1,102 @@
+#include "core/settings.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <initializer_list>
+#include <string_view>
+#include <utility>
+
+namespace openaclnn {
+namespace {
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+void complain(Text& problem, const char* name, std::string_view needed) {
+  constexpr size_t kShownCharacters = 100;
+  problem.format("{}{} is \"{}\", but must be {}", problem.empty() ? "" : "; ", name,
+                 variable(name).substr(0, kShownCharacters), needed);
+}
+
+// The position of the variable's value among `choices`, of which the first is the default.
+int read_choice(Text& problem, const char* name, std::initializer_list<std::string_view> choices) {
+  const std::string_view value = variable(name);
+  if (value.empty()) return 0;
+  const auto* const found = std::ranges::find(choices, value);
+  if (found != choices.end()) return static_cast<int>(found - choices.begin());
+
+  Text needed;
+  const char* separator = "one of ";
+  for (const auto choice : choices) needed.format("{}{}", std::exchange(separator, ", "), choice);
+  complain(problem, name, needed.view());
+  return 0;
+}
+
+// A container's CPU quota in whole cores. Threads beyond it would only be throttled.
+int64_t quota_in_cores() {
+  int64_t cores = kMaxThreads;
+  if (std::FILE* file = std::fopen("/sys/fs/cgroup/cpu.max", "re")) {
+    long quota = 0;
+    long period = 0;
+    if (std::fscanf(file, "%ld %ld", &quota, &period) == 2 && period > 0) {
+      cores = (quota + period - 1) / period;
+    }
+    std::fclose(file);
+  }
+  return cores;
+}
+
+uint32_t usable_cores() {
+  cpu_set_t allowed;
+  const int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                            ? CPU_COUNT(&allowed)
+                            : sysconf(_SC_NPROCESSORS_ONLN);
+  return static_cast<uint32_t>(
+      std::clamp<int64_t>(std::min(cores, quota_in_cores()), 1, kMaxThreads));
+}
+
+uint32_t read_threads(Text& problem) {
+  constexpr const char* kName = "OPENACLNN_THREADS";
+  const std::string_view value = variable(kName);
+  if (value.empty()) return usable_cores();
+  const char* const end = value.data() + value.size();
+  uint32_t count = 0;
+  if (std::from_chars(value.data(), end, count).ptr == end && count >= 1 && count <= kMaxThreads) {
+    return count;
+  }
+  complain(problem, kName, "a number from 1 to 1024");
+  return 1;
+}
+
+}  // namespace
+
+void Settings::read_environment() {
+  problem.clear();
+  backend =
+      static_cast<BackendChoice>(read_choice(problem, "OPENACLNN_BACKEND", {"auto", "cpu", "npu"}));
+  fallback = static_cast<openaclnnFallback>(
+      read_choice(problem, "OPENACLNN_FALLBACK", {"allow", "warn", "error"}));
+  check_indices = read_choice(problem, "OPENACLNN_CHECK_INDICES", {"1", "0"}) == 0;
+  threads = read_threads(problem);
+  log = static_cast<openaclnnLogLevel>(
+      read_choice(problem, "OPENACLNN_LOG", {"off", "error", "trace"}));
+  strict = read_choice(problem, "OPENACLNN_STRICT", {"0", "1"}) == 1;
+
+  chip.reset();
+  chip_name_.clear();
+  chip_name_.append(variable("OPENACLNN_SOC"));
+  if (const auto family = family_of(chip_name_.view())) {
+    chip = Chip{chip_name_.c_str(), *family};
+  } else if (!chip_name_.empty()) {
+    complain(problem, "OPENACLNN_SOC", "the name of a chip, such as Ascend910B2");
+  }
+}
+
+}  // namespace openaclnn

@@ -1,0 +1,43 @@
+// The OPENACLNN_ environment variables, read at the first call into the library.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+
+#include "core/chip.h"
+#include "core/text.h"
+#include "openaclnn/openaclnn.h"
+
+namespace openaclnn {
+
+inline constexpr uint32_t kMaxThreads = 1024;
+
+enum class BackendChoice : uint8_t { automatic, cpu, npu };
+
+// The atomic ones have setters in the ABI.
+struct Settings {
+  Settings() { read_environment(); }
+  void read_environment();
+
+  BackendChoice backend;
+  std::atomic<openaclnnFallback> fallback;
+  std::atomic<bool> check_indices;
+  std::atomic<uint32_t> threads;
+  std::atomic<openaclnnLogLevel> log;
+  bool strict;
+  std::optional<Chip> chip;
+
+  // Names a value that is not understood. That setting keeps its default.
+  Text problem;
+
+ private:
+  Text chip_name_;
+};
+
+inline Settings& settings() {
+  static Settings instance;
+  return instance;
+}
+
+}  // namespace openaclnn

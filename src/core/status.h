@@ -1,0 +1,70 @@
+// How a refusal travels: its code is returned, and its cause waits in the thread until the ABI
+// boundary turns it into a message. Success therefore costs one register.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "acl/acl_base.h"
+#include "aclnn/opdev/op_errno.h"
+#include "core/text.h"
+
+namespace openaclnn {
+
+// An aclError or aclnnStatus that cannot be dropped unnoticed. It converts both ways, because
+// runtime functions have the vendor's signatures.
+class [[nodiscard]] Status {
+ public:
+  constexpr Status(int32_t code) : code_(code) {}
+  constexpr operator int32_t() const { return code_; }
+  constexpr bool ok() const { return code_ == ACL_SUCCESS; }
+
+ private:
+  int32_t code_;
+};
+
+inline constexpr Status kOk = ACL_SUCCESS;
+
+#define TRY(expression)                                                               \
+  do {                                                                                \
+    if (const ::openaclnn::Status status_ = (expression); !status_.ok()) [[unlikely]] \
+      return status_;                                                                 \
+  } while (false)
+
+// Why the thread's current call is failing. Empty for a code that comes from the vendor.
+Text& cause();
+
+template <class... Args>
+[[gnu::cold, gnu::noinline]] Status fail(int32_t code, std::string_view pattern, Args... args) {
+  Text& text = cause();
+  text.clear();
+  text.format(pattern, args...);
+  return code;
+}
+
+template <class... Args>
+Status invalid(std::string_view pattern, Args... args) {
+  return fail(ACLNN_ERR_PARAM_INVALID, pattern, args...);
+}
+
+inline Status require_pointer(int32_t code, const char* name, const void* pointer) {
+  return pointer != nullptr ? kOk : fail(code, "{} is NULL", name);
+}
+
+// The status for the exception that is being handled.
+Status current_exception_status() noexcept;
+
+// Runs `body`, and turns what it throws into a status. Only allocation throws in this library.
+template <class Body>
+Status catching(Body body) noexcept {
+  try {
+    return body();
+  } catch (...) {
+    return current_exception_status();
+  }
+}
+
+// The name of the macro with this value, or "UNKNOWN".
+const char* status_name(int32_t code);
+
+}  // namespace openaclnn

@@ -1,0 +1,89 @@
+// A strided view of memory, with what rules and kernels ask of it worked out once.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "core/dtype.h"
+#include "openaclnn/openaclnn.h"
+
+namespace openaclnn {
+
+inline constexpr size_t kMaxRank = OPENACLNN_MAX_RANK;
+
+struct Axis {
+  int64_t extent;
+  int64_t stride;  // In elements.
+};
+
+// The addresses from `begin` up to `end`.
+struct ByteRange {
+  uintptr_t begin;
+  uintptr_t end;
+
+  static ByteRange at(const void* start, size_t size) {
+    const auto begin = reinterpret_cast<uintptr_t>(start);
+    return {begin, begin + size};
+  }
+  bool meets(ByteRange other) const { return begin < other.end && other.begin < end; }
+};
+
+// It owns neither its data nor its axes. Once measure() has accepted it, no arithmetic on its
+// positions can overflow.
+struct View {
+  std::byte* data;  // The start of the storage.
+  const Axis* axis_array;
+  const aclTensor* origin;  // The descriptor that it was made from: compared, never followed.
+  int64_t offset;  // In elements.
+
+  int64_t count;
+  int64_t lowest_byte;  // From `data`; with `end_byte`, 0 for an empty view.
+  int64_t end_byte;
+
+  DType dtype;
+  uint8_t rank;
+  uint8_t size;  // Bytes per element: 0 for the 4-bit types.
+  uint8_t alignment;
+  bool contiguous : 1;  // Row-major with no gaps.
+  bool may_coincide : 1;  // Two positions may share an address.
+
+  bool empty() const { return count == 0; }
+  std::span<const Axis> axes() const { return {axis_array, rank}; }
+  int64_t bytes() const { return count * size; }
+  std::byte* first() const { return data + offset * size; }
+
+  ByteRange range() const {
+    const auto start = reinterpret_cast<uintptr_t>(data);
+    return {start + static_cast<uintptr_t>(lowest_byte), start + static_cast<uintptr_t>(end_byte)};
+  }
+};
+
+enum class Flaw : uint8_t { none, negative_extent, count_overflow, span_overflow };
+
+// The storage positions of a view's lowest and highest elements.
+struct Reach {
+  int64_t lowest = 0;
+  int64_t highest = 0;
+};
+
+// Fills in what follows from the dtype, axes and offset of `view`.
+Flaw measure(View& view, Reach& reach);
+
+// A view that is known to be sound, such as a part of a measured one.
+View make_view(std::byte* data, DType dtype, std::span<const Axis> axes, int64_t offset);
+
+// `like` with its elements side by side at `data`. Its one axis is stored in `axis`.
+View dense_like(const View& like, std::byte* data, Axis& axis);
+
+// Whether each row-major position of `a` has the address of that position in `b`.
+bool same_elements(const View& a, const View& b);
+
+// Writes as "[2, 3]".
+struct Shape {
+  std::span<const Axis> axes;
+  int64_t Axis::* field = &Axis::extent;
+};
+void write(Text& text, Shape shape);
+
+}  // namespace openaclnn

@@ -1,0 +1,101 @@
+#include "cpu/backend.h"
+
+#include <memory>
+
+#include "backend/addresses.h"
+#include "core/settings.h"
+#include "cpu/runtime/blocks.h"
+#include "cpu/runtime/contexts.h"
+#include "cpu/runtime/descriptors.h"
+#include "cpu/runtime/functions.h"
+#include "cpu/steps/run.h"
+
+namespace openaclnn::cpu {
+namespace {
+
+constexpr RuntimeApi kApi = [] {
+  RuntimeApi api;
+#define OPENACLNN_ENTRY(name) api.name = &cpu::name;
+  OPENACLNN_RUNTIME_FUNCTIONS(OPENACLNN_ENTRY)
+  OPENACLNN_DESCRIPTOR_FUNCTIONS(OPENACLNN_ENTRY)
+#undef OPENACLNN_ENTRY
+  return api;
+}();
+
+// Memory that is not ours is trusted to its descriptor, except in strict mode.
+Status check_blocks(const Plan& plan, bool strict) {
+  if (!strict && no_blocks()) return kOk;
+  BlockFinder finder;
+  for (const View& view : plan.views()) {
+    if (view.empty()) continue;
+    const Block* block = finder.find(view.data);
+    if (strict && (block == nullptr || block->kind != BlockKind::device)) {
+      return invalid("{} has its data at {}, which is not device memory from aclrtMalloc",
+                     plan.label(view), view.data);
+    }
+    if (block != nullptr && view.range().end > block->range.end) {
+      return invalid("{} ends at byte {} of its block, but only {} bytes were allocated",
+                     plan.label(view), view.range().end - block->range.begin,
+                     block->range.end - block->range.begin);
+    }
+  }
+  return kOk;
+}
+
+Task deferred(const Plan& plan) {
+  Task task{.name = plan.op().name};
+  for (size_t id = 0; id < plan.parameters().size(); ++id) {
+    const Operands operands = plan[id];
+    for (const View& view : operands) {
+      if (view.empty()) continue;
+      task.accesses.push_back({view.range(), operands.parameter->is_written()});
+    }
+  }
+  task.work = [copy = std::make_shared<const Plan>(plan)] { return run(*copy); };
+  return task;
+}
+
+class CpuBackend final : public Backend {
+ public:
+  constexpr CpuBackend() : Backend(kApi) {}
+
+  const char* name() const override { return "cpu"; }
+  bool is_strict() const override { return settings().strict; }
+  const Chip* rehearsed_chip() const override {
+    const auto& chip = settings().chip;
+    return chip ? &*chip : nullptr;
+  }
+
+  Status read_list(const aclTensorList* handle, Label label, Members& members) const override {
+    List* list = nullptr;
+    TRY(find_list(handle, label, list));
+    members.handles = list->members.span();
+    return kOk;
+  }
+
+  Status read_tensor(const aclTensor* handle, Label label, Plan& plan) const override {
+    Tensor* tensor = nullptr;
+    TRY(find_tensor(handle, label, tensor));
+    return plan.add_view(*tensor, handle, label);
+  }
+
+  Status launch(const Plan& plan, const Launch& launch, Route& route) const override {
+    const bool strict = is_strict();
+    Stream* stream = nullptr;
+    TRY(find_stream(launch.stream, stream, ACLNN_ERR_PARAM_INVALID));
+    TRY(check_addresses(plan));
+    TRY(check_blocks(plan, strict));
+    route = Route::cpu;
+    if (!strict) return run(plan);
+    stream->enqueue(deferred(plan));
+    return kOk;
+  }
+};
+
+constinit const CpuBackend kBackend;
+
+}  // namespace
+
+const Backend& backend() { return kBackend; }
+
+}  // namespace openaclnn::cpu

@@ -1,0 +1,52 @@
+#include "cpu/engine/move.h"
+
+#include <algorithm>
+
+#include "core/allocation.h"
+#include "cpu/engine/nest.h"
+#include "cpu/engine/tiles.h"
+
+namespace openaclnn::cpu {
+namespace {
+
+// For shapes with no loop nest in common: each run ends where a row of either side does.
+void move_by_runs(const View& from, const View& to, const Transform& transform, const Pass& pass,
+                  Share share) {
+  const int64_t longest = kMaxTileBytes / std::max(from.size, to.size);
+  int64_t position = share.first_of(from.count);
+  Cursor in(from, position);
+  Cursor out(to, position);
+  for (const int64_t end = share.end_of(from.count); position < end;) {
+    const int64_t count = std::min({in.run(), out.run(), end - position, longest});
+    transform_patch(pass.kernels, transform,
+                    row_patch(out.address(), in.address(), {count, out.step(), in.step()}, to.size,
+                              pass.stream));
+    in.advance(count);
+    out.advance(count);
+    position += count;
+  }
+}
+
+}  // namespace
+
+void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass,
+                  Share share) {
+  Nest nest(to.first(), from.first());
+  if (!nest.pair_up(from, to)) return move_by_runs(from, to, transform, pass, share);
+  nest.simplify(to.size, from.size);
+  run_nest(nest, transform, pass, share);
+}
+
+Scratch::Scratch(int64_t count, int64_t element_size) {
+  if (!fits_in_memory(static_cast<uint64_t>(count), static_cast<size_t>(element_size)))
+    throw std::bad_alloc();
+  bytes_ = allocate_array<std::byte>(static_cast<uint64_t>(count * element_size));
+}
+
+View Scratch::hold(const View& view) {
+  const View dense = dense_like(view, bytes_.get(), axis_);
+  copy(view, dense);
+  return dense;
+}
+
+}  // namespace openaclnn::cpu

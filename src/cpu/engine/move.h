@@ -1,0 +1,64 @@
+// The engine's entry: one view into another, through a transform.
+#pragma once
+
+#include <cstring>
+#include <memory>
+
+#include "core/view.h"
+#include "cpu/engine/pass.h"
+#include "cpu/engine/patch.h"
+#include "cpu/engine/transform.h"
+
+namespace openaclnn::cpu {
+
+inline int64_t traffic_of(const View& from, const View& to) {
+  return from.count * (from.size + to.size);
+}
+
+void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass,
+                  Share share);
+
+// Does a share of writing `from`, in row-major order, to the first row-major positions of `to`.
+// They do not overlap, unless they are the same elements and the transform is no copy.
+inline void move(const View& from, const View& to, const Transform& transform, const Pass& pass,
+                 Share share) {
+  if (from.empty()) return;
+  if (!from.contiguous || !to.contiguous) return move_strided(from, to, transform, pass, share);
+  const auto [first, end] = share.of_row(from.count);
+  std::byte* dst = to.first() + first * to.size;
+  const std::byte* src = from.first() + first * from.size;
+  const int64_t bytes = (end - first) * to.size;
+  if (!transform.is_copy()) {
+    transform.apply(dst, src, end - first, pass.stream);
+  } else if (pass.stream && bytes > 0) {
+    pass.kernels.copy_rows(row_patch(dst, src, {bytes, 1, 1}, 1, true));
+  } else {
+    std::memcpy(dst, src, static_cast<size_t>(bytes));
+  }
+}
+
+// All of it, on several threads if it is large.
+inline void move(const View& from, const View& to, const Transform& transform, const Pass& pass) {
+  pass.split(traffic_of(from, to), [&](Share share) { move(from, to, transform, pass, share); });
+}
+
+// A plain copy, as a pass of its own.
+inline void copy(const View& from, const View& to) {
+  move(from, to, Transform::copy(from.size), Pass(traffic_of(from, to)));
+}
+
+// Room for a dense copy of a view, for when a write would destroy what is yet to be read.
+class Scratch {
+ public:
+  // Throws std::bad_alloc, so it is made before the first write.
+  Scratch(int64_t count, int64_t element_size);
+
+  // Copies `view` here, and returns the copy.
+  View hold(const View& view);
+
+ private:
+  std::unique_ptr<std::byte[]> bytes_;
+  Axis axis_{};
+};
+
+}  // namespace openaclnn::cpu

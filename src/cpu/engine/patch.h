@@ -1,0 +1,21 @@
+// Chooses the kernels for the two innermost loops.
+#pragma once
+
+#include "cpu/engine/transform.h"
+#include "cpu/kernels/kernels.h"
+
+namespace openaclnn::cpu {
+
+// A patch of one row.
+inline Patch row_patch(std::byte* dst, const std::byte* src, Loop row, int64_t size, bool stream) {
+  return {dst, src, row, {1, 0, 0}, size, stream};
+}
+
+// A patch with more than one row holds at most kMaxTileBytes, as does a weave.
+void copy_patch(const Kernels& kernels, const Patch& patch);
+void weave(const Kernels& kernels, const Weave& job);
+
+// `patch.size` is the destination's. Neither side holds more than kMaxTileBytes.
+void transform_patch(const Kernels& kernels, const Transform& transform, Patch patch);
+
+}  // namespace openaclnn::cpu

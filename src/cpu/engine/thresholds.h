@@ -1,0 +1,45 @@
+// The sizes at which the engine changes technique. They are variables because one depends on the
+// machine, and so that tests can reach every path with small inputs.
+#pragma once
+
+#include <cstdint>
+
+namespace openaclnn::cpu {
+
+// What a tile may hold at most: with its staging buffer, it still fits the first-level cache.
+inline constexpr int64_t kMaxTileBytes = 16 << 10;
+
+// Traffic is the bytes that a whole call reads and writes.
+struct Thresholds {
+  // Below this, handing work to another thread takes longer than doing it.
+  int64_t parallel_traffic = 256 << 10;
+  // The least that one task moves: small enough to even out, large enough to hide its set-up.
+  int64_t task_traffic = 64 << 10;
+  // A list is checked for overlap between pairs, and then split as a whole, only if its tensors
+  // average this much. The check is a sort, which costs more than smaller ones gain.
+  int64_t whole_list_traffic_per_pair = 4 << 10;
+  // From here on the result would push itself out of the last cache before anyone read it, so
+  // stores bypass the caches and save reading each line first.
+  int64_t streaming_traffic = streaming_traffic_for_this_machine();
+
+  int64_t tile_bytes = kMaxTileBytes;
+  // How much of the source a tile reads in one piece: four cache lines.
+  int64_t tile_source_run = 256;
+
+  // A Put target beyond the second-level cache is worth prefetching, and worth several threads.
+  int64_t put_large_target = 1 << 20;
+  // Each of those threads scans every index, so it needs this many to gain anything.
+  int64_t put_updates_per_thread = 8 << 10;
+  // A smaller target is updated in a copy, with no pass to check the indices first, if they take
+  // this many times its size.
+  int64_t put_copy_ratio = 4;
+
+  static int64_t streaming_traffic_for_this_machine();
+};
+
+inline Thresholds& thresholds() {
+  static Thresholds instance;
+  return instance;
+}
+
+}  // namespace openaclnn::cpu

@@ -1,0 +1,14 @@
+// Runs a loop nest in tiles that fit the first-level cache, which are also the units that threads
+// share out.
+#pragma once
+
+#include "cpu/engine/nest.h"
+#include "cpu/engine/pass.h"
+#include "cpu/engine/transform.h"
+
+namespace openaclnn::cpu {
+
+// The nest is simplified, and is left reordered.
+void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share);
+
+}  // namespace openaclnn::cpu

@@ -1,0 +1,53 @@
+// Reading and writing elements whose type and alignment the compiler must not assume.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace openaclnn::cpu {
+
+template <class T>
+[[gnu::always_inline]] inline T load(const std::byte* from, int64_t index = 0) {
+  T value;
+  std::memcpy(&value, from + index * int64_t{sizeof(T)}, sizeof value);
+  return value;
+}
+
+template <class T>
+[[gnu::always_inline]] inline void store(T value, std::byte* to, int64_t index = 0) {
+  std::memcpy(to + index * int64_t{sizeof(T)}, &value, sizeof value);
+}
+
+// The bits of a COMPLEX128.
+using Bits128 = uint64_t __attribute__((vector_size(16)));
+
+// Any non-zero byte is true, which C++'s bool does not allow.
+struct Boolean {
+  uint8_t byte;
+};
+
+template <class Real>
+struct Complex {
+  Real real;
+  Real imaginary;
+};
+
+// Calls `visit` with a zero of the unsigned type that has this size.
+template <class Visit>
+[[gnu::always_inline]] inline auto with_size(int64_t size, Visit visit) {
+  switch (size) {
+    case 1:
+      return visit(uint8_t{});
+    case 2:
+      return visit(uint16_t{});
+    case 4:
+      return visit(uint32_t{});
+    case 8:
+      return visit(uint64_t{});
+    default:
+      return visit(Bits128{});
+  }
+}
+
+}  // namespace openaclnn::cpu

@@ -1,0 +1,82 @@
+// The innermost loops, once for each instruction set. Kernels trust their arguments.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "core/dtype.h"
+#include "core/status.h"
+
+namespace openaclnn::cpu {
+
+inline constexpr int64_t kCacheLine = 64;
+
+// One level of a loop nest. Steps are in bytes.
+struct Loop {
+  int64_t extent;
+  int64_t dst_step;
+  int64_t src_step;
+};
+
+// Two loops that copy elements of 1, 2, 4, 8 or 16 bytes, at any alignment. The two sides do not
+// overlap.
+struct Patch {
+  std::byte* dst;
+  const std::byte* src;
+  Loop inner;
+  Loop outer;
+  int64_t size;
+  bool stream = false;  // Whether stores should bypass the caches, where the kernel can.
+};
+
+// A transposition: element i of source k goes to dst + i * pitch + k * size.
+struct Weave {
+  std::byte* dst;
+  int64_t pitch;
+  std::span<const std::byte* const> sources;
+  int64_t length;
+  int64_t size;
+  bool stream = false;
+};
+
+// Adjacent elements, computed one from one. `dst` may be `src` if their sizes agree.
+struct Row {
+  std::byte* dst;
+  const std::byte* src;
+  int64_t count;
+  uint32_t scalar = 0;  // The bits of a subtrahend: INT32, or else FLOAT.
+  bool stream = false;
+};
+
+using PatchKernel = void (*)(const Patch&);
+using RowKernel = void (*)(const Row&);
+
+struct Kernels {
+  const char* name;
+
+  // These three write rows without gaps: inner.dst_step is the element size.
+  PatchKernel copy_rows;  // From rows without gaps.
+  PatchKernel fill_rows;  // From one element a row.
+  PatchKernel gather_rows;  // From rows with any step.
+  void (*weave)(const Weave&);
+
+  RowKernel (*find_subtraction)(DType dtype);
+  // Between two different types, of which a 16-bit float is paired only with FLOAT.
+  RowKernel (*find_cast)(DType from, DType to);
+
+  // Whether adjacent INT32 or INT64 indices all lie in [0, limit).
+  bool (*all_below)(const std::byte* indices, int64_t count, int64_t size, int64_t limit);
+
+  // Orders streamed stores before the thread's later ones.
+  void (*finish_streaming)();
+};
+
+// Those that this build has and this machine can run, best first.
+std::span<const Kernels* const> supported_kernels();
+
+const Kernels& current_kernels();
+Status select_kernels(std::string_view name);
+
+}  // namespace openaclnn::cpu

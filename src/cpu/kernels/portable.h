@@ -1,0 +1,21 @@
+// Kernels in plain C++. They serve processors with no vector target, and on the others the
+// layouts and remainders that vectors do not help.
+#pragma once
+
+#include "cpu/kernels/kernels.h"
+
+namespace openaclnn::cpu::portable {
+
+extern const Kernels kKernels;
+
+// Any steps at all.
+void copy_strided(const Patch& patch);
+void copy_rows(const Patch& patch);
+void fill_rows(const Patch& patch);
+void weave(const Weave& job);
+
+RowKernel find_subtraction(DType dtype);
+RowKernel find_cast(DType from, DType to);
+bool all_below(const std::byte* indices, int64_t count, int64_t size, int64_t limit);
+
+}  // namespace openaclnn::cpu::portable

@@ -1,0 +1,73 @@
+// The portable kernels that compute.
+#include <algorithm>
+
+#include "cpu/kernels/arithmetic.h"
+#include "cpu/kernels/portable.h"
+
+namespace openaclnn::cpu::portable {
+namespace {
+
+template <class T>
+void subtract_row(const Row& job) {
+  const Row row = job;  // A copy, which stores to the row cannot alias.
+  for (int64_t i = 0; i < row.count; ++i)
+    store(subtract(load<T>(row.src, i), row.scalar), row.dst, i);
+}
+
+template <class From, class To>
+void cast_row(const Row& job) {
+  std::byte* __restrict dst = job.dst;
+  const std::byte* __restrict src = job.src;
+  const int64_t count = job.count;
+  for (int64_t i = 0; i < count; ++i) store(cast<To>(load<From>(src, i)), dst, i);
+}
+
+// Only the casts that Stack can ask for are compiled.
+template <class From, class To>
+constexpr bool is_needed() {
+  if (Half<From>) return std::same_as<To, float>;
+  if (Half<To>) return std::same_as<From, float>;
+  if (IsComplex<From>) return IsComplex<To>;
+  if (std::floating_point<From>) return std::floating_point<To> || IsComplex<To>;
+  return !std::same_as<To, Boolean>;
+}
+
+}  // namespace
+
+RowKernel find_subtraction(DType dtype) {
+  switch (dtype) {
+    case ACL_FLOAT16:
+      return subtract_row<Float16>;
+    case ACL_BF16:
+      return subtract_row<BFloat16>;
+    case ACL_INT32:
+      return subtract_row<uint32_t>;
+    default:
+      return subtract_row<float>;
+  }
+}
+
+RowKernel find_cast(DType from, DType to) {
+  return with_type(from, [to]<class From>(From) {
+    return with_type(to, []<class To>(To) -> RowKernel {
+      if constexpr (is_needed<From, To>()) return cast_row<From, Wrapping<To>>;
+      return nullptr;
+    });
+  });
+}
+
+bool all_below(const std::byte* indices, int64_t count, int64_t size, int64_t limit) {
+  // An index is bad if it or its distance to the last position is negative.
+  const auto signs = [&]<class Index>(Index last) {
+    Index seen = 0;
+    for (int64_t i = 0; i < count; ++i) {
+      const auto index = load<Index>(indices, i);
+      seen |= index | (last - index);
+    }
+    return seen >> (8 * sizeof(Index) - 1);
+  };
+  if (size == 8) return signs(static_cast<uint64_t>(limit - 1)) == 0;
+  return signs(static_cast<uint32_t>(std::min<int64_t>(limit - 1, INT32_MAX))) == 0;
+}
+
+}  // namespace openaclnn::cpu::portable

@@ -1,0 +1,89 @@
+// Compiles the files in vector/, one for each technique, for each instruction set.
+//
+// Highway includes this file again for each target, with that target's instructions enabled only
+// between HWY_BEFORE_NAMESPACE and HWY_AFTER_NAMESPACE. Other headers must therefore be included
+// above that point, and the files in vector/ include none themselves.
+#include "cpu/kernels/vector.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+
+#include "cpu/kernels/arithmetic.h"
+#include "cpu/kernels/portable.h"
+
+#if defined(__x86_64__) || defined(__aarch64__)
+
+#ifndef HWY_DISABLED_TARGETS
+#ifdef __x86_64__
+// SSE is left to the portable kernels: it has no half-precision conversions and few users.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_EMU128 | HWY_SCALAR))
+#define HWY_COMPILE_ALL_ATTAINABLE
+#else
+// The transposes need vectors of a size that is known when compiling.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define HWY_COMPILE_ONLY_STATIC
+#endif
+#endif
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/vector.cpp"
+#include <hwy/foreach_target.h>
+// The order of these two matters.
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#if HWY_TARGET != HWY_EMU128 && HWY_TARGET != HWY_SCALAR
+
+HWY_BEFORE_NAMESPACE();
+namespace openaclnn::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Each of the others builds on this one.
+#include "cpu/kernels/vector/rows.inc"
+// These are independent.
+#include "cpu/kernels/vector/copy.inc"
+#include "cpu/kernels/vector/gather.inc"
+#include "cpu/kernels/vector/half.inc"
+#include "cpu/kernels/vector/indices.inc"
+#include "cpu/kernels/vector/interleave.inc"
+#include "cpu/kernels/vector/transpose.inc"
+// These use half.inc.
+#include "cpu/kernels/vector/cast.inc"
+#include "cpu/kernels/vector/subtract.inc"
+
+void weave(const Weave& job) {
+  if (!interleave(job) && !transpose(job)) portable::weave(job);
+}
+
+constexpr Kernels table(const char* name) {
+  return {.name = name,
+          .copy_rows = copy_rows,
+          .fill_rows = fill_rows,
+          .gather_rows = gather_rows,
+          .weave = weave,
+          .find_subtraction = find_subtraction,
+          .find_cast = find_cast,
+          .all_below = all_below,
+          .finish_streaming = finish_streaming};
+}
+
+}  // namespace
+}  // namespace openaclnn::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+namespace openaclnn::cpu {
+#if HWY_TARGET == HWY_AVX3
+constinit const Kernels kAvx512Kernels = HWY_NAMESPACE::table("avx512");
+#elif HWY_TARGET == HWY_AVX2
+constinit const Kernels kAvx2Kernels = HWY_NAMESPACE::table("avx2");
+#else
+constinit const Kernels kNeonKernels = HWY_NAMESPACE::table("neon");
+#endif
+}  // namespace openaclnn::cpu
+
+#endif  // A vector target.
+#endif  // An architecture that has one.

@@ -1,0 +1,66 @@
+// Packing a row that is reversed, or takes one of every 2, 3 or 4 elements. Run once for each
+// channel, this also de-interleaves.
+
+// The vector of elements 0, kStep, 2 * kStep... It reads up to the gap after the last of them.
+template <class T, int kStep>
+HWY_INLINE hn::Vec<Tag<T>> load_every(const std::byte* from) {
+  const Tag<T> d;
+  if constexpr (kStep == -1) {
+    const auto forwards = load_vector(d, from - (kVectorBytes - sizeof(T)));
+    if constexpr (sizeof(T) == 1) {
+      // Highway 1.0 cannot reverse bytes, so reverse pairs and swap within them.
+      const Tag<uint16_t> pairs;
+      const auto reversed = hn::Reverse(pairs, hn::BitCast(pairs, forwards));
+      return hn::BitCast(d, hn::Or(hn::ShiftLeft<8>(reversed), hn::ShiftRight<8>(reversed)));
+    } else {
+      return hn::Reverse(d, forwards);
+    }
+  } else if constexpr (kStep == 2) {
+    return hn::ConcatEven(d, load_vector(d, from + kVectorBytes), load_vector(d, from));
+  } else if constexpr (kStep == 4) {
+    return hn::ConcatEven(d, load_every<T, 2>(from + 2 * kVectorBytes), load_every<T, 2>(from));
+  } else {
+    hn::Vec<Tag<T>> first, second, third;
+    hn::LoadInterleaved3(d, reinterpret_cast<const T*>(from), first, second, third);
+    return first;
+  }
+}
+
+template <class T, int kStep>
+void gather_rows_of(const Patch patch) {
+  // The gap after the last element may not be ours to read, so that one is copied alone.
+  const int64_t last = patch.inner.extent - 1;
+  for (int64_t row = 0; row < patch.outer.extent; ++row) {
+    std::byte* dst = patch.dst + row * patch.outer.dst_step;
+    const std::byte* src = patch.src + row * patch.outer.src_step;
+    write_row<T>(dst, last, patch.stream, [src](int64_t i) HWY_ATTR {
+      return load_every<T, kStep>(src + i * kStep * int64_t{sizeof(T)});
+    });
+    store(load<T>(src, last * kStep), dst, last);
+  }
+}
+
+template <class T>
+bool try_gather_rows(const Patch& patch) {
+  constexpr int64_t kSize = sizeof(T);
+  const int64_t step = patch.inner.src_step;
+  if (patch.inner.extent <= kLanes<T>) return false;
+  if (step == -kSize) {
+    gather_rows_of<T, -1>(patch);
+  } else if (step == 2 * kSize) {
+    gather_rows_of<T, 2>(patch);
+  } else if (step == 3 * kSize && is_aligned<T>(patch.src, patch.outer.src_step)) {
+    gather_rows_of<T, 3>(patch);
+  } else if (step == 4 * kSize) {
+    gather_rows_of<T, 4>(patch);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void gather_rows(const Patch& patch) {
+  if (!with_lane_type(patch.size, [&]<class T>(T) HWY_ATTR { return try_gather_rows<T>(patch); })) {
+    portable::copy_strided(patch);
+  }
+}

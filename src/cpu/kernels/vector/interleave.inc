@@ -1,0 +1,64 @@
+// Weaving 2, 3 or 4 sources into adjacent groups: planes into pixels, or parts into complex
+// numbers.
+
+template <class T, size_t kCount>
+HWY_INLINE void interleave_vectors(const std::array<const std::byte*, kCount>& sources,
+                                   int64_t position, std::byte* to) {
+  const Tag<T> d;
+  const auto from = [&](size_t k) HWY_ATTR {
+    return load_vector(d, sources[k] + position * int64_t{sizeof(T)});
+  };
+  auto* typed = reinterpret_cast<T*>(to);
+  if constexpr (kCount == 2) hn::StoreInterleaved2(from(0), from(1), d, typed);
+  if constexpr (kCount == 3) hn::StoreInterleaved3(from(0), from(1), from(2), d, typed);
+  if constexpr (kCount == 4) hn::StoreInterleaved4(from(0), from(1), from(2), from(3), d, typed);
+}
+
+template <class T, size_t kCount>
+void interleave_as(const Weave& job) {
+  constexpr int64_t kPitch = sizeof(T) * kCount;
+  constexpr int64_t kPerLine = kCacheLine / sizeof(T);
+  std::array<const std::byte*, kCount> sources;
+  std::copy_n(job.sources.begin(), kCount, sources.begin());
+  std::byte* const dst = job.dst;
+  const int64_t length = job.length;
+
+  // The first position whose group starts a cache line, if there is one.
+  int64_t aligned = 0;
+  while (aligned < kPerLine && gap_to(dst + aligned * kPitch, kCacheLine) != 0) ++aligned;
+
+  int64_t i = 0;
+  if (aligned < kPerLine && aligned + kPerLine <= length) {
+    portable::weave({dst, kPitch, sources, aligned, sizeof(T)});
+    for (i = aligned; job.stream && i + kPerLine <= length; i += kPerLine) {
+      for (int64_t part = i; part < i + kPerLine; part += kLanes<T>) {
+        HWY_ALIGN std::byte groups[kCount * kVectorBytes];
+        interleave_vectors<T>(sources, part, groups);
+        for (int64_t at = 0; at < int64_t{sizeof groups}; at += kVectorBytes) {
+          stream_vector(load_vector(Tag<T>(), groups + at), dst + part * kPitch + at);
+        }
+      }
+    }
+  }
+  for (; i + kLanes<T> <= length; i += kLanes<T>)
+    interleave_vectors<T>(sources, i, dst + i * kPitch);
+  if (i == length) return;
+  for (const std::byte*& source : sources) source += i * int64_t{sizeof(T)};
+  portable::weave({dst + i * kPitch, kPitch, sources, length - i, sizeof(T)});
+}
+
+template <class T>
+bool interleave_as(const Weave& job) {
+  if (!is_aligned<T>(job.dst) || job.length < kLanes<T>) return false;
+  if (job.sources.size() == 2) interleave_as<T, 2>(job);
+  if (job.sources.size() == 3) interleave_as<T, 3>(job);
+  if (job.sources.size() == 4) interleave_as<T, 4>(job);
+  return true;
+}
+
+// False, with nothing written, for a job of another kind.
+bool interleave(const Weave& job) {
+  const int64_t count = std::ssize(job.sources);
+  if (count < 2 || count > 4 || job.pitch != count * job.size) return false;
+  return with_lane_type(job.size, [&]<class T>(T) HWY_ATTR { return interleave_as<T>(job); });
+}

@@ -1,0 +1,71 @@
+#include "cpu/runtime/blocks.h"
+
+#include <array>
+#include <atomic>
+
+#include "core/allocation.h"
+#include "core/thread_number.h"
+
+namespace openaclnn::cpu {
+namespace {
+
+// Every launch reads the register and few calls change it, so a reader takes one of these locks
+// and a writer takes them all.
+struct alignas(64) Shard {
+  std::mutex mutex;
+};
+constinit std::array<Shard, 16> shards{};
+constinit std::atomic<size_t> block_count{0};
+
+BlockFinder::Map& blocks() {
+  static Immortal<BlockFinder::Map> map;
+  return *map;
+}
+
+struct WriterLock {
+  WriterLock() {
+    for (Shard& shard : shards) shard.mutex.lock();
+  }
+  ~WriterLock() {
+    block_count = blocks().size();
+    for (Shard& shard : shards) shard.mutex.unlock();
+  }
+};
+
+}  // namespace
+
+void add_block(const Block& block) {
+  const WriterLock lock;
+  blocks()[~block.range.begin] = {block.range.end - block.range.begin, block.kind};
+}
+
+bool remove_block(const void* start) {
+  const WriterLock lock;
+  return blocks().erase(~reinterpret_cast<uintptr_t>(start)) != 0;
+}
+
+bool no_blocks() { return block_count == 0; }
+
+BlockFinder::BlockFinder()
+    : lock_(shards[thread_number() % shards.size()].mutex), above_(blocks().end()) {}
+
+// `entry` is the highest block that starts at or below an address, or the end if there is none.
+void BlockFinder::settle(Map::const_iterator entry) {
+  const Map& map = blocks();
+  block_ = {};
+  if (entry != map.end()) {
+    block_ = {{~entry->first, ~entry->first + entry->second.size}, entry->second.kind};
+  }
+  above_ = entry == map.begin() ? map.end() : std::prev(entry);
+  settled_ = {block_.range.begin, above_ != map.end() ? ~above_->first : UINTPTR_MAX};
+}
+
+const Block* BlockFinder::find(const void* pointer) {
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  // The members of a list tend to share a block, or to follow each other.
+  if (address >= settled_.end && above_ != blocks().end()) settle(above_);
+  if (address < settled_.begin || address >= settled_.end) settle(blocks().lower_bound(~address));
+  return address < block_.range.end ? &block_ : nullptr;
+}
+
+}  // namespace openaclnn::cpu

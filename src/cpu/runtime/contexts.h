@@ -1,0 +1,20 @@
+// The thread's current context, and the streams that depend on it.
+#pragma once
+
+#include "cpu/runtime/queue.h"
+
+namespace openaclnn::cpu {
+
+// Outside strict mode, a thread that has no context has the default one.
+Status require_context(ContextId& id);
+
+inline Status require_context() {
+  ContextId unused = 0;
+  return require_context(unused);
+}
+
+// The stream behind a handle, which is the context's default stream for NULL.
+Status find_stream(aclrtStream handle, Stream*& stream,
+                   int32_t code_if_dead = ACL_ERROR_RT_INVALID_HANDLE);
+
+}  // namespace openaclnn::cpu

@@ -1,0 +1,178 @@
+#include "cpu/runtime/descriptors.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+
+#include "cpu/runtime/functions.h"
+
+namespace openaclnn::cpu {
+namespace {
+
+Status require_given(const char* name, const void* pointer) {
+  return require_pointer(ACLNN_ERR_PARAM_NULLPTR, name, pointer);
+}
+
+Status require_dims(const char* name, const int64_t* dims, uint64_t count) {
+  if (count > kMaxRank) return invalid("{}Num is {}, but may be at most {}", name, count, kMaxRank);
+  if (dims == nullptr && count > 0)
+    return invalid("{} is NULL, but {}Num is {}", name, name, count);
+  return kOk;
+}
+
+Status find_given(const aclTensor* handle, Tensor*& tensor) {
+  TRY(require_given("tensor", handle));
+  return find_tensor(handle, {"tensor"}, tensor);
+}
+
+template <class Value, class Read>
+Status get(const aclTensor* handle, const char* name, Value* result, Read read) {
+  TRY(require_given(name, static_cast<void*>(result)));
+  Tensor* tensor = nullptr;
+  TRY(find_given(handle, tensor));
+  *result = read(*tensor);
+  return kOk;
+}
+
+// The array comes from new[], because the vendor's callers release it with delete[].
+template <class Read, class Field>
+Status get_array(const aclTensor* handle, const char* name, int64_t** values,
+                 const char* count_name, uint64_t* count, Read read, Field field) {
+  TRY(require_given(count_name, count));
+  return get(handle, name, values, [&](const Tensor& tensor) {
+    const auto items = read(tensor);
+    auto* array = new int64_t[items.size()];
+    std::ranges::transform(items, array, field);
+    *count = items.size();
+    return array;
+  });
+}
+
+std::span<const Axis> axes_of(const Tensor& tensor) { return tensor.view().axes(); }
+
+}  // namespace
+
+aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
+                           const int64_t* stride, int64_t offset, aclFormat format,
+                           const int64_t* storageDims, uint64_t storageDimsNum, void* tensorData) {
+  if (!require_dims("viewDims", viewDims, viewDimsNum).ok() ||
+      !require_dims("storageDims", storageDims, storageDimsNum).ok()) {
+    return nullptr;
+  }
+  const Descriptor::Fields fields{
+      {viewDims, viewDimsNum},       stride,    offset, dataType, format,
+      {storageDims, storageDimsNum}, tensorData};
+  return static_cast<aclTensor*>(make_handle(std::make_unique<Tensor>(fields)));
+}
+
+aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t viewDimsNum,
+                          aclDataType dataType, const int64_t* stride, int64_t offset,
+                          aclFormat format, const int64_t* storageDims, uint64_t storageDimsNum,
+                          void* tensorData) {
+  Tensor* found = nullptr;
+  TRY(find_given(tensor, found));
+  std::array<int64_t, kMaxRank> old_extents{};
+  std::ranges::transform(axes_of(*found), old_extents.begin(), &Axis::extent);
+  Descriptor::Fields fields{{old_extents.data(), found->view().rank},
+                            nullptr,
+                            offset,
+                            dataType,
+                            format,
+                            found->storage(),
+                            tensorData != nullptr ? tensorData : found->view().data};
+  if (viewDims != nullptr && viewDimsNum > 0) {
+    TRY(require_dims("viewDims", viewDims, viewDimsNum));
+    fields.extents = {viewDims, viewDimsNum};
+  }
+  if (storageDims != nullptr && storageDimsNum > 0) {
+    TRY(require_dims("storageDims", storageDims, storageDimsNum));
+    fields.storage = {storageDims, storageDimsNum};
+  }
+  // `stride` has viewDimsNum entries, which are of no use for a kept shape of another rank.
+  if (viewDimsNum == fields.extents.size()) fields.strides = stride;
+  *found = Tensor(fields);
+  return kOk;
+}
+
+aclnnStatus aclDestroyTensor(const aclTensor* tensor) {
+  return tensor == nullptr || take_handle<Tensor>(tensor) ? kOk
+                                                          : dead_descriptor({"tensor"}, "tensor");
+}
+
+aclTensorList* aclCreateTensorList(const aclTensor* const* value, uint64_t size) {
+  auto list = std::make_unique<List>(value != nullptr ? size : 0);
+  const std::span members = list->members.span();
+  std::copy_n(value, members.size(), members.begin());
+  return static_cast<aclTensorList*>(make_handle(std::move(list)));
+}
+
+aclnnStatus aclDestroyTensorList(const aclTensorList* array) {
+  if (array == nullptr) return kOk;
+  const auto list = take_handle<List>(array);
+  if (!list) return dead_descriptor({"array"}, "tensor list");
+
+  Status status = kOk;
+  const std::span members = list->members.span();
+  for (size_t i = 0; i < members.size(); ++i) {
+    if (members[i] == nullptr || take_handle<Tensor>(members[i]) || !status.ok()) continue;
+    status = invalid(
+        "array[{}] was destroyed already or is listed twice, but a list owns its members", i);
+  }
+  return status;
+}
+
+aclnnStatus aclGetTensorListSize(const aclTensorList* tensorList, uint64_t* size) {
+  TRY(require_given("tensorList", tensorList));
+  TRY(require_given("size", size));
+  List* list = nullptr;
+  TRY(find_list(tensorList, {"tensorList"}, list));
+  *size = list->members.span().size();
+  return kOk;
+}
+
+aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** viewDims, uint64_t* viewDimsNum) {
+  return get_array(tensor, "viewDims", viewDims, "viewDimsNum", viewDimsNum, axes_of,
+                   &Axis::extent);
+}
+
+aclnnStatus aclGetViewStrides(const aclTensor* tensor, int64_t** stridesValue,
+                              uint64_t* stridesNum) {
+  return get_array(tensor, "stridesValue", stridesValue, "stridesNum", stridesNum, axes_of,
+                   &Axis::stride);
+}
+
+aclnnStatus aclGetStorageShape(const aclTensor* tensor, int64_t** storageDims,
+                               uint64_t* storageDimsNum) {
+  return get_array(tensor, "storageDims", storageDims, "storageDimsNum", storageDimsNum,
+                   std::mem_fn(&Tensor::storage), std::identity());
+}
+
+aclnnStatus aclGetViewOffset(const aclTensor* tensor, int64_t* offset) {
+  return get(tensor, "offset", offset, [](const Tensor& found) { return found.view().offset; });
+}
+
+aclnnStatus aclGetFormat(const aclTensor* tensor, aclFormat* format) {
+  return get(tensor, "format", format, [](const Tensor& found) {
+    return is_known(found.format()) ? found.format() : ACL_FORMAT_UNDEFINED;
+  });
+}
+
+aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* dataType) {
+  return get(tensor, "dataType", dataType, [](const Tensor& found) {
+    const DType dtype = found.view().dtype;
+    return info(dtype).name != nullptr ? dtype : ACL_DT_UNDEFINED;
+  });
+}
+
+aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, void** addr) {
+  return get(tensor, "addr", addr, [](const Tensor& found) { return found.view().data; });
+}
+
+aclnnStatus aclSetRawTensorAddr(aclTensor* tensor, void* addr) {
+  Tensor* found = nullptr;
+  TRY(find_given(tensor, found));
+  found->set_data(addr);
+  return kOk;
+}
+
+}  // namespace openaclnn::cpu

@@ -1,0 +1,36 @@
+// The objects behind tensor and list handles.
+#pragma once
+
+#include "core/allocation.h"
+#include "core/descriptor.h"
+#include "core/handles.h"
+
+namespace openaclnn::cpu {
+
+struct Tensor : Descriptor {
+  static constexpr HandleKind kKind = HandleKind::tensor;
+  using Descriptor::Descriptor;
+};
+
+struct List {
+  static constexpr HandleKind kKind = HandleKind::list;
+
+  explicit List(uint64_t size) : members(size) {}
+  InlineArray<const aclTensor*, 4> members;
+};
+
+inline Status dead_descriptor(Label label, const char* kind) {
+  return invalid("{} is not a live {}: {}", label, kind, kDeadHandle);
+}
+
+inline Status find_tensor(const aclTensor* handle, Label label, Tensor*& tensor) {
+  tensor = find_handle<Tensor>(handle);
+  return tensor != nullptr ? kOk : dead_descriptor(label, "tensor");
+}
+
+inline Status find_list(const aclTensorList* handle, Label label, List*& list) {
+  list = find_handle<List>(handle);
+  return list != nullptr ? kOk : dead_descriptor(label, "tensor list");
+}
+
+}  // namespace openaclnn::cpu

@@ -1,0 +1,20 @@
+// The CPU's runtime functions: each has the name and the type of the export that it serves.
+#pragma once
+
+#include "backend/runtime_api.h"
+#include "core/status.h"
+
+namespace openaclnn::cpu {
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a function's name.
+#define OPENACLNN_DECLARE(name) decltype(::name) name;
+OPENACLNN_RUNTIME_FUNCTIONS(OPENACLNN_DECLARE)
+OPENACLNN_DESCRIPTOR_FUNCTIONS(OPENACLNN_DECLARE)
+#undef OPENACLNN_DECLARE
+
+// The first check of nearly every aclrt function.
+inline Status require_argument(const char* name, const void* pointer) {
+  return require_pointer(ACL_ERROR_INVALID_PARAM, name, pointer);
+}
+
+}  // namespace openaclnn::cpu

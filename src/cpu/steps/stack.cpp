@@ -1,0 +1,137 @@
+// The Stack step: each input moves into its slice of the output.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdlib>
+#include <list>
+#include <vector>
+
+#include "cpu/engine/float_mode.h"
+#include "cpu/engine/move.h"
+#include "cpu/steps/run.h"
+
+namespace openaclnn::cpu {
+namespace {
+
+// Slices that lie closer than this share cache lines, or leave pieces too short to prefetch. They
+// are written together, a little of each at a time.
+constexpr int64_t kCloseSlices = 512;
+
+class Stacker {
+ public:
+  Stacker(std::span<const View> inputs, const View& out, const StackStep& step)
+      : inputs_(inputs),
+        out_(out),
+        common_(step.common),
+        slice_stride_(inputs.size() > 1 ? out.axes()[step.axis].stride : 0) {
+    size_t rank = 0;
+    for (size_t i = 0; i < out.rank; ++i) {
+      if (i != step.axis) slice_axes_[rank++] = out.axes()[i];
+    }
+    first_slice_ = make_view(out.data, out.dtype, {slice_axes_.data(), rank}, out.offset);
+    for (const View& input : inputs) traffic_ += traffic_of(input, out);
+  }
+
+  void run() const {
+    const Pass pass(traffic_);
+    if (can_weave()) return weave_all(pass);
+    const bool close = std::abs(slice_stride_) * out_.size < kCloseSlices;
+    if (inputs_.size() > 1 && close && !first_slice_.contiguous) return move_together(pass);
+    if (Pass::is_parallel(traffic_)) {
+      return pass.split_list(
+          inputs_.size(), [&](size_t k) { return traffic_of(inputs_[k], out_); },
+          [&](size_t k, Share share) { move_slice(k, pass, share); });
+    }
+    for (size_t k = 0; k < inputs_.size(); ++k) move_slice(k, pass, {});
+  }
+
+ private:
+  void move_slice(size_t k, const Pass& pass, Share share) const {
+    View slice = first_slice_;  // Moving needs only its offset to be right, not its byte range.
+    slice.offset += static_cast<int64_t>(k) * slice_stride_;
+    const auto transform = Transform::cast(pass.kernels, inputs_[k].dtype, common_, out_.dtype);
+    move(inputs_[k], slice, transform, pass, share);
+  }
+
+  void move_together(Pass pass) const {
+    pass.stream = false;
+    pass.tile_bytes /= 4;
+    const int64_t rounds = std::max<int64_t>(first_slice_.bytes() / pass.tile_bytes, 1);
+    pass.split(traffic_, [&](Share share) {
+      for (int64_t round = share.first_of(rounds), end = share.end_of(rounds); round < end;
+           ++round) {
+        for (size_t k = 0; k < inputs_.size(); ++k) move_slice(k, pass, {round, round + 1, rounds});
+      }
+    });
+  }
+
+  // Whether the output is a transposition of the inputs, in pieces that kernels take as elements.
+  bool can_weave() const {
+    if (inputs_.size() < 2 || !out_.contiguous || first_slice_.contiguous) return false;
+    const auto piece = static_cast<uint64_t>(slice_stride_ * out_.size);
+    return piece <= 16 && std::has_single_bit(piece) &&
+           std::ranges::all_of(inputs_, [&](const View& input) {
+             return input.contiguous && input.dtype == out_.dtype;
+           });
+  }
+
+  void weave_all(const Pass& pass) const {
+    constexpr int64_t kMaxGroup = 64;
+    const int64_t piece = slice_stride_ * out_.size;
+    const int64_t count = std::ssize(inputs_);
+    const int64_t pitch = count * piece;
+    const auto tile_length = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(
+        std::max<int64_t>(pass.tile_bytes / (std::min(count, kMaxGroup) * piece), 1))));
+
+    pass.split(traffic_, [&](Share share) {
+      std::array<const std::byte*, kMaxGroup> sources;
+      const auto [first, end] = share.of_row(first_slice_.bytes() / piece);
+      for (int64_t i = first; i < end; i += tile_length) {
+        for (int64_t k = 0; k < count; k += kMaxGroup) {
+          const auto group = inputs_.subspan(static_cast<size_t>(k),
+                                             static_cast<size_t>(std::min(kMaxGroup, count - k)));
+          std::ranges::transform(group, sources.begin(),
+                                 [&](const View& input) { return input.first() + i * piece; });
+          weave(pass.kernels, {out_.first() + i * pitch + k * piece,
+                               pitch,
+                               {sources.data(), group.size()},
+                               std::min(tile_length, end - i),
+                               piece,
+                               pass.stream});
+        }
+      }
+    });
+  }
+
+  std::span<const View> inputs_;
+  const View& out_;
+  DType common_;
+  int64_t slice_stride_;
+  int64_t traffic_ = 0;
+  std::array<Axis, kMaxRank> slice_axes_;
+  View first_slice_;
+};
+
+}  // namespace
+
+Status run(const Plan& plan, const StackStep& step) {
+  std::span<const View> inputs = plan[step.from];
+  const View& out = plan[step.to][0];
+  if (out.empty()) return kOk;
+
+  const auto overlaps = [&](const View& input) { return input.range().meets(out.range()); };
+  std::vector<View> safe_inputs;
+  std::list<Scratch> copies;
+  if (std::ranges::any_of(inputs, overlaps)) {
+    for (const View& input : inputs) {
+      safe_inputs.push_back(
+          overlaps(input) ? copies.emplace_back(input.count, input.size).hold(input) : input);
+    }
+    inputs = safe_inputs;
+  }
+  const DefaultFloatMode mode;
+  Stacker(inputs, out, step).run();
+  return kOk;
+}
+
+}  // namespace openaclnn::cpu

@@ -1,0 +1,28 @@
+#include "dispatch/boundary.h"
+
+#include "core/messages.h"
+
+namespace openaclnn {
+
+void report(const char* function, Status status, const char* route) noexcept {
+  Text line;
+  line.format("{}: ", function);
+  // A code with no cause comes from the vendor, who keeps the message.
+  const bool ours = !status.ok() && !cause().empty();
+  if (ours) {
+    line.append(cause().view());
+    leave_message(line.view());
+  }
+  cause().clear();
+
+  if (settings().log == OPENACLNN_LOG_OFF) return;
+  if (status.ok()) {
+    line.append("ok");
+  } else {
+    line.format("{} ({} {})", ours ? "" : "failed", int32_t{status}, status_name(status));
+  }
+  if (route != nullptr && status.ok()) line.format(", route {}", route);
+  print(line);
+}
+
+}  // namespace openaclnn

@@ -1,0 +1,33 @@
+// Which back end the process uses. The first call into the library decides.
+#pragma once
+
+#include <atomic>
+
+#include "backend/backend.h"
+
+namespace openaclnn {
+
+struct Selection {
+  const Backend* backend;
+  const char* reason;
+  // The back end that was asked for cannot be had. `backend` still serves descriptors, while
+  // aclInit and phase one fail with `reason`.
+  bool failed = false;
+};
+
+extern constinit std::atomic<const Selection*> current_selection;
+
+// Publishes `current_selection`. It may throw std::bad_alloc, and the next call then tries again.
+const Selection& select_backend();
+
+inline const Selection& selection() {
+  const Selection* selected = current_selection.load(std::memory_order_acquire);
+  return selected != nullptr ? *selected : select_backend();
+}
+
+inline const Backend& backend() { return *selection().backend; }
+
+// Fails with `code` if a setting is not understood or cannot be met.
+Status require_usable_settings(int32_t code);
+
+}  // namespace openaclnn

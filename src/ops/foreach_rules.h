@@ -1,0 +1,40 @@
+// Rules that the foreach operators share. The vendor finds most of these faults while tiling,
+// hence their status.
+#pragma once
+
+#include "ops/rules.h"
+
+namespace openaclnn {
+
+inline constexpr int32_t kTilingError = ACLNN_ERR_INNER_TILING_ERROR;
+
+inline Status require_same_leading_dtype(const Operands& x, const Operands& out) {
+  if (x.empty() || out.empty()) return kOk;
+  return require_same_dtype(ACLNN_ERR_PARAM_INVALID, out.label(out[0]), out[0], x.label(x[0]),
+                            x[0]);
+}
+
+inline Status require_one_dtype(const Operands& list) {
+  for (const View& view : list) {
+    if (view.dtype == list[0].dtype) continue;
+    return require_same_dtype(kTilingError, list.label(view), view, list.label(list[0]), list[0]);
+  }
+  return kOk;
+}
+
+inline Status require_same_length(int32_t code, const Operands& x, const Operands& out) {
+  if (x.size() == out.size()) return kOk;
+  return fail(code, "out has {} tensors, but needs as many as x, {}", out.size(), x.size());
+}
+
+inline Status require_room(const Operands& x, const Operands& out) {
+  for (size_t i = 0; i < x.size(); ++i) {
+    if (out[i].count < x[i].count) {
+      return fail(kTilingError, "out[{}] has {} elements, but needs at least the {} of x[{}]", i,
+                  out[i].count, x[i].count, i);
+    }
+  }
+  return kOk;
+}
+
+}  // namespace openaclnn

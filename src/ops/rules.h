@@ -1,0 +1,34 @@
+// Rules that several operators have.
+#pragma once
+
+#include "core/chip.h"
+#include "core/plan.h"
+#include "core/status.h"
+
+namespace openaclnn {
+
+// The rank that the vendor's kernels go up to.
+inline constexpr int kMaxKernelRank = 8;
+
+// An operator's data types, and those left on each family of chips. None means that the family
+// lacks the operator.
+struct Support {
+  DTypeSet all;
+  DTypeSet atlas_training_inference = {};
+  DTypeSet atlas_200i_500_a2 = {};
+  DTypeSet atlas_a2_a3 = {};
+  DTypeSet ascend_950 = {};
+};
+
+Status require_dtype(const Operands& operands, DTypeSet allowed);
+Status require_dtype(const Operands& operands, const Support& support, const Chip* chip);
+Status require_rank(int32_t code, const Operands& operands, int max_rank);
+
+inline Status require_same_dtype(int32_t code, Label label, const View& view, Label other_label,
+                                 const View& other) {
+  if (view.dtype == other.dtype) return kOk;
+  return fail(code, "{} has dtype {}, but needs that of {}, {}", label, view.dtype, other_label,
+              other.dtype);
+}
+
+}  // namespace openaclnn

@@ -1,0 +1,27 @@
+#include "hooks/hooks.h"
+
+#include "core/settings.h"
+#include "cpu/engine/thresholds.h"
+
+void openaclnnTestShrinkThresholds(uint32_t mask) {
+  // Asking for the cache size can take a virtual machine longer than a whole test case.
+  static const openaclnn::cpu::Thresholds kDefaults;
+  openaclnn::cpu::Thresholds& limits = openaclnn::cpu::thresholds() = kDefaults;
+  if ((mask & OPENACLNN_TEST_THREADED) != 0) {
+    limits.parallel_traffic = 16;
+    limits.task_traffic = 64;
+    limits.whole_list_traffic_per_pair = 8;
+  }
+  if ((mask & OPENACLNN_TEST_STREAMING) != 0) limits.streaming_traffic = 1;
+  if ((mask & OPENACLNN_TEST_TILES) != 0) {
+    limits.tile_bytes = 512;
+    limits.tile_source_run = 32;
+  }
+  if ((mask & OPENACLNN_TEST_PUT) != 0) {
+    limits.put_large_target = 128;
+    limits.put_updates_per_thread = 2;
+    limits.put_copy_ratio = 1;
+  }
+}
+
+void openaclnnTestReloadSettings() { openaclnn::settings().read_environment(); }

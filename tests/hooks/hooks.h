@@ -1,0 +1,18 @@
+// What only tests and fuzz targets may do. Neither function is called while another call runs.
+#pragma once
+
+#include "acl/acl_base.h"
+
+#define OPENACLNN_TEST_THREADED 1U
+#define OPENACLNN_TEST_STREAMING 2U
+#define OPENACLNN_TEST_TILES 4U
+#define OPENACLNN_TEST_PUT 8U
+
+extern "C" {
+
+// Lets tiny inputs take the paths in `mask`, which are meant for large ones. 0 restores them all.
+ACL_FUNC_VISIBILITY void openaclnnTestShrinkThresholds(uint32_t mask);
+
+// Reads the OPENACLNN_ variables again. The back end stays, and no work may be queued.
+ACL_FUNC_VISIBILITY void openaclnnTestReloadSettings();
+}
