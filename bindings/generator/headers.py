@@ -37,6 +37,7 @@ _STANDARD_HEADERS = {
     ),
 }
 _EXPORT_MACROS = {"ACL_FUNC_VISIBILITY", "ACLNN_API"}
+_INT32_LIMITS = (-(2**31), 2**31 - 1)
 _INTEGER = re.compile(r"(0x[0-9a-fA-F]+|0|[1-9][0-9]*)(U?)")
 
 
@@ -115,8 +116,8 @@ class _Reader:
 
     def _enum(self, cursor: Cursor) -> None:
         *members, last = cursor.get_children()
-        if not last.spelling.endswith("_FORCE_INT32") or last.enum_value != 2**31 - 1:
-            raise HeaderError("an enum must end in a `_FORCE_INT32` member of 0x7fffffff")
+        if not last.spelling.endswith("_FORCE_INT32") or last.enum_value not in _INT32_LIMITS:
+            raise HeaderError("an enum must end in a `_FORCE_INT32` member at a limit of int32")
         constants = tuple(
             Constant(member.spelling, member.enum_value, doxygen.parse(member.raw_comment).text)
             for member in members

@@ -22,3 +22,12 @@ generator_environment() {
   need_packages python3 python3-venv >&2
   python_environment generator python3 libclang==18.1.1 pytest==9.2.0
 }
+
+# Prints the folder of the environment with PyTorch, in which the package is tested and timed.
+torch_environment() {
+  local conda
+  conda=$(conda_environment torch python=3.12 pytorch-cpu numpy ml_dtypes matplotlib-base pip) ||
+    exit
+  python_environment torch "$conda/bin/python" build==1.6.1 cffi==2.1.1 hypothesis==6.177.3 \
+    mypy==2.5.0 pytest==9.2.0 ruff==0.17.8 scikit-build-core==1.2.1 types-cffi==2.1.0.20261217
+}

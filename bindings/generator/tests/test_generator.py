@@ -36,6 +36,7 @@ def with_blend(tmp_path_factory):
         ("bindings/julia/src/Raw.jl", "@native aclnnBlendGetWorkspaceSize("),
         ("bindings/julia/src/Checked.jl", "function blend!("),
         ("bindings/julia/src/Checked.jl", "outputs(coverage)"),
+        ("bindings/python/openaclnn/_checked.py", 'list("coverage", coverage, written=True)'),
     ],
 )
 def test_a_new_operator_reaches_every_language(with_blend, path, expected):

@@ -1,0 +1,26 @@
+# The compiled parts of the wheel. pip builds this; see pyproject.toml at the root.
+cmake_minimum_required(VERSION 3.21)
+project(openaclnn_python LANGUAGES CXX)
+
+option(OPENACLNN_BUNDLE_LIBRARY "Build the native library and put it into the package" ON)
+get_filename_component(root ../.. ABSOLUTE)
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+python_add_library(_walker MODULE walker/walker.cpp)
+# Spelled out because USE_SABI needs CMake 3.26. Free-threaded builds have no stable ABI.
+set_target_properties(_walker PROPERTIES SUFFIX ".${SKBUILD_SOABI}.so")
+if(SKBUILD_SABI_COMPONENT)
+  target_compile_definitions(_walker PRIVATE Py_LIMITED_API=0x030B0000)
+endif()
+target_compile_features(_walker PRIVATE cxx_std_20)
+target_compile_options(_walker PRIVATE -Wall -Wextra -fno-exceptions -fvisibility=hidden)
+target_include_directories(_walker PRIVATE "${root}/include")
+install(TARGETS _walker DESTINATION openaclnn COMPONENT python)
+
+if(OPENACLNN_BUNDLE_LIBRARY)
+  add_subdirectory("${root}" library EXCLUDE_FROM_ALL)
+  add_dependencies(_walker openaclnn)
+  # A wheel cannot hold symbolic links, so the file itself takes the SONAME.
+  install(PROGRAMS "$<TARGET_FILE:openaclnn>" RENAME "$<TARGET_SONAME_FILE_NAME:openaclnn>"
+          DESTINATION openaclnn COMPONENT python)
+endif()

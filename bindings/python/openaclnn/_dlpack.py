@@ -1,0 +1,75 @@
+"""Any other producer of DLPack."""
+
+import sys
+from typing import Any
+
+from . import _dtypes, _walker
+from ._errors import AclTypeError, AclValueError
+from ._kind import Kind
+from ._library import ffi
+from ._numpy import NUMPY
+from ._view import View, row_major
+
+# The CPU, and the pinned memory of CUDA and ROCm. torch_npu's 12 is never host memory.
+_HOST_DEVICES = {1, 3, 11}
+_READ_ONLY, _COPIED = 1, 2
+
+
+def _export(array: Any, written: bool) -> object:
+    try:
+        return array.__dlpack__(max_version=(1, 1), copy=False if written else None)
+    except TypeError:  # a producer from before DLPack 1.0
+        return array.__dlpack__()
+
+
+def _integers(address: int, count: int) -> tuple[int, ...]:
+    return tuple(ffi.cast("int64_t*", address)[0:count]) if count else ()
+
+
+class DLPack(Kind):
+    def view(self, array: Any, name: str, written: bool) -> View:
+        try:
+            # The capsule is kept and never marked as used, so its own destructor releases it.
+            capsule = _export(array, written)
+        except BufferError as error:
+            raise AclValueError(f"{name} cannot be exported through DLPack: {error}") from error
+        fields = _walker.read_capsule(capsule)
+        if fields is None:
+            raise AclTypeError(f"{name} exported {capsule!r}, which is no capsule of DLPack 0 or 1")
+        flags, device, element, rank, address, shape_at, strides_at = fields
+        if device not in _HOST_DEVICES:
+            raise AclValueError(f"{name} is on DLPack device type {device}, not in host memory")
+        dtype = _dtypes.BY_DLPACK.get(element)
+        if dtype is None:
+            raise _dtypes.unsupported(name, f"(code, bits, lanes) = {element}")
+        if written and flags & (_READ_ONLY | _COPIED):
+            reason = "read-only" if flags & _READ_ONLY else "exported as a copy"
+            raise AclValueError(f"{name} is {reason}")
+        if rank < 0 or (rank and not shape_at):
+            raise AclValueError(f"{name} has no shape")
+        shape = _integers(shape_at, rank)
+        if any(extent < 0 for extent in shape):
+            raise AclValueError(f"{name} has shape {shape}, with a negative extent")
+        if not address and 0 not in shape:
+            raise AclValueError(f"{name} has no data")
+        strides = _integers(strides_at, rank) if strides_at else row_major(shape)
+        return View(address, dtype, shape, strides, (capsule, array))
+
+    def empty(self, shape: tuple[int, ...], dtype: _dtypes.DType) -> object:
+        # The producer's own arrays may be immutable, so NumPy's is filled and then handed over.
+        return NUMPY.empty(shape, dtype)
+
+    def adopt(self, result: object, like: Any) -> object:
+        if hasattr(like, "__array_namespace__"):
+            library = like.__array_namespace__()
+        else:
+            library = sys.modules.get(type(like).__module__.partition(".")[0])
+        if not hasattr(library, "from_dlpack"):
+            return result
+        try:
+            return library.from_dlpack(result)
+        except BufferError:  # NumPy does not export the types of ml_dtypes
+            return library.asarray(result)
+
+
+DLPACK = DLPack()

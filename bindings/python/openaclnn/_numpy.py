@@ -1,0 +1,52 @@
+"""NumPy arrays, with the types of ml_dtypes too."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from . import _dtypes, _walker
+from ._errors import AclTypeError, AclValueError
+from ._kind import Kind
+from ._view import View
+
+
+class NumPy(Kind):
+    def __init__(self) -> None:
+        # Filled as types are met, since ml_dtypes may be imported at any time.
+        self._walkable: dict[np.dtype[Any], int] = {}
+
+    def view(self, array: Any, name: str, written: bool) -> View:
+        masked = sys.modules.get("numpy.ma")
+        if masked and isinstance(array, masked.MaskedArray):
+            raise AclTypeError(f"{name} is a masked array, and its mask would be ignored")
+        plain = np.asarray(array)
+        if not plain.dtype.isnative:
+            raise AclTypeError(f"{name} has dtype {plain.dtype}, whose byte order is foreign")
+        dtype = _dtypes.from_numpy(plain.dtype)
+        if dtype is None:
+            raise _dtypes.unsupported(name, plain.dtype)
+        address, read_only = plain.__array_interface__["data"]
+        if written and (read_only or isinstance(array, np.generic)):
+            raise AclValueError(f"{name} is read-only")
+        steps = zip(plain.shape, plain.strides, strict=True)
+        if plain.size and any(extent > 1 and stride % dtype.size for extent, stride in steps):
+            raise AclValueError(
+                f"{name} has strides {plain.strides}, which are not multiples of its "
+                f"{dtype.size}-byte elements"
+            )
+        if not dtype.holds_nibbles:
+            self._walkable[plain.dtype] = dtype.code
+        strides = tuple(stride // dtype.size for stride in plain.strides)
+        return View(address, dtype, plain.shape, strides, plain)
+
+    def empty(self, shape: tuple[int, ...], dtype: _dtypes.DType) -> object:
+        return np.empty(shape, _dtypes.to_numpy(dtype))
+
+    def walk(self, walk: _walker.Walk, written: bool) -> int:
+        return _walker.walk_numpy(walk, np.ndarray, self._walkable, written)
+
+
+NUMPY = NumPy()

@@ -1,0 +1,101 @@
+"""PyTorch tensors. Whoever passes one has imported PyTorch; this package never does."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from . import _dtypes, _walker
+from ._errors import AclTypeError, AclValueError
+from ._kind import Kind
+from ._view import View
+
+# A lazy conjugate is left to `view`, and with it every complex tensor.
+_WALKABLE = {
+    256 * dtype.dlpack[0] + dtype.dlpack[1]: dtype.code
+    for dtype in _dtypes.ALL
+    if dtype.dlpack and not dtype.is_complex and not dtype.holds_nibbles
+}
+# In the order of `struct Torch`. The mangled names pin the signatures of the first two.
+_EXPORTS = (
+    "_ZN2at6native6is_negERKNS_6TensorE",
+    "_ZNK3c1010TensorImpl13requires_gradEv",
+    "aoti_torch_get_storage_offset",
+    "aoti_torch_get_storage_size",
+)
+
+
+def _find_exports(torch: Any) -> _walker.Torch | None:
+    """What the walker needs, or None if this PyTorch lacks any of it and `view` must serve.
+
+    DLPack does not tell whether a tensor is lazily negated, needs a gradient or has outlived its
+    storage. Asking through Python takes as long as all of `torch._foreach_copy_` on small tensors.
+    """
+    try:
+        library = ctypes.CDLL(torch._C.__file__, os.RTLD_NOLOAD)
+        addresses = [ctypes.cast(library[name], ctypes.c_void_p).value or 0 for name in _EXPORTS]
+        probe = torch.Tensor()
+        # The `at::Tensor` must come straight after the header of the Python object.
+        if ctypes.c_void_p.from_address(id(probe) + object.__basicsize__).value != probe._cdata:
+            return None
+        exchange = torch.Tensor.__dlpack_c_exchange_api__
+    except (AttributeError, OSError):
+        return None
+    return (exchange, *addresses)
+
+
+class Torch(Kind):
+    def __init__(self, torch: Any) -> None:
+        self._torch = torch
+        self._exports = _find_exports(torch)
+
+    def _require_plain(self, tensor: Any, name: str) -> None:
+        torch = self._torch
+        if type(tensor).__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
+            raise AclTypeError(f"{name} is a {type(tensor).__name__}, which hides its memory")
+        if tensor.device.type != "cpu":
+            raise AclValueError(f"{name} is on device {tensor.device}, not in host memory")
+        if tensor.layout != torch.strided or tensor.is_nested:
+            raise AclTypeError(f"{name} is not a strided tensor")
+        if tensor.is_neg():
+            raise AclValueError(f"{name} is lazily negated; call resolve_neg() first")
+        if tensor.is_conj():
+            raise AclValueError(f"{name} is lazily conjugated; call resolve_conj() first")
+        if tensor.requires_grad and torch.is_grad_enabled():
+            raise AclValueError(
+                f"{name} requires a gradient, which these operators do not record; "
+                "use torch.no_grad() or detach()"
+            )
+
+    def view(self, array: Any, name: str, written: bool) -> View:
+        self._require_plain(array, name)
+        dtype = _dtypes.BY_NAME.get(str(array.dtype).removeprefix("torch."))
+        if dtype is None:
+            raise _dtypes.unsupported(name, array.dtype)
+        try:
+            storage = array.untyped_storage()
+            start, address = storage.data_ptr(), array.data_ptr()
+        except RuntimeError as error:  # inside torch.vmap, for one
+            raise AclValueError(f"{name} has no memory of its own: {error}") from error
+        view = View(address, dtype, tuple(array.shape), array.stride(), storage)
+        if not view.is_empty and (not start or view.span()[1] > start + storage.nbytes()):
+            raise AclValueError(f"{name} reaches past the end of its storage")
+        return view
+
+    def empty(self, shape: tuple[int, ...], dtype: _dtypes.DType) -> object:
+        if not hasattr(self._torch, dtype.name):
+            raise AclTypeError(f"PyTorch has no dtype {dtype.name}")
+        return self._torch.empty(shape, dtype=getattr(self._torch, dtype.name), device="cpu")
+
+    def walk(self, walk: _walker.Walk, written: bool) -> int:
+        if self._exports is None:
+            return super().walk(walk, written)
+        torch = self._torch
+        classes = torch.Tensor, torch.nn.Parameter
+        return _walker.walk_torch(walk, self._exports, *classes, _WALKABLE, torch.is_grad_enabled())
+
+    def mark_written(self, arrays: Sequence[object]) -> None:
+        # Otherwise autograd would use a saved tensor that has changed, and give wrong gradients.
+        self._torch.autograd.graph.increment_version(arrays)

@@ -1,0 +1,179 @@
+"""Every operand is cut from one buffer, so views overlap, and whole buffers are compared."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import openaclnn
+import views
+from views import BF16, assert_same, buffer, layouts, refused
+
+pairs = st.lists(views.shapes.flatmap(lambda s: st.tuples(layouts(s), layouts(s))), max_size=4)
+
+
+@given(st.sampled_from(views.COPY_TYPES), pairs)
+def test_foreach_copy(dtype, pairs):
+    ours, theirs = buffer(dtype), buffer(dtype)
+    out = [y.cut(ours) for _, y in pairs]
+    assert openaclnn.foreach_copy([x.cut(ours) for x, _ in pairs], out) is out
+    for x, y in pairs:
+        y.cut(theirs)[...] = x.cut(theirs).copy()
+    assert_same(ours, theirs)
+
+
+def subtract(x, scalar):
+    wide = np.float32 if x.dtype == BF16 else x.dtype
+    return np.asarray(x.astype(wide) - np.array(scalar, wide)).astype(x.dtype)
+
+
+@given(st.sampled_from(views.SUB_TYPES), pairs, st.floats(-1000, 1000))
+def test_foreach_sub_scalar(dtype, pairs, scalar):
+    scalar = round(scalar) if dtype is np.int32 else scalar
+    ours, theirs = buffer(dtype), buffer(dtype)
+    xs = [x.cut(ours) for x, _ in pairs]
+    for result, x in zip(openaclnn.foreach_sub_scalar(xs, scalar), xs, strict=True):
+        assert_same(result, subtract(x, scalar))
+    openaclnn.foreach_sub_scalar(xs, scalar, [y.cut(ours) for _, y in pairs])
+    for x, y in pairs:
+        y.cut(theirs)[...] = subtract(x.cut(theirs), scalar)
+    assert_same(ours, theirs)
+
+
+@given(st.data(), st.sampled_from(views.PUT_TYPES), layouts(), st.booleans())
+def test_put(data, dtype, target, accumulate):
+    ours, theirs = buffer(dtype), buffer(dtype)
+    self = target.cut(ours)
+    positions = data.draw(st.lists(st.integers(0, self.size - 1), max_size=9)) if self.size else []
+    index = np.array(positions[::-1], data.draw(st.sampled_from([np.int32, np.int64])))[::-1]
+    source = data.draw(layouts(index.shape))
+    assert openaclnn.put_(self, index, source.cut(ours), accumulate) is self
+    expected = target.cut(theirs).flatten()
+    (np.add.at if accumulate else np.put)(expected, index, source.cut(theirs))
+    target.cut(theirs)[...] = expected.reshape(self.shape)
+    assert_same(ours, theirs)
+
+
+@given(st.data(), st.sampled_from(views.STACK_TYPES), views.shapes)
+def test_stack(data, dtype, shape):
+    inputs = data.draw(st.lists(layouts(shape), min_size=1, max_size=4))
+    dim = data.draw(st.integers(-len(shape) - 1, len(shape)))
+    ours, theirs = buffer(dtype), buffer(dtype)
+    xs = [x.cut(ours) for x in inputs]
+    expected = np.stack(xs, dim)
+    assert_same(openaclnn.stack(xs, dim), expected)
+    output = data.draw(layouts(expected.shape))
+    out = output.cut(ours)
+    assert openaclnn.stack(xs, dim, out) is out
+    output.cut(theirs)[...] = expected
+    assert_same(ours, theirs)
+
+
+@given(st.sampled_from(views.ZERO_TYPES), layouts())
+def test_zero(dtype, layout):
+    ours, theirs = buffer(dtype), buffer(dtype)
+    x = layout.cut(ours)
+    assert openaclnn.zero_(x) is x
+    layout.cut(theirs)[...] = 0
+    assert_same(ours, theirs)
+
+
+def test_a_larger_output_keeps_its_tail():
+    out = np.full(6, 9, np.int32)
+    openaclnn.foreach_copy([np.arange(4, dtype=np.int32).reshape(2, 2)], [out])
+    assert out.tolist() == [0, 1, 2, 3, 9, 9]
+
+
+def test_views_of_different_types_may_share_bytes():
+    raw = np.arange(32, dtype=np.uint8)
+    out = raw[8:].view(np.int64).reshape(1, 3)
+    assert openaclnn.stack([raw[7:10]], out=out).tolist() == [[7, 8, 9]]
+    assert raw[:8].tolist() == list(range(8))
+
+
+def test_broadcast_inputs_are_read_and_huge_broadcast_outputs_zeroed():
+    row = np.arange(1, 4)
+    assert_same(openaclnn.stack([np.broadcast_to(row, (2, 3))]), np.tile(row, (1, 2, 1)))
+    openaclnn.zero_(np.lib.stride_tricks.as_strided(row, (2**40, 2), (0, 16)))
+    assert row.tolist() == [0, 2, 0]
+
+
+def test_long_lists_of_mixed_classes():
+    class Subclass(np.ndarray):
+        pass
+
+    xs = [np.full(i % 5, i, np.float32).view(np.ndarray if i % 7 else Subclass) for i in range(600)]
+    out = openaclnn.foreach_copy(iter(xs), (np.zeros_like(x) for x in xs))
+    assert [y.tolist() for y in out] == [x.tolist() for x in xs]
+
+
+def test_one_iterator_may_be_both_input_and_output():
+    x = np.ones(2, np.float32)
+    xs = iter([x])
+    openaclnn.foreach_sub_scalar(xs, 3, xs)
+    assert x.tolist() == [-2, -2]
+
+
+def test_numpy_scalars_are_inputs_of_rank_zero():
+    assert_same(openaclnn.stack([np.float32(1), np.float32(2)]), np.array([1, 2], np.float32))
+    with refused(ValueError, "selfRef is read-only"):
+        openaclnn.zero_(np.float32(1))
+
+
+@pytest.mark.skipif(views.HAS_DEVICE, reason="a device needs copies")
+def test_views_are_not_copied():
+    x, out = np.ones((1000, 1000), np.float32), np.zeros((1000, 2000), np.float32)
+    tracemalloc.start()
+    openaclnn.foreach_copy([x.T], [out[::-1, ::2]])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert out.sum() == x.size
+    assert peak < x.nbytes / 10
+
+
+@pytest.mark.parametrize(
+    ("dtype", "scalar", "expected"),
+    [
+        (np.int32, 2**31 - 1, -(2**31 - 1)),
+        (np.int32, -(2**31), -(2**31)),
+        (np.int32, 2.0, -2),
+        (np.int32, True, -1),
+        (np.int32, np.uint64(3), -3),
+        (np.float16, 65504, -65504),
+        (np.float16, np.inf, -np.inf),
+        (np.float32, BF16(1.5), -1.5),
+        (np.float32, np.array([[4]], np.float32), -4),
+        (BF16, 2.0**100, -(2.0**100)),
+    ],
+)
+def test_scalars_that_fit(dtype, scalar, expected):
+    [result] = openaclnn.foreach_sub_scalar([np.zeros(1, dtype)], scalar)
+    assert result.tolist() == [expected]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "scalar", "builtin"),
+    [
+        (np.int32, 2**31, OverflowError),
+        (np.int32, -(2**31) - 1, OverflowError),
+        (np.int32, np.int64(2**32 + 1), OverflowError),
+        (np.int32, np.inf, OverflowError),
+        (np.int32, np.nan, ValueError),
+        (np.int32, 1.5, ValueError),
+        (np.float16, 65520, OverflowError),
+        (np.float32, 1e39, OverflowError),
+        pytest.param(np.float32, 10**5000, OverflowError, id="huge"),
+        (np.float32, 1j, TypeError),
+        (np.float32, np.complex64(1), TypeError),
+        (np.float32, "1", TypeError),
+        (np.float32, None, TypeError),
+        (np.float32, np.ones(1, np.float16), TypeError),
+    ],
+)
+def test_scalars_that_do_not_fit(dtype, scalar, builtin):
+    x = np.ones(1, dtype)
+    with refused(builtin, "scalar"):
+        openaclnn.foreach_sub_scalar([x], scalar, [x])
+    assert x.tolist() == [1]

@@ -1,0 +1,180 @@
+import itertools
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from torch._subclasses import FakeTensorMode
+
+import openaclnn
+import views
+from openaclnn import _host, _torch
+from views import layouts, refused
+
+# PyTorch does not promote the wide unsigned types.
+PROMOTING = [getattr(torch, np.dtype(dtype).name) for dtype in views.PUT_TYPES]
+forward = (1, 2)
+
+
+@pytest.fixture(autouse=True, scope="module", params=["compiled", "python"])
+def walker(request):
+    """Runs each test again as for a PyTorch that lacks what the compiled walker needs."""
+    kind = _host.host_kind(torch.empty(0), "x")
+    assert kind._exports is not None
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "python":
+            patch.setattr(_torch, "_EXPORTS", ("no_such_function",))
+            patch.setattr(kind, "_exports", _torch._find_exports(torch))
+            assert kind._exports is None
+        yield
+
+
+def tensor(layout, dtype):
+    """Returns a buffer and a view of it."""
+    flat = torch.from_numpy(views.buffer(np.int64)).to(dtype)
+    pattern = layout.cut(views.buffer(np.uint8))
+    return flat, flat.as_strided(pattern.shape, pattern.strides, layout.start)
+
+
+def assert_same(actual, expected):
+    assert type(actual) is torch.Tensor
+    torch.testing.assert_close(actual, expected, rtol=0, atol=0)
+
+
+@given(st.data(), st.sampled_from([d for d in PROMOTING if not d.is_complex]), views.shapes)
+def test_foreach_copy(data, dtype, shape):
+    _, x = tensor(data.draw(layouts(shape, forward)), dtype)
+    layout = data.draw(layouts(shape, forward))
+    (ours, out), (theirs, expected) = tensor(layout, dtype), tensor(layout, dtype)
+    openaclnn.foreach_copy([x], [out])
+    torch._foreach_copy_([expected], [x])
+    assert_same(ours, theirs)
+
+
+# PyTorch rounds the scalar to bfloat16 first, so it is one that every type holds.
+@given(
+    st.lists(layouts(steps=forward), min_size=1, max_size=3),
+    st.sampled_from([torch.float16, torch.bfloat16, torch.float32, torch.int32]),
+    st.integers(-256, 256),
+)
+def test_foreach_sub_scalar(layouts, dtype, scalar):
+    xs = [tensor(layout, dtype)[1] for layout in layouts]
+    results = openaclnn.foreach_sub_scalar(xs, scalar)
+    for result, expected in zip(results, torch._foreach_sub(xs, scalar), strict=True):
+        assert_same(result, expected)
+
+
+@given(st.data(), layouts((3, 4), forward), st.sampled_from(PROMOTING), st.booleans())
+def test_put_and_zero(data, layout, dtype, accumulate):
+    index = torch.tensor(data.draw(st.lists(st.integers(0, 11), unique=True)), dtype=torch.int64)
+    _, source = tensor(data.draw(layouts(tuple(index.shape), forward)), dtype)
+    (ours, x), (theirs, expected) = tensor(layout, dtype), tensor(layout, dtype)
+    openaclnn.zero_(openaclnn.put_(x, index, source, accumulate)[1])
+    expected.put_(index, source, accumulate)[1].zero_()
+    assert_same(ours, theirs)
+
+
+def test_stack_promotes_as_pytorch_does():
+    for dtypes in itertools.product(PROMOTING, repeat=2):
+        xs = [torch.tensor([0, 1, 100]).to(dtype) for dtype in dtypes]
+        assert_same(openaclnn.stack(xs, -1), torch.stack(xs, -1))
+
+
+@pytest.mark.parametrize("name", ["float8_e4m3fn", "float8_e5m2", "float4_e2m1fn_x2"])
+def test_zero_takes_the_small_floats(name):
+    raw = torch.full((5,), 0x77, dtype=torch.uint8)
+    openaclnn.zero_(raw.view(getattr(torch, name))[1::2])
+    assert raw.tolist() == [0x77, 0, 0x77, 0, 0x77]
+
+
+def test_each_result_is_of_the_kind_of_its_input():
+    x = np.ones(2, np.float32)
+    inputs = [torch.ones(2), x, openaclnn.DeviceTensor(x)]
+    with torch.device("meta"):
+        results = openaclnn.foreach_sub_scalar(inputs, torch.tensor(3.0, device="cpu"))
+    assert list(map(type, results)) == list(map(type, inputs))
+    assert [np.asarray(result).tolist() for result in results] == [[-2, -2]] * 3
+
+
+def test_bfloat16_goes_to_the_device_and_back():
+    x = torch.arange(6, dtype=torch.bfloat16).reshape(2, 3).T
+    assert_same(openaclnn.DeviceTensor(x).copy_to(torch.empty_like(x)), x)
+    assert openaclnn.DeviceTensor.zeros(1, x.dtype).dtype == "bfloat16"
+
+
+def shrunk_storage(size):
+    x = torch.ones(4)[2:]
+    x.untyped_storage().resize_(size)
+    return x
+
+
+def fake():
+    with FakeTensorMode():
+        return torch.ones(2)
+
+
+@pytest.mark.parametrize(
+    ("make", "builtin", "match"),
+    [
+        (lambda: torch.ones(2, dtype=torch.cfloat).conj().imag, ValueError, "resolve_neg"),
+        (lambda: torch.ones(2, dtype=torch.cfloat).conj(), ValueError, "resolve_conj"),
+        (lambda: torch.ones(2, requires_grad=True), ValueError, "gradient"),
+        (lambda: torch.nn.Parameter(torch.ones(2)), ValueError, "gradient"),
+        (lambda: torch.ones(2, device="meta"), ValueError, "device meta"),
+        (lambda: torch.ones(2).to_sparse(), TypeError, "not a strided"),
+        (lambda: torch.ones(2, dtype=torch.float8_e4m3fnuz), TypeError, "dtype"),
+        (lambda: torch._efficientzerotensor(2), ValueError, "storage|memory"),
+        (lambda: shrunk_storage(0), ValueError, "storage"),
+        (lambda: shrunk_storage(15), ValueError, "storage"),
+        (fake, TypeError, "FakeTensor"),
+    ],
+)
+def test_tensors_whose_memory_is_not_their_value_are_refused(make, builtin, match):
+    with refused(builtin, rf"x\[1\].*({match})"):
+        openaclnn.foreach_copy([torch.ones(2), make()], [torch.ones(2), torch.ones(2)])
+    with refused(builtin, rf"out\[1\].*({match})"):
+        openaclnn.foreach_copy([torch.ones(2), torch.ones(2)], [torch.ones(2), make()])
+
+
+@pytest.mark.parametrize("transform", [torch.vmap, torch.func.functionalize])
+def test_the_wrappers_of_function_transforms_are_refused(transform):
+    with refused(ValueError, "memory|storage"):
+        transform(lambda x: openaclnn.zero_(x[1:]))(torch.ones(2, 3))
+
+
+@pytest.mark.parametrize("mode", [torch.no_grad, torch.inference_mode])
+def test_parameters_can_be_updated_without_gradients(mode):
+    layer = torch.nn.Linear(2, 2)
+    expected = [parameter.detach() - 1 for parameter in layer.parameters()]
+    with mode():
+        openaclnn.foreach_sub_scalar(layer.parameters(), 1, layer.parameters())
+        assert not openaclnn.zero_(torch.ones(2)).any()
+    assert all(map(torch.equal, layer.parameters(), expected))
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        openaclnn.zero_,
+        lambda x: openaclnn.foreach_copy([torch.ones(2)], [x]),
+        lambda x: openaclnn.foreach_sub_scalar([x], 1, [x]),
+        lambda x: openaclnn.put_(x, torch.tensor([0]), torch.ones(1)),
+        lambda x: openaclnn.stack([torch.ones(2)], out=x[None]),
+        lambda x: openaclnn.DeviceTensor.zeros(2).copy_to(x),
+    ],
+)
+def test_autograd_notices_that_a_saved_tensor_changed(write):
+    saved = torch.ones(2)
+    loss = (torch.ones(2, requires_grad=True) * saved).sum()
+    openaclnn.stack([saved])
+    loss.backward(retain_graph=True)
+    write(saved)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_a_lazy_clone_does_not_write_through_to_its_original():
+    original = torch.ones(2)
+    assert not openaclnn.zero_(original._lazy_clone()).any()
+    assert original.all()

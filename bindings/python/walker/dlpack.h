@@ -1,0 +1,56 @@
+// The parts of DLPack 1.x that the walker reads. Distributions ship headers from before 1.0, and a
+// build cannot count on a download, so the layouts, which are frozen, are restated here.
+#ifndef OPENACLNN_BINDINGS_PYTHON_WALKER_DLPACK_H
+#define OPENACLNN_BINDINGS_PYTHON_WALKER_DLPACK_H
+
+#include <cstdint>
+
+namespace dlpack {
+
+constexpr uint32_t kMajorVersion = 1;
+constexpr int32_t kCpu = 1;
+
+struct Version {
+  uint32_t major;
+  uint32_t minor;
+};
+
+// A legacy capsule points at one of these.
+struct Tensor {
+  void* data;
+  int32_t device_type;
+  int32_t device_id;
+  int32_t rank;
+  uint8_t type_code;
+  uint8_t bits;
+  uint16_t lanes;
+  int64_t* shape;
+  int64_t* strides;  // null from old producers, for row-major
+  uint64_t byte_offset;
+
+  uint64_t address() const {
+    return data == nullptr ? 0 : reinterpret_cast<uint64_t>(data) + byte_offset;
+  }
+};
+
+struct VersionedTensor {
+  Version version;
+  void* manager;
+  void* deleter;
+  uint64_t flags;
+  Tensor tensor;
+};
+
+// What `__dlpack_c_exchange_api__` points at.
+struct ExchangeApi {
+  Version version;
+  void* previous;
+  void* allocate;
+  void* export_owned;
+  void* import_owned;
+  int (*export_borrowed)(void* object, Tensor* out);  // may be null
+};
+
+}  // namespace dlpack
+
+#endif
