@@ -1,0 +1,2 @@
+target_sources(operator_tests PRIVATE random_calls_test.cpp)
+target_link_libraries(operator_tests PRIVATE openaclnn_model)
