@@ -24,10 +24,31 @@ function(openaclnn_test name executable)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" TIMEOUT 900)
 endfunction()
 
-openaclnn_test_executable(operator_tests openaclnn_testing ops/main.cpp)
+openaclnn_test_executable(operator_tests openaclnn_testing
+  ops/main.cpp
+  ops/foreach_copy_test.cpp
+  ops/foreach_rules_test.cpp
+  ops/foreach_sub_scalar_test.cpp
+  ops/put_test.cpp
+  ops/stack_test.cpp
+  ops/zero_test.cpp
+  ops/phase_one_test.cpp
+  ops/phase_two_test.cpp
+  ops/overlap_test.cpp
+  ops/rebinding_test.cpp
+  ops/cpu_paths_test.cpp
+  ops/cpu_safety_test.cpp
+  ops/cpu_values_test.cpp)
 openaclnn_test(operators operator_tests OPENACLNN_BACKEND=cpu)
 set_tests_properties(operators PROPERTIES LABELS operators)
 openaclnn_test(strict_operators operator_tests OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=1)
+
+add_test(NAME abi_headers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/abi/check_headers.sh"
+  "${PROJECT_SOURCE_DIR}/include" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
+add_test(NAME abi_library COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/abi/check_library.sh"
+  $<TARGET_FILE:openaclnn> "${PROJECT_SOURCE_DIR}/include" "${CMAKE_C_COMPILER}" "${CMAKE_NM}"
+  "${CMAKE_READELF}")
+set_tests_properties(abi_headers abi_library PROPERTIES LABELS abi)
 
 foreach(folder model property npu bench)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")

@@ -35,6 +35,15 @@ const Tensor& Call::last_output() const {
   return (arguments.front().is_output ? arguments.front() : arguments.back()).tensors.back();
 }
 
+bool Call::writes(const Tensor& operand) const {
+  for (const Argument& argument : arguments) {
+    for (const Tensor& tensor : argument.tensors) {
+      if (&tensor == &operand) return argument.is_output;
+    }
+  }
+  return false;
+}
+
 std::ostream& operator<<(std::ostream& stream, const Call& call) { return stream << call.name; }
 
 Call foreach_copy_call(const Tensors& x, const Tensors& out) {
@@ -96,10 +105,25 @@ std::vector<Call> sample_calls() {
           zero_call(from(10))};
 }
 
+void for_every_operand(const std::function<void(const Call&, Tensor&, const std::string&)>& body) {
+  const std::vector<Call> calls = sample_calls();
+  for (size_t op = 0; op < calls.size(); ++op) {
+    for (size_t argument = 0; argument < calls[op].arguments.size(); ++argument) {
+      for (size_t member = 0; member < calls[op].arguments[argument].tensors.size(); ++member) {
+        Call call = sample_calls()[op];
+        const std::string label = call.arguments[argument].label(member);
+        SCOPED_TRACE(call.name + ", " + label);
+        body(call, call.arguments[argument].tensors[member], label);
+      }
+    }
+  }
+}
+
 Invocation::Invocation(Call described) : call(std::move(described)) {
   for (const Argument& argument : call.arguments) {
     std::vector<aclTensor*>& members = descriptors_.emplace_back();
-    for (const Tensor& tensor : argument.tensors) members.push_back(tensor.describe());
+    for (const Tensor& tensor : argument.tensors)
+      members.push_back(tensor.is_null ? nullptr : tensor.describe());
     lists_.push_back(argument.is_list ? aclCreateTensorList(members.data(), members.size())
                                       : nullptr);
     handles.push_back(argument.is_list ? static_cast<void*>(lists_.back()) : members.front());

@@ -35,6 +35,7 @@ struct Call {
   PhaseTwo phase_two = nullptr;
 
   const Tensor& last_output() const;
+  bool writes(const Tensor& operand) const;
 };
 
 std::ostream& operator<<(std::ostream& stream, const Call& call);
@@ -49,6 +50,11 @@ Call zero_call(const Tensor& self);
 // A small valid call of each operator, on fresh buffers. Lists have two members; every tensor has
 // four-byte elements, fills its buffer, and but for the scalar has several elements.
 std::vector<Call> sample_calls();
+
+// Runs `body` once for each tensor of each sample call, on fresh buffers. `operand` is part of
+// `call`, so altering it alters the call; `label` is its name in messages.
+void for_every_operand(
+    const std::function<void(const Call& call, Tensor& operand, const std::string& label)>& body);
 
 // Owns the descriptors, the executor and the workspace of a call.
 class Invocation {

@@ -1,6 +1,7 @@
 #include "support/tensor.h"
 
 #include <atomic>
+#include <cstring>
 #include <numeric>
 #include <ostream>
 #include <stdexcept>
@@ -9,6 +10,26 @@
 #include "support/outcome.h"
 
 namespace openaclnn::test {
+namespace {
+
+// Where each element of a view starts in its buffer, in row-major order.
+Dims byte_positions(const Tensor& tensor) {
+  Dims positions(static_cast<size_t>(count_of(tensor.shape)));
+  const int64_t element_size = bits_of(tensor.dtype) / 8;
+  int64_t flat = 0;
+  for (int64_t& position : positions) {
+    int64_t rest = flat++;
+    position = tensor.offset + (tensor.strides ? 0 : rest);
+    for (size_t axis = tensor.strides ? tensor.shape.size() : 0; axis-- > 0;) {
+      position += rest % tensor.shape[axis] * (*tensor.strides)[axis];
+      rest /= tensor.shape[axis];
+    }
+    position *= element_size;
+  }
+  return positions;
+}
+
+}  // namespace
 
 DeviceBuffer::DeviceBuffer(const Bytes& content) : size_(content.size()) {
   if (size_ == 0) return;
@@ -86,6 +107,27 @@ aclTensor* Tensor::describe() const {
 }
 
 Bytes Tensor::bytes() const { return buffer ? buffer->download() : Bytes{}; }
+
+Bytes Tensor::elements() const {
+  const Bytes storage = bytes();
+  const auto size = static_cast<size_t>(bits_of(dtype) / 8);
+  const Dims positions = byte_positions(*this);
+  Bytes result(positions.size() * size);
+  for (size_t i = 0; i < positions.size(); ++i) {
+    std::memcpy(&result[i * size], storage.data() + positions[i], size);
+  }
+  return result;
+}
+
+Bytes Tensor::bytes_with(const Bytes& new_elements) const {
+  Bytes storage = bytes();
+  const auto size = static_cast<size_t>(bits_of(dtype) / 8);
+  const Dims positions = byte_positions(*this);
+  for (size_t i = 0; i < new_elements.size() / size; ++i) {
+    std::memcpy(storage.data() + positions.at(i), &new_elements[i * size], size);
+  }
+  return storage;
+}
 
 std::ostream& operator<<(std::ostream& stream, const Tensor& tensor) {
   stream << name_of(tensor.dtype) << " [";

@@ -39,6 +39,7 @@ struct Tensor {
   int64_t offset = 0;
   aclFormat format = ACL_FORMAT_ND;
   Dims storage_dims;
+  bool is_null = false;  // An operator call gets NULL in place of the descriptor.
 
   Tensor();
   Tensor(const Tensor&);
@@ -62,6 +63,12 @@ struct Tensor {
 
   // The whole buffer, whatever the view.
   Bytes bytes() const;
+
+  // The elements of the view, in row-major order.
+  Bytes elements() const;
+
+  // What bytes() would give if the view began with `new_elements`, in row-major order.
+  Bytes bytes_with(const Bytes& new_elements) const;
 };
 
 using Tensors = std::vector<Tensor>;
