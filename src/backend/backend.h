@@ -1,6 +1,7 @@
 // The one interface between the operators and the machines that run them.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -40,12 +41,17 @@ class Backend {
   // Phase one. No handle is NULL. read_tensor ends in Plan::add_view.
   virtual Status read_list(const aclTensorList* list, Label label, Members& members) const = 0;
   virtual Status read_tensor(const aclTensor* tensor, Label label, Plan& plan) const = 0;
-  // The last word on a valid plan: sets its workspace size.
+  // The last word on a valid plan: sets its workspace size and its preparation.
   virtual Status prepare(Plan& /*plan*/) const { return kOk; }
 
   // Phase two. Checks the stream, the addresses and the data, and then runs or queues the plan,
   // which may be gone as soon as this returns.
   virtual Status launch(const Plan& plan, const Launch& launch, Route& route) const = 0;
+  // Phase two for an executor that is not ours, if the back end knows whose it can be.
+  virtual std::optional<Status> launch_foreign(const Operator& /*op*/, aclOpExecutor* /*executor*/,
+                                               const Launch& /*launch*/) const {
+    return std::nullopt;
+  }
 
  protected:
   constexpr explicit Backend(const RuntimeApi& api) : api_(&api) {}

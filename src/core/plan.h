@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <memory_resource>
 #include <span>
 #include <variant>
@@ -77,6 +78,11 @@ struct ClearStep {
 
 using Step = std::variant<CopyStep, SubtractStep, ScatterStep, StackStep, ClearStep>;
 
+// What a back end keeps from phase one for the launches.
+struct Preparation {
+  virtual ~Preparation() = default;
+};
+
 class Plan {
  public:
   // Has room for exactly this many parameters and views, which are then added in order.
@@ -112,6 +118,7 @@ class Plan {
 
   Step step;
   uint64_t workspace_size = 0;
+  std::unique_ptr<Preparation> preparation;  // A copy of the plan has none.
 
  private:
   template <class T>

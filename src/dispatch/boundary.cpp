@@ -13,7 +13,8 @@ void report(const char* function, Status status, const char* route) noexcept {
     line.append(cause().view());
     leave_message(line.view());
   }
-  cause().clear();
+  // A call that succeeds may be the vendor's, made while a failing call of ours cleans up.
+  if (!status.ok()) cause().clear();
 
   if (settings().log == OPENACLNN_LOG_OFF) return;
   if (status.ok()) {

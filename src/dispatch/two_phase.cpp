@@ -88,6 +88,10 @@ Status require_distinct_outputs(const Plan& plan) {
 Status launch_executor(const Operator& op, aclOpExecutor* handle, const Launch& launch,
                        Route& route) {
   TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "executor", handle));
+  if (!is_tagged(handle)) [[unlikely]] {
+    route = Route::forward;
+    if (const auto status = backend().launch_foreign(op, handle, launch)) return *status;
+  }
   Executor* executor = nullptr;
   TRY(find_executor(handle, executor));
   const Plan& plan = executor->plan;
