@@ -56,8 +56,7 @@ const char* openaclnnGetBackend() {
 }
 
 const char* openaclnnGetBackendReason() {
-  return guarded_value(__func__, "memory ran out while choosing",
-                       [] { return selection().reason; });
+  return guarded_value(__func__, "memory ran out while choosing", selection_reason);
 }
 
 const char* openaclnnGetLastRoute() { return last_route(); }

@@ -1,22 +1,68 @@
 #include "dispatch/select_backend.h"
 
+#include <memory>
+#include <string>
+
 #include "core/settings.h"
 #include "cpu/backend.h"
+#include "npu/discovery.h"
 
 namespace openaclnn {
+namespace {
+
+// A selection with what it points to.
+struct Choice : Selection {
+  std::unique_ptr<npu::NpuBackend> npu;
+  std::string text;
+};
+
+std::unique_ptr<Choice> choose(BackendChoice wanted) {
+  // Asked once, before any thread's discovery has loaded that library itself.
+  static const bool kVendorReliesOnUs = npu::vendor_relies_on_us();
+
+  auto choice = std::make_unique<Choice>();
+  if (wanted == BackendChoice::cpu) {
+    choice->text = "OPENACLNN_BACKEND is \"cpu\"";
+  } else if (npu::Discovery found = npu::discover(); found.backend != nullptr) {
+    choice->npu = std::move(found.backend);
+    choice->backend = choice->npu.get();
+    return choice;
+  } else {
+    choice->failed = wanted == BackendChoice::npu;
+    choice->text = (choice->failed ? "OPENACLNN_BACKEND is \"npu\", but " : "") + found.obstacle;
+  }
+  if (kVendorReliesOnUs) {
+    choice->failed = true;
+    choice->text.insert(0,
+                        "the program has loaded the vendor's libnnopbase.so, whose operators "
+                        "would crash on descriptors of the CPU back end, and ");
+  }
+  choice->backend = &cpu::backend();
+  choice->reason = choice->text.c_str();
+  return choice;
+}
+
+}  // namespace
 
 constinit std::atomic<const Selection*> current_selection{nullptr};
 
 const Selection& select_backend() {
-  const BackendChoice choice = settings().backend;
-  static const Selection kSelection{&cpu::backend(),
-                                    choice == BackendChoice::cpu ? "OPENACLNN_BACKEND is \"cpu\""
-                                    : choice == BackendChoice::npu
-                                        ? "OPENACLNN_BACKEND is \"npu\", but no device was found"
-                                        : "no device was found",
-                                    choice == BackendChoice::npu};
-  current_selection.store(&kSelection, std::memory_order_release);
-  return kSelection;
+  // The vendor's libraries call their own public names while they load, and some land here.
+  if (const Backend* loading = npu::backend_being_loaded()) {
+    constinit thread_local Selection provisional{};
+    return provisional = {loading, nullptr};
+  }
+  std::unique_ptr<Choice> choice = choose(settings().backend);
+  const Selection* published = nullptr;
+  return current_selection.compare_exchange_strong(published, choice.get()) ? *choice.release()
+                                                                            : *published;
+}
+
+const char* selection_reason() {
+  const Selection& selected = selection();
+  return selected.reason != nullptr
+             ? selected.reason
+             : static_cast<const npu::NpuBackend*>(selected.backend)->describe();
 }
 
 Status require_usable_settings(int32_t code) {

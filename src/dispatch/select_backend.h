@@ -9,7 +9,7 @@ namespace openaclnn {
 
 struct Selection {
   const Backend* backend;
-  const char* reason;
+  const char* reason;  // nullptr for the NPU, which describes itself on demand.
   // The back end that was asked for cannot be had. `backend` still serves descriptors, while
   // aclInit and phase one fail with `reason`.
   bool failed = false;
@@ -26,6 +26,8 @@ inline const Selection& selection() {
 }
 
 inline const Backend& backend() { return *selection().backend; }
+
+const char* selection_reason();
 
 // Fails with `code` if a setting is not understood or cannot be met.
 Status require_usable_settings(int32_t code);

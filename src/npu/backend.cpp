@@ -1,0 +1,109 @@
+#include "npu/backend.h"
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "backend/addresses.h"
+#include "npu/descriptors.h"
+#include "npu/fallback.h"
+#include "npu/forward.h"
+#include "npu/routes.h"
+
+namespace openaclnn::npu {
+namespace {
+
+// Phase one needs the vendor's plan for the size of the workspace, and keeps it so that the usual
+// call is planned only once.
+struct Prepared final : Preparation {
+  Obstacle obstacle;  // Holds for every launch.
+  const VendorOperator* op = nullptr;
+  VendorPlan first;
+  std::vector<const std::byte*> addresses;  // Those that `first` has.
+  std::atomic<bool> spent = false;
+
+  // The vendor's plan for one launch of `plan` as it is now bound.
+  Status take(const Vendor& vendor, const Plan& plan, VendorPlan& taken, Obstacle& refusal) {
+    if (!spent.exchange(true)) {
+      VendorPlan kept = std::move(first);
+      if (std::ranges::equal(addresses, plan.views(), {}, {}, &View::data)) {
+        taken = std::move(kept);
+        return kOk;
+      }
+    }
+    return taken.make(vendor, *op, plan, refusal);
+  }
+};
+
+Obstacle workspace_obstacle(const VendorPlan& planned, const Launch& launch) {
+  const uint64_t given = launch.workspace != nullptr ? launch.workspace_size : 0;
+  if (planned.workspace_size() <= given) return {};
+  return obstacle("planned again, it needs {} bytes of workspace and has {}",
+                  planned.workspace_size(), given);
+}
+
+}  // namespace
+
+// The operator libraries wait until they are needed. Discovery can run inside the constructor of
+// libnnopbase.so, and theirs must not run before it has finished.
+const NpuBackend::Loaded& NpuBackend::loaded() const {
+  const Loaded* published = loaded_.load(std::memory_order_acquire);
+  if (published != nullptr) return *published;
+  auto made = std::make_unique<Loaded>(Loaded{VendorOperators(vendor_.folder), {}});
+  made->description = vendor_.runtime_path + " reports a device; " + made->operators.summary();
+  return loaded_.compare_exchange_strong(published, made.get()) ? *made.release() : *published;
+}
+
+Status NpuBackend::read_list(const aclTensorList* list, Label /*label*/, Members& members) const {
+  return npu::read_list(vendor_, list, members);
+}
+
+Status NpuBackend::read_tensor(const aclTensor* tensor, Label label, Plan& plan) const {
+  return npu::read_tensor(vendor_, tensor, label, plan);
+}
+
+Status NpuBackend::prepare(Plan& plan) const {
+  auto prepared = std::make_unique<Prepared>();
+  const VendorOperators& operators = loaded().operators;
+  prepared->op = operators.find(plan.op());
+  prepared->obstacle = prepared->op != nullptr
+                           ? layout_obstacle(plan)
+                           : obstacle("the vendor lacks it ({})", operators.summary().c_str());
+  // Overlap is judged at the launch, since rebinding can end it.
+  if (prepared->obstacle.empty()) {
+    TRY(prepared->first.make(vendor_, *prepared->op, plan, prepared->obstacle));
+  }
+  if (!prepared->obstacle.empty()) TRY(require_fallback_allowed(prepared->obstacle));
+
+  prepared->addresses.reserve(plan.views().size());
+  for (const View& view : plan.views()) prepared->addresses.push_back(view.data);
+  plan.workspace_size = prepared->first.workspace_size();
+  plan.preparation = std::move(prepared);
+  return kOk;
+}
+
+Status NpuBackend::launch(const Plan& plan, const Launch& launch, Route& route) const {
+  TRY(check_addresses(plan));
+  auto& prepared = static_cast<Prepared&>(*plan.preparation);
+  VendorPlan planned;
+  Obstacle obstacle = prepared.obstacle;
+  if (obstacle.empty()) obstacle = overlap_obstacle(plan);
+  if (obstacle.empty()) TRY(prepared.take(vendor_, plan, planned, obstacle));
+  if (obstacle.empty()) obstacle = workspace_obstacle(planned, launch);
+  if (!obstacle.empty()) {
+    route = Route::fallback;
+    return fall_back(vendor_, plan, launch.stream, obstacle);
+  }
+  TRY(check_indices(vendor_, plan, launch.stream));
+  route = planned.route();
+  return planned.launch(launch);
+}
+
+std::optional<Status> NpuBackend::launch_foreign(const Operator& op, aclOpExecutor* executor,
+                                                 const Launch& launch) const {
+  const VendorOperator* vendors = loaded().operators.find(op);
+  if (vendors == nullptr) return std::nullopt;
+  return vendors->phase_two(launch.workspace, launch.workspace_size, executor, launch.stream);
+}
+
+}  // namespace openaclnn::npu

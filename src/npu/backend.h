@@ -1,0 +1,43 @@
+// The NPU back end. Its runtime and descriptors are the vendor's own, so that a program can mix
+// our operators with the vendor's others. It never initialises, resets or finalises the runtime.
+#pragma once
+
+#include <atomic>
+
+#include "backend/backend.h"
+#include "npu/operators.h"
+#include "npu/vendor.h"
+
+namespace openaclnn::npu {
+
+class NpuBackend final : public Backend {
+ public:
+  NpuBackend() : Backend(vendor_.api) {}
+
+  // For discovery to fill in.
+  Vendor& vendor() { return vendor_; }
+
+  // Says what was loaded, and what the installation lacks.
+  const char* describe() const { return loaded().description.c_str(); }
+
+  const char* name() const override { return "npu"; }
+  Status read_list(const aclTensorList* list, Label label, Members& members) const override;
+  Status read_tensor(const aclTensor* tensor, Label label, Plan& plan) const override;
+  Status prepare(Plan& plan) const override;
+  Status launch(const Plan& plan, const Launch& launch, Route& route) const override;
+  std::optional<Status> launch_foreign(const Operator& op, aclOpExecutor* executor,
+                                       const Launch& launch) const override;
+
+ private:
+  struct Loaded {
+    VendorOperators operators;
+    std::string description;
+  };
+
+  const Loaded& loaded() const;
+
+  Vendor vendor_;
+  mutable std::atomic<const Loaded*> loaded_{nullptr};
+};
+
+}  // namespace openaclnn::npu

@@ -1,0 +1,32 @@
+// The valid calls that the vendor accepts and gets wrong, or leaves unspecified.
+#pragma once
+
+#include <string>
+
+#include "core/plan.h"
+
+namespace openaclnn::npu {
+
+// Why a call cannot go to the device, in words for a message. Empty if it can.
+using Obstacle = std::string;
+
+template <class... Args>
+Obstacle obstacle(std::string_view pattern, const Args&... args) {
+  Text text;
+  text.format(pattern, args...);
+  return Obstacle(text.view());
+}
+
+// Beyond this many pairs the vendor's Copy appears to skip the rest, and its SubScalar refuses.
+inline constexpr size_t kMaxPairs = 256;
+
+// Whether the step's lists are pairs that can be launched in parts.
+bool is_pairwise(const Plan& plan);
+
+// This holds whatever the addresses.
+Obstacle layout_obstacle(const Plan& plan);
+
+// This can change with every rebinding.
+Obstacle overlap_obstacle(const Plan& plan);
+
+}  // namespace openaclnn::npu
