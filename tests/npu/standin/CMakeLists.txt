@@ -10,6 +10,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 # Without this, clang binds a library's calls of its own exports directly.
 add_compile_options(-O1 -fsemantic-interposition)
+add_link_options(LINKER:--no-as-needed)
 
 # The driver, as it were: shared by all installations, and linked by tests that use control.h.
 add_library(standin_device SHARED device.cpp elements.cpp kernel.cpp ledger.cpp)

@@ -1,0 +1,121 @@
+// What passes through to the vendor: handles, statuses, messages and its own executors.
+#include <dlfcn.h>
+
+#include "route.h"
+#include "standin/neg.h"
+
+namespace openaclnn::test {
+namespace {
+
+using Forwarding = NpuTest;
+
+#define VENDOR(name)                   \
+  reinterpret_cast<decltype(&(name))>( \
+      dlsym(dlopen("libopapi_nn.so", RTLD_NOW | RTLD_NOLOAD), #name))
+
+Call neg_call(const Tensor& self, const Tensor& out) {
+  return {"aclnnNeg",
+          {{"self", {self}}, {"out", {out}, false, true}},
+          [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
+            return VENDOR(aclnnNegGetWorkspaceSize)(static_cast<aclTensor*>(handles[0]),
+                                                    static_cast<aclTensor*>(handles[1]), size,
+                                                    executor);
+          },
+          VENDOR(aclnnNeg)};
+}
+
+// The operator libraries are loaded when they are first needed.
+void load_operators() { openaclnnGetBackendReason(); }
+
+TEST_F(Forwarding, TheRuntimeIsTheVendors) {
+  EXPECT_STREQ(aclrtGetSocName(), "StandIn");
+  EXPECT_EQ(aclInit(nullptr), ACL_ERROR_REPEAT_INITIALIZE);
+  EXPECT_THAT(aclrtSetDevice(9), FailsWith(ACL_ERROR_RT_INVALID_DEVICEID, "stand-in"));
+  EXPECT_EQ(aclGetRecentErrMsg(), nullptr);
+}
+
+TEST_F(Forwarding, TheHostCannotTouchDeviceMemory) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const Tensor t = tensor<float>({1});
+  EXPECT_DEATH(*static_cast<volatile float*>(t.data) = 0, "");
+}
+
+TEST_F(Forwarding, DescriptorsAreTheVendorsAndNoStricter) {
+  const Dims dims(OPENACLNN_MAX_RANK + 1, 1);
+  Invocation invocation(zero_call(tensor<float>({1}).shaped(dims)));
+  EXPECT_EQ(standin::live_objects().tensors, 1);
+  EXPECT_THAT(invocation.plan(), FailsWith(ACLNN_ERR_PARAM_INVALID, "selfRef", "26"));
+}
+
+TEST_F(Forwarding, OurGettersReadTheVendorsDescriptors) {
+  const Invocation invocation(zero_call(noise(ACL_FLOAT, {12}).view({2, 3}, {6, 2})));
+  const auto read = [&](auto getter) {
+    Dims values(OPENACLNN_MAX_RANK);
+    uint64_t count = 0;
+    expect_success(getter(invocation.descriptor(0), values.data(), values.size(), &count));
+    values.resize(count);
+    return values;
+  };
+  EXPECT_EQ(read(openaclnnGetViewShape), (Dims{2, 3}));
+  EXPECT_EQ(read(openaclnnGetViewStrides), (Dims{6, 2}));
+  EXPECT_EQ(read(openaclnnGetStorageShape), (Dims{12}));
+}
+
+TEST_F(Forwarding, OurMessagesComeFirstAndThenTheVendors) {
+  EXPECT_NE(aclrtSetDevice(9), ACL_SUCCESS);
+  EXPECT_NE(aclnnInplaceZero(nullptr, 0, nullptr, nullptr), ACLNN_SUCCESS);
+  EXPECT_THAT(take_messages(),
+              testing::MatchesRegex("aclnnInplaceZero: [^\n]*\nstand-in: aclrtSetDevice.*"));
+  EXPECT_EQ(aclGetRecentErrMsg(), nullptr);
+}
+
+TEST_F(Forwarding, OurOperatorsAndTheVendorsShareTensorsAndStreams) {
+  load_operators();
+  aclrtStream stream = nullptr;
+  require(aclrtCreateStream(&stream));
+  const Tensor t = tensor<float>({5, 7});
+  Invocation ours(foreach_sub_scalar_call({t}, tensor<float>({1}), {t}));
+  Invocation theirs(neg_call(t, t));
+  theirs.handles = {ours.descriptor(0), ours.descriptor(2)};
+  ours.plan_repeatable();
+  require(theirs.plan());
+  require(ours.launch(stream));
+  require(theirs.launch(stream));
+  require(ours.launch_and_wait(stream));
+  EXPECT_THAT(t, Holds({-5, -7}));
+  expect_success(aclrtDestroyStream(stream));
+}
+
+TEST_F(Forwarding, TheVendorsExecutorsGoToTheVendor) {
+  load_operators();
+  const Tensor x = counting(ACL_INT16, {3}, 1);
+  const Tensor first = noise(ACL_INT16, {3});
+  const Tensor second = noise(ACL_INT16, {3});
+  Invocation theirs(neg_call(x, first));
+  theirs.plan_repeatable();
+  require(theirs.launch());
+  require(aclSetOutputTensorAddr(theirs.executor, 0, theirs.descriptor(1), second.data));
+  require(theirs.launch_and_wait());
+  EXPECT_THAT(first, Holds({-1, -2, -3}));
+  EXPECT_THAT(second, Holds({-1, -2, -3}));
+
+  Invocation cached(neg_call(x, first));
+  require(cached.plan());
+  EXPECT_THAT(aclSetAclOpExecutorRepeatable(cached.executor),
+              FailsWith(ACLNN_ERR_INNER, "cached plan"));
+}
+
+TEST_F(Forwarding, OurPhaseTwoTakesTheExecutorOfTheVendorsPhaseOne) {
+  load_operators();
+  const Tensor self = tensor<float>({1});
+  Call call = zero_call(self);
+  call.phase_one = [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
+    return VENDOR(aclnnInplaceZeroGetWorkspaceSize)(static_cast<aclTensor*>(handles[0]), size,
+                                                    executor);
+  };
+  EXPECT_EQ(route_of(call), "forward");
+  EXPECT_THAT(self, Holds({0}));
+}
+
+}  // namespace
+}  // namespace openaclnn::test
