@@ -43,6 +43,17 @@ openaclnn_test(operators operator_tests OPENACLNN_BACKEND=cpu)
 set_tests_properties(operators PROPERTIES LABELS operators)
 openaclnn_test(strict_operators operator_tests OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=1)
 
+openaclnn_test_executable(runtime_tests "openaclnn;GTest::gtest_main"
+  runtime/descriptor_test.cpp runtime/device_test.cpp runtime/library_test.cpp
+  runtime/memory_test.cpp)
+openaclnn_test(runtime runtime_tests OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=0)
+
+openaclnn_test_executable(strict_tests "openaclnn;GTest::gtest_main"
+  strict/soc_test.cpp strict/strict_test.cpp)
+openaclnn_test(strict strict_tests)
+
+add_subdirectory(faults)
+
 add_test(NAME abi_headers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/abi/check_headers.sh"
   "${PROJECT_SOURCE_DIR}/include" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
 add_test(NAME abi_library COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/abi/check_library.sh"

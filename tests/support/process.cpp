@@ -1,5 +1,6 @@
 #include "support/process.h"
 
+#include <stdio_ext.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -48,6 +49,7 @@ bool report_failures() {
 [[noreturn]] void run_and_exit(const std::vector<std::string>& variables,
                                const std::function<void()>& body) {
   replace_settings(variables);
+  __fpurge(stdout);  // GoogleTest's greeting.
   dup2(STDERR_FILENO, STDOUT_FILENO);
   body();
   std::exit(report_failures() ? 1 : 0);

@@ -1,0 +1,370 @@
+// Fails the first, second, third... allocation of a program that calls every entry point.
+#include <deque>
+
+#include "faults/heap.h"
+#include "hooks/hooks.h"
+#include "support/support.h"
+
+namespace openaclnn::test {
+namespace {
+
+// Both phases and the wait, with no allocation by the test.
+int32_t run_bare(const Invocation& invocation) {
+  uint64_t size = 0;
+  auto* executor = reinterpret_cast<aclOpExecutor*>(&size);
+  int32_t status = invocation.call.phase_one(invocation.handles.data(), &size, &executor);
+  if (status != 0) return executor == nullptr ? status : -1;
+  status = invocation.call.phase_two(nullptr, 0, executor, nullptr);
+  return status != 0 ? status : aclrtSynchronizeStream(nullptr);
+}
+
+// One run of that program. A step that reports lack of memory must have changed nothing, so it is
+// simply made again, and the program's results are the same whichever allocation failed.
+class Tour {
+ public:
+  Tour(int64_t successes, bool persist) : successes_(successes), persist_(persist) {}
+
+  // Returns whether it came to the allocation that was to fail.
+  bool run() {
+    visit_process();
+    visit_streams_and_memory();
+    visit_descriptors();
+    visit_operators();
+    visit_rebinding();
+    step([] { return aclrtResetDevice(0); });
+    step([] { return aclrtResetDeviceForce(0); });
+    step([] { return aclnnFinalize(); });
+    step([] { return aclFinalizeReference(nullptr); });
+    step([] { return aclFinalize(); }, 100037);
+    return successes_ < 0;
+  }
+
+ private:
+  void step(
+      const std::function<int32_t()>& call, int32_t expected = 0,
+      int32_t out_of_memory = kOutOfMemory, const std::function<void()>& expect_unchanged = [] {},
+      int line = __builtin_LINE()) {
+    const testing::ScopedTrace trace(__FILE__, line, "in this step");
+    if (successes_ >= 0) {
+      heap::start_failing(successes_, persist_);
+      const int32_t status = call();
+      successes_ = heap::stop_failing();
+      if (successes_ >= 0 || status == expected) {
+        EXPECT_THAT(status, expected == 0 ? Succeeds() : FailsWith(expected));
+        return;
+      }
+      EXPECT_THAT(status, FailsWith(out_of_memory, "memory"));
+      expect_unchanged();
+    }
+    EXPECT_THAT(call(), expected == 0 ? Succeeds() : FailsWith(expected));
+  }
+
+  static int32_t status_of(const void* result) { return result != nullptr ? 0 : kOutOfMemory; }
+
+  void visit_process() {
+    int32_t number = 0;
+    uint32_t count = 0;
+    size_t size = 0;
+    aclrtRunMode mode{};
+    step([] { return aclInit(nullptr); });
+    step([] { return aclnnInit(nullptr); });
+    step([] { return aclrtSetDevice(0); });
+    step([] { return aclrtSetDevice(1); }, 107001);
+    step([&] { return aclrtGetDevice(&number); });
+    step([&] { return aclrtGetDeviceCount(&count); });
+    step([&] { return aclrtGetRunMode(&mode); });
+    step([&] { return aclrtGetVersion(&number, &number, &number); });
+    step([&] { return aclrtGetMemInfo(ACL_HBM_MEM, &size, &size); });
+    for (const auto name :
+         {aclrtGetSocName, openaclnnGetVersion, openaclnnGetBackend, openaclnnGetBackendReason,
+          openaclnnGetLastRoute, openaclnnGetInstructionSet}) {
+      step([&] { return status_of(name()); });
+    }
+    step([] { return status_of(openaclnnGetStatusName(0)); });
+    step([] { return openaclnnSetInstructionSet(openaclnnGetSupportedInstructionSet(0)); });
+    step([] { return openaclnnSetThreadCount(openaclnnGetThreadCount()); });
+    step([] { return openaclnnSetLogLevel(OPENACLNN_LOG_OFF); });
+    step([] { return openaclnnSetFallback(OPENACLNN_FALLBACK_ALLOW); });
+    step([] { return openaclnnSetIndexCheck(openaclnnIsStrict()); });
+    step([] {
+      return aclFloatToFloat16(aclFloat16ToFloat(0)) +
+             static_cast<int32_t>(aclDataTypeSize(ACL_STRING));
+    });
+    step([] {
+      return aclrtFree(nullptr) == kBadArgument ? status_of(aclGetRecentErrMsg()) : kOutOfMemory;
+    });
+  }
+
+  void visit_streams_and_memory() {
+    aclrtContext standard = nullptr;
+    aclrtContext context = nullptr;
+    aclrtStream streams[2] = {};
+    aclrtEvent events[2] = {};
+    void* blocks[3] = {};
+    step([&] { return aclrtGetCurrentContext(&standard); });
+    step([&] { return aclrtCreateContext(&context, 0); });
+    step([&] { return aclrtCreateStream(&streams[0]); });
+    step([&] { return aclrtCreateStreamWithConfig(&streams[1], 0, 0); });
+    step([&] { return aclrtCreateEvent(&events[0]); });
+    step([&] { return aclrtCreateEventWithFlag(&events[1], ACL_EVENT_SYNC); });
+    step([&] { return aclrtMalloc(&blocks[0], 4, ACL_MEM_MALLOC_HUGE_FIRST); }, 0, kNoDeviceMemory);
+    step([&] { return aclrtMallocAlign32(&blocks[1], 4, ACL_MEM_MALLOC_HUGE_FIRST); }, 0,
+         kNoDeviceMemory);
+    step([&] { return aclrtMallocHost(&blocks[2], 4); }, 0, kNoDeviceMemory);
+
+    Bytes host(4);
+    aclrtStreamStatus idle{};
+    aclrtEventRecordedStatus reached{};
+    float ms = 0;
+    step([&] { return aclrtMemset(blocks[0], 4, 1, 4); });
+    step([&] { return aclrtMemsetAsync(blocks[0], 4, 2, 2, streams[0]); });
+    step([&] { return aclrtRecordEvent(events[0], streams[0]); });
+    step([&] { return aclrtStreamWaitEvent(streams[1], events[0]); });
+    step([&] {
+      return aclrtMemcpyAsync(blocks[1], 4, blocks[0], 4, ACL_MEMCPY_DEFAULT, streams[1]);
+    });
+    step([&] { return aclrtRecordEvent(events[1], streams[1]); });
+    step([&] { return aclrtSynchronizeEvent(events[1]); });
+    step([&] { return aclrtQueryEventStatus(events[0], &reached); });
+    step([&] { return aclrtEventElapsedTime(&ms, events[0], events[1]); });
+    step([&] { return aclrtResetEvent(events[1], streams[1]); });
+    step([&] { return aclrtStreamQuery(streams[0], &idle); });
+    step([&] { return aclrtSynchronizeStreamWithTimeout(streams[1], -1); });
+    step([] { return aclrtSynchronizeDevice(); });
+    step(
+        [&] { return aclrtMemcpy2d(blocks[2], 2, blocks[1], 2, 2, 2, ACL_MEMCPY_DEVICE_TO_HOST); });
+    step([&] { return aclrtMemcpy(host.data(), 4, blocks[2], 4, ACL_MEMCPY_HOST_TO_HOST); });
+    EXPECT_EQ(host, (Bytes{2, 2, 1, 1}));
+
+    for (size_t i = 0; i < 2; ++i) {
+      step([&] { return aclrtFree(blocks[i]); });
+      step([&] { return aclrtDestroyEvent(events[i]); });
+      step([&] { return aclrtDestroyStream(streams[i]); });
+    }
+    step([&] { return aclrtFreeHost(blocks[2]); });
+    step([&] { return aclrtDestroyContext(context); });
+    step([&] { return aclrtSetCurrentContext(standard); });
+  }
+
+  void visit_descriptors() {
+    Dims dims(25, 1);
+    aclTensor* made = nullptr;
+    aclTensorList* list = nullptr;
+    uint64_t count = 0;
+    aclFormat format{};
+    aclDataType dtype{};
+    void* data = nullptr;
+    step([&] {
+      return status_of(made = aclCreateTensor(dims.data(), 12, ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND,
+                                              dims.data(), 12, nullptr));
+    });
+    step(
+        [&] {
+          return aclInitTensor(made, dims.data(), 25, ACL_INT8, nullptr, 0, ACL_FORMAT_ND,
+                               dims.data(), 25, nullptr);
+        },
+        0, kOutOfMemory,
+        [&] {
+          require(openaclnnGetViewShape(made, nullptr, 0, &count));
+          require(aclGetDataType(made, &dtype));
+          EXPECT_TRUE(count == 12 && dtype == ACL_FLOAT);
+        });
+    for (const auto getter : {aclGetViewShape, aclGetViewStrides, aclGetStorageShape}) {
+      int64_t* array = nullptr;
+      step([&] { return getter(made, &array, &count); });
+      delete[] array;
+    }
+    for (const auto getter :
+         {openaclnnGetViewShape, openaclnnGetViewStrides, openaclnnGetStorageShape}) {
+      step([&] { return getter(made, dims.data(), 25, &count); });
+    }
+    step([&] { return aclGetViewOffset(made, dims.data()); });
+    step([&] { return aclGetFormat(made, &format); });
+    step([&] { return aclGetDataType(made, &dtype); });
+    step([&] { return aclGetRawTensorAddr(made, &data); });
+    step([&] { return aclSetRawTensorAddr(made, data); });
+    std::vector<const aclTensor*> members(40);
+    members.back() = made;
+    step([&] { return status_of(list = aclCreateTensorList(members.data(), members.size())); });
+    step([&] { return aclGetTensorListSize(list, &count); });
+    step([&] { return aclDestroyTensorList(list); });
+    step([&] { return aclDestroyTensor(made); }, kInvalid);
+  }
+
+  // The whole call is one step, because a failed launch has consumed its executor.
+  void visit(const Call& call, const Tensor& watched, const std::vector<double>& result,
+             int32_t expected = 0) {
+    SCOPED_TRACE(call);
+    const Invocation invocation(call);
+    const Bytes before = watched.bytes();
+    step([&] { return run_bare(invocation); }, expected, kOutOfMemory,
+         [&] { EXPECT_THAT(watched, HoldsBytes(before)); });
+    EXPECT_THAT(watched, Holds(result));
+  }
+
+  // The operands overlap, so that launches need scratch memory after they could have begun to
+  // write.
+  void visit_operators() {
+    const Tensor x = counting(ACL_FLOAT, {6});
+    const Tensor head = x.slice(0, 2);
+    const Tensor tail = x.slice(2, 4);
+    const Tensor reversed = x.view({4}, {-1}, 5);
+    visit(foreach_copy_call({tensor<float>({7, 8}), reversed}, {head, tail}), x,
+          {7, 8, 5, 4, 3, 2});
+    visit(foreach_sub_scalar_call({head, reversed}, tensor<float>({1}), {head, tail}), x,
+          {6, 7, 1, 2, 3, 4});
+    visit(put_call(x, tensor<int64_t>({5, 0}), head, true), x, {13, 7, 1, 2, 3, 10});
+    visit(put_call(x, tensor<int64_t>({5, 6}), head, true), x, {13, 7, 1, 2, 3, 10}, kInvalid);
+    visit(put_call(head, tensor<int32_t>(std::vector<int32_t>(64, 1)),
+                   tensor<float>({1}).view({64}, {0}), true),
+          x, {13, 71, 1, 2, 3, 10});
+    visit(stack_call({tensor<int8_t>({-1, -2}), x.slice(4, 2), head}, 1, x.shaped({2, 3})), x,
+          {-1, 3, 13, -2, 10, 71});
+    visit(stack_call({head}, 0, x), x, {-1, 3, 13, -2, 10, 71}, kInvalid);
+    visit(foreach_copy_call(Tensors(40, head), Tensors(40, x.slice(1, 2))), x,
+          {-1, -1, -1, -2, 10, 71});
+    visit(zero_call(x.view(Dims(12, 2), {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 4})), x,
+          {0, 0, -1, -2, 0, 0});
+  }
+
+  void visit_rebinding() {
+    const Tensor x = tensor<float>({1});
+    const Tensor out = tensor<float>({0});
+    Invocation copy(foreach_copy_call({x.with_data(nullptr)}, {out.with_data(nullptr)}));
+    require(copy.plan());
+    aclOpExecutor* const executor = copy.release_executor();
+    step([&] { return aclSetAclOpExecutorRepeatable(executor); });
+    for (const auto setter : {aclSetInputTensorAddr, aclSetOutputTensorAddr, aclSetTensorAddr,
+                              AclSetInputTensorAddr, AclSetOutputTensorAddr, AclSetTensorAddr}) {
+      step([&] { return setter(executor, 0, copy.descriptor(0), x.data); });
+    }
+    for (const auto setter :
+         {aclSetDynamicInputTensorAddr, aclSetDynamicOutputTensorAddr, aclSetDynamicTensorAddr,
+          AclSetDynamicInputTensorAddr, AclSetDynamicOutputTensorAddr, AclSetDynamicTensorAddr}) {
+      step([&] { return setter(executor, 0, 0, copy.list(1), out.data); });
+    }
+    step([&] {
+      const int32_t status = aclnnForeachCopy(nullptr, 0, executor, nullptr);
+      return status != 0 ? status : aclrtSynchronizeStream(nullptr);
+    });
+    step([&] { return aclDestroyAclOpExecutor(executor); });
+    EXPECT_THAT(out, Holds({1}));
+  }
+
+  int64_t successes_;
+  bool persist_;
+};
+
+void in_both_modes(const std::function<void()>& body) {
+  in_fresh_process({"OPENACLNN_THREADS=3"}, body);
+  in_fresh_process({"OPENACLNN_THREADS=3", "OPENACLNN_STRICT=1"}, body);
+}
+
+// Calls `tour_reaches_failure` with ever more successes, until the tour needs no more than those.
+void sweep(const std::function<bool(int64_t successes, bool persist)>& tour_reaches_failure) {
+  for (const bool persist : {false, true}) {
+    int64_t successes = 0;
+    while (!testing::Test::HasFailure() && tour_reaches_failure(successes, persist)) ++successes;
+    ASSERT_FALSE(testing::Test::HasFailure()) << "when allocation " << successes << " fails";
+    EXPECT_GT(successes, 20) << "the library does not allocate through this operator new";
+  }
+}
+
+TEST(LackOfMemory, GivesAStatusWithNothingLeakedOrHalfWritten) {
+  in_both_modes([] {
+    for (const uint32_t thresholds : {0U, ~0U}) {
+      openaclnnTestShrinkThresholds(thresholds);
+      // Tables and threads that the library keeps for good are made on first use.
+      Tour(INT64_MAX, false).run();
+      const int64_t live = heap::live_bytes();
+      sweep([&](int64_t successes, bool persist) {
+        const bool reached = Tour(successes, persist).run();
+        EXPECT_LE(heap::live_bytes(), live);
+        return reached;
+      });
+    }
+  });
+}
+
+TEST(LackOfMemory, DuringFirstUseLeavesTheLibraryUsable) {
+  in_both_modes([] {
+    sweep([](int64_t successes, bool persist) {
+      const int reached = in_fork([&] {
+        openaclnnTestShrinkThresholds(OPENACLNN_TEST_THREADED);
+        return Tour(successes, persist).run() ? 1 : 0;
+      });
+      EXPECT_GE(reached, 0);
+      return reached == 1;
+    });
+  });
+}
+
+TEST(Footprint, IsFlatOver100000Calls) {
+  in_both_modes([] {
+    require(aclrtSetDevice(0));
+    const std::vector<Call> calls = sample_calls();
+    const std::deque<Invocation> invocations(calls.begin(), calls.end());
+    const Tensor& described = calls[0].last_output();
+    // With each operator call, descriptors and a block come and go, and a message is left unread.
+    const auto repeat = [&](size_t count) {
+      for (size_t i = 0; i < count; ++i) {
+        require(run_bare(invocations[i % invocations.size()]));
+        const aclTensor* const member = described.describe();
+        require(aclDestroyTensorList(aclCreateTensorList(&member, 1)));
+        void* block = nullptr;
+        require(aclrtMalloc(&block, 8, ACL_MEM_MALLOC_HUGE_FIRST));
+        require(aclrtFree(block));
+        ASSERT_NE(aclrtFree(block), 0);
+      }
+    };
+    repeat(1000);
+    const int64_t live = heap::live_bytes();
+    repeat(100000);
+    EXPECT_LE(heap::live_bytes(), live);
+  });
+}
+
+TEST(Footprint, OfACallDoesNotGrowWithItsData) {
+  in_both_modes([] {
+    require(aclrtSetDevice(0));
+    constexpr int64_t kSide = 1024;
+    constexpr int64_t kCount = kSide * kSide;
+    const auto zeros = [](aclDataType dtype) { return tensor(Bytes(8 * kCount)).as(dtype); };
+    const Tensor x = zeros(ACL_FLOAT);
+    const Tensor out = zeros(ACL_FLOAT);
+    const Tensor transposed = x.view({kSide, 2 * kSide}, {1, kSide});
+    const Tensor index = zeros(ACL_INT32).view({kSide, 2 * kSide}, {1, kSide});
+    const Tensor scalar = tensor<float>({1});
+    const Call calls[] = {
+        foreach_copy_call({transposed}, {out}),
+        foreach_copy_call({transposed}, {out.view({2 * kSide, kSide}, {1, 2 * kSide})}),
+        foreach_sub_scalar_call({transposed}, scalar, {out}),
+        foreach_sub_scalar_call({x}, scalar, {x}),
+        foreach_sub_scalar_call({transposed}, scalar, {transposed}),
+        put_call(out, index, transposed, true),
+        put_call(out.slice(0, 16), index, x, true),
+        stack_call({zeros(ACL_FLOAT16).slice(0, kCount), zeros(ACL_INT64)}, 1,
+                   out.shaped({kCount, 2})),
+        zero_call(transposed)};
+    for (size_t i = 0; i < std::size(calls); ++i) {
+      Invocation invocation(calls[i]);
+      const int64_t live = heap::live_bytes();
+      heap::take_peak_bytes();
+      require(invocation.plan());
+      require(invocation.launch_and_wait());
+      EXPECT_LT(heap::take_peak_bytes() - live, 256 << 10) << "for 8 MiB of data in call " << i;
+    }
+  });
+}
+
+TEST(Footprint, ScratchMemoryIsGivenBack) {
+  in_fresh_process({}, [] {
+    const Tensor x = tensor(Bytes(8 << 20));
+    const int64_t live = heap::live_bytes();
+    EXPECT_THAT(foreach_copy({x.view({8 << 20}, {-1}, (8 << 20) - 1)}, {x}), Succeeds());
+    EXPECT_LT(heap::live_bytes() - live, 256 << 10);
+  });
+}
+
+}  // namespace
+}  // namespace openaclnn::test
