@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Source this file in bash or zsh, to point builds and programs written for CANN at openaclnn.
+
+# shellcheck disable=SC2128 # With an index, other shells would stop at a syntax error.
+openaclnn_cann=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE:-$0}")" >/dev/null && pwd)
+if [ ! -e "$openaclnn_cann/lib64/libascendcl.so" ]; then
+  echo "set_env.sh: cannot find its own tree; source the installed file, in bash or zsh" >&2
+  unset openaclnn_cann
+  return 1
+fi
+
+export ASCEND_HOME_PATH="$openaclnn_cann"
+export ASCEND_TOOLKIT_HOME="$openaclnn_cann"
+export ASCEND_AICPU_PATH="$openaclnn_cann"
+export ASCEND_OPP_PATH="$openaclnn_cann/opp"
+# The vendor's sample CMake files look here, and otherwise in /usr/local/Ascend.
+export ASCEND_CUSTOM_PATH="$openaclnn_cann"
+export LD_LIBRARY_PATH="$openaclnn_cann/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+unset openaclnn_cann
