@@ -1,0 +1,53 @@
+# A project that enables only C and builds openaclnn, from SOURCE, as a part of itself.
+cmake_minimum_required(VERSION 3.21)
+project(parent C)
+
+function(describe_settings result)
+  foreach(name BUILD_SHARED_LIBS BUILD_TESTING CMAKE_BUILD_TYPE CMAKE_C_FLAGS CMAKE_C_FLAGS_RELEASE
+               CMAKE_C_STANDARD CMAKE_CXX_STANDARD CMAKE_EXE_LINKER_FLAGS CMAKE_SHARED_LINKER_FLAGS
+               CMAKE_EXPORT_COMPILE_COMMANDS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_PREFIX
+               CMAKE_MODULE_PATH CMAKE_POSITION_INDEPENDENT_CODE)
+    string(APPEND text "${name}=${${name}} (cached: $CACHE{${name}})\n")
+  endforeach()
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+enable_testing()
+describe_settings(before)
+if(WAY STREQUAL "FetchContent")
+  include(FetchContent)
+  FetchContent_Declare(openaclnn SOURCE_DIR "${SOURCE}")
+  FetchContent_MakeAvailable(openaclnn)
+else()
+  add_subdirectory("${SOURCE}" openaclnn)
+endif()
+describe_settings(after)
+if(NOT before STREQUAL after)
+  message(FATAL_ERROR "openaclnn changed our settings from\n${before}to\n${after}")
+endif()
+
+function(require_prefixed_targets folder)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  list(FILTER targets EXCLUDE REGEX "^openaclnn")
+  if(targets)
+    message(FATAL_ERROR "openaclnn took target names that could be ours: ${targets}")
+  endif()
+  get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    require_prefixed_targets("${child}")
+  endforeach()
+endfunction()
+require_prefixed_targets("${SOURCE}")
+
+add_executable(with_shared quickstart.c)
+target_link_libraries(with_shared PRIVATE openaclnn::openaclnn)
+add_executable(with_static quickstart.c)
+target_link_libraries(with_static PRIVATE openaclnn::static)
+
+foreach(target with_shared with_static)
+  set(inherited "")
+  foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS COMPILE_FEATURES)
+    string(APPEND inherited "$<TARGET_PROPERTY:${target},${property}>")
+  endforeach()
+  file(GENERATE OUTPUT "${target}.flags" CONTENT "${inherited}" CONDITION $<COMPILE_LANGUAGE:C>)
+endforeach()
