@@ -12,7 +12,13 @@ const SONAME = "libopenaclnn.so.0"
 # What the native build reads, from the root of the package.
 const SOURCES = ("CMakeLists.txt", "cmake", "include", "src")
 
+# `pkgdir` and `pkgversion` do not work for a package whose entry file is outside `src`.
 package_root() = dirname(dirname(dirname(dirname(pathof(parentmodule(@__MODULE__))))))
+
+function package_version()
+    project = read(joinpath(package_root(), "Project.toml"), String)
+    return VersionNumber(match(r"^version = \"(.+)\""m, project)[1])
+end
 
 "An address that is looked up at its first use. Julia does not keep it in a precompiled image."
 mutable struct LazyAddress
@@ -75,7 +81,7 @@ function require_version(library::Ptr{Cvoid})
     getter = dlsym(library, :openaclnnGetVersion; throw_error=false)
     getter === nothing && error("$(dlpath(library)) is not openaclnn")
     found = VersionNumber(unsafe_string(@ccall $getter()::Cstring))
-    needed = pkgversion(@__MODULE__)
+    needed = package_version()
     found >= needed || error("$(dlpath(library)) is version $found, but $needed is needed")
     return library
 end

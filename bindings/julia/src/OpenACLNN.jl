@@ -27,5 +27,6 @@ include("staging.jl")
 include("call.jl")
 include("Checked.jl")
 include("operators.jl")
+include("precompile.jl")
 
 end

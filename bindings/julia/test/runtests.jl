@@ -1,0 +1,20 @@
+# Every test holds on every back end and in strict mode. Run with: julia --project -t 2 <this file>
+
+using OpenACLNN
+using Random: Xoshiro, randperm
+using Test
+
+const INVALID = 161002
+
+"Tests that `f` throws an `AclError` of this status, whose message holds `text`."
+function test_refused(f, status, text)
+    error = (@test_throws AclError f()).value
+    @test error.status == status
+    @test contains(error.message, text)
+end
+
+@testset "OpenACLNN" begin
+    @testset "$name" for name in ("operators", "arrays", "errors", "devices", "tasks", "loading")
+        include("$name.jl")
+    end
+end

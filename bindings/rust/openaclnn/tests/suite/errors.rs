@@ -1,0 +1,80 @@
+use ndarray::{Array2, ArrayD, array};
+use openaclnn::DeviceTensor;
+
+use crate::{INVALID, assert_refused};
+
+#[test]
+fn a_bad_index_writes_nothing() {
+    let mut x = [1, 2, 3];
+    assert_refused(
+        openaclnn::put(&mut x, &[0, 3], &[8, 9], false),
+        INVALID,
+        "index[1] is 3",
+    );
+    assert_refused(
+        openaclnn::put(&mut x, &[0, -1], &[8, 9], false),
+        INVALID,
+        "index[1] is -1",
+    );
+    assert_eq!(x, [1, 2, 3]);
+}
+
+#[test]
+fn a_small_destination_leaves_all_others_alone() {
+    let (mut a, mut b) = (vec![0; 2], vec![0; 1]);
+    assert_refused(
+        openaclnn::foreach_copy([&[1, 2], &[3, 4]], [&mut a, &mut b]),
+        561002,
+        "out[1]",
+    );
+    assert_eq!((a, b), (vec![0, 0], vec![0]));
+}
+
+#[test]
+fn an_error_shows_its_own_message_and_status() {
+    let mut out = Array2::<i32>::zeros((1, 1));
+    openaclnn::put(&mut out, &[5], &[0], false).unwrap_err();
+    let error: Box<dyn std::error::Error + Send + Sync> =
+        openaclnn::stack([&[1]], 7, &mut out).unwrap_err().into();
+    let text = error.to_string();
+    assert!(
+        text.starts_with("aclnnStackGetWorkspaceSize: dim"),
+        "{text}"
+    );
+    assert!(
+        text.ends_with("(ACLNN_ERR_PARAM_INVALID, 161002)"),
+        "{text}"
+    );
+    assert_eq!(text.lines().count(), 1, "{text}");
+}
+
+#[test]
+fn a_rank_that_no_descriptor_holds_is_refused() {
+    let mut x = ArrayD::from_elem(vec![1; 26], 1);
+    assert_refused(openaclnn::zero(&mut x), INVALID, "rank 26");
+}
+
+#[test]
+fn impossible_sizes_are_errors() {
+    assert_refused(
+        DeviceTensor::<f32>::zeros(&[1 << 40, 1 << 40]),
+        INVALID,
+        "overflows",
+    );
+    assert_refused(
+        DeviceTensor::<f32>::zeros(&[0, usize::MAX]),
+        INVALID,
+        "overflows",
+    );
+    assert_refused(DeviceTensor::<u8>::zeros(&[1 << 60]), 207001, "");
+    let one = array![1u8];
+    let huge = one.broadcast(1 << 60).unwrap();
+    assert_refused(DeviceTensor::from_host(huge), 561000, "no host memory");
+}
+
+#[test]
+fn a_thread_count_is_checked() {
+    assert_refused(openaclnn::set_thread_count(0), 100000, "0");
+    openaclnn::set_thread_count(3).unwrap();
+    assert_eq!(openaclnn::thread_count(), 3);
+}

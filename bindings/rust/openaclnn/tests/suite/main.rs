@@ -1,0 +1,17 @@
+//! The crate through its public interface. Every test holds on every back end and in strict mode.
+
+mod devices;
+mod element_types;
+mod errors;
+mod layouts;
+mod streams;
+mod threads;
+
+const INVALID: i32 = 161002;
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(result: openaclnn::Result<T>, status: i32, text: &str) {
+    let error = result.expect_err("the call should be refused");
+    assert_eq!(error.status(), status, "{error}");
+    assert!(error.message().contains(text), "{error}");
+}

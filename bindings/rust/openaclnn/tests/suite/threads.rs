@@ -1,0 +1,61 @@
+use std::thread;
+
+use ndarray::Array2;
+use openaclnn::{DeviceTensor, Error, Stream, View, ViewMut};
+
+use crate::{INVALID, assert_refused};
+
+const _: () = {
+    const fn is_send_and_sync<T: Send + Sync>() {}
+    is_send_and_sync::<(Stream, DeviceTensor<f32>, Error, View<f32>, ViewMut<f32>)>();
+};
+
+#[test]
+fn threads_may_write_to_each_others_gaps() {
+    let mut x = Array2::<i32>::zeros((200, 4));
+    thread::scope(|scope| {
+        for mut column in x.columns_mut() {
+            scope.spawn(move || {
+                for _ in 0..100 {
+                    openaclnn::foreach_sub_scalar_in_place([&mut column], 1).unwrap();
+                }
+            });
+        }
+    });
+    assert_eq!(x, Array2::from_elem((200, 4), -100));
+}
+
+#[test]
+fn each_thread_gets_its_own_errors_even_on_a_shared_stream() {
+    let stream = &Stream::new().unwrap();
+    thread::scope(|scope| {
+        for bad in 1..5 {
+            scope.spawn(move || {
+                for _ in 0..50 {
+                    let (mut x, text) = ([0], format!("index[0] is {bad}"));
+                    assert_refused(openaclnn::put(&mut x, &[bad], &[1], true), INVALID, &text);
+                    assert_refused(stream.put(&mut x, &[bad], &[1], true), INVALID, &text);
+                    stream.put(&mut x, &[0], &[bad], true).unwrap();
+                    assert_eq!(x, [bad]);
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn queued_work_moves_to_a_thread_that_has_no_context() {
+    let (stream, mut x) = (
+        Stream::new().unwrap(),
+        DeviceTensor::from_host(&[3]).unwrap(),
+    );
+    stream.foreach_sub_scalar_in_place([&mut x], 1).unwrap();
+    assert_eq!(
+        thread::spawn(move || x.to_vec()).join().unwrap(),
+        Ok(vec![2])
+    );
+    assert_eq!(
+        thread::spawn(move || stream.synchronize()).join().unwrap(),
+        Ok(())
+    );
+}

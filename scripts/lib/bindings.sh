@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Sourced after common.sh by the checks of the language packages.
+
+# Makes the folder $outside, which is not in the checkout and goes when the script ends. In it,
+# $outside/openaclnn is a git repository of the working tree as it is now, with no build tree.
+leave_checkout() {
+  need_packages git
+  outside=$(mktemp -d)
+  trap 'rm -rf "$outside"' EXIT
+  local git=(git -C "$outside/openaclnn" -c user.name=check -c user.email= -c commit.gpgsign=false)
+  mkdir "$outside/openaclnn"
+  git -C "${root:?}" ls-files -z --cached --others --exclude-standard |
+    tar -C "$root" --null --ignore-failed-read -T - -cf - | tar -C "$outside/openaclnn" -xf -
+  "${git[@]}" init -q -b main
+  "${git[@]}" add -A
+  "${git[@]}" commit -q --no-verify -m Snapshot
+}
+
+# on_every_back_end COMMAND...: runs it on the CPU, in strict mode, and over the vendor stand-in.
+on_every_back_end() {
+  local standin="${build:?}/standin"
+  cmake -S "$root/tests/npu/standin" -B "$standin" -G Ninja --log-level=WARNING >/dev/null
+  cmake --build "$standin" --target standin_cann -- --quiet
+  say "On the CPU"
+  OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=0 "$@"
+  say "In strict mode"
+  OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=1 "$@"
+  say "Over the vendor stand-in"
+  OPENACLNN_BACKEND=npu ASCEND_HOME_PATH="$standin/cann" STANDIN_CHECK_LEAKS=1 "$@"
+}
+
+# expect_line LINE COMMAND...: it must succeed, and print that line.
+expect_line() {
+  local line=$1 output
+  shift
+  output=$("$@") || die "this failed: $*"$'\n'"$output"
+  grep -qxF "$line" <<<"$output" || die "no line '$line' in:"$'\n'"$output"
+}
+
+# code_blocks LANGUAGE OPEN CLOSE: prints the code on that language's page of the docs, with each
+# block between the lines OPEN and CLOSE. Fails if there is none.
+code_blocks() {
+  awk -v language="$1" -v opening="$2" -v closing="$3" '
+    $0 == "```" language { print opening; inside = found = 1; next }
+    $0 == "```" && inside { print closing; inside = 0 }
+    inside
+    END { exit !found }' "$root/docs/$1.md"
+}
