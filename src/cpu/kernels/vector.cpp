@@ -27,6 +27,11 @@
 #endif
 #endif
 
+// Under sanitizers and at -O0 Highway's assertions would call into libhwy, which is not linked.
+#ifndef HWY_IS_DEBUG_BUILD
+#define HWY_IS_DEBUG_BUILD 0
+#endif
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/vector.cpp"
 #include <hwy/foreach_target.h>
