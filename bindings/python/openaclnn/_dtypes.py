@@ -68,6 +68,7 @@ def from_numpy(dtype: np.dtype[Any]) -> DType | None:
     return BY_NAME.get(dtype.name) if known else None
 
 
+@functools.cache
 def to_numpy(dtype: DType) -> np.dtype[Any]:
     try:
         home = np if hasattr(np, dtype.name) else importlib.import_module("ml_dtypes")
@@ -98,6 +99,8 @@ _PROMOTED_BEYOND_BOTH = {
 
 
 def _promote(a: DType, b: DType) -> DType:
+    if a is b:
+        return a
     if name := _PROMOTED_BEYOND_BOTH.get(frozenset({a.name, b.name})):
         return BY_NAME[name]
     return max(a, b, key=lambda dtype: (dtype.category, dtype.size))

@@ -11,11 +11,12 @@ from ._kind import Kind
 from ._numpy import NUMPY
 from ._torch import Torch
 
+_NUMPY_CLASSES = np.ndarray, np.generic
 _torch_kind = functools.cache(Torch)
 
 
 def host_kind(array: object, name: str) -> Kind:
-    if isinstance(array, np.ndarray | np.generic):
+    if isinstance(array, _NUMPY_CLASSES):
         return NUMPY
     torch = sys.modules.get("torch")
     if isinstance(array, getattr(torch, "Tensor", ())):

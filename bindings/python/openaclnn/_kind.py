@@ -1,16 +1,13 @@
 """What the package needs to know about each library's arrays."""
 
-from __future__ import annotations
-
 import abc
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ._dtypes import DType
 from ._view import View
 
-if TYPE_CHECKING:
-    from ._walker import Walk
+Form = tuple[tuple[int, ...], DType]
 
 
 class Kind(abc.ABC):
@@ -22,13 +19,18 @@ class Kind(abc.ABC):
     def empty(self, shape: tuple[int, ...], dtype: DType) -> object:
         """Allocates a result."""
 
+    def form(self, array: Any, name: str) -> Form:
+        """What a result is modelled on. It may skip checks, since the call itself makes them."""
+        view = self.view(array, name, written=False)
+        return view.shape, view.dtype
+
     def adopt(self, result: object, like: Any) -> object:
         """Turns what `empty` gave, once it is filled, into the kind of `like`."""
         return result
 
-    def walk(self, walk: Walk, written: bool) -> int:
-        """Makes descriptors in compiled code while it can, and returns where it stopped."""
-        return walk[1]
+    def walk(self, arrays: tuple[object, ...], start: int, written: bool) -> tuple[int, bytes]:
+        """Reads arrays in compiled code while it can. Returns where it stopped, and records."""
+        return start, b""
 
     def mark_written(self, arrays: Sequence[object]) -> None:  # noqa: B027
         """Tells the library that owns the arrays of a change."""

@@ -9,14 +9,14 @@ import numpy as np
 
 from . import _dtypes, _walker
 from ._errors import AclTypeError, AclValueError
-from ._kind import Kind
+from ._kind import Form, Kind
 from ._view import View
 
 
 class NumPy(Kind):
     def __init__(self) -> None:
         # Filled as types are met, since ml_dtypes may be imported at any time.
-        self._walkable: dict[np.dtype[Any], int] = {}
+        self._walkable: dict[np.dtype[Any], _walker.Type] = {}
 
     def view(self, array: Any, name: str, written: bool) -> View:
         masked = sys.modules.get("numpy.ma")
@@ -38,15 +38,19 @@ class NumPy(Kind):
                 f"{dtype.size}-byte elements"
             )
         if not dtype.holds_nibbles:
-            self._walkable[plain.dtype] = dtype.code
+            self._walkable[plain.dtype] = dtype.code, dtype.size
         strides = tuple(stride // dtype.size for stride in plain.strides)
         return View(address, dtype, plain.shape, strides, plain)
+
+    def form(self, array: Any, name: str) -> Form:
+        dtype = _dtypes.from_numpy(array.dtype)
+        return (array.shape, dtype) if dtype else super().form(array, name)
 
     def empty(self, shape: tuple[int, ...], dtype: _dtypes.DType) -> object:
         return np.empty(shape, _dtypes.to_numpy(dtype))
 
-    def walk(self, walk: _walker.Walk, written: bool) -> int:
-        return _walker.walk_numpy(walk, np.ndarray, self._walkable, written)
+    def walk(self, arrays: tuple[object, ...], start: int, written: bool) -> tuple[int, bytes]:
+        return _walker.walk_numpy(arrays, start, self._walkable, np.ndarray, written)
 
 
 NUMPY = NumPy()

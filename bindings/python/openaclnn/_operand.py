@@ -6,44 +6,14 @@ import operator
 from collections.abc import Iterable, Sequence
 from typing import Any, SupportsIndex, TypeVar
 
-from . import _abi
+from . import _abi, _descriptors
 from ._device_tensor import DeviceTensor, kind_of
-from ._errors import AclMemoryError, AclOverflowError, AclTypeError, AclValueError, take_message
+from ._errors import AclOverflowError, AclTypeError, AclValueError
 from ._kind import Kind
-from ._library import address, ffi, lib
+from ._library import ffi
 from ._view import View
 
 _T = TypeVar("_T")
-_CREATE_TENSOR = address(lib.aclCreateTensor)
-
-
-def _created(handle: Any) -> Any:
-    if not handle:
-        raise AclMemoryError(take_message() or "out of memory", _abi.ACLNN_ERR_INNER)
-    return handle
-
-
-def _create_tensor(view: View) -> Any:
-    low, end = view.span()
-    shape, strides = view.shape, view.strides
-    offset, storage = (view.address - low) // view.dtype.size, (end - low) // view.dtype.size
-    if view.dtype.holds_nibbles:
-        shape, strides = (*shape, 2), (*(2 * stride for stride in strides), 1)
-        offset, storage = 2 * offset, 2 * storage
-    base = ffi.cast("void*", low)
-    return _created(
-        lib.aclCreateTensor(
-            shape,
-            len(shape),
-            view.dtype.code,
-            strides,
-            offset,
-            _abi.ACL_FORMAT_ND,
-            [storage],
-            1,
-            base,
-        )
-    )
 
 
 class Operand:
@@ -54,8 +24,7 @@ class Operand:
         self._arrays = arrays
         self.written = written
         self._is_list = is_list
-        self._handles = ffi.new("aclTensor*[]", len(arrays))
-        self._list: Any = None
+        self._handle: Any = None  # unless it is shared
         self._runs: list[tuple[Kind, tuple[object, ...]]] = []
         self._views: list[View] = []
 
@@ -79,31 +48,29 @@ class Operand:
     def views(self) -> list[View]:
         return [self._view(position) for position in range(len(self._arrays))]
 
+    def _create(self, records: bytes) -> Any:
+        self._handle = _descriptors.create(records, len(self._arrays), self._is_list)
+        return self._handle
+
     def describe(self, views: Sequence[View]) -> Any:
         """Returns a descriptor of `views`, which stand for the arrays."""
-        for position, view in enumerate(views):
-            self._handles[position] = _create_tensor(view)
-        return self._descriptor()
+        return self._create(b"".join(map(_descriptors.record, views)))
 
     def describe_in_place(self) -> Any:
         """Returns a descriptor of the arrays where they are."""
-        arrays, handles, position = self._arrays, address(self._handles), 0
-        while position < len(arrays):
-            kind = kind_of(arrays[position], self._name_at(position))
-            stop = kind.walk((arrays, position, handles, _CREATE_TENSOR), self.written)
-            if stop > position:
-                self._runs.append((kind, arrays[position:stop]))
-                position = stop
+        arrays, pieces, start = self._arrays, [], 0
+        while start < len(arrays):
+            kind = kind_of(arrays[start], self._name_at(start))
+            stop, records = kind.walk(arrays, start, self.written)
+            if stop > start:
+                self._runs.append((kind, arrays[start:stop]))
             else:
-                self._handles[position] = _create_tensor(self._view(position))
-                position += 1
-        return self._descriptor()
-
-    def _descriptor(self) -> Any:
-        if not self._is_list:
-            return self._handles[0]
-        self._list = _created(lib.aclCreateTensorList(self._handles, len(self._arrays)))
-        return self._list
+                stop, records = start + 1, _descriptors.record(self._view(start))
+            pieces.append(records)
+            start = stop
+        if len(arrays) in _descriptors.REUSED_LENGTHS:
+            return _descriptors.shared_list(b"".join(pieces), len(arrays))
+        return self._create(b"".join(pieces))
 
     def mark_written(self) -> None:
         if self.written:
@@ -111,11 +78,8 @@ class Operand:
                 kind.mark_written(arrays)
 
     def release(self) -> None:
-        if self._list is not None:
-            lib.aclDestroyTensorList(self._list)  # and with it the members
-        else:
-            for handle in filter(None, self._handles):
-                lib.aclDestroyTensor(handle)
+        if self._handle is not None:
+            ffi.release(self._handle)
 
 
 def members(name: str, arrays: Iterable[_T]) -> tuple[_T, ...]:

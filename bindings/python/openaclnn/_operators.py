@@ -10,16 +10,18 @@ from ._device_tensor import kind_of
 from ._kind import Kind
 from ._operand import int64, members
 from ._stream import Stream
-from ._view import View
 
 Array = TypeVar("Array")
 
 
-def _inspect(name: str, arrays: Iterable[object]) -> list[tuple[Kind, View]]:
+def _inspect(
+    name: str, arrays: Iterable[object]
+) -> list[tuple[Kind, tuple[int, ...], _dtypes.DType]]:
     found = []
     for position, array in enumerate(arrays):
-        kind = kind_of(array, f"{name}[{position}]")
-        found.append((kind, kind.view(array, f"{name}[{position}]", written=False)))
+        label = f"{name}[{position}]"
+        kind = kind_of(array, label)
+        found.append((kind, *kind.form(array, label)))
     return found
 
 
@@ -67,17 +69,17 @@ def foreach_sub_scalar(
     """
     inputs = members("x", xs)
     found = _inspect("x", inputs if out is None else inputs[:1])
-    scalar = _scalar.as_tensor(scalar, found[0][1].dtype.name if found else "float32")
+    scalar = _scalar.as_tensor(scalar, found[0][2].name if found else "float32")
     if out is not None:
         # An iterator that is both `xs` and `out` has been used up by now.
         out = list(inputs) if out is xs and not isinstance(out, list) else _as_list(out)
         _checked.foreach_sub_scalar(inputs, scalar, out, stream=stream)
         return out
-    results = [kind.empty(view.shape, view.dtype) for kind, view in found]
+    results = [kind.empty(shape, dtype) for kind, shape, dtype in found]
     _checked.foreach_sub_scalar(inputs, scalar, results, stream=stream)
     return [
         kind.adopt(result, like)
-        for (kind, _), result, like in zip(found, results, inputs, strict=True)
+        for (kind, _, _), result, like in zip(found, results, inputs, strict=True)
     ]
 
 
@@ -138,10 +140,10 @@ def stack(
         _checked.stack(inputs, dim, np.empty(0) if out is None else out, stream=stream)
         return out
     found = _inspect("tensors", inputs)
-    kind, first = found[0]
-    shape = list(first.shape)
-    shape.insert(dim % (len(shape) + 1), len(inputs))
-    result = kind.empty(tuple(shape), _dtypes.common(view.dtype for _, view in found))
+    kind, shape, _ = found[0]
+    axis = dim % (len(shape) + 1)  # The library refuses a `dim` that is out of range.
+    common = _dtypes.common(dtype for _, _, dtype in found)
+    result = kind.empty((*shape[:axis], len(inputs), *shape[axis:]), common)
     _checked.stack(inputs, dim, result, stream=stream)
     return kind.adopt(result, inputs[0])
 

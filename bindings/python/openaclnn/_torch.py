@@ -9,47 +9,36 @@ from typing import Any
 
 from . import _dtypes, _walker
 from ._errors import AclTypeError, AclValueError
-from ._kind import Kind
+from ._kind import Form, Kind
 from ._view import View
 
-# A lazy conjugate is left to `view`, and with it every complex tensor.
-_WALKABLE = {
-    256 * dtype.dlpack[0] + dtype.dlpack[1]: dtype.code
-    for dtype in _dtypes.ALL
-    if dtype.dlpack and not dtype.is_complex and not dtype.holds_nibbles
-}
-# In the order of `struct Torch`. The mangled names pin the signatures of the first two.
-_EXPORTS = (
-    "_ZN2at6native6is_negERKNS_6TensorE",
-    "_ZNK3c1010TensorImpl13requires_gradEv",
-    "aoti_torch_get_storage_offset",
-    "aoti_torch_get_storage_size",
-)
 
-
-def _find_exports(torch: Any) -> _walker.Torch | None:
-    """What the walker needs, or None if this PyTorch lacks any of it and `view` must serve.
-
-    DLPack does not tell whether a tensor is lazily negated, needs a gradient or has outlived its
-    storage. Asking through Python takes as long as all of `torch._foreach_copy_` on small tensors.
-    """
+def _prepare_walk(torch: Any) -> tuple[bytes, dict[int, _walker.Type]] | None:
+    """What the walker needs, or None if this PyTorch lacks any of it and `view` must serve."""
     try:
         library = ctypes.CDLL(torch._C.__file__, os.RTLD_NOLOAD)
-        addresses = [ctypes.cast(library[name], ctypes.c_void_p).value or 0 for name in _EXPORTS]
         probe = torch.Tensor()
         # The `at::Tensor` must come straight after the header of the Python object.
         if ctypes.c_void_p.from_address(id(probe) + object.__basicsize__).value != probe._cdata:
             return None
-        exchange = torch.Tensor.__dlpack_c_exchange_api__
     except (AttributeError, OSError):
         return None
-    return (exchange, *addresses)
+    functions = _walker.find_torch(library._handle)
+    types = {
+        number(): (dtype.code, dtype.size)
+        for dtype in _dtypes.ALL
+        # A lazy conjugate is left to `view`, and with it every complex tensor.
+        if not dtype.is_complex and not dtype.holds_nibbles
+        if (number := getattr(library, f"aoti_torch_dtype_{dtype.name}", None))
+    }
+    return (functions, types) if functions else None
 
 
 class Torch(Kind):
     def __init__(self, torch: Any) -> None:
         self._torch = torch
-        self._exports = _find_exports(torch)
+        self._dtypes = {getattr(torch, dtype.name, None): dtype for dtype in _dtypes.ALL}
+        self._walking = _prepare_walk(torch)
 
     def _require_plain(self, tensor: Any, name: str) -> None:
         torch = self._torch
@@ -71,7 +60,7 @@ class Torch(Kind):
 
     def view(self, array: Any, name: str, written: bool) -> View:
         self._require_plain(array, name)
-        dtype = _dtypes.BY_NAME.get(str(array.dtype).removeprefix("torch."))
+        dtype = self._dtypes.get(array.dtype)
         if dtype is None:
             raise _dtypes.unsupported(name, array.dtype)
         try:
@@ -84,17 +73,21 @@ class Torch(Kind):
             raise AclValueError(f"{name} reaches past the end of its storage")
         return view
 
+    def form(self, array: Any, name: str) -> Form:
+        dtype = self._dtypes.get(array.dtype)
+        return (array.shape, dtype) if dtype and not array.is_nested else super().form(array, name)
+
     def empty(self, shape: tuple[int, ...], dtype: _dtypes.DType) -> object:
         if not hasattr(self._torch, dtype.name):
             raise AclTypeError(f"PyTorch has no dtype {dtype.name}")
         return self._torch.empty(shape, dtype=getattr(self._torch, dtype.name), device="cpu")
 
-    def walk(self, walk: _walker.Walk, written: bool) -> int:
-        if self._exports is None:
-            return super().walk(walk, written)
+    def walk(self, arrays: tuple[object, ...], start: int, written: bool) -> tuple[int, bytes]:
+        if self._walking is None:
+            return super().walk(arrays, start, written)
         torch = self._torch
         classes = torch.Tensor, torch.nn.Parameter
-        return _walker.walk_torch(walk, self._exports, *classes, _WALKABLE, torch.is_grad_enabled())
+        return _walker.walk_torch(arrays, start, *self._walking, *classes, torch.is_grad_enabled())
 
     def mark_written(self, arrays: Sequence[object]) -> None:
         # Otherwise autograd would use a saved tensor that has changed, and give wrong gradients.

@@ -1,21 +1,28 @@
 from typing import Any, TypeAlias
 
-# The arrays, where to start, the address of their handles, and that of aclCreateTensor.
-Walk: TypeAlias = tuple[tuple[object, ...], int, int, int]
-# The exchange capsule, and the addresses of the functions in `struct Torch`.
-Torch: TypeAlias = tuple[object, *tuple[int, ...]]
+# An aclDataType, and its size in bytes.
+Type: TypeAlias = tuple[int, int]
 
-# Both return the position of the first array that they made no descriptor for.
-def walk_numpy(walk: Walk, ndarray: type, types: dict[Any, int], written: bool, /) -> int: ...
+# Both return the position of the first array that they decline, and the records of those before.
+def walk_numpy(
+    arrays: tuple[object, ...], start: int, types: dict[Any, Type], ndarray: type, written: bool, /
+) -> tuple[int, bytes]: ...
 def walk_torch(
-    walk: Walk,
-    torch: Torch,
+    arrays: tuple[object, ...],
+    start: int,
+    functions: bytes,
+    types: dict[int, Type],
     tensor: type,
     parameter: type,
-    types: dict[int, int],  # by 256 * DLPack's code + bits
     grad_enabled: bool,
     /,
-) -> int: ...
+) -> tuple[int, bytes]: ...
+
+# The `functions` of `walk_torch`, from the handle of PyTorch's library. None if any is missing.
+def find_torch(library: int, /) -> bytes | None: ...
+
+# Fills the array at `handles` by calling the aclCreateTensor at `create`, until that fails.
+def create_tensors(records: bytes, handles: int, create: int, /) -> bool: ...
 
 # Flags, device type, (code, bits, lanes), rank, and the addresses of data, shape and strides.
 # None for anything but an unused capsule of a known version.

@@ -109,6 +109,22 @@ def test_long_lists_of_mixed_classes():
     assert [y.tolist() for y in out] == [x.tolist() for x in xs]
 
 
+def test_a_repeated_list_is_read_afresh():
+    grids = np.arange(40 * 4, dtype=np.int32).reshape(40, 2, 2)
+    xs, out = list(grids), np.zeros_like(grids)
+    for position in range(0, 40, 3):
+        xs[position] = xs[position].T
+        for _ in range(2):
+            grids += 1
+            openaclnn.foreach_copy(xs, list(out))
+            assert_same(out, np.stack(xs))
+    with refused(TypeError, r"x\[39\] has dtype", 561002):
+        openaclnn.foreach_copy([*xs[:-1], xs[-1].view(np.float32)], list(out))
+    xs[-1].flags.writeable = False
+    with refused(ValueError, r"out\[39\] is read-only"):
+        openaclnn.foreach_copy(list(out), xs)
+
+
 def test_one_iterator_may_be_both_input_and_output():
     x = np.ones(2, np.float32)
     xs = iter([x])

@@ -1,4 +1,5 @@
 import itertools
+import warnings
 
 import numpy as np
 import pytest
@@ -21,12 +22,13 @@ forward = (1, 2)
 def walker(request):
     """Runs each test again as for a PyTorch that lacks what the compiled walker needs."""
     kind = _host.host_kind(torch.empty(0), "x")
-    assert kind._exports is not None
+    assert kind._walking is not None
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "python":
-            patch.setattr(_torch, "_EXPORTS", ("no_such_function",))
-            patch.setattr(kind, "_exports", _torch._find_exports(torch))
-            assert kind._exports is None
+            patch.setattr(torch._C, "__file__", "libc.so.6")
+            patch.setattr(kind, "_walking", _torch._prepare_walk(torch))
+            patch.setattr(torch._C, "__file__", torch._C.__spec__.origin)
+            assert kind._walking is None
         yield
 
 
@@ -109,6 +111,11 @@ def shrunk_storage(size):
     return x
 
 
+def nested():
+    with warnings.catch_warnings(action="ignore"):  # that the feature is a prototype
+        return torch.nested.nested_tensor([torch.ones(1), torch.ones(1)])
+
+
 def fake():
     with FakeTensorMode():
         return torch.ones(2)
@@ -127,6 +134,8 @@ def fake():
         (lambda: torch._efficientzerotensor(2), ValueError, "storage|memory"),
         (lambda: shrunk_storage(0), ValueError, "storage"),
         (lambda: shrunk_storage(15), ValueError, "storage"),
+        (lambda: torch.ones(2).to_mkldnn(), TypeError, "not a strided"),
+        (nested, TypeError, "not a strided"),
         (fake, TypeError, "FakeTensor"),
     ],
 )

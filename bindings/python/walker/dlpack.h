@@ -1,14 +1,12 @@
 // The parts of DLPack 1.x that the walker reads. Distributions ship headers from before 1.0, and a
 // build cannot count on a download, so the layouts, which are frozen, are restated here.
-#ifndef OPENACLNN_BINDINGS_PYTHON_WALKER_DLPACK_H
-#define OPENACLNN_BINDINGS_PYTHON_WALKER_DLPACK_H
+#pragma once
 
 #include <cstdint>
 
 namespace dlpack {
 
 constexpr uint32_t kMajorVersion = 1;
-constexpr int32_t kCpu = 1;
 
 struct Version {
   uint32_t major;
@@ -41,16 +39,4 @@ struct VersionedTensor {
   Tensor tensor;
 };
 
-// What `__dlpack_c_exchange_api__` points at.
-struct ExchangeApi {
-  Version version;
-  void* previous;
-  void* allocate;
-  void* export_owned;
-  void* import_owned;
-  int (*export_borrowed)(void* object, Tensor* out);  // may be null
-};
-
 }  // namespace dlpack
-
-#endif
