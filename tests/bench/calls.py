@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from numpy.typing import NDArray
 
@@ -69,3 +69,5 @@ class Workload:
     """Whether to time single calls after idling, when every pool's workers are asleep."""
     ours: Callable[[Call], Action] | None = None
     """Another way into openaclnn than the C ABI."""
+    rivals: tuple[Literal["torch", "numpy"], ...] = ("torch", "numpy")
+    """The peers that the ratio counts."""

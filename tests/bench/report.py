@@ -30,7 +30,7 @@ class Result:
     @property
     def ratio(self) -> float:
         """The time of the faster peer over ours."""
-        return self.best("torch", "numpy") / self.best("ours")
+        return self.best(*self.workload.rivals) / self.best("ours")
 
     @property
     def meets_floor(self) -> bool:

@@ -17,10 +17,11 @@ def _from_python(call: Call) -> Action:
     return partial(openaclnn.foreach_copy, xs, out)
 
 
+# NumPy's time is for other operands, so it is no rival here.
+_row = partial(Workload, ours=_from_python, rivals=("torch",))
+
 TITLE = "Python"
 WORKLOADS = [
-    Workload(
-        "python_copy_1000_tiny", lambda: copy(*arrays([(64,)] * 1000)), 1.2, ours=_from_python
-    ),
-    Workload("python_copy_resnet50", lambda: copy(*arrays(resnet50())), 1.3, ours=_from_python),
+    _row("python_copy_1000_tiny", lambda: copy(*arrays([(64,)] * 1000)), 1.2),
+    _row("python_copy_resnet50", lambda: copy(*arrays(resnet50())), 1.3),
 ]
