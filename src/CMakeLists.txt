@@ -9,7 +9,13 @@ target_include_directories(openaclnn_objects PRIVATE
 target_include_directories(openaclnn_objects SYSTEM PRIVATE ${OPENACLNN_HIGHWAY_INCLUDE})
 target_compile_definitions(openaclnn_objects PRIVATE OPENACLNN_VERSION="${PROJECT_VERSION}")
 # Results are exact whatever flags a parent project sets, and with no build type it is still fast.
-target_compile_options(openaclnn_objects PRIVATE -fno-fast-math -fexceptions $<$<CONFIG:>:-O2>)
+target_compile_options(openaclnn_objects PRIVATE -fno-fast-math -fexceptions -fno-plt $<$<CONFIG:>:-O2>)
+# Outside the kernels, loops run over a few axes or operands. Vectorising them, or making them calls
+# of memcpy, only adds to the cost of a small call.
+set(bookkeeping ${sources})
+list(FILTER bookkeeping EXCLUDE REGEX "/cpu/kernels/[^/]*$")
+set_source_files_properties(${bookkeeping} PROPERTIES COMPILE_OPTIONS
+  "-fno-tree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
 openaclnn_warnings(openaclnn_objects)
 
 # The table behind openaclnnGetStatusName, from the headers that define the codes.

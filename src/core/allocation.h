@@ -1,6 +1,7 @@
 // Allocation whose size a caller controls, and objects that outlive exit().
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -27,15 +28,29 @@ template <class T, size_t kInline>
 class InlineArray {
  public:
   explicit InlineArray(uint64_t size)
-      : size_(size), heap_(size > kInline ? allocate_array<T>(size) : nullptr) {}
+      : span_(size > kInline ? allocate_array<T>(size).release() : inline_.data(), size) {}
+  InlineArray(const InlineArray&) = delete;
+  ~InlineArray() { release(); }
 
-  std::span<T> span() { return {heap_ ? heap_.get() : inline_.data(), size_}; }
-  std::span<const T> span() const { return {heap_ ? heap_.get() : inline_.data(), size_}; }
+  InlineArray& operator=(InlineArray&& other) noexcept {
+    release();
+    span_ = std::exchange(other.span_, {});
+    if (span_.size() > kInline) return *this;
+    std::copy(span_.begin(), span_.end(), inline_.begin());
+    span_ = {inline_.data(), span_.size()};
+    return *this;
+  }
+
+  std::span<T> span() { return span_; }
+  std::span<const T> span() const { return span_; }
 
  private:
-  size_t size_;
-  std::unique_ptr<T[]> heap_;
+  void release() {
+    if (span_.size() > kInline) delete[] span_.data();
+  }
+
   std::array<T, kInline> inline_;
+  std::span<T> span_;
 };
 
 // A static object that is never destroyed, so that other threads and other libraries'

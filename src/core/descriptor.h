@@ -6,10 +6,28 @@
 #include <span>
 
 #include "core/allocation.h"
+#include "core/measure.h"
 #include "core/status.h"
 #include "core/view.h"
 
 namespace openaclnn {
+
+// These are only labels: frameworks set them by rank, on data that is laid out by its strides.
+inline bool is_plain(aclFormat format) {
+  switch (format) {
+    case ACL_FORMAT_ND:
+    case ACL_FORMAT_NC:
+    case ACL_FORMAT_NCL:
+    case ACL_FORMAT_NCHW:
+    case ACL_FORMAT_NHWC:
+    case ACL_FORMAT_HWCN:
+    case ACL_FORMAT_NCDHW:
+    case ACL_FORMAT_NDHWC:
+      return true;
+    default:
+      return false;
+  }
+}
 
 bool is_known(aclFormat format);
 
@@ -49,5 +67,44 @@ class Descriptor {
   InlineArray<Axis, kInlineRank> axes_;
   InlineArray<int64_t, kInlineRank> storage_;
 };
+
+// Positions are below INT64_MAX, so a larger product may stop there.
+inline int64_t saturating_product(std::span<const int64_t> factors) {
+  int64_t product = 1;
+  for (const int64_t factor : factors) {
+    const int64_t before = product;
+    if (__builtin_mul_overflow(before, factor, &product)) [[unlikely]] {
+      product = (before < 0) == (factor < 0) ? INT64_MAX : -INT64_MAX;
+    }
+  }
+  return product;
+}
+
+inline bool Descriptor::within_storage(Reach reach) const {
+  if (view_.empty() || (view_.rank == 0 && view_.offset == 0)) return true;
+  return reach.lowest >= 0 && (storage().empty() || reach.highest < saturating_product(storage()));
+}
+
+inline Descriptor::Descriptor(const Fields& fields)
+    : format_(fields.format), axes_(fields.extents.size()), storage_(fields.storage.size()) {
+  const std::span axes = axes_.span();
+  uint64_t row_major = 1;  // It can wrap only in a view that is empty or refused.
+  for (size_t i = axes.size(); i-- > 0;) {
+    axes[i] = {fields.extents[i],
+               fields.strides != nullptr ? fields.strides[i] : static_cast<int64_t>(row_major)};
+    row_major *= static_cast<uint64_t>(fields.extents[i]);
+  }
+  int64_t* dim = storage_.span().data();
+  for (const int64_t given : fields.storage) *dim++ = given;
+
+  set_data(fields.data);
+  view_.axis_array = axes.data();
+  view_.origin = nullptr;
+  view_.offset = fields.offset;
+  view_.dtype = fields.dtype;
+  view_.rank = static_cast<uint8_t>(axes.size());
+  Reach reach;
+  sound_ = measure(view_, reach) == Flaw::none && is_plain(format_) && within_storage(reach);
+}
 
 }  // namespace openaclnn

@@ -4,8 +4,8 @@
 
 #include <array>
 #include <cstddef>
+#include <forward_list>
 #include <memory>
-#include <memory_resource>
 #include <span>
 #include <variant>
 
@@ -20,6 +20,9 @@ struct Operator {
   int32_t null_operand_status = ACLNN_ERR_PARAM_NULLPTR;
   bool output_may_coincide = false;
 };
+
+// The most tensors and lists in any operator's signature.
+inline constexpr size_t kMaxParameters = 3;
 
 enum class Role : uint8_t { input, output, in_place };
 
@@ -59,7 +62,8 @@ struct SubtractStep {
   ParameterId from, scalar, to;
 };
 
-// Each of `values` replaces, or is added to, the row-major position in `target` that `index` gives.
+// Each of `values` replaces, or is added to, the row-major position in `target` that `index`
+// gives.
 struct ScatterStep {
   ParameterId target, index, values;
   bool accumulate;
@@ -85,14 +89,16 @@ struct Preparation {
 
 class Plan {
  public:
-  // Has room for exactly this many parameters and views, which are then added in order.
-  Plan(const Operator& op, size_t parameters, size_t views);
+  // Has room for exactly this many views, which are then added in order.
+  Plan(const Operator& op, size_t views)
+      : op_(&op), views_(views), next_view_(views_.span().data()) {}
   Plan(const Plan& other);
   Plan& operator=(const Plan&) = delete;
   ~Plan() = default;
 
   void add_parameter(const char* name, Role role, bool is_list, size_t count) {
-    parameters_[parameter_count_++] = {name, role, is_list, view_count_, count};
+    parameters_[parameter_count_++] = {name, role, is_list,
+                                       static_cast<size_t>(next_view_ - views().data()), count};
   }
 
   // Checks a descriptor, and copies its view.
@@ -103,13 +109,14 @@ class Plan {
   }
 
   const Operator& op() const { return *op_; }
-  std::span<const Parameter> parameters() const { return {parameters_, parameter_count_}; }
-  std::span<const View> views() const { return {views_, view_count_}; }
-  std::span<View> views() { return {views_, view_count_}; }
+  std::span<const Parameter> parameters() const { return {parameters_.data(), parameter_count_}; }
+  std::span<const View> views() const { return views_.span(); }
+  std::span<View> views() { return views_.span(); }
 
   Operands operator[](size_t id) const {
     const Parameter& parameter = parameters_[id];
-    return {views().subspan(parameter.first, parameter.count), &parameter,
+    return {{views().data() + parameter.first, parameter.count},
+            &parameter,
             static_cast<ParameterId>(id)};
   }
 
@@ -121,33 +128,27 @@ class Plan {
   std::unique_ptr<Preparation> preparation;  // A copy of the plan has none.
 
  private:
-  template <class T>
-  T* allocate(size_t count) {
-    return static_cast<T*>(arena_.allocate(count * sizeof(T), alignof(T)));
-  }
-
   View& add_view(const View& original) {
-    View& view = views_[view_count_++] = original;
-    if (spare_axes_.size() < view.rank) [[unlikely]] {
+    if (axes_end_ - next_axis_ < original.rank) [[unlikely]]
       reserve_axes();
-    }
-    for (size_t i = 0; i < view.rank; ++i) spare_axes_[i] = original.axis_array[i];
-    view.axis_array = spare_axes_.data();
-    spare_axes_ = spare_axes_.subspan(view.rank);
+    View& view = *next_view_++ = original;
+    view.axis_array = next_axis_;
+    for (const Axis& axis : original.axes()) *next_axis_++ = axis;
     return view;
   }
 
-  void reserve_axes();
+  [[gnu::cold]] void reserve_axes();
 
   const Operator* op_;
-  // A plan of a few operands fits in here, and takes no further allocation.
-  alignas(View) std::array<std::byte, 768> inline_bytes_;
-  std::pmr::monotonic_buffer_resource arena_;
-  Parameter* parameters_;
+  std::array<Parameter, kMaxParameters> parameters_;
   size_t parameter_count_ = 0;
-  View* views_;
-  size_t view_count_ = 0;
-  std::span<Axis> spare_axes_;
+  // A plan of a few operands takes no further allocation.
+  InlineArray<View, 4> views_;
+  std::array<Axis, 16> first_axes_;
+  std::forward_list<std::unique_ptr<Axis[]>> further_axes_;
+  View* next_view_;
+  Axis* next_axis_ = first_axes_.data();
+  Axis* axes_end_ = next_axis_ + first_axes_.size();
 };
 
 }  // namespace openaclnn

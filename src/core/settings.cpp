@@ -77,6 +77,8 @@ uint32_t read_threads(Text& problem) {
 
 }  // namespace
 
+Settings::Settings() { read_environment(); }
+
 void Settings::read_environment() {
   problem.clear();
   backend =

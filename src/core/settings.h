@@ -17,7 +17,7 @@ enum class BackendChoice : uint8_t { automatic, cpu, npu };
 
 // The atomic ones have setters in the ABI.
 struct Settings {
-  Settings() { read_environment(); }
+  Settings();
   void read_environment();
 
   BackendChoice backend;

@@ -56,7 +56,7 @@ Status current_exception_status() noexcept;
 
 // Runs `body`, and turns what it throws into a status. Only allocation throws in this library.
 template <class Body>
-Status catching(Body body) noexcept {
+[[gnu::always_inline]] inline Status catching(Body body) noexcept {
   try {
     return body();
   } catch (...) {

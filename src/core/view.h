@@ -59,23 +59,6 @@ struct View {
   }
 };
 
-enum class Flaw : uint8_t { none, negative_extent, count_overflow, span_overflow };
-
-// The storage positions of a view's lowest and highest elements.
-struct Reach {
-  int64_t lowest = 0;
-  int64_t highest = 0;
-};
-
-// Fills in what follows from the dtype, axes and offset of `view`.
-Flaw measure(View& view, Reach& reach);
-
-// A view that is known to be sound, such as a part of a measured one.
-View make_view(std::byte* data, DType dtype, std::span<const Axis> axes, int64_t offset);
-
-// `like` with its elements side by side at `data`. Its one axis is stored in `axis`.
-View dense_like(const View& like, std::byte* data, Axis& axis);
-
 // Whether each row-major position of `a` has the address of that position in `b`.
 bool same_elements(const View& a, const View& b);
 

@@ -24,7 +24,6 @@ constexpr RuntimeApi kApi = [] {
 
 // Memory that is not ours is trusted to its descriptor, except in strict mode.
 Status check_blocks(const Plan& plan, bool strict) {
-  if (!strict && no_blocks()) return kOk;
   BlockFinder finder;
   for (const View& view : plan.views()) {
     if (view.empty()) continue;
@@ -42,7 +41,12 @@ Status check_blocks(const Plan& plan, bool strict) {
   return kOk;
 }
 
-Task deferred(const Plan& plan) {
+[[gnu::noinline]] Status enqueue(const Plan& plan, aclrtStream handle) {
+  Stream* stream = nullptr;
+  TRY(find_stream(handle, stream, ACLNN_ERR_PARAM_INVALID));
+  TRY(check_addresses(plan));
+  TRY(check_blocks(plan, /*strict=*/true));
+
   Task task{.name = plan.op().name};
   for (size_t id = 0; id < plan.parameters().size(); ++id) {
     const Operands operands = plan[id];
@@ -52,7 +56,8 @@ Task deferred(const Plan& plan) {
     }
   }
   task.work = [copy = std::make_shared<const Plan>(plan)] { return run(*copy); };
-  return task;
+  stream->enqueue(std::move(task));
+  return kOk;
 }
 
 class CpuBackend final : public Backend {
@@ -80,15 +85,12 @@ class CpuBackend final : public Backend {
   }
 
   Status launch(const Plan& plan, const Launch& launch, Route& route) const override {
-    const bool strict = is_strict();
-    Stream* stream = nullptr;
-    TRY(find_stream(launch.stream, stream, ACLNN_ERR_PARAM_INVALID));
-    TRY(check_addresses(plan));
-    TRY(check_blocks(plan, strict));
     route = Route::cpu;
-    if (!strict) return run(plan);
-    stream->enqueue(deferred(plan));
-    return kOk;
+    if (is_strict()) return enqueue(plan, launch.stream);
+    TRY(require_live_stream(launch.stream, ACLNN_ERR_PARAM_INVALID));
+    TRY(check_addresses(plan));
+    if (!no_blocks()) TRY(check_blocks(plan, /*strict=*/false));
+    return run(plan);
   }
 };
 

@@ -18,7 +18,7 @@ inline int32_t conclude(const char* function, Status status, const char* route =
 
 // For a function that returns a status.
 template <class Body>
-int32_t guarded(const char* function, Body body) noexcept {
+[[gnu::always_inline]] inline int32_t guarded(const char* function, Body body) noexcept {
   return conclude(function, catching(body));
 }
 

@@ -12,7 +12,7 @@ namespace openaclnn {
 struct Executor {
   static constexpr HandleKind kKind = HandleKind::executor;
 
-  Executor(const Operator& op, size_t parameters, size_t views) : plan(op, parameters, views) {}
+  Executor(const Operator& op, size_t views) : plan(op, views) {}
 
   // Gives `data` to every view made from `origin`, as most of the vendor's operators do, or else
   // to the view at `position`. index_origins() comes first, since only it can fail.

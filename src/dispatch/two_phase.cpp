@@ -10,60 +10,51 @@
 namespace openaclnn {
 namespace {
 
-// The most tensors and lists in any operator's signature.
-constexpr size_t kMaxArguments = 3;
-
 constinit thread_local Route route_of_last_launch = Route::none;
 
-// The tensors behind one argument.
-struct Tensors : Members {
-  const aclTensor* single = nullptr;
-};
-
-Label label(const Argument& argument, size_t position) {
-  return {argument.name, argument.is_list ? static_cast<int64_t>(position) : -1};
-}
-
-// A NULL anywhere counts for more than a dead list.
-Status find_tensors(const Backend& machine, const Operator& op, std::span<const Argument> arguments,
-                    std::span<Tensors> found) {
-  Status lists = kOk;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const Argument& argument = arguments[i];
-    Tensors& tensors = found[i];
+// A NULL anywhere counts for more than a dead handle, so this has the last word on a refusal.
+[[gnu::cold]] Status find_null(const Backend& machine, const Operator& op,
+                               std::span<const Argument> arguments, Status otherwise) {
+  const Text other_cause = cause();
+  for (const Argument& argument : arguments) {
     TRY(require_pointer(op.null_operand_status, argument.name, argument.handle));
-    if (!argument.is_list) {
-      tensors.single = static_cast<const aclTensor*>(argument.handle);
-      tensors.handles = {&tensors.single, 1};
+    Members members;
+    if (!argument.is_list || !machine.read_list(argument.list(), {argument.name}, members).ok())
       continue;
-    }
-    const auto* list = static_cast<const aclTensorList*>(argument.handle);
-    if (const Status read = machine.read_list(list, {argument.name}, tensors); !read.ok()) {
-      lists = read;
-    }
-    for (size_t k = 0; k < tensors.handles.size(); ++k) {
-      if (tensors.handles[k] == nullptr) {
-        return fail(op.null_operand_status, "{} is NULL", label(argument, k));
-      }
+    const auto null = std::ranges::find(members.handles, nullptr);
+    if (null != members.handles.end()) {
+      return fail(op.null_operand_status, "{}[{}] is NULL", argument.name,
+                  null - members.handles.begin());
     }
   }
-  return lists;
+  cause() = other_cause;
+  return otherwise;
 }
 
+// It leaves explaining a NULL to find_null.
 Status read_operands(const Backend& machine, const Operator& op,
                      std::span<const Argument> arguments, std::unique_ptr<Executor>& executor) {
-  std::array<Tensors, kMaxArguments> found;
-  TRY(find_tensors(machine, op, arguments, found));
+  std::array<Members, kMaxParameters> lists;
   size_t views = 0;
-  for (const Tensors& tensors : found) views += tensors.handles.size();
-
-  executor = std::make_unique<Executor>(op, arguments.size(), views);
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Argument& argument = arguments[i];
-    const auto handles = found[i].handles;
-    executor->plan.add_parameter(argument.name, argument.role, argument.is_list, handles.size());
-    for (size_t k = 0; k < handles.size(); ++k) {
-      TRY(machine.read_tensor(handles[k], label(argument, k), executor->plan));
+    if (argument.handle == nullptr) return op.null_operand_status;
+    if (argument.is_list) TRY(machine.read_list(argument.list(), {argument.name}, lists[i]));
+    views += argument.is_list ? lists[i].handles.size() : 1;
+  }
+
+  executor = std::make_unique<Executor>(op, views);
+  Plan& plan = executor->plan;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Argument& argument = arguments[i];
+    const auto members = lists[i].handles;
+    plan.add_parameter(argument.name, argument.role, argument.is_list,
+                       argument.is_list ? members.size() : 1);
+    if (!argument.is_list) TRY(machine.read_tensor(argument.tensor(), {argument.name}, plan));
+    for (Label label{argument.name, 0}; const aclTensor* member : members) {
+      if (member == nullptr) return op.null_operand_status;
+      TRY(machine.read_tensor(member, label, plan));
+      ++label.position;
     }
   }
   return kOk;
@@ -130,7 +121,9 @@ aclnnStatus phase_one(const char* function, const Operator& op,
 
     const Backend& machine = backend();
     std::unique_ptr<Executor> made;
-    TRY(read_operands(machine, op, arguments, made));
+    if (const Status read = read_operands(machine, op, arguments, made); !read.ok()) {
+      return find_null(machine, op, arguments, read);
+    }
     Plan& plan = made->plan;
     TRY(planner(plan, machine.rehearsed_chip()));
     if (!op.output_may_coincide) TRY(require_distinct_outputs(plan));

@@ -16,6 +16,9 @@ struct Argument {
   Argument(const char* argument_name, Role argument_role, const aclTensorList* list)
       : name(argument_name), role(argument_role), is_list(true), handle(list) {}
 
+  const aclTensor* tensor() const { return static_cast<const aclTensor*>(handle); }
+  const aclTensorList* list() const { return static_cast<const aclTensorList*>(handle); }
+
   const char* name;
   Role role;
   bool is_list;

@@ -19,36 +19,13 @@ DTypeSet types_on(Family family, const Support& support) {
 
 }  // namespace
 
-Status require_dtype(const Operands& operands, DTypeSet allowed) {
-  for (const View& view : operands) {
-    if (!allowed.contains(view.dtype)) {
-      return invalid("{} has dtype {}, but needs one of {}", operands.label(view), view.dtype,
-                     allowed);
-    }
-  }
-  return kOk;
-}
-
-Status require_dtype(const Operands& operands, const Support& support, const Chip* chip) {
-  TRY(require_dtype(operands, support.all));
-  if (chip == nullptr) return kOk;
-
-  const DTypeSet allowed = types_on(chip->family, support);
-  if (allowed.empty()) return invalid("{} (OPENACLNN_SOC) does not have this operator", chip->name);
+Status require_on_chip(const Operands& operands, const Support& support, const Chip& chip) {
+  const DTypeSet allowed = types_on(chip.family, support);
+  if (allowed.empty()) return invalid("{} (OPENACLNN_SOC) does not have this operator", chip.name);
   for (const View& view : operands) {
     if (!allowed.contains(view.dtype)) {
       return invalid("{} has dtype {}, but on {} (OPENACLNN_SOC) it needs one of {}",
-                     operands.label(view), view.dtype, chip->name, allowed);
-    }
-  }
-  return kOk;
-}
-
-Status require_rank(int32_t code, const Operands& operands, int max_rank) {
-  for (const View& view : operands) {
-    if (view.rank > max_rank) {
-      return fail(code, "{} has rank {}, but may have at most {}", operands.label(view), view.rank,
-                  max_rank);
+                     operands.label(view), view.dtype, chip.name, allowed);
     }
   }
   return kOk;

@@ -20,9 +20,32 @@ struct Support {
   DTypeSet ascend_950 = {};
 };
 
-Status require_dtype(const Operands& operands, DTypeSet allowed);
-Status require_dtype(const Operands& operands, const Support& support, const Chip* chip);
-Status require_rank(int32_t code, const Operands& operands, int max_rank);
+inline Status require_dtype(const Operands& operands, DTypeSet allowed) {
+  for (const View& view : operands) {
+    if (!allowed.contains(view.dtype)) {
+      return invalid("{} has dtype {}, but needs one of {}", operands.label(view), view.dtype,
+                     allowed);
+    }
+  }
+  return kOk;
+}
+
+Status require_on_chip(const Operands& operands, const Support& support, const Chip& chip);
+
+inline Status require_dtype(const Operands& operands, const Support& support, const Chip* chip) {
+  TRY(require_dtype(operands, support.all));
+  return chip != nullptr ? require_on_chip(operands, support, *chip) : kOk;
+}
+
+inline Status require_rank(int32_t code, const Operands& operands, int max_rank) {
+  for (const View& view : operands) {
+    if (view.rank > max_rank) {
+      return fail(code, "{} has rank {}, but may have at most {}", operands.label(view), view.rank,
+                  max_rank);
+    }
+  }
+  return kOk;
+}
 
 inline Status require_same_dtype(int32_t code, Label label, const View& view, Label other_label,
                                  const View& other) {

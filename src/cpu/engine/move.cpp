@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/allocation.h"
+#include "core/measure.h"
 #include "cpu/engine/nest.h"
 #include "cpu/engine/tiles.h"
 
@@ -44,7 +45,8 @@ Scratch::Scratch(int64_t count, int64_t element_size) {
 }
 
 View Scratch::hold(const View& view) {
-  const View dense = dense_like(view, bytes_.get(), axis_);
+  axis_ = {view.count, 1};
+  const View dense = make_view(bytes_.get(), view.dtype, {&axis_, 1}, 0);
   copy(view, dense);
   return dense;
 }

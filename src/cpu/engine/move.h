@@ -20,8 +20,8 @@ void move_strided(const View& from, const View& to, const Transform& transform, 
 
 // Does a share of writing `from`, in row-major order, to the first row-major positions of `to`.
 // They do not overlap, unless they are the same elements and the transform is no copy.
-inline void move(const View& from, const View& to, const Transform& transform, const Pass& pass,
-                 Share share) {
+[[gnu::always_inline]] inline void move(const View& from, const View& to,
+                                        const Transform& transform, const Pass& pass, Share share) {
   if (from.empty()) return;
   if (!from.contiguous || !to.contiguous) return move_strided(from, to, transform, pass, share);
   const auto [first, end] = share.of_row(from.count);

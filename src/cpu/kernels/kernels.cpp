@@ -41,6 +41,12 @@ struct Supported {
 
 constinit std::atomic<const Kernels*> selected{nullptr};
 
+[[gnu::cold, gnu::noinline]] const Kernels& select_best() {
+  const Kernels* unset = nullptr;
+  selected.compare_exchange_strong(unset, supported_kernels().front());
+  return *selected;
+}
+
 }  // namespace
 
 std::span<const Kernels* const> supported_kernels() {
@@ -50,7 +56,7 @@ std::span<const Kernels* const> supported_kernels() {
 
 const Kernels& current_kernels() {
   const Kernels* kernels = selected.load(std::memory_order_relaxed);
-  return kernels != nullptr ? *kernels : *supported_kernels().front();
+  return kernels != nullptr ? *kernels : select_best();
 }
 
 Status select_kernels(std::string_view name) {

@@ -4,7 +4,6 @@
 #include <atomic>
 
 #include "core/allocation.h"
-#include "core/thread_number.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -20,6 +19,13 @@ constinit std::atomic<size_t> block_count{0};
 BlockFinder::Map& blocks() {
   static Immortal<BlockFinder::Map> map;
   return *map;
+}
+
+Shard& own_shard() {
+  constinit static std::atomic<size_t> threads_seen{0};
+  constinit thread_local Shard* shard = nullptr;
+  if (shard == nullptr) shard = &shards[threads_seen++ % shards.size()];
+  return *shard;
 }
 
 struct WriterLock {
@@ -46,8 +52,7 @@ bool remove_block(const void* start) {
 
 bool no_blocks() { return block_count == 0; }
 
-BlockFinder::BlockFinder()
-    : lock_(shards[thread_number() % shards.size()].mutex), above_(blocks().end()) {}
+BlockFinder::BlockFinder() : lock_(own_shard().mutex), above_(blocks().end()) {}
 
 // `entry` is the highest block that starts at or below an address, or the end if there is none.
 void BlockFinder::settle(Map::const_iterator entry) {

@@ -66,9 +66,7 @@ Status require_context(ContextId& id) {
 
 Status find_stream(aclrtStream handle, Stream*& stream, int32_t code_if_dead) {
   stream = find_handle<Stream>(handle);
-  if (handle != nullptr && stream == nullptr) {
-    return fail(code_if_dead, "stream {} is not a live stream: {}", handle, kDeadHandle);
-  }
+  if (stream == nullptr) TRY(require_live_stream(handle, code_if_dead));
   aclrtContext current = nullptr;
   Context* context = nullptr;
   TRY(find_current(current, context));

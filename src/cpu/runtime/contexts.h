@@ -13,6 +13,11 @@ inline Status require_context() {
   return require_context(unused);
 }
 
+inline Status require_live_stream(aclrtStream handle, int32_t code) {
+  if (handle == nullptr || find_handle<Stream>(handle) != nullptr) return kOk;
+  return fail(code, "stream {} is not a live stream: {}", handle, kDeadHandle);
+}
+
 // The stream behind a handle, which is the context's default stream for NULL.
 Status find_stream(aclrtStream handle, Stream*& stream,
                    int32_t code_if_dead = ACL_ERROR_RT_INVALID_HANDLE);

@@ -52,9 +52,11 @@ std::span<const Axis> axes_of(const Tensor& tensor) { return tensor.view().axes(
 
 }  // namespace
 
-aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
-                           const int64_t* stride, int64_t offset, aclFormat format,
-                           const int64_t* storageDims, uint64_t storageDimsNum, void* tensorData) {
+[[gnu::flatten]] aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum,
+                                            aclDataType dataType, const int64_t* stride,
+                                            int64_t offset, aclFormat format,
+                                            const int64_t* storageDims, uint64_t storageDimsNum,
+                                            void* tensorData) {
   if (!require_dims("viewDims", viewDims, viewDimsNum).ok() ||
       !require_dims("storageDims", storageDims, storageDimsNum).ok()) {
     return nullptr;
@@ -106,7 +108,7 @@ aclTensorList* aclCreateTensorList(const aclTensor* const* value, uint64_t size)
   return static_cast<aclTensorList*>(make_handle(std::move(list)));
 }
 
-aclnnStatus aclDestroyTensorList(const aclTensorList* array) {
+[[gnu::flatten]] aclnnStatus aclDestroyTensorList(const aclTensorList* array) {
   if (array == nullptr) return kOk;
   const auto list = take_handle<List>(array);
   if (!list) return dead_descriptor({"array"}, "tensor list");

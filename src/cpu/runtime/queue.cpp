@@ -25,7 +25,7 @@ void Stream::enqueue(Task task) {
   node.push_back(std::move(task));
   if (!listed_) busy_streams().push_back(this);
   listed_ = true;
-  if (node.front().marks) node.front().marks->stream = this;
+  if (Marker* marker = node.front().marks.get()) *marker = {.stream = this, .stream_id = id_};
   tasks_.splice(tasks_.end(), node);
 }
 
@@ -107,8 +107,9 @@ Status Stream::reach(const Marker& marker, bool report) {
   const std::scoped_lock lock(mutex);
   if (!marker.reached && marker.stream != nullptr) marker.stream->run_until(&marker);
   // Once the marker is reached its stream may be gone, but not while it is listed.
-  const bool alive = std::ranges::count(busy_streams(), marker.stream) != 0;
-  return report && alive ? marker.stream->take_failure() : kOk;
+  const auto& busy = busy_streams();
+  const auto listed = std::ranges::find(busy, marker.stream_id, &Stream::id_);
+  return report && listed != busy.end() ? (*listed)->take_failure() : kOk;
 }
 
 std::optional<Marker::Time> Stream::time_of(const Marker& marker) {

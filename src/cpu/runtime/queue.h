@@ -3,6 +3,7 @@
 // One lock covers all streams, and work runs under it, on the thread that waits.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <list>
@@ -27,7 +28,8 @@ struct Marker {
   using Time = std::chrono::steady_clock::time_point;
 
   Stream* stream = nullptr;  // Where it was recorded. That stream lives until it is reached.
-  std::optional<Time> reached;
+  uint64_t stream_id = 0;
+  std::optional<Time> reached = {};
 };
 
 struct Access {
@@ -73,6 +75,9 @@ class Stream {
   Status take_failure();
   void unlist_if_idle();
 
+  inline static std::atomic<uint64_t> made_{0};
+
+  const uint64_t id_ = ++made_;
   ContextId context_;
   std::list<Task> tasks_;
   bool running_ = false;

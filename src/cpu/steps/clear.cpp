@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "core/measure.h"
 #include "cpu/engine/tiles.h"
 #include "cpu/steps/run.h"
 

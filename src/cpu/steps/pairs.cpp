@@ -66,8 +66,9 @@ Survey survey(Views from, Views to) {
   return found;
 }
 
-void run_pairs(Views from, Views to, const Transform& transform) {
-  const Survey found = survey(from, to);
+// For lists that are large, or have a pair that overlaps.
+[[gnu::noinline]] void run_surveyed(Views from, Views to, const Transform& transform,
+                                    Survey found) {
   // A line that was just read is in the cache already, and streaming it would only evict it.
   const Pass pass(found.any_overlap ? 0 : found.traffic);
   const auto overlap_at = [&](size_t i) {
@@ -97,6 +98,15 @@ void run_pairs(Views from, Views to, const Transform& transform) {
       move(from[i], to[i], transform, pass);
     }
   }
+}
+
+void run_pairs(Views from, Views to, const Transform& transform) {
+  const Survey found = survey(from, to);
+  if (found.any_overlap || found.traffic >= thresholds().parallel_traffic) {
+    return run_surveyed(from, to, transform, found);
+  }
+  const Pass pass(found.traffic);
+  for (size_t i = 0; i < from.size(); ++i) move(from[i], to[i], transform, pass, Share{});
 }
 
 // As the kernels take it: the bits of an INT32, or else of a FLOAT.

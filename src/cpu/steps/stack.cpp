@@ -6,6 +6,7 @@
 #include <list>
 #include <vector>
 
+#include "core/measure.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/move.h"
 #include "cpu/steps/run.h"
