@@ -608,7 +608,8 @@ ACL_FUNC_VISIBILITY aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t 
  * @param[in] stream A stream, or NULL for the default stream.
  * @retval ACL_SUCCESS Done.
  * @retval ACL_ERROR_INVALID_PARAM `devPtr` is NULL.
- * @retval ACL_ERROR_RT_PARAM_INVALID `count` exceeds `maxCount`, or the range leaves its block.
+ * @retval ACL_ERROR_RT_PARAM_INVALID `count` exceeds `maxCount`, the range leaves its block or, in
+ *     strict mode, a fill of other memory races with queued work.
  * @retval ACL_ERROR_RT_INVALID_HANDLE `stream` is not a live stream.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
  * @retval ACLNN_ERR_INNER Out of memory.

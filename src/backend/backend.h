@@ -38,9 +38,10 @@ class Backend {
   // The chip whose limits the operators' rules apply, or nullptr for none.
   virtual const Chip* rehearsed_chip() const { return nullptr; }
 
-  // Phase one. No handle is NULL. read_tensor ends in Plan::add_view.
+  // Phase one. The list is not NULL, and read_tensors is a call of Plan::add_parameter.
   virtual Status read_list(const aclTensorList* list, Label label, Members& members) const = 0;
-  virtual Status read_tensor(const aclTensor* tensor, Label label, Plan& plan) const = 0;
+  virtual Status read_tensors(const Declaration& declaration,
+                              std::span<const aclTensor* const> handles, Plan& plan) const = 0;
   // The last word on a valid plan: sets its workspace size and its preparation.
   virtual Status prepare(Plan& /*plan*/) const { return kOk; }
 

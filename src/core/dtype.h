@@ -67,20 +67,26 @@ inline int size_of(DType dtype) { return info(dtype).size; }
 
 class DTypeSet {
  public:
-  constexpr DTypeSet(std::initializer_list<DType> members) {
+  DTypeSet() = default;
+  constexpr DTypeSet(std::initializer_list<DType> members) : bits_(0) {
     for (const DType member : members) bits_ |= uint64_t{1} << member;
   }
   constexpr bool contains(DType dtype) const {
     return static_cast<uint32_t>(dtype) < 64 && ((bits_ >> dtype) & 1) != 0;
   }
   constexpr bool empty() const { return bits_ == 0; }
+  // Every number that is no type becomes the same member, which no list of types has.
+  constexpr void insert(DType dtype) {
+    bits_ |= uint64_t{1} << std::min(static_cast<uint32_t>(dtype), 63U);
+  }
+  constexpr bool has_several() const { return (bits_ & (bits_ - 1)) != 0; }
   constexpr DTypeSet without(DTypeSet others) const {
     others.bits_ = bits_ & ~others.bits_;
     return others;
   }
 
  private:
-  uint64_t bits_ = 0;
+  uint64_t bits_;
 };
 
 // The common type of two arithmetic types, as in PyTorch, if they have one.

@@ -5,13 +5,13 @@ namespace openaclnn {
 Plan::Plan(const Plan& other) : Plan(other.op(), other.views().size()) {
   step = other.step;
   workspace_size = other.workspace_size;
-  for (const Parameter& parameter : other.parameters()) parameters_[parameter_count_++] = parameter;
-  for (const View& view : other.views()) add_view(view);
+  for (const Parameter& parameter : other.parameters()) *next_parameter_++ = parameter;
+  for (const View& view : other.views()) own_axes(views()[views_added_++] = view);
 }
 
-void Plan::reserve_axes() {
+void Plan::reserve_axes(const View& view) {
   // Enough for any one view, and for the rest of a list of vectors.
-  const auto count = kMaxRank + static_cast<size_t>(views().data() + views().size() - next_view_);
+  const auto count = kMaxRank + static_cast<size_t>(views().data() + views().size() - &view);
   next_axis_ = further_axes_.emplace_front(allocate_array<Axis>(count)).get();
   axes_end_ = next_axis_ + count;
 }

@@ -27,12 +27,20 @@ inline constexpr size_t kMaxParameters = 3;
 enum class Role : uint8_t { input, output, in_place };
 
 // One tensor or list in an operator's signature.
-struct Parameter {
+struct Declaration {
   const char* name;
   Role role;
   bool is_list;
+};
+
+struct Parameter : Declaration {
   size_t first;  // Its views are these of the plan's.
   size_t count;
+
+  // Gathered while the views are read, so that a rule need not walk a long list that obeys it.
+  DTypeSet dtypes;
+  uint8_t max_rank;
+  bool may_coincide;
 
   bool is_read() const { return role != Role::output; }
   bool is_written() const { return role != Role::input; }
@@ -90,26 +98,19 @@ struct Preparation {
 class Plan {
  public:
   // Has room for exactly this many views, which are then added in order.
-  Plan(const Operator& op, size_t views)
-      : op_(&op), views_(views), next_view_(views_.span().data()) {}
+  Plan(const Operator& op, size_t views) : op_(&op), views_(views) {}
   Plan(const Plan& other);
   Plan& operator=(const Plan&) = delete;
   ~Plan() = default;
 
-  void add_parameter(const char* name, Role role, bool is_list, size_t count) {
-    parameters_[parameter_count_++] = {name, role, is_list,
-                                       static_cast<size_t>(next_view_ - views().data()), count};
-  }
-
-  // Checks a descriptor, and copies its view.
-  Status add_view(const Descriptor& descriptor, const aclTensor* origin, Label label) {
-    TRY(descriptor.check(label));
-    add_view(descriptor.view()).origin = origin;
-    return kOk;
-  }
+  // Checks the descriptors of the next parameter, and copies their views. `find(handle, label,
+  // descriptor)` looks one up, and returns a Status. A NULL member fails with no cause.
+  template <class Find>
+  Status add_parameter(const Declaration& declaration, std::span<const aclTensor* const> handles,
+                       Find find);
 
   const Operator& op() const { return *op_; }
-  std::span<const Parameter> parameters() const { return {parameters_.data(), parameter_count_}; }
+  std::span<const Parameter> parameters() const { return {parameters_.data(), next_parameter_}; }
   std::span<const View> views() const { return views_.span(); }
   std::span<View> views() { return views_.span(); }
 
@@ -128,27 +129,53 @@ class Plan {
   std::unique_ptr<Preparation> preparation;  // A copy of the plan has none.
 
  private:
-  View& add_view(const View& original) {
-    if (axes_end_ - next_axis_ < original.rank) [[unlikely]]
-      reserve_axes();
-    View& view = *next_view_++ = original;
-    view.axis_array = next_axis_;
-    for (const Axis& axis : original.axes()) *next_axis_++ = axis;
-    return view;
+  // Gives `view` a copy of its axes.
+  void own_axes(View& view) {
+    if (axes_end_ - next_axis_ < view.rank) reserve_axes(view);
+    const std::span axes = view.axes();
+    Axis* next = next_axis_;
+    view.axis_array = next;
+    for (const Axis& axis : axes) *next++ = axis;
+    next_axis_ = next;
   }
 
-  [[gnu::cold]] void reserve_axes();
+  [[gnu::cold]] void reserve_axes(const View& view);
 
   const Operator* op_;
   std::array<Parameter, kMaxParameters> parameters_;
-  size_t parameter_count_ = 0;
+  Parameter* next_parameter_ = parameters_.data();
   // A plan of a few operands takes no further allocation.
   InlineArray<View, 4> views_;
   std::array<Axis, 16> first_axes_;
   std::forward_list<std::unique_ptr<Axis[]>> further_axes_;
-  View* next_view_;
+  size_t views_added_ = 0;
   Axis* next_axis_ = first_axes_.data();
   Axis* axes_end_ = next_axis_ + first_axes_.size();
 };
+
+template <class Find>
+Status Plan::add_parameter(const Declaration& declaration,
+                           std::span<const aclTensor* const> handles, Find find) {
+  Parameter parameter{declaration, views_added_, handles.size(), {}, 0, false};
+  View* view = views().data() + views_added_;
+  Label label{declaration.name, declaration.is_list ? 0 : -1};
+  for (const aclTensor* handle : handles) {
+    if (handle == nullptr) return op_->null_operand_status;
+    const Descriptor* descriptor = nullptr;
+    TRY(find(handle, label, descriptor));
+    TRY(descriptor->check(label));
+    const View& original = descriptor->view();
+    parameter.dtypes.insert(original.dtype);
+    parameter.max_rank = std::max(parameter.max_rank, original.rank);
+    parameter.may_coincide |= original.may_coincide;
+    *view = original;
+    view->origin = handle;
+    own_axes(*view++);
+    ++label.position;
+  }
+  views_added_ += handles.size();
+  *next_parameter_++ = parameter;
+  return kOk;
+}
 
 }  // namespace openaclnn

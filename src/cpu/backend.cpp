@@ -78,10 +78,14 @@ class CpuBackend final : public Backend {
     return kOk;
   }
 
-  Status read_tensor(const aclTensor* handle, Label label, Plan& plan) const override {
-    Tensor* tensor = nullptr;
-    TRY(find_tensor(handle, label, tensor));
-    return plan.add_view(*tensor, handle, label);
+  Status read_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
+                      Plan& plan) const override {
+    return plan.add_parameter(
+        declaration, handles,
+        [](const aclTensor* handle, Label label, const Descriptor*& descriptor) {
+          descriptor = find_handle<Tensor>(handle);
+          return descriptor != nullptr ? kOk : dead_descriptor(label, "tensor");
+        });
   }
 
   Status launch(const Plan& plan, const Launch& launch, Route& route) const override {

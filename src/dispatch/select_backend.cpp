@@ -65,9 +65,4 @@ const char* selection_reason() {
              : static_cast<const npu::NpuBackend*>(selected.backend)->describe();
 }
 
-Status require_usable_settings(int32_t code) {
-  if (!settings().problem.empty()) return fail(code, "{}", settings().problem.view());
-  return selection().failed ? fail(code, "{}", selection().reason) : kOk;
-}
-
 }  // namespace openaclnn

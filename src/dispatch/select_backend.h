@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "backend/backend.h"
+#include "core/settings.h"
 
 namespace openaclnn {
 
@@ -30,6 +31,9 @@ inline const Backend& backend() { return *selection().backend; }
 const char* selection_reason();
 
 // Fails with `code` if a setting is not understood or cannot be met.
-Status require_usable_settings(int32_t code);
+inline Status require_usable_settings(int32_t code) {
+  if (!settings().problem.empty()) return fail(code, "{}", settings().problem.view());
+  return selection().failed ? fail(code, "{}", selection().reason) : kOk;
+}
 
 }  // namespace openaclnn

@@ -17,9 +17,9 @@ constinit thread_local Route route_of_last_launch = Route::none;
                                std::span<const Argument> arguments, Status otherwise) {
   const Text other_cause = cause();
   for (const Argument& argument : arguments) {
-    TRY(require_pointer(op.null_operand_status, argument.name, argument.handle));
+    if (argument.is_null()) return fail(op.null_operand_status, "{} is NULL", argument.name);
     Members members;
-    if (!argument.is_list || !machine.read_list(argument.list(), {argument.name}, members).ok())
+    if (!argument.is_list || !machine.read_list(argument.list, {argument.name}, members).ok())
       continue;
     const auto null = std::ranges::find(members.handles, nullptr);
     if (null != members.handles.end()) {
@@ -34,44 +34,32 @@ constinit thread_local Route route_of_last_launch = Route::none;
 // It leaves explaining a NULL to find_null.
 Status read_operands(const Backend& machine, const Operator& op,
                      std::span<const Argument> arguments, std::unique_ptr<Executor>& executor) {
-  std::array<Members, kMaxParameters> lists;
+  std::array<Members, kMaxParameters> found;
   size_t views = 0;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const Argument& argument = arguments[i];
-    if (argument.handle == nullptr) return op.null_operand_status;
-    if (argument.is_list) TRY(machine.read_list(argument.list(), {argument.name}, lists[i]));
-    views += argument.is_list ? lists[i].handles.size() : 1;
+  for (Members* members = found.data(); const Argument& argument : arguments) {
+    if (argument.is_null()) return op.null_operand_status;
+    members->handles = {&argument.tensor, 1};
+    if (argument.is_list) TRY(machine.read_list(argument.list, {argument.name}, *members));
+    views += members++->handles.size();
   }
 
   executor = std::make_unique<Executor>(op, views);
-  Plan& plan = executor->plan;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const Argument& argument = arguments[i];
-    const auto members = lists[i].handles;
-    plan.add_parameter(argument.name, argument.role, argument.is_list,
-                       argument.is_list ? members.size() : 1);
-    if (!argument.is_list) TRY(machine.read_tensor(argument.tensor(), {argument.name}, plan));
-    for (Label label{argument.name, 0}; const aclTensor* member : members) {
-      if (member == nullptr) return op.null_operand_status;
-      TRY(machine.read_tensor(member, label, plan));
-      ++label.position;
-    }
+  for (const Members* members = found.data(); const Argument& argument : arguments) {
+    TRY(machine.read_tensors(argument, members++->handles, executor->plan));
   }
   return kOk;
 }
 
 Status require_distinct_outputs(const Plan& plan) {
-  for (size_t id = 0; id < plan.parameters().size(); ++id) {
-    const Operands operands = plan[id];
-    if (!operands.parameter->is_written()) continue;
-    for (const View& view : operands) {
-      if (view.may_coincide) {
-        return invalid(
-            "{} has shape {} and strides {}, so its elements may coincide, but each element of "
-            "an output needs an address of its own",
-            operands.label(view), Shape{view.axes()}, Shape{view.axes(), &Axis::stride});
-      }
-    }
+  for (const Parameter& parameter : plan.parameters()) {
+    if (!parameter.may_coincide || !parameter.is_written()) continue;
+    const View& view =
+        *std::ranges::find_if(plan.views().subspan(parameter.first),
+                              [](const View& member) { return member.may_coincide; });
+    return invalid(
+        "{} has shape {} and strides {}, so its elements may coincide, but each element of "
+        "an output needs an address of its own",
+        plan.label(view), Shape{view.axes()}, Shape{view.axes(), &Axis::stride});
   }
   return kOk;
 }

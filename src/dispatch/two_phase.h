@@ -10,19 +10,16 @@
 namespace openaclnn {
 
 // A tensor or list as the caller passed it.
-struct Argument {
-  Argument(const char* argument_name, Role argument_role, const aclTensor* tensor)
-      : name(argument_name), role(argument_role), is_list(false), handle(tensor) {}
-  Argument(const char* argument_name, Role argument_role, const aclTensorList* list)
-      : name(argument_name), role(argument_role), is_list(true), handle(list) {}
+struct Argument : Declaration {
+  Argument(const char* called, Role as, const aclTensor* handle)
+      : Declaration{called, as, false}, tensor(handle) {}
+  Argument(const char* called, Role as, const aclTensorList* handle)
+      : Declaration{called, as, true}, list(handle) {}
 
-  const aclTensor* tensor() const { return static_cast<const aclTensor*>(handle); }
-  const aclTensorList* list() const { return static_cast<const aclTensorList*>(handle); }
+  bool is_null() const { return tensor == nullptr && list == nullptr; }
 
-  const char* name;
-  Role role;
-  bool is_list;
-  const void* handle;
+  const aclTensor* tensor = nullptr;
+  const aclTensorList* list = nullptr;
 };
 
 // An operator's own part of phase one: it applies its rules to the operands, which are sound and

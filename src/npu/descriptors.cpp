@@ -62,7 +62,7 @@ Status read_list(const Vendor& vendor, const aclTensorList* list, Members& membe
   return kOk;
 }
 
-Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label, Plan& plan) {
+Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label, std::optional<Descriptor>& descriptor) {
   Dims extents;
   Dims strides;
   Dims storage;
@@ -86,7 +86,8 @@ Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label, P
   if (strides.span().size() < rank) {
     return invalid("{} has {} strides, but needs {}", label, strides.span().size(), rank);
   }
-  return plan.add_view(Descriptor(fields), tensor, label);
+  descriptor.emplace(fields);
+  return kOk;
 }
 
 Status VendorArgument::describe(const Vendor& vendor, const Parameter& parameter,

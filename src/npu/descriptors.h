@@ -4,6 +4,7 @@
 // changes and destroys them without passing through us.
 #pragma once
 
+#include <optional>
 #include <memory>
 #include <span>
 
@@ -13,7 +14,7 @@
 namespace openaclnn::npu {
 
 Status read_list(const Vendor& vendor, const aclTensorList* list, Members& members);
-Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label, Plan& plan);
+Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label, std::optional<Descriptor>& descriptor);
 
 // A new descriptor of the vendor's for one argument, or a list that owns its members.
 class VendorArgument {

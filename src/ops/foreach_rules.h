@@ -2,6 +2,9 @@
 // hence their status.
 #pragma once
 
+#include <algorithm>
+#include <functional>
+
 #include "ops/rules.h"
 
 namespace openaclnn {
@@ -15,11 +18,9 @@ inline Status require_same_leading_dtype(const Operands& x, const Operands& out)
 }
 
 inline Status require_one_dtype(const Operands& list) {
-  for (const View& view : list) {
-    if (view.dtype == list[0].dtype) continue;
-    return require_same_dtype(kTilingError, list.label(view), view, list.label(list[0]), list[0]);
-  }
-  return kOk;
+  if (!list.parameter->dtypes.has_several()) return kOk;
+  const auto odd = std::ranges::adjacent_find(list, std::not_equal_to(), &View::dtype) + 1;
+  return require_same_dtype(kTilingError, list.label(*odd), *odd, list.label(list[0]), list[0]);
 }
 
 inline Status require_same_length(int32_t code, const Operands& x, const Operands& out) {

@@ -1,5 +1,7 @@
 #include "ops/rules.h"
 
+#include <algorithm>
+
 namespace openaclnn {
 namespace {
 
@@ -22,13 +24,23 @@ DTypeSet types_on(Family family, const Support& support) {
 Status require_on_chip(const Operands& operands, const Support& support, const Chip& chip) {
   const DTypeSet allowed = types_on(chip.family, support);
   if (allowed.empty()) return invalid("{} (OPENACLNN_SOC) does not have this operator", chip.name);
-  for (const View& view : operands) {
-    if (!allowed.contains(view.dtype)) {
-      return invalid("{} has dtype {}, but on {} (OPENACLNN_SOC) it needs one of {}",
-                     operands.label(view), view.dtype, chip.name, allowed);
-    }
-  }
-  return kOk;
+  return require_dtype(operands, allowed, &chip);
+}
+
+Status refuse_dtype(const Operands& operands, DTypeSet allowed, const Chip* chip) {
+  const View& view = *std::ranges::find_if(
+      operands, [&](const View& member) { return !allowed.contains(member.dtype); });
+  Text where;
+  if (chip != nullptr) where.format(" on {} (OPENACLNN_SOC) it", chip->name);
+  return invalid("{} has dtype {}, but{} needs one of {}", operands.label(view), view.dtype,
+                 where.view(), allowed);
+}
+
+Status refuse_rank(int32_t code, const Operands& operands, int max_rank) {
+  const View& view =
+      *std::ranges::find_if(operands, [&](const View& member) { return member.rank > max_rank; });
+  return fail(code, "{} has rank {}, but may have at most {}", operands.label(view), view.rank,
+              max_rank);
 }
 
 }  // namespace openaclnn

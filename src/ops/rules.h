@@ -20,14 +20,16 @@ struct Support {
   DTypeSet ascend_950 = {};
 };
 
-inline Status require_dtype(const Operands& operands, DTypeSet allowed) {
-  for (const View& view : operands) {
-    if (!allowed.contains(view.dtype)) {
-      return invalid("{} has dtype {}, but needs one of {}", operands.label(view), view.dtype,
-                     allowed);
-    }
-  }
-  return kOk;
+// These two name the first operand that breaks the rule.
+[[gnu::cold]] Status refuse_dtype(const Operands& operands, DTypeSet allowed, const Chip* chip);
+[[gnu::cold]] Status refuse_rank(int32_t code, const Operands& operands, int max_rank);
+
+// With a chip, `allowed` is what that chip has.
+inline Status require_dtype(const Operands& operands, DTypeSet allowed,
+                            const Chip* chip = nullptr) {
+  return operands.parameter->dtypes.without(allowed).empty()
+             ? kOk
+             : refuse_dtype(operands, allowed, chip);
 }
 
 Status require_on_chip(const Operands& operands, const Support& support, const Chip& chip);
@@ -38,13 +40,7 @@ inline Status require_dtype(const Operands& operands, const Support& support, co
 }
 
 inline Status require_rank(int32_t code, const Operands& operands, int max_rank) {
-  for (const View& view : operands) {
-    if (view.rank > max_rank) {
-      return fail(code, "{} has rank {}, but may have at most {}", operands.label(view), view.rank,
-                  max_rank);
-    }
-  }
-  return kOk;
+  return operands.parameter->max_rank <= max_rank ? kOk : refuse_rank(code, operands, max_rank);
 }
 
 inline Status require_same_dtype(int32_t code, Label label, const View& view, Label other_label,

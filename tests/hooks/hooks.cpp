@@ -9,6 +9,7 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
   openaclnn::cpu::Thresholds& limits = openaclnn::cpu::thresholds() = kDefaults;
   if ((mask & OPENACLNN_TEST_THREADED) != 0) {
     limits.parallel_traffic = 16;
+    limits.waking_traffic = 16;
     limits.task_traffic = 64;
     limits.whole_list_traffic_per_pair = 8;
   }
@@ -18,7 +19,9 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
     limits.tile_source_run = 32;
   }
   if ((mask & OPENACLNN_TEST_PUT) != 0) {
-    limits.put_large_target = 128;
+    limits.put_prefetched_target = 64;
+    limits.put_shared_target = 128;
+    limits.waking_traffic = 16;
     limits.put_updates_per_thread = 2;
     limits.put_copy_ratio = 1;
   }

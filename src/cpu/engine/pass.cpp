@@ -24,18 +24,21 @@ int64_t task_count(int64_t traffic) {
 
 int64_t Pass::threads() { return settings().threads.load(std::memory_order_relaxed); }
 
-void Pass::run(int64_t tasks, FunctionRef<void(int64_t)> task) const {
+void Pass::run(int64_t traffic, int64_t tasks, FunctionRef<void(int64_t)> task) const {
   finish();  // Earlier streamed stores must land before another thread touches the same bytes.
-  // A thread is worth waking for two tasks or more.
-  run_tasks(tasks, std::min(threads(), (tasks + 1) / 2), [&](int64_t index) {
+  const auto fenced = [&](int64_t index) {
     task(index);
     finish();
-  });
+  };
+  const int64_t useful_threads = 2 * traffic / thresholds().parallel_traffic;
+  run_job({tasks, stream ? FunctionRef<void(int64_t)>(fenced) : task,
+           traffic >= thresholds().waking_traffic},
+          std::min(threads(), useful_threads));
 }
 
 void Pass::split_evenly(int64_t traffic, FunctionRef<void(Share)> work) const {
   const int64_t tasks = task_count(traffic);
-  run(tasks, [&](int64_t index) { work({index, index + 1, tasks}); });
+  run(traffic, tasks, [work, tasks](int64_t index) { work({index, index + 1, tasks}); });
 }
 
 void Pass::split_list(size_t count, FunctionRef<int64_t(size_t)> traffic_of,
@@ -59,7 +62,7 @@ void Pass::split_list(size_t count, FunctionRef<int64_t(size_t)> traffic_of,
     cuts[static_cast<size_t>(task)] = {item, start - passed};
   }
 
-  run(tasks, [&](int64_t task) {
+  run(total, tasks, [&](int64_t task) {
     const Cut from = cuts[static_cast<size_t>(task)];
     const Cut to = cuts[static_cast<size_t>(task) + 1];
     for (size_t i = from.item; i < to.item || (i == to.item && to.offset > 0); ++i) {

@@ -65,7 +65,7 @@ class Pass {
 
  private:
   void split_evenly(int64_t traffic, FunctionRef<void(Share)> work) const;
-  void run(int64_t tasks, FunctionRef<void(int64_t)> task) const;
+  void run(int64_t traffic, int64_t tasks, FunctionRef<void(int64_t)> task) const;
   void finish() const {
     if (stream) kernels.finish_streaming();
   }

@@ -28,10 +28,10 @@ void transpose(const Kernels& kernels, const Patch& patch) {
 }  // namespace
 
 void weave(const Kernels& kernels, const Weave& job) {
-  const int64_t row_bytes = std::ssize(job.sources) * job.size;
-  if (!job.stream || job.sources.size() <= 4) return kernels.weave(job);
+  if (!job.stream || job.sources.size() <= 4 || job.writes_whole_lines()) return kernels.weave(job);
 
-  // Transposes write a little to each of many rows, and streaming needs whole lines.
+  // Streaming needs whole lines, so ragged rows are put together first.
+  const int64_t row_bytes = job.row_bytes();
   alignas(kCacheLine) std::byte staged[kMaxTileBytes];
   kernels.weave({staged, row_bytes, job.sources, job.length, job.size});
   if (job.pitch == row_bytes) {

@@ -10,7 +10,9 @@
 #include <csignal>
 #include <cstdlib>
 #include <mutex>
+#include <optional>
 #include <thread>
+#include <utility>
 
 #include "core/allocation.h"
 #include "core/settings.h"
@@ -39,30 +41,13 @@ bool spin_until(Done done) {
 
 class Pool {
  public:
-  // False, with nothing done, if another thread is using the pool.
-  bool try_run(int64_t count, int64_t threads, const FunctionRef<void(int64_t)>& task) {
+  // False, with nothing done, if another thread is using the pool or the job is not worth it.
+  bool try_run(const Job& job, int64_t threads) {
     if (in_use_.load(std::memory_order_relaxed) || in_use_.exchange(true)) return false;
-    start_workers(threads - 1);
-    task_ = &task;
-    seats_ = std::min(threads, workers_ + 1);
-    for (int64_t seat = 0; seat < seats_; ++seat) {
-      ranges_[static_cast<size_t>(seat)].next.store(count * seat / seats_,
-                                                    std::memory_order_relaxed);
-      ranges_[static_cast<size_t>(seat)].end = count * (seat + 1) / seats_;
-    }
-    next_seat_.store(1, std::memory_order_relaxed);
-    door_.store(kOpen, std::memory_order_release);
-    wake(seats_ - 1);
-
-    work(0);
-
-    // Only workers that came in are waited for. One that is still waking finds the door shut.
-    door_.fetch_and(~kOpen);
-    while (!spin_until([&] { return door_.load(std::memory_order_acquire) == 0; })) {
-      std::this_thread::yield();
-    }
+    const bool worthwhile = job.worth_waking || sleepers_ < workers_ || is_in_a_burst();
+    if (worthwhile) run(job, threads);
     in_use_.store(false, std::memory_order_release);
-    return true;
+    return worthwhile;
   }
 
   // Ends the workers for good; later callers work alone.
@@ -70,66 +55,115 @@ class Pool {
     // During exit() another thread may be in a call. Its workers then end with the process.
     if (in_use_.exchange(true)) return;
     stopping_ = true;
-    wake(workers_);
+    open(workers_);
     for (int64_t i = 0; i < workers_; ++i) pthread_join(threads_[static_cast<size_t>(i)], nullptr);
   }
 
  private:
-  // `door_` is this bit, plus the number of workers inside.
-  static constexpr uint32_t kOpen = 1U << 31;
+  // One word, so that a worker learns of a job and takes a seat in a single exchange with the
+  // caller's cache.
+  struct alignas(8) Door {
+    uint32_t round;
+    uint16_t next_seat;  // Counts down; 0 means that the door is shut. The caller has seat 0.
+    uint16_t inside;
+  };
 
   // Each seat starts on tasks of its own, so that a repeated call finds its data in the same
   // core's cache, and then helps the others.
   struct alignas(64) Range {
     std::atomic<int64_t> next;
     int64_t end;
+    // The same for all, repeated so that a worker fetches one cache line.
+    int64_t seats;
+    std::optional<FunctionRef<void(int64_t)>> task;
   };
 
+  // Whether the previous small job came so lately that workers would stay awake between them.
+  bool is_in_a_burst() {
+    const auto now = std::chrono::steady_clock::now();
+    return now - std::exchange(last_small_job_, now) < 2 * kSpinTime;
+  }
+
+  void run(const Job& job, int64_t threads) {
+    start_workers(threads - 1);
+    const int64_t seats = std::min(threads, workers_ + 1);
+    for (int64_t seat = 0; seat < seats; ++seat) {
+      Range& range = ranges_[static_cast<size_t>(seat)];
+      range.next.store(job.count * seat / seats, std::memory_order_relaxed);
+      range.end = job.count * (seat + 1) / seats;
+      range.seats = seats;
+      range.task = job.task;
+    }
+    open(seats - 1);
+    work(0);
+
+    // Only workers that came in are waited for. One that is still waking finds the door shut.
+    Door door = door_.load(std::memory_order_relaxed);
+    while (!door_.compare_exchange_weak(door, {door.round, 0, door.inside})) {
+    }
+    while (!spin_until([&] { return door_.load(std::memory_order_acquire).inside == 0; })) {
+      std::this_thread::yield();
+    }
+  }
+
+  void open(int64_t seats) {
+    door_ = Door{++round_, static_cast<uint16_t>(seats), 0};
+    if (sleepers_ == 0) return;
+    const std::scoped_lock lock(mutex_);
+    if (seats >= workers_) return wakeup_.notify_all();
+    for (int64_t awake = workers_ - sleepers_; awake < seats; ++awake) wakeup_.notify_one();
+  }
+
   void work(int64_t seat) {
-    for (int64_t turn = 0; turn < seats_; ++turn) {
-      Range& range = ranges_[static_cast<size_t>((seat + turn) % seats_)];
+    const Range& own = ranges_[static_cast<size_t>(seat)];
+    const int64_t seats = own.seats;
+    const auto task = *own.task;
+    for (int64_t turn = 0; turn < seats; ++turn) {
+      Range& range = ranges_[static_cast<size_t>((seat + turn) % seats)];
       while (range.next.load(std::memory_order_relaxed) < range.end) {
         const int64_t index = range.next.fetch_add(1, std::memory_order_relaxed);
-        if (index < range.end) (*task_)(index);
+        if (index < range.end) task(index);
       }
     }
   }
 
-  void wake(int64_t wanted) {
-    ++round_;
-    if (sleepers_ == 0) return;
-    const std::scoped_lock lock(mutex_);
-    if (wanted >= workers_) return wakeup_.notify_all();
-    for (int64_t awake = workers_ - sleepers_; awake < wanted; ++awake) wakeup_.notify_one();
+  // The seat, or 0 if none is left.
+  int64_t enter(Door door) {
+    while (door.next_seat != 0 && !door_.compare_exchange_weak(
+                                      door, {door.round, static_cast<uint16_t>(door.next_seat - 1),
+                                             static_cast<uint16_t>(door.inside + 1)})) {
+    }
+    return door.next_seat;
   }
 
-  bool enter() {
-    uint32_t door = door_.load(std::memory_order_relaxed);
-    while ((door & kOpen) != 0) {
-      if (door_.compare_exchange_weak(door, door + 1, std::memory_order_acquire)) return true;
+  void leave() {
+    Door door = door_.load(std::memory_order_relaxed);
+    while (!door_.compare_exchange_weak(
+        door, {door.round, door.next_seat, static_cast<uint16_t>(door.inside - 1)})) {
     }
-    return false;
   }
 
   void serve() {
     const DefaultFloatMode mode;
-    bool needed = true;
-    for (uint64_t seen = 0;;) {
-      const auto called = [&] { return round_ != seen; };
-      // A worker that found no seat is one too many, and goes straight to sleep.
-      if (!needed || !spin_until(called)) {
+    int misses = 0;
+    for (uint32_t seen = 0;;) {
+      Door door{};
+      const auto called = [&] { return (door = door_.load()).round != seen; };
+      // A worker that keeps finding no seat is one too many, and stops spinning.
+      if (misses > 4 || !spin_until(called)) {
         std::unique_lock lock(mutex_);
         ++sleepers_;
         wakeup_.wait(lock, called);
         --sleepers_;
+        misses = 0;
       }
-      seen = round_;
+      seen = door.round;
       if (stopping_) return;
-      if (!enter()) continue;
-      const int64_t seat = next_seat_.fetch_add(1, std::memory_order_relaxed);
-      needed = seat < seats_;
-      if (needed) work(seat);
-      door_.fetch_sub(1, std::memory_order_release);
+      const int64_t seat = enter(door);
+      misses = seat == 0 ? misses + 1 : 0;
+      if (seat == 0) continue;
+      work(seat);
+      leave();
     }
   }
 
@@ -137,16 +171,14 @@ class Pool {
 
   std::atomic<bool> in_use_{false};
   int64_t workers_ = 0;
+  uint32_t round_ = 0;
+  std::chrono::steady_clock::time_point last_small_job_;
   std::array<pthread_t, kMaxThreads> threads_;
 
-  alignas(64) std::atomic<uint64_t> round_{0};
-  std::atomic<uint32_t> door_{0};
-  std::atomic<int64_t> next_seat_{0};
-  std::atomic<bool> stopping_{false};
-  const FunctionRef<void(int64_t)>* task_ = nullptr;
-  int64_t seats_ = 0;
+  alignas(64) std::atomic<Door> door_{};
 
   alignas(64) std::atomic<int64_t> sleepers_{0};
+  std::atomic<bool> stopping_{false};
   std::mutex mutex_;
   std::condition_variable wakeup_;
 
@@ -188,10 +220,10 @@ bool prepare_pool() {
 
 }  // namespace
 
-void run_tasks(int64_t count, int64_t threads, FunctionRef<void(int64_t)> task) {
-  threads = std::min(threads, count);
-  if (threads > 1 && prepare_pool() && pool().try_run(count, threads, task)) return;
-  for (int64_t index = 0; index < count; ++index) task(index);
+void run_job(const Job& job, int64_t threads) {
+  threads = std::min(threads, job.count);
+  if (threads > 1 && prepare_pool() && pool().try_run(job, threads)) return;
+  for (int64_t index = 0; index < job.count; ++index) job.task(index);
 }
 
 }  // namespace openaclnn::cpu

@@ -10,9 +10,17 @@
 
 namespace openaclnn::cpu {
 
+struct Job {
+  int64_t count;
+  FunctionRef<void(int64_t)> task;  // Does not throw.
+  // Waking a thread costs the caller as much as a small job. Such a job only uses workers that
+  // are awake, or will stay so.
+  bool worth_waking;
+};
+
 // Runs task(0) to task(count - 1), in any order, on at most `threads` threads of which the caller
 // is one. It cannot fail: when the pool is busy or cannot start a thread, the caller does more.
-// Workers are in the default floating-point mode. Tasks do not throw.
-void run_tasks(int64_t count, int64_t threads, FunctionRef<void(int64_t)> task);
+// Workers are in the default floating-point mode.
+void run_job(const Job& job, int64_t threads);
 
 }  // namespace openaclnn::cpu

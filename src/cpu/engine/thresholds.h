@@ -13,6 +13,8 @@ inline constexpr int64_t kMaxTileBytes = 16 << 10;
 struct Thresholds {
   // Below this, handing work to another thread takes longer than doing it.
   int64_t parallel_traffic = 256 << 10;
+  // Below this, waking a sleeping thread takes longer than it saves.
+  int64_t waking_traffic = 1 << 20;
   // The least that one task moves: small enough to even out, large enough to hide its set-up.
   int64_t task_traffic = 64 << 10;
   // A list is checked for overlap between pairs, and then split as a whole, only if its tensors
@@ -26,10 +28,12 @@ struct Thresholds {
   // How much of the source a tile reads in one piece: four cache lines.
   int64_t tile_source_run = 256;
 
-  // A Put target beyond the second-level cache is worth prefetching, and worth several threads.
-  int64_t put_large_target = 1 << 20;
+  // A Put target beyond the first-level cache is worth prefetching.
+  int64_t put_prefetched_target = 64 << 10;
+  // One that strains the second-level cache is worth sharing among threads, and so among caches.
+  int64_t put_shared_target = 512 << 10;
   // Each of those threads scans every index, so it needs this many to gain anything.
-  int64_t put_updates_per_thread = 8 << 10;
+  int64_t put_updates_per_thread = 2 << 10;
   // A smaller target is updated in a copy, with no pass to check the indices first, if they take
   // this many times its size.
   int64_t put_copy_ratio = 4;

@@ -116,6 +116,15 @@ void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share) {
   std::rotate(&loops[1], &loops[partner], &loops[partner] + 1);
   std::rotate(&tile[1], &tile[partner], &tile[partner] + 1);
 
+  // The tiles of a transposition follow each other along the source: reads need prefetching,
+  // while writes can wait in buffers.
+  const bool along_source =
+      loops[1].src_step != 0 && std::abs(loops[1].src_step) < std::abs(loops[0].src_step);
+  if (along_source) {
+    std::swap(loops[0], loops[1]);
+    std::swap(tile[0], tile[1]);
+  }
+
   const auto tiles_along = [&](size_t i) { return (loops[i].extent + tile[i] - 1) / tile[i]; };
   int64_t tiles = 1;
   for (size_t i = 0; i < loops.size(); ++i) tiles *= tiles_along(i);
@@ -139,6 +148,7 @@ void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share) {
       dst += corner[i] * loops[i].dst_step;
       src += corner[i] * loops[i].src_step;
     }
+    if (along_source) std::swap(clipped[0], clipped[1]);
     runner.run(dst, src, {clipped.data(), loops.size()});
     for (size_t i = 0; i < loops.size() && (corner[i] += tile[i]) >= loops[i].extent; ++i)
       corner[i] = 0;

@@ -19,6 +19,13 @@ template <class T>
   std::memcpy(to + index * int64_t{sizeof(T)}, &value, sizeof value);
 }
 
+// Asks for a line in the cache of this level. The address need not be valid.
+template <int kLevel, class Offset>
+[[gnu::always_inline]] inline void prefetch(const std::byte* base, Offset offset) {
+  const uintptr_t address = reinterpret_cast<uintptr_t>(base) + static_cast<uintptr_t>(offset);
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 4 - kLevel);
+}
+
 // The bits of a COMPLEX128.
 using Bits128 = uint64_t __attribute__((vector_size(16)));
 

@@ -39,6 +39,11 @@ struct Weave {
   int64_t length;
   int64_t size;
   bool stream = false;
+
+  int64_t row_bytes() const { return std::ssize(sources) * size; }
+  bool writes_whole_lines() const {
+    return (reinterpret_cast<intptr_t>(dst) | pitch | row_bytes()) % kCacheLine == 0;
+  }
 };
 
 // Adjacent elements, computed one from one. `dst` may be `src` if their sizes agree.
@@ -48,6 +53,23 @@ struct Row {
   int64_t count;
   uint32_t scalar = 0;  // The bits of a subtrahend: INT32, or else FLOAT.
   bool stream = false;
+};
+
+// Put's work: adjacent indices, and as many adjacent values.
+struct Updates {
+  const std::byte* indices;
+  int64_t index_size;  // 4 or 8.
+  const std::byte* values;
+  int64_t value_size;
+  int64_t count;
+};
+
+// The positions that one thread updates, and buffers as long as the updates that it picks from.
+struct Ownership {
+  int64_t begin;
+  int64_t end;
+  std::byte* indices;  // INT64.
+  std::byte* values;
 };
 
 using PatchKernel = void (*)(const Patch&);
@@ -68,6 +90,9 @@ struct Kernels {
 
   // Whether adjacent INT32 or INT64 indices all lie in [0, limit).
   bool (*all_below)(const std::byte* indices, int64_t count, int64_t size, int64_t limit);
+
+  // Copies the owned updates to the buffers, in order, and counts them.
+  int64_t (*select_updates)(const Updates&, const Ownership&);
 
   // Orders streamed stores before the thread's later ones.
   void (*finish_streaming)();

@@ -17,5 +17,6 @@ void weave(const Weave& job);
 RowKernel find_subtraction(DType dtype);
 RowKernel find_cast(DType from, DType to);
 bool all_below(const std::byte* indices, int64_t count, int64_t size, int64_t limit);
+int64_t select_updates(const Updates& updates, const Ownership& owned);
 
 }  // namespace openaclnn::cpu::portable

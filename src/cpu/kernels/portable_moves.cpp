@@ -104,6 +104,7 @@ constinit const Kernels kKernels = {
     .find_subtraction = find_subtraction,
     .find_cast = find_cast,
     .all_below = all_below,
+    .select_updates = select_updates,
     .finish_streaming = [] {},
 };
 

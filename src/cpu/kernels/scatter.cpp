@@ -1,14 +1,19 @@
 #include "cpu/kernels/scatter.h"
 
-#include <algorithm>
+#include <array>
 
 #include "cpu/kernels/arithmetic.h"
+#include "cpu/kernels/portable.h"
 
 namespace openaclnn::cpu {
 namespace {
 
+// Many machines let no load pass a store whose address is still unknown. Loading a group of
+// updates before storing any of them keeps those waits from following one another.
+constexpr size_t kGroup = 8;
 // Updates between a prefetch and its store: enough to keep every miss buffer of a core busy.
-constexpr int64_t kLookAhead = 32;
+constexpr int64_t kLookAhead = 2 * kGroup;
+constexpr int64_t kReadAhead = 512;
 
 // Negative indices come out too large.
 template <class Index>
@@ -16,41 +21,54 @@ uint64_t position_at(const std::byte* indices, int64_t i) {
   return static_cast<uint64_t>(int64_t{load<Index>(indices, i)});
 }
 
-template <class T, bool kAccumulate, class Index, bool kPrefetch>
-bool scatter(std::byte* target, int64_t limit, const Updates& job) {
-  const Updates updates = job;  // A copy, which stores to the target cannot alias.
-  const auto apply = [&](int64_t i) {
-    const uint64_t position = position_at<Index>(updates.indices, i);
-    if (position >= static_cast<uint64_t>(limit)) [[unlikely]]
-      return false;
-    std::byte* element = target + position * sizeof(T);
-    T value = load<T>(updates.values, i);
-    if constexpr (kAccumulate) value = add(load<T>(element), value);
-    store(value, element);
-    return true;
-  };
-  const auto prefetch = [&](int64_t i) {
-    const uintptr_t address =
-        reinterpret_cast<uintptr_t>(target) + position_at<Index>(updates.indices, i) * sizeof(T);
-    __builtin_prefetch(reinterpret_cast<const void*>(address), 1, 2);
-  };
-
+// Calls `ahead(i)` before each group, and `visit(position, value)` in order until it returns false.
+template <class T, class Index, class Ahead, class Visit>
+[[gnu::always_inline]] inline bool for_each_update(const Updates updates, Ahead ahead,
+                                                   Visit visit) {
   int64_t i = 0;
-  if constexpr (kPrefetch) {
-    for (int64_t k = 0; k < std::min(kLookAhead, updates.count); ++k) prefetch(k);
-    for (; i + kLookAhead < updates.count; ++i) {
-      prefetch(i + kLookAhead);
-      if (!apply(i)) return false;
+  for (; i + int64_t{kGroup} <= updates.count; i += kGroup) {
+    ahead(i);
+    // With this much work a line, the processor does not read far enough ahead by itself.
+    prefetch<2>(updates.indices, (i + kReadAhead) * int64_t{sizeof(Index)});
+    prefetch<2>(updates.values, (i + kReadAhead) * int64_t{sizeof(T)});
+    std::array<uint64_t, kGroup> positions;
+    std::array<T, kGroup> values;
+#pragma GCC unroll 8
+    for (size_t k = 0; k < kGroup; ++k) {
+      positions[k] = position_at<Index>(updates.indices, i + static_cast<int64_t>(k));
+      values[k] = load<T>(updates.values, i + static_cast<int64_t>(k));
     }
-  } else {
-    for (; i + 4 <= updates.count; i += 4) {
-      if (!apply(i) || !apply(i + 1) || !apply(i + 2) || !apply(i + 3)) return false;
+#pragma GCC unroll 8
+    for (size_t k = 0; k < kGroup; ++k) {
+      if (!visit(positions[k], values[k])) [[unlikely]]
+        return false;
     }
   }
   for (; i < updates.count; ++i) {
-    if (!apply(i)) return false;
+    if (!visit(position_at<Index>(updates.indices, i), load<T>(updates.values, i))) return false;
   }
   return true;
+}
+
+template <class T, bool kAccumulate, class Index, bool kPrefetch>
+bool scatter(std::byte* target, int64_t limit, const Updates& updates) {
+  // Always inlined, or GCC drops the calls as having no effect.
+  const auto look_ahead = [=, indices = updates.indices,
+                           count = updates.count](int64_t i) __attribute__((always_inline)) {
+    if (!kPrefetch || i + kLookAhead + int64_t{kGroup} > count) return;
+#pragma GCC unroll 8
+    for (int64_t k = 0; k < int64_t{kGroup}; ++k) {
+      prefetch<1>(target, position_at<Index>(indices, i + kLookAhead + k) * sizeof(T));
+    }
+  };
+  for (int64_t i = -kLookAhead; i < 0; i += kGroup) look_ahead(i);
+  return for_each_update<T, Index>(updates, look_ahead, [=](uint64_t position, T value) {
+    if (position >= static_cast<uint64_t>(limit)) return false;
+    std::byte* element = target + position * sizeof(T);
+    if constexpr (kAccumulate) value = add(load<T>(element), value);
+    store(value, element);
+    return true;
+  });
 }
 
 template <class T, bool kAccumulate>
@@ -66,15 +84,18 @@ ScatterKernel variant(int64_t index_size, bool prefetch) {
 // Random indices would mispredict a branch half the time, so each update is written and the
 // count decides whether it stays.
 template <class T, class Index>
-int64_t select(const Updates updates, uint64_t begin, uint64_t length, std::byte* indices,
-               std::byte* values) {
+int64_t select(const Updates& updates, const Ownership owned) {
+  const auto begin = static_cast<uint64_t>(owned.begin);
+  const auto length = static_cast<uint64_t>(owned.end - owned.begin);
   int64_t kept = 0;
-  for (int64_t i = 0; i < updates.count; ++i) {
-    const uint64_t position = position_at<Index>(updates.indices, i);
-    store(position, indices, kept);
-    store(load<T>(updates.values, i), values, kept);
-    kept += position - begin < length;
-  }
+  for_each_update<T, Index>(
+      updates, [](int64_t) {},
+      [&](uint64_t position, T value) {
+        store(position, owned.indices, kept);
+        store(value, owned.values, kept);
+        kept += position - begin < length;
+        return true;
+      });
   return kept;
 }
 
@@ -89,14 +110,11 @@ ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, boo
                    [&]<class T>(T) { return variant<T, false>(index_size, prefetch); });
 }
 
-Updates select_updates(const Updates& updates, int64_t value_size, int64_t begin, int64_t end,
-                       std::byte* indices, std::byte* values) {
-  const auto kernel = with_size(value_size, [&]<class T>(T) {
-    return updates.index_size == 8 ? select<T, int64_t> : select<T, int32_t>;
+int64_t portable::select_updates(const Updates& updates, const Ownership& owned) {
+  return with_size(updates.value_size, [&]<class T>(T) {
+    return updates.index_size == 8 ? select<T, int64_t>(updates, owned)
+                                   : select<T, int32_t>(updates, owned);
   });
-  const int64_t kept = kernel(updates, static_cast<uint64_t>(begin),
-                              static_cast<uint64_t>(end - begin), indices, values);
-  return {indices, sizeof(int64_t), values, kept};
 }
 
 }  // namespace openaclnn::cpu

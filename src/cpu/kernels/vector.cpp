@@ -55,6 +55,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "cpu/kernels/vector/half.inc"
 #include "cpu/kernels/vector/indices.inc"
 #include "cpu/kernels/vector/interleave.inc"
+#include "cpu/kernels/vector/select.inc"
 #include "cpu/kernels/vector/transpose.inc"
 // These use half.inc.
 #include "cpu/kernels/vector/cast.inc"
@@ -73,6 +74,7 @@ constexpr Kernels table(const char* name) {
           .find_subtraction = find_subtraction,
           .find_cast = find_cast,
           .all_below = all_below,
+          .select_updates = select_updates,
           .finish_streaming = finish_streaming};
 }
 

@@ -14,7 +14,6 @@ struct alignas(64) Shard {
   std::mutex mutex;
 };
 constinit std::array<Shard, 16> shards{};
-constinit std::atomic<size_t> block_count{0};
 
 BlockFinder::Map& blocks() {
   static Immortal<BlockFinder::Map> map;
@@ -50,7 +49,7 @@ bool remove_block(const void* start) {
   return blocks().erase(~reinterpret_cast<uintptr_t>(start)) != 0;
 }
 
-bool no_blocks() { return block_count == 0; }
+constinit std::atomic<size_t> block_count{0};
 
 BlockFinder::BlockFinder() : lock_(own_shard().mutex), above_(blocks().end()) {}
 

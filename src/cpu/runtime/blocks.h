@@ -1,6 +1,7 @@
 // The register of the memory that aclrtMalloc and aclrtMallocHost have handed out.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -19,7 +20,9 @@ struct Block {
 void add_block(const Block& block);
 // False if another thread was quicker.
 bool remove_block(const void* start);
-bool no_blocks();
+
+extern constinit std::atomic<size_t> block_count;
+inline bool no_blocks() { return block_count == 0; }
 
 // Looks blocks up, and holds off changes while it lives. Finders on different threads do not
 // contend.

@@ -81,6 +81,7 @@ Status submit(const char* name, aclrtStream handle, std::initializer_list<Side> 
   }
   if (!defer) {
     stream->drain();
+    for (const Side& side : sides) TRY(Stream::require_no_race(side.name, side.access()));
     return work();
   }
   Task task{.name = name, .work = work};

@@ -22,7 +22,8 @@ Status require_dims(const char* name, const int64_t* dims, uint64_t count) {
 
 Status find_given(const aclTensor* handle, Tensor*& tensor) {
   TRY(require_given("tensor", handle));
-  return find_tensor(handle, {"tensor"}, tensor);
+  tensor = find_handle<Tensor>(handle);
+  return tensor != nullptr ? kOk : dead_descriptor({"tensor"}, "tensor");
 }
 
 template <class Value, class Read>

@@ -23,11 +23,6 @@ inline Status dead_descriptor(Label label, const char* kind) {
   return invalid("{} is not a live {}: {}", label, kind, kDeadHandle);
 }
 
-inline Status find_tensor(const aclTensor* handle, Label label, Tensor*& tensor) {
-  tensor = find_handle<Tensor>(handle);
-  return tensor != nullptr ? kOk : dead_descriptor(label, "tensor");
-}
-
 inline Status find_list(const aclTensorList* handle, Label label, List*& list) {
   list = find_handle<List>(handle);
   return list != nullptr ? kOk : dead_descriptor(label, "tensor list");

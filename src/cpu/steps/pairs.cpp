@@ -52,7 +52,7 @@ struct Survey {
   bool any_overlap = false;
 };
 
-Survey survey(Views from, Views to) {
+[[gnu::always_inline]] inline Survey survey(Views from, Views to) {
   Survey found;
   for (size_t i = 0; i < from.size(); ++i) {
     // Pairs may repeat the same memory, so only saturation keeps the sum in range.

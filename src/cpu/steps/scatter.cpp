@@ -64,7 +64,8 @@ struct Put {
     const bool direct = !shared && target.contiguous;
     const int64_t span = target.end_byte - target.lowest_byte;
     const ScatterKernel scatter = find_scatter(target.dtype, accumulate, direct ? index.size : 8,
-                                               span >= thresholds().put_large_target);
+                                               span >= thresholds().put_prefetched_target);
+    const Kernels& kernels = current_kernels();
     const Locator locator(target);
     Reader<8> index_reader(index, 0);
     Reader<16> value_reader(values, 0);
@@ -74,12 +75,16 @@ struct Put {
     const int64_t batch = direct && index.contiguous && values.contiguous ? index.count : kBatch;
     for (int64_t done = 0; done < index.count; done += batch) {
       const int64_t count = std::min(batch, index.count - done);
-      Updates updates{index_reader.next(count), index.size, value_reader.next(count), count};
-      if (shared)
-        updates = select_updates(updates, values.size, begin, end, index_buffer, value_buffer);
+      Updates updates{index_reader.next(count), index.size, value_reader.next(count), values.size,
+                      count};
+      if (shared) {
+        const int64_t kept =
+            kernels.select_updates(updates, {begin, end, index_buffer, value_buffer});
+        updates = {index_buffer, 8, value_buffer, values.size, kept};
+      }
       if (!target.contiguous) {
         locator.locate(updates.indices, updates.index_size, updates.count, index_buffer);
-        updates = {index_buffer, 8, updates.values, updates.count};
+        updates = {index_buffer, 8, updates.values, values.size, updates.count};
       }
       if (!scatter(target.data + target.lowest_byte, span / target.size, updates)) return false;
     }
@@ -98,7 +103,7 @@ bool try_through_copy(Put put) {
 }
 
 int64_t count_owners(const Put& put) {
-  if (put.target.bytes() < thresholds().put_large_target) return 1;
+  if (put.target.bytes() < thresholds().put_shared_target) return 1;
   const int64_t worthwhile = put.index.count / thresholds().put_updates_per_thread;
   return std::clamp<int64_t>(std::min(Pass::threads(), worthwhile), 1, kMaxOwners);
 }
@@ -138,7 +143,7 @@ Status run(const Plan& plan, const ScatterStep& step) {
   const DefaultFloatMode mode;
 
   const Thresholds& limits = thresholds();
-  if (put.target.bytes() < limits.put_large_target &&
+  if (put.target.bytes() < limits.put_shared_target &&
       put.index.count >= limits.put_updates_per_thread &&
       put.index.count >= put.target.bytes() * limits.put_copy_ratio / put.index.size &&
       try_through_copy(put)) {
@@ -156,10 +161,12 @@ Status run(const Plan& plan, const ScatterStep& step) {
 
   // Each thread owns a part of the target, and picks its updates out of all of them.
   const int64_t owners = count_owners(put);
-  run_tasks(owners, owners, [&](int64_t owner) {
+  const auto own = [&](int64_t owner) {
     const Share share{owner, owner + 1, owners};
     put.apply(share.first_of(put.target.count), share.end_of(put.target.count));
-  });
+  };
+  // Each update costs about a cache line.
+  run_job({owners, own, put.index.count >= limits.waking_traffic / kCacheLine}, owners);
   return kOk;
 }
 

@@ -1895,7 +1895,8 @@ unsafe extern "C" {
     ///
     /// - `ACL_SUCCESS`: Done.
     /// - `ACL_ERROR_INVALID_PARAM`: `devPtr` is NULL.
-    /// - `ACL_ERROR_RT_PARAM_INVALID`: `count` exceeds `maxCount`, or the range leaves its block.
+    /// - `ACL_ERROR_RT_PARAM_INVALID`: `count` exceeds `maxCount`, the range leaves its block or,
+    ///   in strict mode, a fill of other memory races with queued work.
     /// - `ACL_ERROR_RT_INVALID_HANDLE`: `stream` is not a live stream.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.

@@ -27,9 +27,9 @@ struct Cast {
   static void row(const Row& job) {
     using Lane = hwy::UnsignedFromSize<sizeof(To)>;
     if (job.count < kLanes<Lane>) return portable::find_cast(kFrom, kTo)(job);
-    write_row<Lane>(job.dst, job.count, job.stream, [src = job.src](int64_t i) HWY_ATTR {
-      return cast_vector<From, To>(src + i * int64_t{sizeof(From)});
-    });
+    write_row<Lane, sizeof(From)>(job.dst, job.src, job.count, job.stream,
+                                  [](const std::byte* from)
+                                      HWY_ATTR { return cast_vector<From, To>(from); });
   }
 
   static RowKernel match(DType from, DType to) {

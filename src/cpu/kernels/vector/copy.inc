@@ -21,9 +21,10 @@ void copy_rows(const Patch& job) {
   if (bytes <= 32 || (bytes >= kLibraryBytes && !patch.stream)) return portable::copy_rows(job);
   if (bytes < kVectorBytes) return copy_small_rows(patch, bytes);
   for (int64_t row = 0; row < patch.outer.extent; ++row) {
-    const std::byte* src = patch.src + row * patch.outer.src_step;
-    write_row<uint8_t>(patch.dst + row * patch.outer.dst_step, bytes, patch.stream,
-                       [src](int64_t i) HWY_ATTR { return load_vector(Tag<uint8_t>(), src + i); });
+    write_row<uint8_t, 1>(patch.dst + row * patch.outer.dst_step,
+                          patch.src + row * patch.outer.src_step, bytes, patch.stream,
+                          [](const std::byte* from)
+                              HWY_ATTR { return load_vector(Tag<uint8_t>(), from); });
   }
 }
 
@@ -31,8 +32,8 @@ template <class T>
 void fill_rows_of(const Patch patch) {
   for (int64_t row = 0; row < patch.outer.extent; ++row) {
     const auto pattern = hn::Set(Tag<T>(), load<T>(patch.src + row * patch.outer.src_step));
-    write_row<T>(patch.dst + row * patch.outer.dst_step, patch.inner.extent, patch.stream,
-                 [&](int64_t) HWY_ATTR { return pattern; });
+    write_row<T, 0>(patch.dst + row * patch.outer.dst_step, patch.src, patch.inner.extent,
+                    patch.stream, [&](const std::byte*) HWY_ATTR { return pattern; });
   }
 }
 

@@ -33,9 +33,9 @@ void gather_rows_of(const Patch patch) {
   for (int64_t row = 0; row < patch.outer.extent; ++row) {
     std::byte* dst = patch.dst + row * patch.outer.dst_step;
     const std::byte* src = patch.src + row * patch.outer.src_step;
-    write_row<T>(dst, last, patch.stream, [src](int64_t i) HWY_ATTR {
-      return load_every<T, kStep>(src + i * kStep * int64_t{sizeof(T)});
-    });
+    write_row<T, kStep * int64_t{sizeof(T)}>(dst, src, last, patch.stream,
+                                             [](const std::byte* from)
+                                                 HWY_ATTR { return load_every<T, kStep>(from); });
     store(load<T>(src, last * kStep), dst, last);
   }
 }

@@ -46,55 +46,71 @@ HWY_INLINE bool is_aligned(const std::byte* address, int64_t step = 0) {
   return gap_to(address, sizeof(T)) == 0 && step % int64_t{sizeof(T)} == 0;
 }
 
-// Writes elements `begin` to `end` of a row and no others, with ordinary stores.
-template <class T, class VectorAt>
-HWY_INLINE void write_part(std::byte* dst, int64_t count, int64_t begin, int64_t end,
-                           VectorAt vector_at) {
-  constexpr int64_t kSize = sizeof(T);
-  for (int64_t i = begin; i < end; i += kLanes<T>) {
-    const int64_t start = std::min(i, count - kLanes<T>);
-    std::byte buffer[kVectorBytes];
-    store_vector(vector_at(start), buffer);
-    std::memcpy(dst + i * kSize, buffer + (i - start) * kSize,
-                static_cast<size_t>(std::min(kLanes<T>, end - i) * kSize));
-  }
-}
+// Writes a row of T from a source that moves kStep bytes an element. `vector_at(from)` gives the
+// vector of elements that starts with the one at `from`.
+template <class T, int64_t kStep, class VectorAt>
+class RowWriter {
+ public:
+  HWY_INLINE RowWriter(std::byte* dst, const std::byte* src, int64_t count, VectorAt vector_at)
+      : dst_(dst), src_(src), count_(count), vector_at_(vector_at) {}
 
-// A cache line that gets both kinds of store is many times slower, so the ends are written apart.
-template <class T, class VectorAt>
-HWY_INLINE void stream_row(std::byte* dst, int64_t count, VectorAt vector_at) {
-  constexpr int64_t kSize = sizeof(T);
-  constexpr int64_t kPerLine = kCacheLine / kSize;
-  const int64_t begin = gap_to(dst, kCacheLine) / kSize;
-  const int64_t end = begin + (count - begin) / kPerLine * kPerLine;
-  write_part<T>(dst, count, 0, begin, vector_at);
-  for (int64_t line = begin; line < end; line += kPerLine) {
-    for (int64_t i = 0; i < kPerLine; i += kLanes<T>) {
-      stream_vector(vector_at(line + i), dst + (line + i) * kSize);
+  // Both ends are computed before anything is stored, so the source may be the row itself.
+  HWY_INLINE void store() const {
+    const int64_t last = count_ - kLanes<T>;
+    const auto head = vector(0);
+    const auto tail = vector(last);
+    const int64_t gap = gap_to(dst_, kVectorBytes) / kSize;
+    HWY_UNROLL(2)
+    for (int64_t i = gap > 0 ? gap : kLanes<T>; i < last; i += kLanes<T>)
+      store_vector(vector(i), dst_ + i * kSize);
+    store_vector(head, dst_);
+    store_vector(tail, dst_ + last * kSize);
+  }
+
+  // A cache line that gets both kinds of store is many times slower, so the ends are written apart.
+  HWY_INLINE void stream() const {
+    const int64_t begin = gap_to(dst_, kCacheLine) / kSize;
+    const int64_t end = begin + (count_ - begin) / kPerLine * kPerLine;
+    store_only(0, begin);
+    for (int64_t i = begin; i < end; i += kPerLine) {
+      // 16-bit floats take so many instructions a line that the processor does not look far enough.
+      if constexpr (kSize == 2 && kStep == 2) prefetch<2>(src_, i * kStep + 4096);
+      for (int64_t k = i; k < i + kPerLine; k += kLanes<T>)
+        stream_vector(vector(k), dst_ + k * kSize);
+    }
+    store_only(end, count_);
+  }
+
+ private:
+  static constexpr int64_t kSize = sizeof(T);
+  static constexpr int64_t kPerLine = kCacheLine / kSize;
+
+  HWY_INLINE auto vector(int64_t i) const { return vector_at_(src_ + i * kStep); }
+
+  HWY_INLINE void store_only(int64_t begin, int64_t end) const {
+    for (int64_t i = begin; i < end; i += kLanes<T>) {
+      const int64_t start = std::min(i, count_ - kLanes<T>);
+      std::byte buffer[kVectorBytes];
+      store_vector(vector(start), buffer);
+      std::memcpy(dst_ + i * kSize, buffer + (i - start) * kSize,
+                  static_cast<size_t>(std::min(kLanes<T>, end - i) * kSize));
     }
   }
-  write_part<T>(dst, count, end, count, vector_at);
-}
 
-// Writes `count` elements, at least one vector's worth. `vector_at(i)` gives those from i on. It
-// may read the row itself, because both ends are computed before anything is stored.
-template <class T, class VectorAt>
-HWY_INLINE void write_row(std::byte* dst, int64_t count, bool stream, VectorAt vector_at) {
-  constexpr int64_t kSize = sizeof(T);
-  const int64_t gap = gap_to(dst, kVectorBytes);
-  if (stream && count * kSize >= kMinStreamedBytes && gap % kSize == 0) {
-    stream_row<T>(dst, count, vector_at);
-    return;
-  }
-  const int64_t last = count - kLanes<T>;
-  const auto head = vector_at(0);
-  const auto tail = vector_at(last);
-  HWY_UNROLL(2)
-  for (int64_t i = gap >= kSize ? gap / kSize : kLanes<T>; i < last; i += kLanes<T>) {
-    store_vector(vector_at(i), dst + i * kSize);
-  }
-  store_vector(head, dst);
-  store_vector(tail, dst + last * kSize);
+  std::byte* dst_;
+  const std::byte* src_;
+  int64_t count_;
+  VectorAt vector_at_;
+};
+
+// `count` is at least one vector's worth.
+template <class T, int64_t kStep, class VectorAt>
+HWY_INLINE void write_row(std::byte* dst, const std::byte* src, int64_t count, bool stream,
+                          VectorAt vector_at) {
+  const RowWriter<T, kStep, VectorAt> writer(dst, src, count, vector_at);
+  const bool streams =
+      stream && count * int64_t{sizeof(T)} >= kMinStreamedBytes && is_aligned<T>(dst);
+  streams ? writer.stream() : writer.store();
 }
 
 // Returns what `visit` does for a zero of the lane type with this size, or false if there is none.

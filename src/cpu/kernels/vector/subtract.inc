@@ -28,10 +28,9 @@ template <class T, DType kDType>
 void subtract_row(const Row& row) {
   using Lane = hwy::UnsignedFromSize<sizeof(T)>;
   if (row.count < kLanes<Lane>) return portable::find_subtraction(kDType)(row);
-  write_row<Lane>(row.dst, row.count, row.stream,
-                  [src = row.src, scalar = row.scalar](int64_t i) HWY_ATTR {
-                    return subtract_vector<T>(src + i * int64_t{sizeof(T)}, scalar);
-                  });
+  write_row<Lane, sizeof(T)>(row.dst, row.src, row.count, row.stream,
+                             [scalar = row.scalar](const std::byte* from)
+                                 HWY_ATTR { return subtract_vector<T>(from, scalar); });
 }
 
 RowKernel find_subtraction(DType dtype) {

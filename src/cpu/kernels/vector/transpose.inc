@@ -39,23 +39,44 @@ HWY_INLINE void transpose_squares(D d, const std::byte* const* sources, int64_t 
   }
 }
 
-// The last step in each direction moves back to overlap the one before, so nothing is left over.
-template <class D>
+// Takes kVectors vectors' worth of sources at a time. The last step in each direction moves back
+// to overlap the one before, so nothing is left over.
+template <int64_t kVectors, bool kStream, class D>
 void transpose_with(D d, const Weave job) {
   using T = hn::TFromD<D>;
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kSide = kSquare<T>;
-  constexpr int64_t kWidth = hn::MaxLanes(D());
+  constexpr int64_t kPerVector = hn::MaxLanes(D());
+  constexpr int64_t kWidth = kVectors * kPerVector;
+  // Processors follow too few streams to prefetch this themselves. It is the next tile's part.
+  constexpr int64_t kAhead = 4 * kCacheLine;
   const int64_t count = std::ssize(job.sources);
   for (int64_t first = 0; first < count; first += kWidth) {
     const int64_t k = std::min(first, count - kWidth);
+    const std::byte* const* sources = job.sources.data() + k;
     for (int64_t next = 0; next < job.length; next += kSide) {
       const int64_t i = std::min(next, job.length - kSide);
-      hn::Vec<D> rows[kSide];
-      transpose_squares(d, job.sources.data() + k, i * kSize, rows);
+      // Four steps use up a line of each source, so each step asks for a quarter of the lines.
+      if constexpr (kWidth >= 4) {
+        const std::byte* const* quarter = sources + (next / kSide & 3) * (kWidth / 4);
+        for (int64_t q = 0; q < kWidth / 4; ++q) prefetch<2>(quarter[q], i * kSize + kAhead);
+      }
+      hn::Vec<D> rows[kVectors][kSide];
+      HWY_UNROLL(4)
+      for (int64_t v = 0; v < kVectors; ++v)
+        transpose_squares(d, sources + v * kPerVector, i * kSize, rows[v]);
       HWY_UNROLL(16)
-      for (int64_t row = 0; row < kSide; ++row)
-        store_vector(rows[row], job.dst + (i + row) * job.pitch + k * kSize);
+      for (int64_t row = 0; row < kSide; ++row) {
+        HWY_UNROLL(4)
+        for (int64_t v = 0; v < kVectors; ++v) {
+          std::byte* to = job.dst + (i + row) * job.pitch + (k + v * kPerVector) * kSize;
+          if constexpr (kStream) {
+            stream_vector(rows[v][row], to);
+          } else {
+            store_vector(rows[v][row], to);
+          }
+        }
+      }
     }
   }
 }
@@ -65,10 +86,12 @@ bool transpose(const Weave& job) {
   const int64_t count = std::ssize(job.sources);
   if (std::min(count, job.length) * job.size < 16) return false;
   return with_lane_type(job.size, [&]<class T>(T) HWY_ATTR {
-    if (count >= kLanes<T>) {
-      transpose_with(Tag<T>(), job);
+    if (job.stream && job.writes_whole_lines()) {
+      transpose_with<kCacheLine / kVectorBytes, true>(Tag<T>(), job);
+    } else if (count >= kLanes<T>) {
+      transpose_with<1, false>(Tag<T>(), job);
     } else {
-      transpose_with(hn::Full128<T>(), job);
+      transpose_with<1, false>(hn::Full128<T>(), job);
     }
     return true;
   });
