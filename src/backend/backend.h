@@ -1,9 +1,9 @@
 // The one interface between the operators and the machines that run them.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "backend/runtime_api.h"
 #include "core/chip.h"
@@ -18,7 +18,7 @@ enum class Route : uint8_t { none, cpu, forward, split, fallback };
 // The members of a list. A back end that cannot point into the list copies them to `storage`.
 struct Members {
   std::span<const aclTensor* const> handles;
-  std::vector<const aclTensor*> storage;
+  std::unique_ptr<const aclTensor*[]> storage;
 };
 
 struct Launch {

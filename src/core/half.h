@@ -2,6 +2,7 @@
 // processor's floating-point mode.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 
@@ -17,10 +18,11 @@ struct Float16 {
 
   float to_float() const {
     const uint32_t magnitude = bits & 0x7FFFU;
-    uint32_t wide = (magnitude << 13) + kBiasDifference;
-    if (magnitude >= 0x7C00) wide += kBiasDifference;
+    const uint32_t normal = (magnitude << 13) + (magnitude >= 0x7C00 ? 2 : 1) * kBiasDifference;
     // Subnormals are normal as floats, so this product is exact.
-    if (magnitude < 0x400) wide = std::bit_cast<uint32_t>(static_cast<float>(magnitude) * 0x1p-24F);
+    const uint32_t wide = magnitude >= 0x400
+                              ? normal
+                              : std::bit_cast<uint32_t>(static_cast<float>(magnitude) * 0x1p-24F);
     return std::bit_cast<float>((bits & 0x8000U) << 16 | wide);
   }
 
@@ -33,10 +35,11 @@ struct Float16 {
 
   static uint32_t narrow_magnitude(uint32_t wide) {
     const uint32_t exponent = wide >> 23;
-    if (exponent - (127 - 14) < 30) return shift_rounding(wide - kBiasDifference, 13);
-    if (exponent > 127) return wide > 0x7F800000 ? 0x7E00 : 0x7C00;
-    if (exponent < 127 - 25) return 0;
-    return shift_rounding((wide & 0x7FFFFF) | 0x800000, 126 - exponent);
+    if (exponent < 127 - 14) [[unlikely]] {
+      return shift_rounding((wide & 0x7FFFFF) | 0x800000, std::min(126 - exponent, 25U));
+    }
+    const uint32_t infinity_or_nan = wide > 0x7F800000 ? 0x7E00 : 0x7C00;
+    return std::min(shift_rounding(wide - kBiasDifference, 13), infinity_or_nan);
   }
 };
 

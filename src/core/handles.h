@@ -79,7 +79,9 @@ inline Slot* find(const void* opaque, HandleKind kind) {
 }
 
 inline void* object_in(const Slot& slot) {
-  return reinterpret_cast<void*>(~slot.content.load(std::memory_order_relaxed));
+  const uintptr_t address = ~slot.content.load(std::memory_order_relaxed);
+  if (address == 0) __builtin_unreachable();  // Spares every caller a second test.
+  return reinterpret_cast<void*>(address);
 }
 
 inline void* insert(void* object, uintptr_t tag) {

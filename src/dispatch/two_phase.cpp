@@ -92,7 +92,7 @@ Status launch_executor(const Operator& op, aclOpExecutor* handle, const Launch& 
 }
 
 const char* name(Route route) {
-  constexpr std::array kNames = {"none", "cpu", "forward", "split", "fallback"};
+  static constexpr std::array kNames = {"none", "cpu", "forward", "split", "fallback"};
   return kNames[static_cast<size_t>(route)];
 }
 

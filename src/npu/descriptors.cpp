@@ -56,9 +56,9 @@ Status require_created(const char* function, const void* handle) {
 Status read_list(const Vendor& vendor, const aclTensorList* list, Members& members) {
   uint64_t size = 0;
   TRY(CALL_VENDOR(vendor, aclGetTensorListSize, list, &size));
-  members.storage.resize(size);
+  members.storage = allocate_array<const aclTensor*>(size);
   for (uint64_t i = 0; i < size; ++i) members.storage[i] = vendor.list_member(list, i);
-  members.handles = members.storage;
+  members.handles = {members.storage.get(), size};
   return kOk;
 }
 

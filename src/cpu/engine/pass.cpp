@@ -9,15 +9,15 @@
 namespace openaclnn::cpu {
 namespace {
 
-// Enough that a thread which starts late, or runs slowly, delays the call little.
-constexpr int64_t kTasksPerThread = 32;
 constexpr int64_t kMaxTasks = 512;
 // What starting on an item costs, as the traffic that takes as long.
 constexpr int64_t kItemOverhead = 256;
 
+// More tasks even out threads that start late or run slowly, but each costs some set-up.
 int64_t task_count(int64_t traffic) {
-  return std::clamp<int64_t>(traffic / thresholds().task_traffic, 1,
-                             std::min(Pass::threads() * kTasksPerThread, kMaxTasks));
+  const int64_t most = traffic / thresholds().task_traffic;
+  const int64_t per_thread = std::clamp<int64_t>(most / (8 * Pass::threads()), 2, 32);
+  return std::clamp<int64_t>(most, 1, std::min(Pass::threads() * per_thread, kMaxTasks));
 }
 
 }  // namespace

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-
 namespace openaclnn::cpu {
 
 int64_t Thresholds::streaming_traffic_for_this_machine() {
@@ -12,9 +10,11 @@ int64_t Thresholds::streaming_traffic_for_this_machine() {
 #ifdef _SC_LEVEL3_CACHE_SIZE
   last_cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
 #endif
-  if (last_cache <= 0) last_cache = 32 * kMiB;
-  // Other cores, and in a virtual machine other guests, use the same cache.
-  return std::clamp(last_cache / 2, 4 * kMiB, 32 * kMiB);
+  // A larger cache than this serves dozens of cores, and a few of them get only a part of it. Arm
+  // servers, which tend not to tell the size, are of that kind.
+  constexpr int64_t kLargestPrivateCache = 32 * kMiB;
+  if (last_cache <= 0 || last_cache > kLargestPrivateCache) return 16 * kMiB;
+  return last_cache / 4 * 3;
 }
 
 }  // namespace openaclnn::cpu

@@ -17,7 +17,7 @@ using Views = std::span<const View>;
 
 enum class Overlap : uint8_t { none, in_place, partial };
 
-Overlap overlap_of(const View& from, const View& to) {
+inline Overlap overlap_of(const View& from, const View& to) {
   if (from.empty() || !from.range().meets(to.range())) return Overlap::none;
   return same_elements(from, to) ? Overlap::in_place : Overlap::partial;
 }
@@ -100,7 +100,7 @@ struct Survey {
   }
 }
 
-void run_pairs(Views from, Views to, const Transform& transform) {
+[[gnu::always_inline]] inline void run_pairs(Views from, Views to, const Transform& transform) {
   const Survey found = survey(from, to);
   if (found.any_overlap || found.traffic >= thresholds().parallel_traffic) {
     return run_surveyed(from, to, transform, found);

@@ -9,6 +9,7 @@
 #include "core/measure.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/move.h"
+#include "cpu/engine/nest.h"
 #include "cpu/steps/run.h"
 
 namespace openaclnn::cpu {
@@ -47,11 +48,14 @@ class Stacker {
   }
 
  private:
+  Transform transform_for(const View& input, const Pass& pass) const {
+    return Transform::cast(pass.kernels, input.dtype, common_, out_.dtype);
+  }
+
   void move_slice(size_t k, const Pass& pass, Share share) const {
     View slice = first_slice_;  // Moving needs only its offset to be right, not its byte range.
     slice.offset += static_cast<int64_t>(k) * slice_stride_;
-    const auto transform = Transform::cast(pass.kernels, inputs_[k].dtype, common_, out_.dtype);
-    move(inputs_[k], slice, transform, pass, share);
+    move(inputs_[k], slice, transform_for(inputs_[k], pass), pass, share);
   }
 
   void move_together(Pass pass) const {
@@ -71,9 +75,20 @@ class Stacker {
     if (inputs_.size() < 2 || !out_.contiguous || first_slice_.contiguous) return false;
     const auto piece = static_cast<uint64_t>(slice_stride_ * out_.size);
     return piece <= 16 && std::has_single_bit(piece) &&
-           std::ranges::all_of(inputs_, [&](const View& input) {
-             return input.contiguous && input.dtype == out_.dtype;
+           std::ranges::all_of(inputs_, [](const View& input) {
+             return input.contiguous || MergedAxes(input).get().size() == 1;
            });
+  }
+
+  // Some of an input's elements, adjacent and of the output's type: where they are, or in `buffer`.
+  const std::byte* prepare(const View& input, int64_t first, int64_t count, const Pass& pass,
+                           std::byte* buffer) const {
+    const int64_t step = input.size * (input.contiguous ? 1 : MergedAxes(input).get()[0].stride);
+    const std::byte* start = input.first() + first * step;
+    if (input.contiguous && input.dtype == common_ && common_ == out_.dtype) return start;
+    transform_patch(pass.kernels, transform_for(input, pass),
+                    row_patch(buffer, start, {count, out_.size, step}, out_.size, false));
+    return buffer;
   }
 
   void weave_all(const Pass& pass) const {
@@ -81,24 +96,28 @@ class Stacker {
     const int64_t piece = slice_stride_ * out_.size;
     const int64_t count = std::ssize(inputs_);
     const int64_t pitch = count * piece;
-    const auto tile_length = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(
-        std::max<int64_t>(pass.tile_bytes / (std::min(count, kMaxGroup) * piece), 1))));
+    // Each input's part must fit a tile too, even in the widest type.
+    const int64_t bytes_per_position =
+        std::max(std::min(count, kMaxGroup) * piece, slice_stride_ * 16);
+    const auto tile_length = static_cast<int64_t>(std::bit_floor(
+        static_cast<uint64_t>(std::max<int64_t>(pass.tile_bytes / bytes_per_position, 1))));
 
     pass.split(traffic_, [&](Share share) {
+      alignas(kCacheLine) std::byte buffer[kMaxTileBytes];
       std::array<const std::byte*, kMaxGroup> sources;
       const auto [first, end] = share.of_row(first_slice_.bytes() / piece);
       for (int64_t i = first; i < end; i += tile_length) {
+        const int64_t length = std::min(tile_length, end - i);
         for (int64_t k = 0; k < count; k += kMaxGroup) {
-          const auto group = inputs_.subspan(static_cast<size_t>(k),
-                                             static_cast<size_t>(std::min(kMaxGroup, count - k)));
-          std::ranges::transform(group, sources.begin(),
-                                 [&](const View& input) { return input.first() + i * piece; });
-          weave(pass.kernels, {out_.first() + i * pitch + k * piece,
-                               pitch,
-                               {sources.data(), group.size()},
-                               std::min(tile_length, end - i),
-                               piece,
-                               pass.stream});
+          const std::span group(sources.data(),
+                                static_cast<size_t>(std::min(kMaxGroup, count - k)));
+          for (size_t j = 0; j < group.size(); ++j) {
+            group[j] = prepare(inputs_[static_cast<size_t>(k) + j], i * slice_stride_,
+                               length * slice_stride_, pass,
+                               buffer + static_cast<int64_t>(j) * tile_length * piece);
+          }
+          weave(pass.kernels,
+                {out_.first() + i * pitch + k * piece, pitch, group, length, piece, pass.stream});
         }
       }
     });

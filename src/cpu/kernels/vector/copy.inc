@@ -21,6 +21,8 @@ void copy_rows(const Patch& job) {
   if (bytes <= 32 || (bytes >= kLibraryBytes && !patch.stream)) return portable::copy_rows(job);
   if (bytes < kVectorBytes) return copy_small_rows(patch, bytes);
   for (int64_t row = 0; row < patch.outer.extent; ++row) {
+    // Each row is a new stream, which the processor is slow to notice.
+    prefetch<2>(patch.src, (row + 4) * patch.outer.src_step);
     write_row<uint8_t, 1>(patch.dst + row * patch.outer.dst_step,
                           patch.src + row * patch.outer.src_step, bytes, patch.stream,
                           [](const std::byte* from)
