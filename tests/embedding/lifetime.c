@@ -56,7 +56,8 @@ int main(int argc, char** argv) {
       use_and_unload(NULL);
       usleep(1000);  // Time for a worker to run into code that is gone.
     }
-    REQUIRE(count_threads() <= 4);
+    const bool still_mapped = dlopen(path, RTLD_NOW | RTLD_NOLOAD) != NULL;
+    REQUIRE(count_threads() == (still_mapped ? 4 : 1));
   } else if (strcmp(way, "unload-in-thread") == 0) {
     REQUIRE(pthread_create(&thread, NULL, use_and_unload, NULL) == 0);
     REQUIRE(pthread_join(thread, NULL) == 0);
