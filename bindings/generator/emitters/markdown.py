@@ -1,6 +1,7 @@
 """Documentation for the languages whose doc comments are Markdown."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from ..model import Function, Operator, Outcome, Parameter, snake_case
 from ..text import wrap
@@ -43,9 +44,16 @@ def operator_doc(operator: Operator, prefix: str = "") -> list[str]:
         for outcome in (*operator.plan.outcomes, *operator.launch.outcomes)
         if not outcome.status.endswith(("_SUCCESS", "_NULLPTR", "_NULL"))
     )
-    lines = _introduction(operator.plan, operator.arguments, prefix)
-    lines += _statuses("Errors", failures, prefix)
-    for argument in operator.arguments:
-        old, new = f"`{argument.name}`", f"`{snake_case(argument.name)}`"
-        lines = [line.replace(old, new) for line in lines]
-    return lines
+
+    def renamed(text: str) -> str:
+        for argument in operator.arguments:
+            text = text.replace(f"`{argument.name}`", f"`{snake_case(argument.name)}`")
+        return text
+
+    plan = operator.plan
+    plan = replace(plan, brief=renamed(plan.brief), details=tuple(map(renamed, plan.details)))
+    arguments = [
+        replace(a, name=snake_case(a.name), doc=renamed(a.doc)) for a in operator.arguments
+    ]
+    errors = (replace(failure, doc=renamed(failure.doc)) for failure in failures)
+    return _introduction(plan, arguments, prefix) + _statuses("Errors", errors, prefix)

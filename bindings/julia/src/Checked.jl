@@ -127,8 +127,8 @@ The 4-bit types count extents, strides and offset in nibbles, the even element i
 
 # Arguments
 
-- `self_ref`: (in,out) The tensor: any rank, of type INT8, INT16, INT32, INT64, UINT8, UINT16, FLOAT,
-  FLOAT16, BF16, DOUBLE, BOOL, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN, HIFLOAT8,
+- `self_ref`: (in,out) The tensor: any rank, of type INT8, INT16, INT32, INT64, UINT8, UINT16,
+  FLOAT, FLOAT16, BF16, DOUBLE, BOOL, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN, HIFLOAT8,
   FLOAT4_E1M2 or FLOAT4_E2M1. Its elements may coincide.
 
 # Errors

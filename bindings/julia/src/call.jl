@@ -78,7 +78,7 @@ end
 end
 
 # With valid arguments, a descriptor is refused only for lack of memory.
-created(descriptor::Ptr) = descriptor == C_NULL ? throw(recent_error(Raw.ACLNN_ERR_INNER)) : descriptor
+created(handle::Ptr) = handle == C_NULL ? throw(recent_error(Raw.ACLNN_ERR_INNER)) : handle
 
 describe(::Descriptors, attribute::Real) = attribute
 

@@ -5,8 +5,8 @@
 A column-major array that stays in device memory between calls. `Array(D)` copies it back.
 
 Operators take it, and strided views of it, beside host arrays. Reading it, or using it on another
-stream, first waits for its queued work. Indexing makes one transfer for each element, so generic code
-works, but slowly. The garbage collector frees it.
+stream, first waits for its queued work. Indexing makes one transfer for each element, so generic
+code works, but slowly. The garbage collector frees it.
 """
 struct DeviceArray{T,N} <: AbstractArray{T,N}
     buffer::Buffer
@@ -41,7 +41,7 @@ function Base.deepcopy_internal(A::DeviceArray, copies::IdDict)
 end
 
 "Runs `transfer(device, host, bytes)` on `count` elements, from `device[first]` and `host[1]` on."
-function exchange(transfer, device::DeviceArray{T}, first::Int, host::Array{T}, count::Int) where {T}
+function exchange(transfer, device::DeviceArray{T}, first, host::Array{T}, count) where {T}
     checkbounds(device, first:(first + count - 1))
     checkbounds(host, 1:count)
     buffer, memory = device.buffer, host.ref

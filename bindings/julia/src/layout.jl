@@ -9,8 +9,8 @@ end
     throw(ArgumentError("a $(typeof(A)) is no strided array of numbers; pass an Array or a view"))
 end
 
-# We follow Base's wrappers down to the root, because `pointer` and `strides` tell neither whose memory
-# it is nor where it ends, and must not work on a DeviceArray.
+# We follow Base's wrappers down to the root, because `pointer` and `strides` tell neither whose
+# memory it is nor where it ends, and must not work on a DeviceArray.
 layout(A) = not_strided(A)
 
 function layout(A::Union{DenseArray,DeviceArray})

@@ -1,8 +1,8 @@
 "What the runtime must be told to `release`."
 abstract type Resource end
 
-# A finalizer runs on any thread and in the middle of any call, where it may neither wait nor disturb
-# the thread's error message. So it only lists its resource, for the next call to release.
+# A finalizer runs on any thread and in the middle of any call, where it may neither wait nor
+# disturb the thread's error message. So it only lists its resource, for the next call to release.
 mutable struct Abandoned
     @atomic head::Union{Nothing,Pair{Resource,Any}}
 end

@@ -23,8 +23,8 @@ end
 
 Does `copyto!(out, x .- s)` for each pair in turn, in one call. `outs` may be `xs`.
 
-All arrays have one element type, `Float32`, `Float16`, `BFloat16` or `Int32`. `s` is first converted
-to that type, or to `Float32` for `BFloat16`.
+All arrays have one element type, `Float32`, `Float16`, `BFloat16` or `Int32`. `s` is first
+converted to that type, or to `Float32` for `BFloat16`.
 
 # Examples
 ```julia-repl

@@ -51,8 +51,8 @@ end
 const CONTEXT = OncePerProcess{Union{Raw.aclrtContext,AclError}}(start_runtime)
 
 """
-Calls a function of `Raw` in the package's context, and returns its `AclError` or `nothing`. A context
-that the program had set comes back after.
+Calls a function of `Raw` in the package's context, and returns its `AclError` or `nothing`. A
+context that the program had set comes back after.
 """
 function attempt(f::F, arguments::Vararg{Any,N}) where {F,N}
     Library.handle()  # first, so that `CONTEXT` is not spoilt if the library cannot be had

@@ -50,8 +50,8 @@ Base.deepcopy_internal(stream::Stream, copies::IdDict) = get!(Stream, copies, st
 """
     synchronize(stream::Stream)
 
-Waits until the work queued on `stream` has run. A failure of that work is thrown once, and the stream
-remains usable.
+Waits until the work queued on `stream` has run. A failure of that work is thrown once, and the
+stream remains usable.
 """
 synchronize(stream::Stream) = GC.@preserve stream synchronize(stream.queue)
 
@@ -110,7 +110,7 @@ function wait_for(buffer::Buffer, in_order::Union{Nothing,Queue}=nothing)
     return raise(error)
 end
 
-"Notes that `queue` has work for `buffer`. If another task has just done the same, that work runs first."
+"Notes that `queue` has work for `buffer`. Work that another task has just noted is waited for."
 function hand_over(buffer::Buffer, queue::Queue)
     previous = @atomicswap buffer.queue = queue
     previous === nothing || previous === queue || drain(previous::Queue)
@@ -119,7 +119,7 @@ end
 
 const IDLE_STREAMS = Lockable(Stream[])
 
-"Lends `f` a stream that nobody else uses. On a shared one, a task could be handed another's failure."
+"Lends `f` a stream that nobody else uses. On a shared one, a task could get another's failure."
 function with_private_stream(f)
     idle = @lock IDLE_STREAMS isempty(IDLE_STREAMS[]) ? nothing : pop!(IDLE_STREAMS[])
     stream = @something idle Stream()

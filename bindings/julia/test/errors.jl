@@ -29,7 +29,8 @@ end
     test_refused(() -> put_at!([1.0], [1], [1]), INVALID, "source")
     test_refused(() -> zero!(ones(ntuple(_ -> 1, 26))), INVALID, "26 axes")
     @test_throws InexactError foreach_sub_scalar!([Int32[1]], [Int32[1]], 0.5)
-    @test_throws r"^AclError: aclnnInplaceZero[^\n]*\(ACLNN_ERR_PARAM_INVALID, 161002\)" zero!([UInt64(1)])
+    shown = r"^AclError: aclnnInplaceZero.*\(ACLNN_ERR_PARAM_INVALID, 161002\)"
+    @test_throws shown zero!([UInt64(1)])
 end
 
 @testset "a failure of queued work is thrown once" begin
@@ -47,6 +48,7 @@ end
     test_refused(() -> OpenACLNN.set_thread_count(-1), INVALID, "-1")
     OpenACLNN.set_thread_count(3)
     @test OpenACLNN.thread_count() == 3
-    @test contains(sprint(OpenACLNN.versioninfo), "openaclnn $(OpenACLNN.Library.package_version())")
+    version = OpenACLNN.Library.package_version()
+    @test contains(sprint(OpenACLNN.versioninfo), "openaclnn $version")
     @test get(ENV, "OPENACLNN_BACKEND", "auto") in ("auto", string(OpenACLNN.backend()))
 end

@@ -7,7 +7,8 @@ function random_strided(dims::Dims{N}) where {N}
     order, steps = randperm(rng, N), rand(rng, (1, 1, 2, -1, -3), N)
     extents = dims[invperm(order)]
     ranges = ntuple(N) do axis
-        range(steps[axis] > 0 ? 2 : 1 - steps[axis] * extents[axis]; step=steps[axis], length=extents[axis])
+        step, length = steps[axis], extents[axis]
+        range(step > 0 ? 2 : 1 - step * length; step, length)
     end
     parent = rand(rng, Int32, ntuple(axis -> 2 + extents[axis] * abs(steps[axis]), N))
     permuted(A) = issorted(order) ? A : PermutedDimsArray(A, order)
@@ -16,7 +17,7 @@ end
 
 random_size(rank=rand(rng, 0:2)) = Tuple(rand(rng, (0, 1, 1, 2, 2, 3, 3, 4, 5), rank))
 
-"Tests that `ours` and `base` leave the same parents, given views of these sizes, on host and device."
+"Tests that `ours` and `base` leave the same parents, on host and device."
 function test_against(base, ours, sizes...)
     @nospecialize
     cases = Any[random_strided(dims) for dims in sizes]
@@ -41,8 +42,12 @@ end
     sizes = [sort!(Dims[random_size(), random_size()]; by=prod) for _ in 1:rand(rng, 0:3)]
     xs, outs, s = 1:2:(2 * length(sizes)), 2:2:(2 * length(sizes)), rand(rng, Int32)
     sizes = reduce(vcat, sizes; init=Dims[])
-    test_against(A -> subtract!.(A[outs], A[xs], false), A -> foreach_copy!(A[outs], A[xs]), sizes...)
-    test_against(A -> subtract!.(A[outs], A[xs], s), A -> foreach_sub_scalar!(A[outs], A[xs], s), sizes...)
+    test_against(A -> foreach_copy!(A[outs], A[xs]), sizes...) do A
+        subtract!.(A[outs], A[xs], Int32(0))
+    end
+    test_against(A -> foreach_sub_scalar!(A[outs], A[xs], s), sizes...) do A
+        subtract!.(A[outs], A[xs], s)
+    end
     test_against(A -> subtract!.(A, A, s), A -> foreach_sub_scalar!(A, A, s), sizes...)
 end
 

@@ -1,4 +1,4 @@
-# Every test holds on every back end and in strict mode. Run with: julia --project -t 2 <this file>
+# Every test holds on every back end and in strict mode. Run it with several threads.
 
 using OpenACLNN
 using Random: Xoshiro, randperm
@@ -14,6 +14,9 @@ function test_refused(f, status, text)
 end
 
 @testset "OpenACLNN" begin
+    @test isempty(detect_ambiguities(OpenACLNN; recursive=true))
+    @test isempty(detect_unbound_args(OpenACLNN; recursive=true))
+    @test isempty(Docs.undocumented_names(OpenACLNN))
     @testset "$name" for name in ("operators", "arrays", "errors", "devices", "tasks", "loading")
         include("$name.jl")
     end

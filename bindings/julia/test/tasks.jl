@@ -26,7 +26,8 @@ end
         end
     end
     for (bad, seen) in enumerate(messages)
-        @test all(message -> contains(message, "index[0] is $bad") && !contains(message, '\n'), seen)
+        @test all(contains("index[0] is $bad"), seen)
+        @test !any(contains('\n'), seen)
     end
 end
 

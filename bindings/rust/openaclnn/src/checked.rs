@@ -174,8 +174,8 @@ pub fn inplace_zero(stream: Option<&Stream>, self_ref: &mut ViewMut<'_, Erased>)
 /// # Errors
 ///
 /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, a rank is above 8, `index` and
-///   `source` differ in element count, `self_ref` alone is empty, a descriptor is dead or malformed,
-///   or the elements of `self_ref` may coincide.
+///   `source` differ in element count, `self_ref` alone is empty, a descriptor is dead or
+///   malformed, or the elements of `self_ref` may coincide.
 /// - `ACLNN_ERR_INNER`: Out of memory.
 /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
 ///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its

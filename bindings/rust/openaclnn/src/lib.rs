@@ -15,7 +15,7 @@
 //! [`ViewMut`]. The CPU back end works on them in place, whatever their strides. For an NPU, and in
 //! strict mode, host arrays are copied to the device and back; a [`DeviceTensor`] stays there.
 //!
-//! The functions of this module return when their work is done. The methods of a [`Stream`] queue it.
+//! The functions here return when their work is done. The methods of a [`Stream`] queue it.
 //!
 //! # Threads
 //!

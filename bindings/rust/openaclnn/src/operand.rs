@@ -38,7 +38,7 @@ pub(crate) struct Storage {
 impl<'a> Operand<'a> {
     /// # Safety
     ///
-    /// The arguments must describe elements that are valid for `'a`, within the limits of `ndarray`:
+    /// The arguments must describe elements that are valid for `'a`, within ndarray's limits:
     /// neither the product of the non-zero extents nor any distance exceeds `isize::MAX`.
     pub unsafe fn new<T: Element>(first: *const T, shape: &[usize], strides: &[isize]) -> Self {
         let extents = shape.iter().map(|&extent| extent as i64);

@@ -126,8 +126,8 @@ operator! {
     /// Stores the values of `source` at the row-major positions `index` of `target`, or adds them
     /// there if `accumulate` is set.
     ///
-    /// On the CPU updates apply in order, so the last duplicate wins. Sums of integers wrap, and that
-    /// of two `bool` is their logical or.
+    /// On the CPU updates apply in order, so the last duplicate wins. Sums of integers wrap, and
+    /// that of two `bool` is their logical or.
     ///
     /// ```
     /// use openaclnn::ndarray::array;

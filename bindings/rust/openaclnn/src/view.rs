@@ -10,8 +10,8 @@ use crate::operand::Operand;
 
 /// An input of an operator: borrowed elements, on the host or on the device.
 ///
-/// Operators take `impl Into<View>`, so you seldom name it. Pass a reference to a slice, an array, a
-/// `Vec`, an `ndarray` array or a [`DeviceTensor`], or an [`ArrayView`].
+/// Operators take `impl Into<View>`, so you seldom name it. Pass a reference to a slice, an array,
+/// a `Vec`, an `ndarray` array or a [`DeviceTensor`], or an [`ArrayView`].
 #[derive(Clone, Debug)]
 pub struct View<'a, T> {
     pub(crate) operand: Operand<'a>,
@@ -25,7 +25,7 @@ pub struct ViewMut<'a, T> {
     _borrow: PhantomData<&'a mut T>,
 }
 
-/// Stands for the element type of a view that knows it only at run time. See [`checked`](crate::checked).
+/// The element type of a view that knows it only at run time. See [`checked`](crate::checked).
 #[derive(Clone, Copy, Debug)]
 pub enum Erased {}
 

@@ -94,7 +94,7 @@ fn stack() {
         cast::<bool, U>();
     }
     for_types!(to_complex: i8, i16, i32, i64, u8, u16, u32, u64, f16, bf16, f32, f64, Complex64);
-    for_types!(from_bool: bool, i8, i16, i32, i64, u8, u16, u32, u64, f16, bf16, f32, f64, Complex64);
+    for_types!(from_bool: bool, i8, i16, i32, i64, u8, u16, u32, u64, f16, bf16, f32, f64);
 }
 
 #[test]

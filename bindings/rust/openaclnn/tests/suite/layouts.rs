@@ -1,4 +1,4 @@
-//! Random strided views against ndarray. Whole buffers are compared, so gaps must keep their values.
+//! Random strided views against ndarray. Whole buffers are compared, so gaps must not change.
 
 use ndarray::{ArrayD, ArrayViewD, ArrayViewMutD, Axis, Slice, array, s};
 use proptest::collection::vec;
@@ -89,7 +89,8 @@ proptest! {
     #[test]
     fn foreach_copy((xs, mut out) in lists()) {
         let expected = subtracted(&xs, 0, out.clone());
-        openaclnn::foreach_copy(xs.iter().map(Strided::view), out.iter_mut().map(Strided::view_mut))?;
+        let outputs = out.iter_mut().map(Strided::view_mut);
+        openaclnn::foreach_copy(xs.iter().map(Strided::view), outputs)?;
         prop_assert_eq!(out, expected);
     }
 
@@ -111,7 +112,7 @@ proptest! {
     #[test]
     fn put(
         mut target in shape().prop_flat_map(strided),
-        (mut index, source) in shape().prop_flat_map(|shape| (strided(shape.clone()), strided(shape))),
+        (mut index, source) in shape().prop_flat_map(|s| (strided(s.clone()), strided(s))),
         accumulate: bool,
     ) {
         let len = target.view().len() as i32;
