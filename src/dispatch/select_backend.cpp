@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "core/messages.h"
 #include "core/settings.h"
 #include "cpu/backend.h"
 #include "npu/discovery.h"
@@ -26,10 +27,11 @@ std::unique_ptr<Choice> choose(BackendChoice wanted) {
   } else if (npu::Discovery found = npu::discover(); found.backend != nullptr) {
     choice->npu = std::move(found.backend);
     choice->backend = choice->npu.get();
+    choice->text = std::move(found.reason);
     return choice;
   } else {
     choice->failed = wanted == BackendChoice::npu;
-    choice->text = (choice->failed ? "OPENACLNN_BACKEND is \"npu\", but " : "") + found.obstacle;
+    choice->text = (choice->failed ? "OPENACLNN_BACKEND is \"npu\", but " : "") + found.reason;
   }
   if (kVendorReliesOnUs) {
     choice->failed = true;
@@ -54,8 +56,13 @@ const Selection& select_backend() {
   }
   std::unique_ptr<Choice> choice = choose(settings().backend);
   const Selection* published = nullptr;
-  return current_selection.compare_exchange_strong(published, choice.get()) ? *choice.release()
-                                                                            : *published;
+  if (!current_selection.compare_exchange_strong(published, choice.get())) return *published;
+  if (settings().log == OPENACLNN_LOG_TRACE) {
+    Text line;
+    line.format("back end {}: {}", choice->backend->name(), choice->text.c_str());
+    print(line);
+  }
+  return *choice.release();
 }
 
 const char* selection_reason() {

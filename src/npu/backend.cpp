@@ -50,7 +50,7 @@ const NpuBackend::Loaded& NpuBackend::loaded() const {
   const Loaded* published = loaded_.load(std::memory_order_acquire);
   if (published != nullptr) return *published;
   auto made = std::make_unique<Loaded>(Loaded{VendorOperators(vendor_.folder), {}});
-  made->description = vendor_.runtime_path + " reports a device; " + made->operators.summary();
+  made->description = vendor_.finding() + "; " + made->operators.summary();
   return loaded_.compare_exchange_strong(published, made.get()) ? *made.release() : *published;
 }
 

@@ -153,7 +153,8 @@ Discovery discover() {
       Attempt attempt(folder, file);
       const bool has_runtime = attempt.load_runtime();
       if (has_runtime && attempt.find_device() && attempt.load_base()) {
-        return {std::move(attempt.backend), ""};
+        std::string reason = attempt.backend->vendor().finding();
+        return {std::move(attempt.backend), std::move(reason)};
       }
       if (!attempt.defect.empty()) append(defects, "; ", attempt.defect);
       // Another installation's libraries would bind to this runtime.

@@ -10,7 +10,7 @@ namespace openaclnn::npu {
 
 struct Discovery {
   std::unique_ptr<NpuBackend> backend;
-  std::string obstacle;  // Without a back end: what was wrong, and where we looked.
+  std::string reason;  // What was found; or what was wrong, and where we looked.
 };
 
 // Takes no lock, because loading runs the vendor's constructors, which may call us. Threads may

@@ -16,6 +16,8 @@ struct Vendor {
   std::string folder;
   std::string runtime_path;
 
+  std::string finding() const { return runtime_path + " reports a device"; }
+
   // Takes its unread messages, as one line.
   std::string take_messages() const;
 };

@@ -13,8 +13,11 @@ function(npu_test name executable home)
   set_tests_properties(${name} PROPERTIES LABELS npu)
 endfunction()
 
-npu_test(npu_operators operator_tests cann)
-npu_test(npu_operators_symbolic operator_tests symbolic)
+# The stand-in's kernels are slow, so they get fewer random calls than the CPU's.
+npu_test(npu_operators operator_tests cann OPENACLNN_TEST_CASES=100)
+# Once more with the other way of linking, and a chip on which every FLOAT call falls back.
+npu_test(npu_operators_without_float operator_tests symbolic
+  OPENACLNN_TEST_CASES=20 STANDIN_LACKS_DTYPE=0)
 
 openaclnn_test_executable(npu_tests openaclnn ../ops/main.cpp
   executors_test.cpp failures_test.cpp fallback_test.cpp forwarding_test.cpp heap.cpp routes_test.cpp)
@@ -25,7 +28,7 @@ npu_test(npu_dispatch npu_tests cann)
 # One program, once loading everything by hand and once linked as a user's would be.
 add_library(npu_probe_main OBJECT probe.cpp)
 target_compile_definitions(npu_probe_main PUBLIC OPENACLNN_LIBRARY="$<TARGET_FILE:openaclnn>")
-target_link_libraries(npu_probe_main PUBLIC standin_device ${CMAKE_DL_LIBS})
+target_link_libraries(npu_probe_main PUBLIC standin_device Threads::Threads ${CMAKE_DL_LIBS})
 openaclnn_warnings(npu_probe_main)
 add_executable(npu_probe)
 target_link_libraries(npu_probe PRIVATE npu_probe_main)

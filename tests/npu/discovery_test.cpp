@@ -61,8 +61,7 @@ TextMatcher RefusesBecause(const std::string& pattern) {
 class Discovery : public testing::Test {
  protected:
   void SetUp() override {
-    static const bool alone = probe("").find("no CANN runtime") != std::string::npos;
-    if (!alone && (fs::exists("/usr/local/Ascend") || std::getenv("ASCEND_TOOLKIT_HOME"))) {
+    if (fs::exists("/usr/local/Ascend/cann") || std::getenv("ASCEND_TOOLKIT_HOME") != nullptr) {
       GTEST_SKIP() << "this machine has CANN";
     }
     std::string pattern = fs::temp_directory_path() / "openaclnn-XXXXXX";
@@ -71,7 +70,9 @@ class Discovery : public testing::Test {
     fs::create_directory(root / "lib64");
   }
 
-  void TearDown() override { fs::remove_all(root); }
+  void TearDown() override {
+    if (!root.empty()) fs::remove_all(root);
+  }
 
   void install(const char* file, const std::string& target = "") const {
     fs::create_symlink(target.empty() ? library("cann", file) : target, root / "lib64" / file);
@@ -98,6 +99,14 @@ TEST_F(Discovery, TakesTheInstallationThatAscendHomePathNames) {
     EXPECT_THAT(probe(home(installation(name))),
                 AllOf(MixesOnTheNpu(), HasSubstr(library(name, "libacl_rt.so"))));
   }
+}
+
+TEST_F(Discovery, TraceShowsTheChoiceAndItsReason) {
+  const std::string variables = home(installation("cann")) + " OPENACLNN_LOG=trace";
+  EXPECT_THAT(probe(variables),
+              StartsWith("openaclnn: back end npu: " + library("cann", "libacl_rt.so")));
+  EXPECT_THAT(probe(variables + " STANDIN_DEVICES=0"),
+              testing::ContainsRegex("^openaclnn: back end cpu: [^\n]*no device"));
 }
 
 TEST_F(Discovery, TakesAnInstallationOnTheLoadersPath) {
@@ -187,6 +196,11 @@ TEST(Loading, WorksInEveryOrderAndScope) {
       EXPECT_THAT(probe(home(installation(name)), order), MixesOnTheNpu()) << order;
     }
   }
+}
+
+TEST(Loading, ThreadsMayRaceToMakeTheFirstCall) {
+  EXPECT_THAT(probe(home(installation("cann")) + " PROBE_RACE=1", global(OPENACLNN_LIBRARY)),
+              MixesOnTheNpu());
 }
 
 TEST(Loading, SurvivesAnOlderRuntimeThatCallsOurNames) {

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <thread>
 
 #include "acl/acl.h"
 #include "aclnnop/aclnn_ops_nn.h"
@@ -95,6 +96,11 @@ void plan_on_the_host() {
   MUST(OURS(aclDestroyTensorList)(list));
 }
 
+void race_to_be_first() {
+  std::array<std::jthread, 8> threads;
+  for (std::jthread& thread : threads) thread = std::jthread(OURS(openaclnnGetBackendReason));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -104,6 +110,7 @@ int main(int argc, char** argv) {
                  argument.starts_with("global:") ? RTLD_GLOBAL : RTLD_LOCAL);
   }
   ours = open_library(OPENACLNN_LIBRARY, RTLD_LOCAL);
+  if (std::getenv("PROBE_RACE") != nullptr) race_to_be_first();
   const std::string backend = OURS(openaclnnGetBackend)();
   std::printf("backend: %s\nreason: %s\n", backend.c_str(), OURS(openaclnnGetBackendReason)());
   std::printf("start-ups: %d\n", static_cast<int>(standin::activity().start_ups));
