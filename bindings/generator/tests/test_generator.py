@@ -1,3 +1,4 @@
+import ast
 import shutil
 from pathlib import Path
 
@@ -43,6 +44,15 @@ def test_a_new_operator_reaches_every_language(with_blend, path, expected):
     output = emitters.emit(with_blend)[path]
     assert expected in output
     assert "Mixes layers into a canvas." in output
+
+
+def test_the_python_wrapper_of_a_new_operator_is_python(with_blend):
+    module = ast.parse(emitters.emit(with_blend)["bindings/python/openaclnn/_checked.py"])
+    [blend] = (node for node in module.body if getattr(node, "name", "") == "blend")
+    assert ast.unparse(blend.args) == (
+        "layers: Iterable[object], mask: object, canvas_ref: object, opacity: float, gamma: float, "
+        "dim: int, clamp: bool, coverage: Iterable[object], *, stream: Stream | None=None"
+    )
 
 
 def test_directions_come_from_the_comment_and_not_from_const(with_blend):

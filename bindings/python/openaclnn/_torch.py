@@ -91,4 +91,5 @@ class Torch(Kind):
 
     def mark_written(self, arrays: Sequence[object]) -> None:
         # Otherwise autograd would use a saved tensor that has changed, and give wrong gradients.
-        self._torch.autograd.graph.increment_version(arrays)
+        # Older releases take one tensor only, and without the walker there is never more.
+        self._torch.autograd.graph.increment_version(arrays if len(arrays) > 1 else arrays[0])

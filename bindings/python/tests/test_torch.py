@@ -166,7 +166,7 @@ def test_parameters_can_be_updated_without_gradients(mode):
     "write",
     [
         openaclnn.zero_,
-        lambda x: openaclnn.foreach_copy([torch.ones(2)], [x]),
+        lambda x: openaclnn.foreach_copy([torch.ones(2)] * 2, [torch.ones(2), x]),
         lambda x: openaclnn.foreach_sub_scalar([x], 1, [x]),
         lambda x: openaclnn.put_(x, torch.tensor([0]), torch.ones(1)),
         lambda x: openaclnn.stack([torch.ones(2)], out=x[None]),

@@ -186,4 +186,5 @@ PyModuleDef definition = {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier): Python derives it from the name of the module.
 PyMODINIT_FUNC PyInit__walker() { return PyModuleDef_Init(&definition); }
