@@ -51,8 +51,8 @@ Tensor padded(aclDataType dtype, const Dims& shape, int64_t margin) {
 }
 
 std::vector<double> small_numbers(int64_t count, double first) {
-  std::vector<double> values;
-  for (int64_t i = 0; i < count; ++i) values.push_back(first + static_cast<double>(i % 101));
+  std::vector<double> values(static_cast<size_t>(count));
+  for (size_t i = 0; i < values.size(); ++i) values[i] = first + static_cast<double>(i % 101);
   return values;
 }
 

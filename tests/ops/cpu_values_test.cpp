@@ -172,7 +172,7 @@ std::vector<Call> sensitive_calls() {
   };
   const auto accumulate = [&](aclDataType dtype, double tiny) {
     return put_call(repeated(dtype, {1, -1, tiny, INFINITY}), counting(ACL_INT32, {256}),
-                    repeated(dtype, {tiny, tiny, tiny, -INFINITY}), true);
+                    repeated(dtype, {tiny, tiny, tiny, -HUGE_VAL}), true);
   };
   return {subtract(ACL_FLOAT, {1, -1, 0x3p-149, 0x1p-149}, tensor<float>({0x1p-149F})),
           subtract(ACL_FLOAT16, {2048, -2048, 0x3p-24, 0x1p-24}, tensor(ACL_FLOAT16, {0x1p-24})),

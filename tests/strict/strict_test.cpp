@@ -382,12 +382,12 @@ TEST_F(StrictContext, ANewThreadHasNone) {
   require(aclrtRecordEvent(event, stream));
   std::thread([&] {
     const StatusMatcher is_refused = FailsWith(kNoContext, "context");
-    void* made = &made;
     int32_t host = 0;
+    void* made = &host;
     size_t size = 0;
     aclrtStreamStatus idle{};
     EXPECT_THAT(aclrtGetCurrentContext(&made), is_refused);
-    EXPECT_EQ(made, &made);
+    EXPECT_EQ(made, &host);
     EXPECT_THAT(aclrtGetDevice(&host), is_refused);
     EXPECT_THAT(aclrtSynchronizeDevice(), is_refused);
     EXPECT_THAT(aclrtCreateStream(&made), is_refused);

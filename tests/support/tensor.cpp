@@ -16,13 +16,15 @@ namespace {
 Dims byte_positions(const Tensor& tensor) {
   Dims positions(static_cast<size_t>(count_of(tensor.shape)));
   const int64_t element_size = bits_of(tensor.dtype) / 8;
+  const Dims shape = tensor.strides ? tensor.shape : Dims{count_of(tensor.shape)};
+  const Dims strides = tensor.strides.value_or(Dims{1});
   int64_t flat = 0;
   for (int64_t& position : positions) {
     int64_t rest = flat++;
-    position = tensor.offset + (tensor.strides ? 0 : rest);
-    for (size_t axis = tensor.strides ? tensor.shape.size() : 0; axis-- > 0;) {
-      position += rest % tensor.shape[axis] * (*tensor.strides)[axis];
-      rest /= tensor.shape[axis];
+    position = tensor.offset;
+    for (size_t axis = shape.size(); axis-- > 0;) {
+      position += rest % shape[axis] * strides[axis];
+      rest /= shape[axis];
     }
     position *= element_size;
   }
