@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Builds the fuzz targets for ClusterFuzzLite and OSS-Fuzz. CMake takes the compilers and all
+# sanitizer flags from their CC, CXX, CFLAGS and CXXFLAGS.
+set -euo pipefail
+
+project="$SRC/${OPENACLNN_FOLDER:-openaclnn}"
+cmake -S "$project" -B "$WORK/build" -G Ninja -DCMAKE_BUILD_TYPE=Sanitize -DBUILD_TESTING=OFF \
+  -DOPENACLNN_FUZZ=ON -DOPENACLNN_FUZZING_ENGINE="$LIB_FUZZING_ENGINE"
+cmake --build "$WORK/build" --target fuzzers
+
+for source in "$project"/fuzz/targets/*.cpp; do
+  name=$(basename "$source" .cpp)
+  cp "$WORK/build/fuzz/fuzz_$name" "$OUT/"
+  if [[ -d $project/fuzz/corpus/$name ]]; then
+    zip -qrj "$OUT/fuzz_${name}_seed_corpus.zip" "$project/fuzz/corpus/$name"
+  fi
+  if [[ -f $project/fuzz/targets/$name.dict ]]; then
+    cp "$project/fuzz/targets/$name.dict" "$OUT/fuzz_$name.dict"
+  fi
+  # Longer inputs add little and dilute mutations.
+  printf '[libfuzzer]\nmax_len = 1024\n' >"$OUT/fuzz_$name.options"
+done

@@ -1,0 +1,36 @@
+name: Fuzz
+
+on:
+  pull_request:
+    paths: ['src/**', 'include/**', 'fuzz/**', 'tests/model/**', '.clusterfuzzlite/**']
+  schedule:
+    - cron: '17 3 * * *'
+  workflow_dispatch:
+
+permissions: read-all
+
+jobs:
+  fuzz:
+    runs-on: ubuntu-latest
+    concurrency:
+      group: ${{ github.workflow }}-${{ matrix.sanitizer }}-${{ github.ref }}
+      cancel-in-progress: true
+    strategy:
+      fail-fast: false
+      matrix:
+        sanitizer: [address, undefined]
+    steps:
+      - name: Build the targets
+        uses: google/clusterfuzzlite/actions/build_fuzzers@v1
+        with:
+          language: c++
+          sanitizer: ${{ matrix.sanitizer }}
+          github-token: ${{ secrets.GITHUB_TOKEN }}
+      - name: Run them
+        uses: google/clusterfuzzlite/actions/run_fuzzers@v1
+        with:
+          sanitizer: ${{ matrix.sanitizer }}
+          github-token: ${{ secrets.GITHUB_TOKEN }}
+          mode: ${{ github.event_name == 'pull_request' && 'code-change' || 'batch' }}
+          # Shared among the targets.
+          fuzz-seconds: ${{ github.event_name == 'pull_request' && 600 || 4800 }}

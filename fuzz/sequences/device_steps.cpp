@@ -1,0 +1,127 @@
+// Devices and contexts.
+
+#include "sequences/world.h"
+
+namespace fuzz {
+namespace {
+
+using model::require;
+
+int32_t choose_device(World& w) { return w.choices.one_in(8) ? w.choices.any<int32_t>() : 0; }
+
+Refusals unless_device(int32_t device) {
+  return Refusals().when(device != 0, ACL_ERROR_RT_INVALID_DEVICEID);
+}
+
+// Outside strict mode, a thread falls back on the default context.
+void leave_context(World& w, aclrtContext context) {
+  if (w.current_context == context) w.current_context = w.strict ? nullptr : w.default_context;
+}
+
+// Runs the work of one context, or with nullptr of all, and gives the queues that it waited for.
+std::vector<Queue*> drain_context(World& w, aclrtContext context) {
+  std::vector<Queue*> drained;
+  for (Queue& queue : w.queues.all()) {
+    if (context != nullptr && queue.context != context) continue;
+    w.queues.drain(queue);
+    drained.push_back(&queue);
+  }
+  return drained;
+}
+
+void set_device(World& w) {
+  const int32_t device = choose_device(w);
+  if (!CHECKED_CALL(unless_device(device), aclrtSetDevice, device)) return;
+  ++w.device_uses;
+  w.current_context = w.default_context;
+}
+
+void reset_device(World& w) {
+  const int32_t device = choose_device(w);
+  const bool force = w.choices.one_in(4);
+  if (w.queues.order_matters()) return;
+  const char* name = force ? "aclrtResetDeviceForce" : "aclrtResetDevice";
+  const aclError status = force ? aclrtResetDeviceForce(device) : aclrtResetDevice(device);
+  const Refusals refusals =
+      unless_device(device).when(!force && w.device_uses == 0, ACL_ERROR_RT_CONTEXT_RELEASE_ERROR);
+  if (refusals.none()) w.device_uses = force ? 0 : w.device_uses - 1;
+  if (!refusals.none() || w.device_uses > 0) {
+    refusals.require(name, status);
+    return;
+  }
+  require_wait(name, status, drain_context(w, nullptr));
+  leave_context(w, w.default_context);
+}
+
+void synchronize_device(World& w) {
+  if (w.current_context == nullptr) {
+    w.in_context().require("aclrtSynchronizeDevice", aclrtSynchronizeDevice());
+  } else if (!w.queues.order_matters()) {
+    require_wait("aclrtSynchronizeDevice", aclrtSynchronizeDevice(),
+                 drain_context(w, w.current_context));
+  }
+}
+
+void create_context(World& w) {
+  aclrtContext context = nullptr;
+  aclrtContext* output = w.or_null(&context);
+  const int32_t device = choose_device(w);
+  if (CHECKED_CALL(unless_device(device).when(output == nullptr, ACL_ERROR_INVALID_PARAM),
+                   aclrtCreateContext, output, device)) {
+    w.current_context = w.contexts.add(context, &w.queues.create(context)).handle;
+  }
+}
+
+Refusals unless_live(const Pick<aclrtContext, Queue*>& context) {
+  return Refusals()
+      .when(context.is_null(), ACL_ERROR_INVALID_PARAM)
+      .when(context.is_bad(), ACL_ERROR_RT_PARAM_INVALID);
+}
+
+void destroy_context(World& w) {
+  const auto context = w.contexts.pick(w.choices);
+  const Refusals refusals =
+      unless_live(context).when(context.handle == w.default_context, ACL_ERROR_RT_CONTEXT_NULL);
+  if (!refusals.none()) {
+    CHECKED_CALL(refusals, aclrtDestroyContext, context.handle);
+  } else if (!w.queues.order_matters()) {
+    require_wait("aclrtDestroyContext", aclrtDestroyContext(context.handle),
+                 drain_context(w, context.handle));
+    w.contexts.kill(context.handle);
+    leave_context(w, context.handle);
+  }
+}
+
+void set_context(World& w) {
+  const auto context = w.contexts.pick(w.choices);
+  const bool is_released = w.strict && context.handle == w.default_context && w.device_uses == 0;
+  if (CHECKED_CALL(unless_live(context).when(is_released, ACL_ERROR_RT_PARAM_INVALID),
+                   aclrtSetCurrentContext, context.handle)) {
+    w.current_context = context.handle;
+  }
+}
+
+// Calls a getter that needs a context.
+template <typename T>
+void require_current(World& w, const char* name, aclError (*get)(T*), T expected) {
+  T value{};
+  T* output = w.or_null(&value);
+  if (w.in_context().when(output == nullptr, ACL_ERROR_INVALID_PARAM).require(name, get(output))) {
+    require(value == expected, std::string(name) + " gives the current one");
+  }
+}
+
+void get_current(World& w) {
+  require_current(w, "aclrtGetCurrentContext", aclrtGetCurrentContext, w.current_context);
+  require_current(w, "aclrtGetDevice", aclrtGetDevice, 0);
+}
+
+}  // namespace
+
+std::span<const Step> device_steps() {
+  static constexpr Step kSteps[] = {synchronize_device, set_device,  reset_device, create_context,
+                                    destroy_context,    set_context, get_current};
+  return kSteps;
+}
+
+}  // namespace fuzz

@@ -1,0 +1,284 @@
+// Descriptors, planning, rebinding and launching.
+
+#include <algorithm>
+
+#include "model/generator.h"
+#include "model/results.h"
+#include "model/trial.h"
+#include "sequences/world.h"
+
+namespace fuzz {
+namespace {
+
+using model::Call;
+using model::Handle;
+using model::Operator;
+using model::Parameter;
+using model::Tensor;
+using ExecutorPick = Pick<aclOpExecutor*, Executor>;
+
+// Makes the memory and descriptors of a valid call. It has integers only: the payload of a
+// computed NaN is free, and later work could read it as something else.
+void prepare(World& w) {
+  if (w.current_context == nullptr) return;
+  const Operator op = w.choices.among(model::kOperators);
+  const std::vector<model::Block>& blocks = w.arena.memory().blocks;
+  const size_t old_blocks = blocks.size();
+  Arguments arguments = {generate_call({op, 6, {ACL_INT32}}, w.choices, w.arena), {}};
+  for (size_t i = old_blocks; i < blocks.size(); ++i) World::upload(blocks[i]);
+  for (size_t i = 0; i < arguments.call.arguments.size(); ++i) {
+    Members members;
+    for (const Tensor& tensor : arguments.call.arguments[i].tensors) {
+      members.push_back(w.descriptors.tensors.add(create_tensor(tensor, false), tensor).handle);
+    }
+    const bool is_list = signature(op).parameters[i].is_list;
+    arguments.handles.push_back(is_list ? static_cast<void*>(w.descriptors.create_list(members))
+                                        : members[0]);
+  }
+  w.prepared.push_back(std::move(arguments));
+}
+
+template <typename Entry>
+Handle state_of(const Entry& entry) {
+  return entry.is_null() ? Handle::null : entry.is_bad() ? Handle::destroyed : Handle::live;
+}
+
+// What phase one should see behind `handle` now. Adds the descriptors to `origins`.
+model::Argument read_argument(World& w, void* handle, bool is_list, Members& origins) {
+  model::Argument argument;
+  Members members = {static_cast<aclTensor*>(handle)};
+  if (is_list) {
+    const auto list = w.descriptors.lists.find(handle);
+    argument.list_handle = state_of(list);
+    members = list.object == nullptr ? Members{} : *list.object;
+  }
+  for (aclTensor* member : members) {
+    const auto tensor = w.descriptors.tensors.find(member);
+    argument.tensors.push_back(tensor.object == nullptr ? Tensor{} : *tensor.object);
+    argument.tensors.back().handle = state_of(tensor);
+    origins.push_back(member);
+  }
+  return argument;
+}
+
+void plan(World& w) {
+  if (w.prepared.empty()) return;
+  auto [call, handles] = w.choices.one_in(2) ? w.choices.among(w.prepared) : w.prepared.back();
+  Members origins;
+  for (size_t i = 0; i < handles.size(); ++i) {
+    const bool is_list = signature(call.op).parameters[i].is_list;
+    if (w.choices.one_in(8)) {
+      handles[i] = is_list ? static_cast<void*>(w.descriptors.lists.pick(w.choices).handle)
+                           : w.descriptors.tensors.pick(w.choices).handle;
+    }
+    call.arguments[i] = read_argument(w, handles[i], is_list, origins);
+  }
+  uint64_t workspace_size = 1;
+  const aclnnStatus expected = plan_status(call, {.strict = w.strict});
+  if (aclOpExecutor* executor = require_plan(call, handles, expected, workspace_size)) {
+    model::require(workspace_size == 0, "the CPU back end needs no workspace");
+    w.executors.add(executor, {call, origins});
+  }
+}
+
+std::vector<Access> accesses_of(const Call& call) {
+  std::vector<Access> accesses;
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    for (const Tensor& tensor : call.arguments[i].tensors) {
+      if (count(tensor) == 0) continue;
+      accesses.push_back({byte_span(tensor), signature(call.op).parameters[i].is_output});
+    }
+  }
+  return accesses;
+}
+
+void launch(World& w) {
+  const ExecutorPick executor = w.executors.pick(w.choices);
+  const auto stream = w.pick_stream();
+  const bool any_op = executor.object == nullptr || w.choices.one_in(16);
+  const Operator op = any_op ? w.choices.among(model::kOperators) : executor.object->call.op;
+  const bool is_own = executor.object != nullptr && executor.object->call.op == op;
+
+  Refusals refusals = w.in_context()
+                          .when(executor.is_null(), ACLNN_ERR_PARAM_NULLPTR)
+                          .when(!executor.is_null() && !is_own, ACLNN_ERR_PARAM_INVALID)
+                          .when(!executor.is_null() && stream.is_bad(), ACLNN_ERR_PARAM_INVALID);
+  if (is_own) {
+    const Call& call = executor.object->call;
+    model::Memory& memory = w.arena.memory();
+    if (!stream.is_bad()) {
+      const aclnnStatus status = address_status(call, memory, {.strict = w.strict});
+      refusals.when(status != 0, status);
+    }
+    if (refusals.none()) {
+      if (!is_safe_to_run(call, memory)) return;
+      const auto run = [call, &memory] { return model::run(call, memory); };
+      const aclnnStatus status = w.queues.submit(**stream.object, {run, accesses_of(call)});
+      refusals.when(status != 0, status);
+    }
+    if (!executor.object->repeatable) w.executors.kill(executor.handle);
+  }
+  refusals.require(signature(op).name,
+                   model::launch(op, nullptr, 0, executor.handle, stream.handle));
+}
+
+void prepare_and_plan(World& w) {
+  prepare(w);
+  plan(w);
+}
+
+void plan_and_launch(World& w) {
+  plan(w);
+  launch(w);
+}
+
+template <typename Entry>
+Refusals unless_live(const Entry& entry, Refusals refusals = {}) {
+  return refusals.when(entry.is_null(), ACLNN_ERR_INNER_NULLPTR)
+      .when(entry.is_bad(), ACLNN_ERR_PARAM_INVALID);
+}
+
+void make_repeatable(World& w) {
+  const ExecutorPick executor = w.executors.pick(w.choices);
+  if (CHECKED_CALL(unless_live(executor), aclSetAclOpExecutorRepeatable, executor.handle)) {
+    executor.object->repeatable = true;
+  }
+}
+
+void destroy_executor(World& w) {
+  const ExecutorPick executor = w.executors.pick(w.choices);
+  CHECKED_CALL(unless_live(executor), aclDestroyAclOpExecutor, executor.handle);
+  w.executors.kill(executor.handle);
+}
+
+// The address setters, by the parameters that their indices count.
+struct Setters {
+  const char* name;
+  bool counts_inputs;
+  bool counts_outputs;
+  decltype(&aclSetTensorAddr) plain[2];
+  decltype(&aclSetDynamicTensorAddr) dynamic[2];
+};
+
+constexpr Setters kSetters[] = {
+    {"TensorAddr",
+     true,
+     true,
+     {aclSetTensorAddr, AclSetTensorAddr},
+     {aclSetDynamicTensorAddr, AclSetDynamicTensorAddr}},
+    {"InputTensorAddr",
+     true,
+     false,
+     {aclSetInputTensorAddr, AclSetInputTensorAddr},
+     {aclSetDynamicInputTensorAddr, AclSetDynamicInputTensorAddr}},
+    {"OutputTensorAddr",
+     false,
+     true,
+     {aclSetOutputTensorAddr, AclSetOutputTensorAddr},
+     {aclSetDynamicOutputTensorAddr, AclSetDynamicOutputTensorAddr}},
+};
+
+// The operands of one parameter that a setter counts.
+struct Slots {
+  bool is_list;
+  std::vector<Tensor*> operands;
+};
+
+std::vector<Slots> slots_of(const ExecutorPick& executor, const Setters& setters) {
+  std::vector<Slots> result;
+  if (executor.object == nullptr) return result;
+  Call& call = executor.object->call;
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const Parameter& parameter = signature(call.op).parameters[i];
+    if ((parameter.is_input && setters.counts_inputs) ||
+        (parameter.is_output && setters.counts_outputs)) {
+      Slots& slots = result.emplace_back(Slots{parameter.is_list, {}});
+      for (Tensor& tensor : call.arguments[i].tensors) slots.operands.push_back(&tensor);
+    }
+  }
+  return result;
+}
+
+void rebind_in_model(Executor& executor, Tensor* slot, const Pick<aclTensor*, Tensor>& descriptor,
+                     uintptr_t address) {
+  descriptor.object->data = address;
+  if (std::ranges::count(executor.origins, descriptor.handle) == 0) slot->data = address;
+  const std::vector<Tensor*> operands = executor.call.operands();
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (executor.origins[i] == descriptor.handle) operands[i]->data = address;
+  }
+}
+
+size_t choose_index(World& w) {
+  return w.choices.one_in(32) ? SIZE_MAX : w.choices.below(w.choices.one_in(2) ? 8 : 2);
+}
+
+void rebind(World& w) {
+  const ExecutorPick executor = w.executors.pick(w.choices);
+  const Setters& setters = w.choices.among(kSetters);
+  const auto tensor = w.descriptors.tensors.pick(w.choices);
+  const size_t index = choose_index(w);
+  const uintptr_t address = w.pick_address();
+  std::vector<Tensor*> flat;
+  for (const Slots& slots : slots_of(executor, setters)) {
+    flat.insert(flat.end(), slots.operands.begin(), slots.operands.end());
+  }
+  const aclnnStatus status = w.choices.among(setters.plain)(executor.handle, index, tensor.handle,
+                                                            reinterpret_cast<void*>(address));
+  if (unless_live(tensor, unless_live(executor))
+          .when(executor.object != nullptr && index >= flat.size(), ACLNN_ERR_PARAM_INVALID)
+          .require(std::string("clSet") + setters.name, status)) {
+    rebind_in_model(*executor.object, flat[index], tensor, address);
+  }
+}
+
+void rebind_member(World& w) {
+  const ExecutorPick executor = w.executors.pick(w.choices);
+  const Setters& setters = w.choices.among(kSetters);
+  const auto list = w.descriptors.lists.pick(w.choices);
+  const size_t parameter = choose_index(w);
+  const size_t index = choose_index(w);
+  const uintptr_t address = w.pick_address();
+  const std::vector<Slots> slots = slots_of(executor, setters);
+  const bool has_slot = parameter < slots.size() && slots[parameter].is_list &&
+                        index < slots[parameter].operands.size();
+  const bool has_member = list.object != nullptr && index < list.object->size();
+  const auto tensor = w.descriptors.tensors.find(has_member ? (*list.object)[index] : nullptr);
+
+  Refusals refusals = unless_live(list, unless_live(executor))
+                          .when(executor.object != nullptr && !has_slot, ACLNN_ERR_PARAM_INVALID)
+                          .when(list.object != nullptr && !has_member, ACLNN_ERR_PARAM_INVALID);
+  if (has_member) refusals = unless_live(tensor, refusals);
+  const aclnnStatus status = w.choices.among(setters.dynamic)(
+      executor.handle, parameter, index, list.handle, reinterpret_cast<void*>(address));
+  if (refusals.require(std::string("clSetDynamic") + setters.name, status)) {
+    rebind_in_model(*executor.object, slots[parameter].operands[index], tensor, address);
+  }
+}
+
+void change_descriptor(World& w) {
+  Descriptors& descriptors = w.descriptors;
+  switch (w.choices.below(4)) {
+    case 0: {
+      void* address = reinterpret_cast<void*>(w.pick_address());
+      return descriptors.set_address(descriptors.tensors.pick(w.choices).handle, address);
+    }
+    case 1:
+      return descriptors.create_any_list(w.choices);
+    case 2:
+      return descriptors.destroy_tensor(descriptors.tensors.pick(w.choices).handle);
+    default:
+      return descriptors.destroy_list(descriptors.lists.pick(w.choices).handle);
+  }
+}
+
+}  // namespace
+
+std::span<const Step> executor_steps() {
+  static constexpr Step kSteps[] = {prepare_and_plan, plan,   plan_and_launch, launch,
+                                    make_repeatable,  rebind, rebind_member,   destroy_executor,
+                                    change_descriptor};
+  return kSteps;
+}
+
+}  // namespace fuzz

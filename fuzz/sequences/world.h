@@ -1,0 +1,89 @@
+// The model of the whole runtime, for one sequence of calls.
+#pragma once
+
+#include <span>
+
+#include "acl/acl.h"
+#include "model/arena.h"
+#include "model/call.h"
+#include "sequences/queues.h"
+#include "support/descriptors.h"
+#include "support/refusals.h"
+
+namespace fuzz {
+
+struct Event {
+  // 0 for aclrtCreateEvent.
+  uint32_t flags;
+  std::shared_ptr<Mark> latest = nullptr;
+  // A wait that precedes any record is for this one.
+  std::shared_ptr<Mark> next = std::make_shared<Mark>();
+};
+
+// A call's attributes, and the handles to pass with them.
+struct Arguments {
+  model::Call call;
+  std::vector<void*> handles;
+};
+
+struct Executor {
+  model::Call call;
+  // The descriptor that each operand was made from.
+  Members origins;
+  bool repeatable = false;
+};
+
+// Contexts and streams are known by their queues.
+struct World {
+  World(model::Choices& source, bool is_strict) : choices(source), strict(is_strict) {}
+
+  template <typename T>
+  T* or_null(T* pointer) {
+    return choices.one_in(32) ? nullptr : pointer;
+  }
+
+  // The start of the refusals of any call that needs a current context.
+  Refusals in_context() const {
+    return Refusals().when(current_context == nullptr, ACL_ERROR_RT_CONTEXT_NULL);
+  }
+
+  // NULL is the current context's default stream.
+  Pick<aclrtStream, Queue*> pick_stream();
+
+  // In a block, at its end, in one that was freed, or NULL.
+  uintptr_t pick_address();
+
+  // Fills a block behind the library's back, which is safe as nothing is queued on a new one.
+  static void upload(const model::Block& block);
+
+  model::Choices& choices;
+  const bool strict;
+  Queues queues{strict};
+  model::Arena arena;
+  std::vector<uintptr_t> freed;
+
+  AllHandles all;
+  Pool<aclrtContext, Queue*> contexts{all};
+  Pool<aclrtStream, Queue*> streams{all};
+  Pool<aclrtEvent, Event> events{all};
+  Pool<aclOpExecutor*, Executor> executors{all};
+  Descriptors descriptors{all};
+  std::vector<Arguments> prepared;
+
+  aclrtContext default_context = nullptr;
+  aclrtContext current_context = nullptr;
+  int device_uses = 0;
+};
+
+// Makes one call, or a few, checks the outcome, and updates the model.
+using Step = void (*)(World&);
+
+std::span<const Step> device_steps();
+std::span<const Step> stream_steps();
+std::span<const Step> memory_steps();
+std::span<const Step> executor_steps();
+
+// Checks a call that waited for `queues`: it must report a failure among them, once.
+void require_wait(std::string_view function, int32_t status, std::span<Queue* const> queues);
+
+}  // namespace fuzz
