@@ -216,6 +216,9 @@ TEST_F(Deferral, ACopyWithUnpinnedMemoryDrainsItsStreamFirst) {
   int32_t host = 0;
   EXPECT_THAT(aclrtMemcpyAsync(&host, 4, counter.data, 4, kDown, stream), Succeeds());
   EXPECT_EQ(host, 9);
+  decrement(counter, other_stream);
+  EXPECT_THAT(aclrtMemcpyAsync(&host, 4, counter.data, 4, kDown, stream),
+              FailsWith(kRefused, "aclnnForeachSubScalar"));
 }
 
 TEST_F(Deferral, QueuedWorkOutlivesARepeatableExecutor) {
