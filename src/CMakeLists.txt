@@ -8,6 +8,8 @@ target_include_directories(openaclnn_objects PRIVATE
   . "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(openaclnn_objects SYSTEM PRIVATE ${OPENACLNN_HIGHWAY_INCLUDE})
 target_compile_definitions(openaclnn_objects PRIVATE OPENACLNN_VERSION="${PROJECT_VERSION}")
+# Kernels stage data in large frames, which must not step over the guard page of a small stack.
+target_compile_options(openaclnn_objects PRIVATE -fstack-clash-protection)
 # Results are exact whatever flags a parent project sets, and with no build type it is still fast.
 target_compile_options(openaclnn_objects PRIVATE -fno-fast-math -fexceptions -fno-plt $<$<CONFIG:>:-O2>)
 # Outside the kernels, loops run over a few axes or operands. Vectorising them, or making them calls

@@ -104,7 +104,7 @@ class Plan {
   ~Plan() = default;
 
   // Checks the descriptors of the next parameter, and copies their views. `find(handle, label,
-  // descriptor)` looks one up, and returns a Status. A NULL member fails with no cause.
+  // descriptor)` looks one up, and returns a Status.
   template <class Find>
   Status add_parameter(const Declaration& declaration, std::span<const aclTensor* const> handles,
                        Find find);
@@ -160,7 +160,7 @@ Status Plan::add_parameter(const Declaration& declaration,
   View* view = views().data() + views_added_;
   Label label{declaration.name, declaration.is_list ? 0 : -1};
   for (const aclTensor* handle : handles) {
-    if (handle == nullptr) return op_->null_operand_status;
+    if (handle == nullptr) return fail(op_->null_operand_status, "{} is NULL", label);
     const Descriptor* descriptor = nullptr;
     TRY(find(handle, label, descriptor));
     TRY(descriptor->check(label));

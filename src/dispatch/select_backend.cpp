@@ -17,10 +17,18 @@ struct Choice : Selection {
   std::string text;
 };
 
-std::unique_ptr<Choice> choose(BackendChoice wanted) {
-  // Asked once, before any thread's discovery has loaded that library itself.
-  static const bool kVendorReliesOnUs = npu::vendor_relies_on_us();
+// The first answer holds: it was given before any thread's discovery loaded that library itself.
+// A static's guard would be held across dlopen, and could deadlock with the loader.
+bool vendor_relied_on_us_at_first() {
+  constinit static std::atomic<int> answer{-1};
+  int unknown = -1;
+  if (answer == unknown)
+    answer.compare_exchange_strong(unknown, npu::vendor_relies_on_us() ? 1 : 0);
+  return answer == 1;
+}
 
+std::unique_ptr<Choice> choose(BackendChoice wanted) {
+  const bool vendor_relies_on_us = vendor_relied_on_us_at_first();
   auto choice = std::make_unique<Choice>();
   if (wanted == BackendChoice::cpu) {
     choice->text = "OPENACLNN_BACKEND is \"cpu\"";
@@ -33,7 +41,7 @@ std::unique_ptr<Choice> choose(BackendChoice wanted) {
     choice->failed = wanted == BackendChoice::npu;
     choice->text = (choice->failed ? "OPENACLNN_BACKEND is \"npu\", but " : "") + found.reason;
   }
-  if (kVendorReliesOnUs) {
+  if (vendor_relies_on_us) {
     choice->failed = true;
     choice->text.insert(0,
                         "the program has loaded the vendor's libnnopbase.so, whose operators "

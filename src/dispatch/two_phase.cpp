@@ -12,12 +12,16 @@ namespace {
 
 constinit thread_local Route route_of_last_launch = Route::none;
 
-// A NULL anywhere counts for more than a dead handle, so this has the last word on a refusal.
+Status require_not_null(const Operator& op, const Argument& argument) {
+  return argument.is_null() ? fail(op.null_operand_status, "{} is NULL", argument.name) : kOk;
+}
+
+// A NULL anywhere counts for more than a dead or malformed descriptor that was met before it.
 [[gnu::cold]] Status find_null(const Backend& machine, const Operator& op,
-                               std::span<const Argument> arguments, Status otherwise) {
+                               std::span<const Argument> arguments) {
   const Text other_cause = cause();
   for (const Argument& argument : arguments) {
-    if (argument.is_null()) return fail(op.null_operand_status, "{} is NULL", argument.name);
+    TRY(require_not_null(op, argument));
     Members members;
     if (!argument.is_list || !machine.read_list(argument.list, {argument.name}, members).ok())
       continue;
@@ -28,16 +32,15 @@ constinit thread_local Route route_of_last_launch = Route::none;
     }
   }
   cause() = other_cause;
-  return otherwise;
+  return ACLNN_ERR_PARAM_INVALID;
 }
 
-// It leaves explaining a NULL to find_null.
 Status read_operands(const Backend& machine, const Operator& op,
                      std::span<const Argument> arguments, std::unique_ptr<Executor>& executor) {
   std::array<Members, kMaxParameters> found;
   size_t views = 0;
   for (Members* members = found.data(); const Argument& argument : arguments) {
-    if (argument.is_null()) return op.null_operand_status;
+    TRY(require_not_null(op, argument));
     members->handles = {&argument.tensor, 1};
     if (argument.is_list) TRY(machine.read_list(argument.list, {argument.name}, *members));
     views += members++->handles.size();
@@ -78,7 +81,11 @@ Status launch_executor(const Operator& op, aclOpExecutor* handle, const Launch& 
     return invalid("executor was made for {}, but this launch needs one for {}", plan.op().name,
                    op.name);
   }
-  const auto consumed = executor->repeatable ? nullptr : take_handle<Executor>(handle);
+  std::unique_ptr<Executor> consumed;
+  if (!executor->repeatable) {
+    consumed = take_handle<Executor>(handle);
+    if (!consumed) return dead_executor(handle);
+  }
 
   if (plan.workspace_size > 0 && launch.workspace == nullptr) {
     return fail(ACLNN_ERR_PARAM_NULLPTR, "workspace is NULL, but phase one asked for {} bytes",
@@ -110,7 +117,7 @@ aclnnStatus phase_one(const char* function, const Operator& op,
     const Backend& machine = backend();
     std::unique_ptr<Executor> made;
     if (const Status read = read_operands(machine, op, arguments, made); !read.ok()) {
-      return find_null(machine, op, arguments, read);
+      return read == ACLNN_ERR_PARAM_INVALID ? find_null(machine, op, arguments) : read;
     }
     Plan& plan = made->plan;
     TRY(planner(plan, machine.rehearsed_chip()));

@@ -58,13 +58,16 @@ Status NpuBackend::read_list(const aclTensorList* list, Label /*label*/, Members
   return npu::read_list(vendor_, list, members);
 }
 
-Status NpuBackend::read_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles, Plan& plan) const {
+Status NpuBackend::read_tensors(const Declaration& declaration,
+                                std::span<const aclTensor* const> handles, Plan& plan) const {
   std::optional<Descriptor> latest;
-  return plan.add_parameter(declaration, handles, [&](const aclTensor* handle, Label label, const Descriptor*& descriptor) {
-    TRY(read_tensor(vendor_, handle, label, latest));
-    descriptor = latest ? &*latest : nullptr;
-    return kOk;
-  });
+  return plan.add_parameter(
+      declaration, handles,
+      [&](const aclTensor* handle, Label label, const Descriptor*& descriptor) {
+        TRY(read_tensor(vendor_, handle, label, latest));
+        descriptor = latest ? &*latest : nullptr;
+        return kOk;
+      });
 }
 
 Status NpuBackend::prepare(Plan& plan) const {

@@ -22,7 +22,8 @@ class NpuBackend final : public Backend {
 
   const char* name() const override { return "npu"; }
   Status read_list(const aclTensorList* list, Label label, Members& members) const override;
-  Status read_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles, Plan& plan) const override;
+  Status read_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
+                      Plan& plan) const override;
   Status prepare(Plan& plan) const override;
   Status launch(const Plan& plan, const Launch& launch, Route& route) const override;
   std::optional<Status> launch_foreign(const Operator& op, aclOpExecutor* executor,

@@ -62,7 +62,8 @@ Status read_list(const Vendor& vendor, const aclTensorList* list, Members& membe
   return kOk;
 }
 
-Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label, std::optional<Descriptor>& descriptor) {
+Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label,
+                   std::optional<Descriptor>& descriptor) {
   Dims extents;
   Dims strides;
   Dims storage;

@@ -4,8 +4,8 @@
 // changes and destroys them without passing through us.
 #pragma once
 
-#include <optional>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "backend/backend.h"
@@ -14,7 +14,8 @@
 namespace openaclnn::npu {
 
 Status read_list(const Vendor& vendor, const aclTensorList* list, Members& members);
-Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label, std::optional<Descriptor>& descriptor);
+Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label,
+                   std::optional<Descriptor>& descriptor);
 
 // A new descriptor of the vendor's for one argument, or a list that owns its members.
 class VendorArgument {

@@ -28,7 +28,7 @@ class VendorPlan {
  private:
   struct Part {
     // The vendor keeps them by pointer, so they go after the executor.
-    std::array<VendorArgument, 3> arguments;
+    std::array<VendorArgument, kMaxParameters> arguments;
     std::unique_ptr<aclOpExecutor, decltype(&aclDestroyAclOpExecutor)> executor{nullptr, nullptr};
     uint64_t workspace_size = 0;
   };

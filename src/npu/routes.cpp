@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/overlap.h"
+
 namespace openaclnn::npu {
 namespace {
 
@@ -17,16 +19,10 @@ bool splits_a_byte(const View& view) {
          (!view.contiguous || view.offset % 2 != 0 || view.count % 2 != 0);
 }
 
-struct Access {
-  ByteRange range;
-  const View* view;
-  bool writes;
-};
-
 // An input that is the very view of its own output is left out: the output stands for both.
-std::vector<Access> accesses_of(const Plan& plan) {
+std::vector<ViewAccess> accesses_of(const Plan& plan) {
   const size_t last = plan.parameters().size() - 1;
-  std::vector<Access> accesses;
+  std::vector<ViewAccess> accesses;
   accesses.reserve(plan.views().size());
   for (size_t id = 0; id <= last; ++id) {
     const Operands operands = plan[id];
@@ -36,7 +32,7 @@ std::vector<Access> accesses_of(const Plan& plan) {
       const bool in_place = partner != nullptr && partner->count == view.count && !view.empty() &&
                             same_elements(view, *partner);
       if (view.empty() || in_place) continue;
-      accesses.push_back({view.range(), &view, operands.parameter->is_written()});
+      accesses.emplace_back(view, operands.parameter->is_written());
     }
   }
   return accesses;
@@ -66,22 +62,10 @@ Obstacle layout_obstacle(const Plan& plan) {
 }
 
 Obstacle overlap_obstacle(const Plan& plan) {
-  std::vector<Access> accesses = accesses_of(plan);
-  std::ranges::sort(accesses, {}, [](const Access& access) { return access.range.begin; });
-  // Of the ranges that start earlier, only the one that ends last can matter.
-  Access furthest{};
-  Access furthest_write{};
-  for (const Access& access : accesses) {
-    const Access& rival = access.writes ? furthest : furthest_write;
-    if (rival.view != nullptr && rival.range.meets(access.range)) {
-      const auto [written, other] =
-          access.writes ? std::pair(access.view, rival.view) : std::pair(rival.view, access.view);
-      return obstacle("{} overlaps {}", plan.label(*written), plan.label(*other));
-    }
-    if (access.range.end > furthest.range.end) furthest = access;
-    if (access.writes) furthest_write = access;
-  }
-  return {};
+  std::vector<ViewAccess> accesses = accesses_of(plan);
+  const auto conflict = find_conflict(accesses);
+  if (!conflict) return {};
+  return obstacle("{} overlaps {}", plan.label(*conflict->written), plan.label(*conflict->other));
 }
 
 }  // namespace openaclnn::npu

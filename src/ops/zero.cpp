@@ -33,8 +33,10 @@ Status require_bounded_work(const View& self) {
     spanned += static_cast<uint64_t>((axis.extent - 1) * std::abs(axis.stride));
   }
   if (written <= kAlwaysAllowed || written <= spanned) return kOk;
-  return invalid("selfRef has {} elements but spans only {}; so many may not coincide", written,
-                 spanned);
+  return invalid(
+      "selfRef has {} elements and spans only {}, but a view whose elements coincide may have at "
+      "most {}",
+      written, spanned, kAlwaysAllowed);
 }
 
 Status plan_zero(Plan& plan, const Chip* chip) {

@@ -320,5 +320,24 @@ TEST(AbsurdSizes, AreRefusedAtOnceUnderAMemoryCap) {
   });
 }
 
+TEST(SmallStack, HoldsTheDeepestPaths) {
+  in_fresh_process({"OPENACLNN_THREADS=1"}, [] {
+    openaclnnTestShrinkThresholds(OPENACLNN_TEST_STREAMING);
+    pthread_attr_t documented;
+    pthread_attr_init(&documented);
+    pthread_attr_setstacksize(&documented, size_t{128} << 10);
+    pthread_setattr_default_np(&documented);
+    on_threads(1, [](int) {
+      run_every_operator(1, nullptr);
+      // A chain of casts, into a transposition that is staged for streaming.
+      Tensors inputs(5, tensor<int32_t>({1, 2}));
+      inputs.push_back(tensor(ACL_FLOAT16, {1, 2}));
+      const Tensor out = noise(ACL_DOUBLE, {2, 6});
+      EXPECT_THAT(run(stack_call(inputs, 1, out)), Succeeds());
+      EXPECT_THAT(out, Holds({1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2}));
+    });
+  });
+}
+
 }  // namespace
 }  // namespace openaclnn::test

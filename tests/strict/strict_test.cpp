@@ -295,6 +295,15 @@ TEST_F(DeferredFailure, DoesNotDelayTheChecksOfAddresses) {
   EXPECT_THAT(aclrtSynchronizeStream(stream), Succeeds());
 }
 
+TEST_F(DeferredFailure, SynchronisingTheDeviceNamesThatOfEveryStream) {
+  queue_bad_put(stream);
+  const Tensor seven = tensor<int32_t>({7});
+  require(enqueue(put_call(other_counter, seven, one), other_stream));
+  EXPECT_EQ(aclrtSynchronizeDevice(), ACLNN_ERR_PARAM_INVALID);
+  EXPECT_THAT(aclGetRecentErrMsg(), testing::ContainsRegex("index.0. is 1.*index.0. is 7"));
+  EXPECT_THAT(aclrtSynchronizeStream(other_stream), Succeeds());
+}
+
 TEST_F(Race, EveryOperandIsGuardedUntilItsWorkHasRun) {
   for_every_operand([&](const Call& call, Tensor& operand, const std::string&) {
     const StatusMatcher is_refused = FailsWith(kRefused, call.name);

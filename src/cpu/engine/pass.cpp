@@ -31,9 +31,10 @@ void Pass::run(int64_t traffic, int64_t tasks, FunctionRef<void(int64_t)> task) 
     finish();
   };
   const int64_t useful_threads = 2 * traffic / thresholds().parallel_traffic;
-  run_job({tasks, stream ? FunctionRef<void(int64_t)>(fenced) : task,
-           traffic >= thresholds().waking_traffic},
-          std::min(threads(), useful_threads));
+  const Job job{tasks, stream ? FunctionRef<void(int64_t)>(fenced) : task,
+                traffic >= thresholds().waking_traffic};
+  if (try_run_in_pool(job, std::min(threads(), useful_threads))) return;
+  for (int64_t index = 0; index < tasks; ++index) task(index);
 }
 
 void Pass::split_evenly(int64_t traffic, FunctionRef<void(Share)> work) const {

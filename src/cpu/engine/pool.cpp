@@ -55,7 +55,11 @@ class Pool {
     // During exit() another thread may be in a call. Its workers then end with the process.
     if (in_use_.exchange(true)) return;
     stopping_ = true;
-    open(workers_);
+    door_ = Door{++round_, 0, 0};
+    {
+      const std::scoped_lock lock(mutex_);
+      wakeup_.notify_all();
+    }
     for (int64_t i = 0; i < workers_; ++i) pthread_join(threads_[static_cast<size_t>(i)], nullptr);
   }
 
@@ -220,10 +224,9 @@ bool prepare_pool() {
 
 }  // namespace
 
-void run_job(const Job& job, int64_t threads) {
+bool try_run_in_pool(const Job& job, int64_t threads) {
   threads = std::min(threads, job.count);
-  if (threads > 1 && prepare_pool() && pool().try_run(job, threads)) return;
-  for (int64_t index = 0; index < job.count; ++index) job.task(index);
+  return threads > 1 && prepare_pool() && pool().try_run(job, threads);
 }
 
 }  // namespace openaclnn::cpu

@@ -19,8 +19,8 @@ struct Job {
 };
 
 // Runs task(0) to task(count - 1), in any order, on at most `threads` threads of which the caller
-// is one. It cannot fail: when the pool is busy or cannot start a thread, the caller does more.
-// Workers are in the default floating-point mode.
-void run_job(const Job& job, int64_t threads);
+// is one. Workers are in the default floating-point mode; if one cannot be started, the others do
+// more. False, with nothing run, if the caller should work alone, as when the pool is busy.
+[[nodiscard]] bool try_run_in_pool(const Job& job, int64_t threads);
 
 }  // namespace openaclnn::cpu

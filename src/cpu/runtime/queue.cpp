@@ -90,16 +90,16 @@ Status Stream::synchronize_all(ContextId context) {
   };
   const auto& busy = busy_streams();
   Status first = kOk;
-  Text first_cause;
+  Text causes;
   for (auto next = busy.end(); (next = std::ranges::find_if(busy, belongs)) != busy.end();) {
     Stream& stream = **next;
     stream.run_until(nullptr);
-    if (const Status status = stream.take_failure(); first.ok()) {
-      first = status;
-      first_cause = cause();
-    }
+    const Status status = stream.take_failure();
+    if (status.ok()) continue;
+    causes.format("{}{}", first.ok() ? "" : "; ", cause().view());
+    if (first.ok()) first = status;
   }
-  cause() = first_cause;
+  cause() = causes;
   return first;
 }
 

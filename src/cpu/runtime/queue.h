@@ -59,7 +59,7 @@ class Stream {
   Status synchronize();
 
   // The same for all streams of a context. All failures are
-  // cleared, and the first is returned.
+  // cleared and named in the cause, and the first is returned.
   static Status synchronize_all(ContextId context);
 
   // Runs what must happen before `marker`. With `report`, returns a failure of its stream once.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/half.h"
+#include "core/overlap.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/move.h"
 #include "cpu/kernels/element.h"
@@ -24,26 +25,14 @@ inline Overlap overlap_of(const View& from, const View& to) {
 
 // Whether no pair writes bytes that another reads or writes. No pair overlaps itself in part.
 bool are_independent(Views from, Views to) {
-  struct Touch {
-    ByteRange bytes;
-    bool writes;
-  };
-  std::vector<Touch> touches;
-  touches.reserve(2 * from.size());
+  std::vector<ViewAccess> accesses;
+  accesses.reserve(2 * from.size());
   for (size_t i = 0; i < from.size(); ++i) {
     if (from[i].empty()) continue;
-    touches.push_back({to[i].range(), true});
-    if (overlap_of(from[i], to[i]) == Overlap::none) touches.push_back({from[i].range(), false});
+    accesses.emplace_back(to[i], true);
+    if (overlap_of(from[i], to[i]) == Overlap::none) accesses.emplace_back(from[i], false);
   }
-  std::ranges::sort(touches, {}, [](const Touch& touch) { return touch.bytes.begin; });
-  uintptr_t touched_up_to = 0;
-  uintptr_t written_up_to = 0;
-  for (const Touch& touch : touches) {
-    if (touch.bytes.begin < (touch.writes ? touched_up_to : written_up_to)) return false;
-    touched_up_to = std::max(touched_up_to, touch.bytes.end);
-    if (touch.writes) written_up_to = std::max(written_up_to, touch.bytes.end);
-  }
-  return true;
+  return !find_conflict(accesses);
 }
 
 struct Survey {

@@ -30,7 +30,7 @@ class Reader {
     if (!view.contiguous) cursor_.emplace(view, position);
   }
 
-  // The next `count` elements: at most kBatch, unless the view is contiguous.
+  // The next `count` elements, at most kBatch.
   const std::byte* next(int64_t count) {
     const int64_t size = view_.size;
     if (!cursor_) return view_.first() + std::exchange(position_, position_ + count) * size;
@@ -60,11 +60,22 @@ struct Put {
 
   // Applies the updates of positions `begin` to `end`. False if it met an index outside the target.
   bool apply(int64_t begin, int64_t end) const {
+    const bool direct = end - begin == target.count && target.contiguous;
+    const bool prefetch = span() >= thresholds().put_prefetched_target;
+    const ScatterKernel scatter =
+        find_scatter(target.dtype, accumulate, direct ? index.size : 8, prefetch);
+    if (!direct || !index.contiguous || !values.contiguous)
+      return apply_in_batches(scatter, begin, end);
+    return scatter(target.first(), target.count,
+                   {index.first(), index.size, values.first(), values.size, index.count});
+  }
+
+ private:
+  int64_t span() const { return target.end_byte - target.lowest_byte; }
+
+  // Not inlined, so that the usual call does without its buffers.
+  [[gnu::noinline]] bool apply_in_batches(ScatterKernel scatter, int64_t begin, int64_t end) const {
     const bool shared = end - begin < target.count;
-    const bool direct = !shared && target.contiguous;
-    const int64_t span = target.end_byte - target.lowest_byte;
-    const ScatterKernel scatter = find_scatter(target.dtype, accumulate, direct ? index.size : 8,
-                                               span >= thresholds().put_prefetched_target);
     const Kernels& kernels = current_kernels();
     const Locator locator(target);
     Reader<8> index_reader(index, 0);
@@ -72,9 +83,8 @@ struct Put {
     alignas(kCacheLine) std::byte index_buffer[kBatch * 8];
     alignas(kCacheLine) std::byte value_buffer[kBatch * 16];
 
-    const int64_t batch = direct && index.contiguous && values.contiguous ? index.count : kBatch;
-    for (int64_t done = 0; done < index.count; done += batch) {
-      const int64_t count = std::min(batch, index.count - done);
+    for (int64_t done = 0; done < index.count; done += kBatch) {
+      const int64_t count = std::min(kBatch, index.count - done);
       Updates updates{index_reader.next(count), index.size, value_reader.next(count), values.size,
                       count};
       if (shared) {
@@ -86,7 +96,7 @@ struct Put {
         locator.locate(updates.indices, updates.index_size, updates.count, index_buffer);
         updates = {index_buffer, 8, updates.values, values.size, updates.count};
       }
-      if (!scatter(target.data + target.lowest_byte, span / target.size, updates)) return false;
+      if (!scatter(target.data + target.lowest_byte, span() / target.size, updates)) return false;
     }
     return true;
   }
@@ -166,7 +176,8 @@ Status run(const Plan& plan, const ScatterStep& step) {
     put.apply(share.first_of(put.target.count), share.end_of(put.target.count));
   };
   // Each update costs about a cache line.
-  run_job({owners, own, put.index.count >= limits.waking_traffic / kCacheLine}, owners);
+  const Job job{owners, own, put.index.count >= limits.waking_traffic / kCacheLine};
+  if (!try_run_in_pool(job, owners)) put.apply(0, put.target.count);
   return kOk;
 }
 
