@@ -19,8 +19,8 @@ npu_test(npu_operators operator_tests cann OPENACLNN_TEST_CASES=100)
 npu_test(npu_operators_without_float operator_tests symbolic
   OPENACLNN_TEST_CASES=20 STANDIN_LACKS_DTYPE=0)
 
-openaclnn_test_executable(npu_tests openaclnn ../ops/main.cpp
-  executors_test.cpp failures_test.cpp fallback_test.cpp forwarding_test.cpp heap.cpp routes_test.cpp)
+openaclnn_test_executable(npu_tests openaclnn ../faults/heap.cpp ../ops/main.cpp
+  executors_test.cpp failures_test.cpp fallback_test.cpp forwarding_test.cpp routes_test.cpp)
 target_link_libraries(npu_tests PRIVATE standin_device ${CMAKE_DL_LIBS})
 add_dependencies(npu_tests standin_cann standin_symbolic)
 npu_test(npu_dispatch npu_tests cann)

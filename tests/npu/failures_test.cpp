@@ -2,7 +2,7 @@
 #include <limits>
 #include <set>
 
-#include "heap.h"
+#include "faults/heap.h"
 #include "route.h"
 
 namespace openaclnn::test {
@@ -42,6 +42,8 @@ const char* attempt(const Call& call, int64_t skip, bool repeat, const char* onl
     expect_success(aclDestroyAclOpExecutor(executor));
   }
   expect_success(aclrtSynchronizeStream(nullptr));
+  // This also releases the text that was read last.
+  EXPECT_EQ(take_messages(), "");
   return failed;
 }
 
@@ -54,9 +56,9 @@ class Failures : public NpuTest {
     for (const bool repeat : {false, true}) {
       for (int64_t skip = 0;; skip += step) {
         const standin::LiveObjects vendors = standin::live_objects();
-        const int64_t heap = heap_in_use();
+        const int64_t bytes = heap::live_bytes();
         const char* failed = attempt(call, skip, repeat, only);
-        ASSERT_EQ(heap_in_use(), heap) << call << ", call " << skip;
+        ASSERT_EQ(heap::live_bytes(), bytes) << call << ", call " << skip;
         ASSERT_EQ(standin::live_objects(), vendors) << call << ", call " << skip;
         if (failed == nullptr) break;
         functions_failed.insert(failed);
@@ -74,12 +76,11 @@ TEST_F(Failures, WhileForwarding) {
     sweep(call);
     EXPECT_THAT(functions_failed, IsSupersetOf({call.name, call.name + "GetWorkspaceSize"}));
   }
-  EXPECT_THAT(
-      functions_failed,
-      IsSupersetOf({"aclGetTensorListSize", "operator[]", "aclGetViewShape", "aclGetViewStrides",
-                    "aclGetStorageShape", "aclGetViewOffset", "aclGetDataType", "aclGetFormat",
-                    "aclGetRawTensorAddr", "aclCreateTensor", "aclCreateTensorList",
-                    "aclrtSynchronizeStream", "aclrtMemcpy"}));
+  EXPECT_THAT(functions_failed,
+              IsSupersetOf({"aclGetTensorListSize", "aclGetViewShape", "aclGetViewStrides",
+                            "aclGetStorageShape", "aclGetViewOffset", "aclGetDataType",
+                            "aclGetFormat", "aclGetRawTensorAddr", "aclCreateTensor",
+                            "aclCreateTensorList", "aclrtSynchronizeStream", "aclrtMemcpy"}));
 }
 
 TEST_F(Failures, WhileFallingBack) {

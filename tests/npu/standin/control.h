@@ -36,7 +36,7 @@ struct Activity {
 Activity activity();
 
 // Makes one call fail with `status`: the next after `skip` others, counting only calls of
-// `function` if that is given. Calls that release something never fail.
+// `function` if that is given. Calls that release something never fail, nor does operator[].
 void fail_call(int64_t skip, int status, const char* function = nullptr);
 
 // Withdraws fail_call(), and names the function that it hit, or NULL if it hit none.

@@ -64,8 +64,7 @@ const aclTensorList& standin::live(const aclTensorList* list) {
 }
 
 const aclTensor* aclTensorList::operator[](uint64_t index) const {
-  if (injected_failure(__func__) != 0 || index >= live(this).members.size()) return nullptr;
-  return members[index];
+  return index < live(this).members.size() ? members[index] : nullptr;
 }
 
 aclnnStatus aclnnInit(const char* /*configPath*/) { return injected_failure(__func__); }

@@ -4,8 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <list>
 #include <memory>
 #include <string>
 #include <vector>
@@ -48,7 +48,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
  private:
   const Context* context_;
-  std::deque<std::function<void()>> tasks_;
+  std::list<std::function<void()>> tasks_;  // Holds no memory when empty.
   uint64_t started_ = 0;
   Fault fault_{};
 };

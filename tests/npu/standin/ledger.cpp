@@ -60,7 +60,8 @@ int refuse(int status, const std::string& message) {
 }
 
 const char* take_messages() {
-  read_messages = std::exchange(unread_messages, {});
+  // Unlike assigning, this frees the old text, which a count of leaks would otherwise see.
+  std::exchange(unread_messages, {}).swap(read_messages);
   return read_messages.empty() ? nullptr : read_messages.c_str();
 }
 
