@@ -1,6 +1,7 @@
 #include "npu/descriptors.h"
 
 #include <array>
+#include <tuple>
 #include <vector>
 
 #include "core/descriptor.h"
@@ -111,7 +112,7 @@ Status VendorArgument::describe(const Vendor& vendor, const Parameter& parameter
   list_ = {vendor.api.aclCreateTensorList(handles.data(), handles.size()),
            vendor.api.aclDestroyTensorList};
   TRY(require_created("aclCreateTensorList", list()));
-  for (Owned<aclTensor>& member : members) static_cast<void>(member.release());
+  for (Owned<aclTensor>& member : members) std::ignore = member.release();
   return kOk;
 }
 

@@ -105,16 +105,27 @@ TEST_F(Forwarding, TheVendorsExecutorsGoToTheVendor) {
               FailsWith(ACLNN_ERR_INNER, "cached plan"));
 }
 
+// No check or route of ours applies then, so this also shows the quirks that the routes avoid.
 TEST_F(Forwarding, OurPhaseTwoTakesTheExecutorOfTheVendorsPhaseOne) {
   load_operators();
-  const Tensor self = tensor<float>({1});
-  Call call = zero_call(self);
-  call.phase_one = [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
+  const Tensor nibbles = tensor_of_bytes(ACL_FLOAT4_E2M1, {0xFF, 0xFF});
+  Call clear = zero_call(nibbles.slice(1, 1));
+  clear.phase_one = [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
     return VENDOR(aclnnInplaceZeroGetWorkspaceSize)(static_cast<aclTensor*>(handles[0]), size,
                                                     executor);
   };
-  EXPECT_EQ(route_of(call), "forward");
-  EXPECT_THAT(self, Holds({0}));
+  EXPECT_EQ(route_of(clear), "forward");
+  EXPECT_THAT(nibbles, HoldsBytes({0x00, 0xFF}));
+
+  const Tensor out = tensor(ACL_UINT8, std::vector<double>(257, 0));
+  Call copy = foreach_copy_call(Tensors(257, tensor<uint8_t>({1})), elements_of(out, 257));
+  copy.phase_one = [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
+    return VENDOR(aclnnForeachCopyGetWorkspaceSize)(static_cast<aclTensorList*>(handles[0]),
+                                                    static_cast<aclTensorList*>(handles[1]), size,
+                                                    executor);
+  };
+  EXPECT_EQ(route_of(copy), "forward");
+  EXPECT_EQ(std::ranges::count(out.bytes(), 1), 256);
 }
 
 }  // namespace

@@ -29,9 +29,10 @@ int injected_failure(const char* function);
   if (const int failure = (call)) return failure
 
 // Opens a public function: it may fail on demand, and refuses with `status` unless `valid` holds.
-#define STANDIN_ENTER(valid, status) \
-  STANDIN_MAY_FAIL();                \
-  if (!(valid)) return standin::refuse(status, std::string(__func__) + " needs " #valid)
+#define STANDIN_ENTER(valid, status)      \
+  STANDIN_MAY_FAIL();                     \
+  if (const bool holds = (valid); !holds) \
+  return standin::refuse(status, std::string(__func__) + " needs " #valid)
 
 enum class Kind { tensor, list, executor, block, context, stream, event };
 
