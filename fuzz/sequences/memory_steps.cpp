@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "model/values.h"
+#include "model/rules.h"
 #include "sequences/world.h"
 #include "support/extremes.h"
 
@@ -23,19 +23,17 @@ size_t choose_size(World& w) {
                               : w.choices.below(w.choices.one_in(4) ? 200 : 17);
 }
 
-void fill_new_block(World& w, Block& block) {
-  model::Random random(w.choices.any<uint8_t>());
-  model::fill_with_noise(block.bytes, random);
-  World::upload(block);
-}
-
 void allocate(World& w) {
   void* address = nullptr;
   void** output = w.or_null(&address);
-  const size_t size = w.choices.one_in(16) ? SIZE_MAX - w.choices.below(8) : w.choices.below(256);
+  constexpr size_t kAbsurd = size_t{1} << 62;
+  const size_t size = w.choices.one_in(16) ? w.choices.among({SIZE_MAX, SIZE_MAX - 30, kAbsurd})
+                                           : w.choices.below(256);
   const auto policy = choose_enum<aclrtMemMallocPolicy>(w.choices, 8);
   const Refusals refusals =
-      w.in_context().when(output == nullptr || size == 0 || size > 255, ACL_ERROR_INVALID_PARAM);
+      w.in_context()
+          .when(output == nullptr || size == 0 || size > kAbsurd, ACL_ERROR_INVALID_PARAM)
+          .when(size == kAbsurd, ACL_ERROR_RT_MEMORY_ALLOCATION);
   const Space space = w.choices.among({Space::device, Space::pinned});
   if (space == Space::pinned) {
     CHECKED_CALL(refusals, aclrtMallocHost, output, size);
@@ -50,12 +48,12 @@ void allocate(World& w) {
   if (w.strict && space == Space::device) {
     block.bytes.assign(size, 0xff);
   } else {
-    fill_new_block(w, block);
+    w.fill_with_noise(block);
   }
 }
 
 void allocate_unpinned(World& w) {
-  fill_new_block(w, w.arena.allocate(1 + w.choices.below(255), Space::host));
+  w.fill_with_noise(w.arena.allocate(1 + w.choices.below(255), Space::host));
 }
 
 void release(World& w) {
@@ -85,9 +83,10 @@ struct Transfer {
     const Block* block = w.arena.memory().find(address);
     const bool is_tracked = block != nullptr && block->space != Space::host;
     const bool is_inside = block != nullptr && block->span().contains(range);
+    const bool is_out_of_bounds = is_tracked ? !is_inside : range.end > model::kAddressLimit;
     refusals.when(address == 0, ACL_ERROR_INVALID_PARAM)
-        .when(is_tracked && !is_inside, ACL_ERROR_RT_PARAM_INVALID);
-    is_safe = is_safe && (address == 0 || is_tracked || is_inside);
+        .when(is_out_of_bounds, ACL_ERROR_RT_PARAM_INVALID);
+    is_safe = is_safe && (address == 0 || is_out_of_bounds || is_inside);
     is_unpinned = is_unpinned || !is_tracked;
     accesses.push_back({range, writes});
   }
@@ -178,8 +177,8 @@ void copy_rows(World& w) {
   const uintptr_t from = w.pick_address();
   const size_t width = choose_size(w);
   const size_t height = w.choices.one_in(8) ? choose_size(w) : w.choices.below(4);
-  const size_t to_pitch = w.choices.one_in(2) ? choose_size(w) : width;
-  const size_t from_pitch = w.choices.one_in(2) ? choose_size(w) : width;
+  const size_t to_pitch = w.choices.one_in(4) ? choose_size(w) : width;
+  const size_t from_pitch = w.choices.one_in(4) ? choose_size(w) : width;
   const aclrtMemcpyKind kind = choose_kind(w);
   const auto call = [&](const Refusals& refusals) {
     return CHECKED_CALL(refusals, aclrtMemcpy2d, pointer_to(to), to_pitch, pointer_to(from),

@@ -24,6 +24,11 @@ void World::upload(const model::Block& block) {
   std::memcpy(block.pointer(), block.bytes.data(), block.bytes.size());
 }
 
+void World::fill_with_noise(model::Block& block) {
+  model::fill_with_noise(block.bytes, random);
+  upload(block);
+}
+
 void require_wait(std::string_view function, int32_t status, std::span<Queue* const> queues) {
   int32_t failure = 0;
   for (Queue* queue : queues) failure = std::max(failure, std::exchange(queue->failure, 0));

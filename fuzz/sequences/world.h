@@ -6,6 +6,7 @@
 #include "acl/acl.h"
 #include "model/arena.h"
 #include "model/call.h"
+#include "model/values.h"
 #include "sequences/queues.h"
 #include "support/descriptors.h"
 #include "support/refusals.h"
@@ -55,11 +56,13 @@ struct World {
 
   // Fills a block behind the library's back, which is safe as nothing is queued on a new one.
   static void upload(const model::Block& block);
+  void fill_with_noise(model::Block& block);
 
   model::Choices& choices;
   const bool strict;
   Queues queues{strict};
   model::Arena arena;
+  model::Random random{0};
   std::vector<uintptr_t> freed;
 
   AllHandles all;

@@ -55,7 +55,11 @@ void damage_tensor(Tensor& tensor, Choices& choices) {
       tensor.storage = choose_integers(choices, choices.below(4));
       return;
     case 5:
-      tensor.dtype = choose_dtype(choices);
+      // An operator's own types get past its first check.
+      tensor.dtype =
+          choices.one_in(2)
+              ? choose_dtype(choices)
+              : choices.among({ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT32, ACL_UINT16, ACL_BOOL});
       return;
     case 6:
       tensor.format = choose_format(choices);

@@ -13,6 +13,12 @@ void Descriptors::create_any_list(model::Choices& choices) {
     lists.add(aclCreateTensorList(nullptr, choices.any<uint64_t>()), {});
     return;
   }
+  if (choices.one_in(16)) {  // Too long to allocate, so it must be refused before it is read.
+    const aclTensor* member = nullptr;
+    const aclTensorList* list = aclCreateTensorList(&member, UINT64_MAX >> choices.below(12));
+    model::require_status("aclCreateTensorList", list == nullptr, true);
+    return;
+  }
   Members members(choices.below(5));
   for (aclTensor*& member : members) member = tensors.pick(choices).handle;
   create_list(members);

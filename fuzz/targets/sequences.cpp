@@ -9,6 +9,7 @@ namespace fuzz {
 namespace {
 
 using model::require_status;
+using model::Space;
 
 constexpr int kMostSteps = 64;
 
@@ -18,6 +19,20 @@ void begin(World& w) {
   w.contexts.add(w.default_context, &w.queues.create(w.default_context));
   w.current_context = w.default_context;
   w.device_uses = 1;
+  // With something to work on from the start, short inputs reach the rules that relate calls.
+  for (const uint32_t flags : {0U, ACL_EVENT_SYNC}) {
+    aclrtStream stream = nullptr;
+    require_status("aclrtCreateStream", aclrtCreateStream(&stream), 0);
+    w.streams.add(stream, &w.queues.create(w.default_context));
+    aclrtEvent event = nullptr;
+    require_status("aclrtCreateEvent",
+                   flags == 0 ? aclrtCreateEvent(&event) : aclrtCreateEventWithFlag(&event, flags),
+                   0);
+    w.events.add(event, {flags});
+  }
+  for (const Space space : {Space::host, Space::pinned, Space::device}) {
+    w.fill_with_noise(w.arena.allocate(64, space));
+  }
 }
 
 // Reads device memory directly, since aclrtMemcpy would refuse to look under queued work.

@@ -53,9 +53,13 @@ class Generator {
     const bool in_place = choices_.one_in(8);
     const size_t out = call_.arguments.size() - 1;
     for (int64_t pair = 0; pair < pairs; ++pair) {
-      const Dims shape = choose_shape(choices_, std::max<int64_t>(recipe_.budget / pairs, 1), 8);
+      const int64_t share = std::max<int64_t>(recipe_.budget / pairs, 1);
+      const Dims shape = choose_shape(choices_, share, 8);
       Tensor x = place(layout(shape, dtype_, in_place ? kDistinct : kAny));
-      if (overlaps_ && !in_place && choices_.one_in(4)) x = shifted_copy_of_earlier();
+      if (overlaps_ && !in_place && choices_.one_in(4)) {
+        // Outputs may be larger than their inputs, so an unchecked chain would grow exponentially.
+        if (Tensor earlier = shifted_copy_of_earlier(); count(earlier) <= share) x = earlier;
+      }
       add(0, x);
       add(out, in_place ? x : choose_partner(x));
     }

@@ -130,7 +130,8 @@ Dims choose_reshape(Choices& choices, const Dims& shape) {
   if (choices.one_in(3)) return {shape.rbegin(), shape.rend()};
   Dims result;
   for (int64_t axes = choices.between(0, 3); axes > 0; --axes) {
-    result.push_back(std::gcd(rest, choices.between(1, 240)));
+    // Anything divides 0, but an empty shape may yet be grown into a vast one.
+    result.push_back(std::gcd(rest == 0 ? 6 : rest, choices.between(1, 240)));
     rest /= result.back();
   }
   result.push_back(rest);

@@ -158,7 +158,7 @@ bool outputs_may_coincide(const Call& call) {
 
 bool has_bad_address(const Tensor& t, const Memory& memory, bool strict) {
   if (t.data % static_cast<uintptr_t>(size_of(component(t.dtype))) != 0) return true;
-  if (byte_span(t).end > Wide{1} << 57) return true;
+  if (byte_span(t).end > kAddressLimit) return true;
   const Block* block = memory.find(t.data);
   if (strict && (block == nullptr || block->space != Space::device)) return true;
   return block != nullptr && block->space != Space::host && !block->span().contains(byte_span(t));

@@ -9,6 +9,9 @@
 
 namespace model {
 
+// No range of bytes may end above this.
+inline constexpr Wide kAddressLimit = Wide{1} << 57;
+
 enum class Product { any, training, inference, atlas_200i, a2, a3, ascend_950 };
 
 // The product that a value of OPENACLNN_SOC names, if it is understood.
