@@ -19,6 +19,7 @@ bool fits_in_memory(uint64_t count, size_t element_size);
 // An uninitialised array. Throws std::bad_alloc.
 template <class T>
 std::unique_ptr<T[]> allocate_array(uint64_t count) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may well be a pointer.
   if (!fits_in_memory(count, sizeof(T))) throw std::bad_alloc();
   return std::unique_ptr<T[]>(new T[count]);
 }

@@ -11,9 +11,12 @@ class FunctionRef;
 template <class Result, class... Args>
 class FunctionRef<Result(Args...)> {
  public:
+  FunctionRef() = default;  // Only to be assigned to.
+
   template <class Callable>
   FunctionRef(const Callable& callable)
-      : callable_(&callable), invoke_([](const void* erased, Args... args) -> Result {
+      : callable_(static_cast<const void*>(&callable)),
+        invoke_([](const void* erased, Args... args) -> Result {
           return (*static_cast<const Callable*>(erased))(std::forward<Args>(args)...);
         }) {}
 

@@ -119,7 +119,7 @@ template <class T>
 void* make_handle(std::unique_ptr<T> object) {
   void* handle = handle_table::insert(object.get(), handle_table::tag(T::kKind));
   static_cast<void>(object.release());
-  return handle;
+  return handle;  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the slot has it, inverted.
 }
 
 // The object behind a live handle, or nullptr.

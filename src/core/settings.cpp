@@ -66,9 +66,10 @@ uint32_t read_threads(Text& problem) {
   constexpr const char* kName = "OPENACLNN_THREADS";
   const std::string_view value = variable(kName);
   if (value.empty()) return usable_cores();
-  const char* const end = value.data() + value.size();
+  const char* const begin = &value.front();
+  const char* const end = begin + value.size();
   uint32_t count = 0;
-  if (std::from_chars(value.data(), end, count).ptr == end && count >= 1 && count <= kMaxThreads) {
+  if (std::from_chars(begin, end, count).ptr == end && count >= 1 && count <= kMaxThreads) {
     return count;
   }
   complain(problem, kName, "a number from 1 to 1024");

@@ -47,7 +47,8 @@ Status invalid(std::string_view pattern, Args... args) {
   return fail(ACLNN_ERR_PARAM_INVALID, pattern, args...);
 }
 
-inline Status require_pointer(int32_t code, const char* name, const void* pointer) {
+template <class T>
+Status require_pointer(int32_t code, const char* name, const T* pointer) {
   return pointer != nullptr ? kOk : fail(code, "{} is NULL", name);
 }
 

@@ -10,7 +10,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <mutex>
-#include <optional>
 #include <thread>
 #include <utility>
 
@@ -39,6 +38,7 @@ bool spin_until(Done done) {
   return true;
 }
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): threads keep to their own cache lines.
 class Pool {
  public:
   // False, with nothing done, if another thread is using the pool or the job is not worth it.
@@ -79,7 +79,7 @@ class Pool {
     int64_t end;
     // The same for all, repeated so that a worker fetches one cache line.
     int64_t seats;
-    std::optional<FunctionRef<void(int64_t)>> task;
+    FunctionRef<void(int64_t)> task;
   };
 
   // Whether the previous small job came so lately that workers would stay awake between them.
@@ -121,7 +121,7 @@ class Pool {
   void work(int64_t seat) {
     const Range& own = ranges_[static_cast<size_t>(seat)];
     const int64_t seats = own.seats;
-    const auto task = *own.task;
+    const auto task = own.task;
     for (int64_t turn = 0; turn < seats; ++turn) {
       Range& range = ranges_[static_cast<size_t>((seat + turn) % seats)];
       while (range.next.load(std::memory_order_relaxed) < range.end) {

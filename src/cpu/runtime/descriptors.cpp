@@ -9,7 +9,8 @@
 namespace openaclnn::cpu {
 namespace {
 
-Status require_given(const char* name, const void* pointer) {
+template <class T>
+Status require_given(const char* name, const T* pointer) {
   return require_pointer(ACLNN_ERR_PARAM_NULLPTR, name, pointer);
 }
 
@@ -28,7 +29,7 @@ Status find_given(const aclTensor* handle, Tensor*& tensor) {
 
 template <class Value, class Read>
 Status get(const aclTensor* handle, const char* name, Value* result, Read read) {
-  TRY(require_given(name, static_cast<void*>(result)));
+  TRY(require_given(name, result));
   Tensor* tensor = nullptr;
   TRY(find_given(handle, tensor));
   *result = read(*tensor);

@@ -13,7 +13,8 @@ OPENACLNN_DESCRIPTOR_FUNCTIONS(OPENACLNN_DECLARE)
 #undef OPENACLNN_DECLARE
 
 // The first check of nearly every aclrt function.
-inline Status require_argument(const char* name, const void* pointer) {
+template <class T>
+Status require_argument(const char* name, const T* pointer) {
   return require_pointer(ACL_ERROR_INVALID_PARAM, name, pointer);
 }
 

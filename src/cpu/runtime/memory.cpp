@@ -18,7 +18,7 @@ constexpr size_t kAlignment = 64;
 // A device rounds sizes up to 32 and may add `padding`. Blocks here have their exact size, so that
 // AddressSanitizer sees every overrun.
 Status allocate(const char* name, void** result, size_t size, size_t padding, BlockKind kind) {
-  TRY(require_argument(name, static_cast<void*>(result)));
+  TRY(require_argument(name, result));
   const size_t largest = SIZE_MAX - 31 - padding;
   if (size == 0 || size > largest) {
     return fail(ACL_ERROR_INVALID_PARAM, "size is {}, but must be from 1 to {}", size, largest);
