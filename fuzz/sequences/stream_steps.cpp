@@ -140,6 +140,7 @@ void wait_for_event(World& w) {
   const bool too_early = event.object && event.object->flags == 0 && !event.object->latest;
   if (CHECKED_CALL(unless_waitable(w, stream, event).when(too_early, ACL_ERROR_RT_PARAM_INVALID),
                    aclrtStreamWaitEvent, stream.handle, event.handle)) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a live event is accepted.
     const auto& [flags, latest, next] = *event.object;
     if (!latest) next->was_awaited_early = true;
     w.queues.submit(**stream.object, {.awaited = latest ? latest : next});

@@ -28,7 +28,7 @@ bool elements_may_coincide(std::span<const Axis> axes) {
 }  // namespace
 
 Flaw judge_extents(View& view) {
-  view.count = view.lowest_byte = view.end_byte = 0;
+  view.count = 0;
   const int64_t least = std::ranges::min(view.axes(), {}, &Axis::extent).extent;
   return least < 0 ? Flaw::negative_extent : least > 0 ? Flaw::count_overflow : Flaw::none;
 }

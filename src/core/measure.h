@@ -34,6 +34,7 @@ inline Flaw measure(View& view, Reach& reach) {
   const TypeInfo& type = info(view.dtype);
   view.size = type.size;
   view.alignment = type.alignment;
+  view.lowest_byte = view.end_byte = 0;
   view.contiguous = true;
   view.may_coincide = false;
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
@@ -43,10 +44,13 @@ int read_choice(Text& problem, const char* name, std::initializer_list<std::stri
 int64_t quota_in_cores() {
   int64_t cores = kMaxThreads;
   if (std::FILE* file = std::fopen("/sys/fs/cgroup/cpu.max", "re")) {
-    long quota = 0;
-    long period = 0;
-    if (std::fscanf(file, "%ld %ld", &quota, &period) == 2 && period > 0) {
-      cores = (quota + period - 1) / period;
+    // "QUOTA PERIOD", or "max PERIOD" for no limit.
+    std::array<char, 64> line{};
+    if (std::fgets(line.data(), line.size(), file) != nullptr) {
+      char* rest = nullptr;
+      const int64_t quota = std::strtol(line.data(), &rest, 10);
+      const int64_t period = std::strtol(rest, nullptr, 10);
+      if (quota > 0 && period > 0) cores = (quota - 1) / period + 1;
     }
     std::fclose(file);
   }

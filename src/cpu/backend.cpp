@@ -62,7 +62,7 @@ Status check_blocks(const Plan& plan, bool strict) {
 
 class CpuBackend final : public Backend {
  public:
-  constexpr CpuBackend() : Backend(kApi) {}
+  constexpr CpuBackend() noexcept : Backend(kApi) {}
 
   const char* name() const override { return "cpu"; }
   bool is_strict() const override { return settings().strict; }

@@ -60,12 +60,12 @@ Status NpuBackend::read_list(const aclTensorList* list, Label /*label*/, Members
 
 Status NpuBackend::read_tensors(const Declaration& declaration,
                                 std::span<const aclTensor* const> handles, Plan& plan) const {
-  std::optional<Descriptor> latest;
+  std::unique_ptr<Descriptor> latest;
   return plan.add_parameter(
       declaration, handles,
       [&](const aclTensor* handle, Label label, const Descriptor*& descriptor) {
         TRY(read_tensor(vendor_, handle, label, latest));
-        descriptor = latest ? &*latest : nullptr;
+        descriptor = latest.get();
         return kOk;
       });
 }

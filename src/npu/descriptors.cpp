@@ -1,7 +1,6 @@
 #include "npu/descriptors.h"
 
 #include <array>
-#include <tuple>
 #include <vector>
 
 #include "core/descriptor.h"
@@ -64,7 +63,7 @@ Status read_list(const Vendor& vendor, const aclTensorList* list, Members& membe
 }
 
 Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label,
-                   std::optional<Descriptor>& descriptor) {
+                   std::unique_ptr<Descriptor>& descriptor) {
   Dims extents;
   Dims strides;
   Dims storage;
@@ -88,7 +87,7 @@ Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label,
   if (strides.span().size() < rank) {
     return invalid("{} has {} strides, but needs {}", label, strides.span().size(), rank);
   }
-  descriptor.emplace(fields);
+  descriptor = std::make_unique<Descriptor>(fields);
   return kOk;
 }
 
@@ -112,7 +111,8 @@ Status VendorArgument::describe(const Vendor& vendor, const Parameter& parameter
   list_ = {vendor.api.aclCreateTensorList(handles.data(), handles.size()),
            vendor.api.aclDestroyTensorList};
   TRY(require_created("aclCreateTensorList", list()));
-  for (Owned<aclTensor>& member : members) std::ignore = member.release();
+  // NOLINTNEXTLINE(bugprone-unused-return-value): the list owns them now.
+  for (Owned<aclTensor>& member : members) static_cast<void>(member.release());
   return kOk;
 }
 

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <span>
 
 #include "backend/backend.h"
@@ -15,7 +14,7 @@ namespace openaclnn::npu {
 
 Status read_list(const Vendor& vendor, const aclTensorList* list, Members& members);
 Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label,
-                   std::optional<Descriptor>& descriptor);
+                   std::unique_ptr<Descriptor>& descriptor);
 
 // A new descriptor of the vendor's for one argument, or a list that owns its members.
 class VendorArgument {

@@ -32,6 +32,7 @@ std::string probe(const std::string& variables, const std::string& arguments = "
   const std::string command =
       "env -u ASCEND_HOME_PATH -u OPENACLNN_BACKEND STANDIN_CHECK_LEAKS=1 " + variables +
       shell_word(program) + arguments + " 2>&1";
+  // NOLINTNEXTLINE(bugprone-command-processor): the shell sets up the probe's environment.
   FILE* pipe = popen(command.c_str(), "r");
   std::string output;
   std::array<char, 256> line{};

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <string>
 #include <utility>
 
 namespace standin {
@@ -11,7 +12,7 @@ namespace {
 
 int from_environment(const char* name, int otherwise) {
   const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? std::atoi(value) : otherwise;
+  return value != nullptr && *value != '\0' ? std::stoi(value) : otherwise;
 }
 
 struct Ledger {
