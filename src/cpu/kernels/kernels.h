@@ -8,6 +8,7 @@
 
 #include "core/dtype.h"
 #include "core/status.h"
+#include "cpu/kernels/element.h"
 
 namespace openaclnn::cpu {
 
@@ -62,6 +63,12 @@ struct Updates {
   const std::byte* values;
   int64_t value_size;
   int64_t count;
+
+  // Negative indices come out too large.
+  uint64_t position(int64_t i) const {
+    return static_cast<uint64_t>(index_size == 8 ? load<int64_t>(indices, i)
+                                                 : load<int32_t>(indices, i));
+  }
 };
 
 // The positions that one thread updates, and buffers as long as the updates that it picks from.
@@ -74,6 +81,10 @@ struct Ownership {
 
 using PatchKernel = void (*)(const Patch&);
 using RowKernel = void (*)(const Row&);
+
+// Applies updates in order to `limit` adjacent elements. It gives up, returning false, at an index
+// outside them: even a caller who changes the indices meanwhile cannot make it write elsewhere.
+using ScatterKernel = bool (*)(std::byte* target, int64_t limit, const Updates& updates);
 
 struct Kernels {
   const char* name;
@@ -93,6 +104,9 @@ struct Kernels {
 
   // Copies the owned updates to the buffers, in order, and counts them.
   int64_t (*select_updates)(const Updates&, const Ownership&);
+
+  // Accumulates FLOAT16 with the processor's own conversions, or is nullptr.
+  ScatterKernel accumulate_f16;
 
   // Orders streamed stores before the thread's later ones.
   void (*finish_streaming)();

@@ -105,6 +105,7 @@ constinit const Kernels kKernels = {
     .find_cast = find_cast,
     .all_below = all_below,
     .select_updates = select_updates,
+    .accumulate_f16 = nullptr,
     .finish_streaming = [] {},
 };
 

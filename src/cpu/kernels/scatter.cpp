@@ -103,6 +103,8 @@ int64_t select(const Updates& updates, const Ownership owned) {
 
 ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, bool prefetch) {
   if (accumulate) {
+    const ScatterKernel native = dtype == ACL_FLOAT16 ? current_kernels().accumulate_f16 : nullptr;
+    if (native != nullptr) return native;
     return with_type(dtype,
                      [&]<class T>(T) { return variant<Wrapping<T>, true>(index_size, prefetch); });
   }

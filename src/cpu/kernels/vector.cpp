@@ -50,6 +50,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Each of the others builds on this one.
 #include "cpu/kernels/vector/rows.inc"
 // These are independent.
+#include "cpu/kernels/vector/accumulate.inc"
 #include "cpu/kernels/vector/copy.inc"
 #include "cpu/kernels/vector/gather.inc"
 #include "cpu/kernels/vector/half.inc"
@@ -75,6 +76,7 @@ constexpr Kernels table(const char* name) {
           .find_cast = find_cast,
           .all_below = all_below,
           .select_updates = select_updates,
+          .accumulate_f16 = accumulate_f16,
           .finish_streaming = finish_streaming};
 }
 
