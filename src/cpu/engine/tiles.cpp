@@ -95,6 +95,7 @@ class TileRunner {
 
 void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share) {
   widen_elements(nest, transform);
+  int64_t tile_bytes = pass.tile_bytes;
   if (nest.depth == 1) {
     const Loop row = nest.loop_array[0];
     if (transform.is_copy()) {
@@ -105,13 +106,16 @@ void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share) {
           row_patch(nest.dst + first * row.dst_step, nest.src + first * row.src_step,
                     {end - first, row.dst_step, row.src_step}, transform.dst_size(), pass.stream));
     }
+    // Spreading results is slow, and the next reads go on meanwhile only if it comes in small
+    // turns.
+    if (row.dst_step != transform.dst_size()) tile_bytes /= 16;
     nest.loop_array[nest.depth++] = {1, 0, 0};
   }
 
   const std::span loops = nest.loops();
   const int64_t widest = std::max(transform.src_size(), transform.dst_size());
   Extents tile =
-      choose_tile(loops, transform.src_size(), std::max<int64_t>(pass.tile_bytes / widest, 1));
+      choose_tile(loops, transform.src_size(), std::max<int64_t>(tile_bytes / widest, 1));
   const size_t partner = choose_partner(loops, tile);
   std::rotate(&loops[1], &loops[partner], &loops[partner] + 1);
   std::rotate(&tile[1], &tile[partner], &tile[partner] + 1);

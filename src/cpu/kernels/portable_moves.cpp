@@ -9,13 +9,14 @@
 namespace openaclnn::cpu::portable {
 namespace {
 
-template <class T>
+template <class T, bool kPrefetch = false>
 void copy_elements(std::byte* dst, const std::byte* src, Loop loop) {
   int64_t i = 0;
   // Loads go first, so that none waits to learn whether a store affects it.
   for (; i + 4 <= loop.extent; i += 4) {
     const std::byte* from = src + i * loop.src_step;
     std::byte* to = dst + i * loop.dst_step;
+    if constexpr (kPrefetch) prefetch<2>(to, 256 * loop.dst_step);
     const T a = load<T>(from);
     const T b = load<T>(from + loop.src_step);
     const T c = load<T>(from + 2 * loop.src_step);
@@ -48,9 +49,14 @@ void copy_strided(const Patch& patch) {
   Loop inner = patch.inner;
   Loop outer = patch.outer;
   if (inner.extent < kShortLoop && outer.extent > inner.extent) std::swap(inner, outer);
+  // Stores with gaps cannot be streamed: each line must be read, so ask for it early.
+  const bool prefetch =
+      inner.dst_step > std::max<int64_t>(patch.size, 4) && inner.dst_step < kCacheLine;
   with_size(patch.size, [=, dst = patch.dst, src = patch.src]<class T>(T) {
     for (int64_t row = 0; row < outer.extent; ++row) {
-      copy_elements<T>(dst + row * outer.dst_step, src + row * outer.src_step, inner);
+      std::byte* to = dst + row * outer.dst_step;
+      const std::byte* from = src + row * outer.src_step;
+      prefetch ? copy_elements<T, true>(to, from, inner) : copy_elements<T>(to, from, inner);
     }
   });
 }
