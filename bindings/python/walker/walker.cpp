@@ -50,7 +50,7 @@ PyObject* create_tensors(PyObject* /*module*/, PyObject* arguments) {
   unsigned long long create = 0;
   if (PyArg_ParseTuple(arguments, "y#KK", &records, &size, &handles, &create) == 0) return nullptr;
   const auto* next = reinterpret_cast<const int64_t*>(records);
-  const int64_t* end = next + size / sizeof(int64_t);
+  const auto* end = reinterpret_cast<const int64_t*>(records + size);
   for (auto* handle = reinterpret_cast<aclTensor**>(handles); next != end; ++handle) {
     *handle = walker::create_tensor(reinterpret_cast<decltype(&aclCreateTensor)>(create), next);
     if (*handle == nullptr) return PyBool_FromLong(0);
