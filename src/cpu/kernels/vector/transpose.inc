@@ -50,6 +50,7 @@ void transpose_with(D d, const Weave job) {
   constexpr int64_t kWidth = kVectors * kPerVector;
   // Processors follow too few streams to prefetch this themselves. It is the next tile's part.
   constexpr int64_t kAhead = 4 * kCacheLine;
+  const bool scattered = !kStream && job.pitch != job.row_bytes();
   const int64_t count = std::ssize(job.sources);
   for (int64_t first = 0; first < count; first += kWidth) {
     const int64_t k = std::min(first, count - kWidth);
@@ -60,6 +61,9 @@ void transpose_with(D d, const Weave job) {
       if constexpr (kWidth >= 4) {
         const std::byte* const* quarter = sources + (next / kSide & 3) * (kWidth / 4);
         for (int64_t q = 0; q < kWidth / 4; ++q) prefetch<2>(quarter[q], i * kSize + kAhead);
+      }
+      for (int64_t row = 0; scattered && row < kSide; ++row) {
+        prefetch<2>(job.dst, (i + kAhead / kSize + row) * job.pitch + k * kSize);
       }
       hn::Vec<D> rows[kVectors][kSide];
       HWY_UNROLL(4)
