@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Builds the fuzz targets for ClusterFuzzLite and OSS-Fuzz. CMake takes the compilers and all
-# sanitizer flags from their CC, CXX, CFLAGS and CXXFLAGS.
+# Builds the fuzz targets for ClusterFuzzLite and OSS-Fuzz. The compilers and all sanitizer flags
+# are theirs. CMake would read CFLAGS and CXXFLAGS by itself, but only in a fresh folder.
 set -euo pipefail
 
 project="$SRC/${OPENACLNN_FOLDER:-openaclnn}"
 cmake -S "$project" -B "$WORK/build" -G Ninja -DCMAKE_BUILD_TYPE=Sanitize -DBUILD_TESTING=OFF \
+  -DCMAKE_C_FLAGS="$CFLAGS" -DCMAKE_CXX_FLAGS="$CXXFLAGS" \
   -DOPENACLNN_FUZZ=ON -DOPENACLNN_FUZZING_ENGINE="$LIB_FUZZING_ENGINE"
 cmake --build "$WORK/build" --target fuzzers
 

@@ -23,7 +23,7 @@ int main(int argc, char** argv) try {
   if (paths.empty()) throw std::runtime_error("no inputs: name some files or folders");
   std::sort(paths.begin(), paths.end());
 
-  size_t kernel_runs = 0;
+  size_t valid_calls = 0;
   for (const fs::path& path : paths) {
     std::ifstream file(path, std::ios::binary);
     if (!file) throw std::runtime_error("cannot read " + path.string());
@@ -31,9 +31,11 @@ int main(int argc, char** argv) try {
     // Said first, so that the last line before a crash names its input.
     std::printf("%s\n", path.c_str());
     std::fflush(stdout);
-    kernel_runs += fuzz::try_bytes(bytes) ? 1 : 0;
+    valid_calls += fuzz::try_bytes(bytes) ? 1 : 0;
   }
-  std::printf("%zu inputs passed, %zu ran a kernel\n", paths.size(), kernel_runs);
+  std::printf("%zu inputs passed", paths.size());
+  if (valid_calls > 0) std::printf(", %zu of them valid calls", valid_calls);
+  std::printf("\n");
 } catch (const std::exception& error) {
   std::fprintf(stderr, "error: %s\n", error.what());
   return 1;

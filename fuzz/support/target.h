@@ -6,7 +6,7 @@
 namespace fuzz {
 
 // Tries one input, and throws model::Mismatch if the library gets it wrong. It must leave the
-// library as it found it. Returns whether a kernel ran, rather than only checks.
+// library as it found it. An operator's target returns whether its call succeeded.
 bool try_input(model::Choices& choices);
 
 // try_input() for an engine or the replayer: on the CPU back end, and aborting on a mismatch.
