@@ -37,12 +37,12 @@ expect_line() {
   grep -qxF "$line" <<<"$output" || die "no line '$line' in:"$'\n'"$output"
 }
 
-# code_blocks LANGUAGE OPEN CLOSE: prints the code on that language's page of the docs, with each
-# block between the lines OPEN and CLOSE. Fails if there is none.
+# code_blocks LANGUAGE OPEN CLOSE: prints that language's code in the README and on its page, with
+# each block between the lines OPEN and CLOSE. Fails if there is none.
 code_blocks() {
   awk -v language="$1" -v opening="$2" -v closing="$3" '
     $0 == "```" language { print opening; inside = found = 1; next }
     $0 == "```" && inside { print closing; inside = 0 }
     inside
-    END { exit !found }' "$root/docs/$1.md"
+    END { exit !found }' "$root/README.md" "$root/docs/$1.md"
 }
