@@ -61,8 +61,7 @@ add_test(NAME abi_library COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/abi/check_library
   "${CMAKE_READELF}")
 set_tests_properties(abi_headers abi_library PROPERTIES LABELS abi)
 
-foreach(folder model property npu bench)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(model)
+add_subdirectory(property)
+add_subdirectory(npu)
+add_subdirectory(bench)
