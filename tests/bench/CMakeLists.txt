@@ -3,13 +3,15 @@
 if(TARGET openaclnn)
   set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
   find_package(benchmark QUIET)
-  if(NOT benchmark_FOUND)
+  find_package(Python 3.11 QUIET COMPONENTS Interpreter Development.Module)
+  if(NOT benchmark_FOUND OR NOT Python_FOUND)
     return()
   endif()
 else()
   cmake_minimum_required(VERSION 3.21)
   project(openaclnn_bench CXX)
   find_package(benchmark REQUIRED)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   add_library(openaclnn SHARED IMPORTED)
   set_target_properties(
     openaclnn PROPERTIES IMPORTED_LOCATION "${OPENACLNN_LIBRARY}"
@@ -21,9 +23,9 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 find_package(Threads REQUIRED)
 
-add_library(bench_driver MODULE native/driver.cpp native/limit.cpp)
+add_library(bench_driver MODULE native/builtin.cpp native/driver.cpp native/limit.cpp)
 set_target_properties(bench_driver PROPERTIES CXX_VISIBILITY_PRESET default)
-target_link_libraries(bench_driver PRIVATE openaclnn Threads::Threads)
+target_link_libraries(bench_driver PRIVATE openaclnn Python::Module Threads::Threads)
 
 add_executable(bench_overhead native/overhead.cpp)
 target_link_libraries(bench_overhead PRIVATE openaclnn benchmark::benchmark_main)

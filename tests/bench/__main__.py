@@ -11,8 +11,14 @@ from .calls import Workload
 from .library import Library
 from .limit import limits
 from .peers import peers
+from .sampling import sampled
 from .timing import Contender, run_for, separate_cores, take_turns
 from .workloads import groups
+
+
+def _numbers(text: str) -> range:
+    first, _, last = text.partition("-")
+    return range(int(first), int(last or first) + 1)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -23,6 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("patterns", nargs="*", metavar="GLOB", help="rows or groups, as 'copy_*' or Headline")
+    add("--sample", nargs="+", type=_numbers, metavar="N[-M]", help="time these random calls instead")
     add("--list", action="store_true", help="name the rows and stop")
     add("--quick", action="store_true", help="take 3 samples of each contender, not 11")
     add("--verbose", action="store_true", help="also print the time of every contender")
@@ -60,7 +67,7 @@ def _measure(workload: Workload, library: Library, rounds: int) -> report.Result
         try:
             check_agreement(call, contenders)
         except RuntimeError as error:
-            raise SystemExit(f"error: {workload.name}: {error}") from error
+            raise SystemExit(f"error: {workload.name}: {error} {library.last_message()}") from error
         contenders += limits(call, library.driver, library.threads)
         return report.Result(workload, take_turns(contenders, rounds, workload.cold))
 
@@ -75,7 +82,10 @@ def _repeat(workload: Workload, library: Library, seconds: float) -> None:
 
 def main() -> None:
     options = _parser().parse_intermixed_args()
-    selected = _select(options.patterns)
+    if options.sample:
+        selected = {"Random calls": [sampled(n) for numbers in options.sample for n in numbers]}
+    else:
+        selected = _select(options.patterns)
     workloads = [workload for rows in selected.values() for workload in rows]
     if options.list:
         print(*(workload.name for workload in workloads), sep="\n")

@@ -1,7 +1,7 @@
 """openaclnn's C ABI, called through native/driver.cpp with descriptors that are built once."""
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from ctypes import c_char_p, c_int, c_int64, c_uint64, c_void_p
 from pathlib import Path
@@ -18,6 +18,7 @@ from .calls import (
     InplaceZero,
     Stack,
 )
+from .driver import Driver
 from .operands import BF16, F32
 
 ACL_FORMAT_ND = 2
@@ -44,7 +45,7 @@ class Library:
     def __init__(self, library: Path, driver: Path) -> None:
         # Loaded first, it satisfies the driver's dependency whatever its file is called.
         self._api = api = ctypes.CDLL(str(library))
-        self.driver = ctypes.CDLL(str(driver))
+        self.driver = Driver(driver)
         api.aclCreateTensor.restype = api.aclCreateTensorList.restype = c_void_p
         api.aclCreateTensor.argtypes = (
             c_void_p,
@@ -72,10 +73,10 @@ class Library:
     @instruction_set.setter
     def instruction_set(self, name: str) -> None:
         if self._api.openaclnnSetInstructionSet(name.encode()):
-            raise self._refusal()
+            raise RuntimeError(self.last_message())
 
-    def _refusal(self) -> RuntimeError:
-        return RuntimeError((self._api.aclGetRecentErrMsg() or b"no message").decode())
+    def last_message(self) -> str:
+        return str((self._api.aclGetRecentErrMsg() or b"").decode())
 
     def _describe(self, x: Array) -> int:
         strides = [stride // x.itemsize for stride in x.strides]
@@ -96,7 +97,7 @@ class Library:
         )
         return handle
 
-    def _bind(self, call: Call, cleanup: ExitStack) -> tuple[Callable[[object], int], Operands]:
+    def _bind(self, call: Call, cleanup: ExitStack) -> tuple[str, Operands]:
         def one(x: Array) -> int:
             handle = self._describe(x)
             cleanup.callback(self._api.aclDestroyTensor, handle)
@@ -108,32 +109,24 @@ class Library:
             cleanup.callback(self._api.aclDestroyTensorList, handle)
             return handle
 
-        driver = self.driver
         match call:
             case ForeachCopy(xs, ys):
-                return driver.bench_copy, Operands(many(xs), many(ys))
+                return "bench_copy", Operands(many(xs), many(ys))
             case ForeachSubScalar(xs, value, ys):
                 scalar = np.array([value], F32 if xs[0].dtype == BF16 else xs[0].dtype)
                 cleanup.callback(lambda: scalar)  # Keeps it alive for as long as its descriptor.
-                return driver.bench_sub, Operands(many(xs), many(ys), source=one(scalar))
+                return "bench_sub", Operands(many(xs), many(ys), source=one(scalar))
             case InplacePut(target, index, source, accumulate):
-                return driver.bench_put, Operands(
+                return "bench_put", Operands(
                     target=one(target), index=one(index), source=one(source), attribute=accumulate
                 )
             case Stack(xs, dim, out):
-                return driver.bench_stack, Operands(many(xs), target=one(out), attribute=dim)
+                return "bench_stack", Operands(many(xs), target=one(out), attribute=dim)
             case InplaceZero(target):
-                return driver.bench_zero, Operands(target=one(target))
+                return "bench_zero", Operands(target=one(target))
 
     @contextmanager
     def action(self, call: Call) -> Iterator[Action]:
         """A function that plans `call`, launches it and waits for it."""
         with ExitStack() as cleanup:
-            function, operands = self._bind(call, cleanup)
-            reference = ctypes.byref(operands)
-
-            def run() -> None:
-                if function(reference):
-                    raise self._refusal()
-
-            yield run
+            yield self.driver.bind(*self._bind(call, cleanup))

@@ -2,11 +2,11 @@
 
 import ctypes
 from ctypes import c_int64, c_void_p
-from functools import partial
 
 import numpy as np
 
 from .calls import Array, Call, InplacePut, InplaceZero, written
+from .driver import Driver
 from .operands import CACHE_LINE, U8, filled
 from .timing import Contender
 
@@ -52,7 +52,7 @@ def _operands(call: Call) -> tuple[Array, Array | None, Array | None]:
     return filled((size,), U8), filled((size,), U8), None
 
 
-def limits(call: Call, driver: ctypes.CDLL, threads: int) -> list[Contender]:
+def limits(call: Call, driver: Driver, threads: int) -> list[Contender]:
     """Each raw way to move the bytes of `call`, on one thread and on `threads`."""
     ways, counts = ["libc", "store", "stream"], sorted({1, threads})
     if isinstance(call, InplacePut):
@@ -63,7 +63,7 @@ def limits(call: Call, driver: ctypes.CDLL, threads: int) -> list[Contender]:
         Contender(
             "limit",
             f"{way}/{count}",
-            partial(driver[f"limit_{way}"], ctypes.byref(Transfer(*operands, count))),
+            driver.bind(f"limit_{way}", Transfer(*operands, count)),
             exact=False,
         )
         for way in ways

@@ -16,6 +16,7 @@ from .library import Library
 from .timing import Contender, Family
 
 COLUMNS = ("Workload", "openaclnn", "PyTorch", "NumPy", "Limit", "Ratio", "Floor", "Of limit", "")
+NAME_WIDTH = 28  # A longer name follows its figures.
 FAMILIES: tuple[Family, ...] = ("ours", "torch", "numpy", "limit")
 
 
@@ -54,7 +55,10 @@ def cells(result: Result) -> tuple[str, ...]:
 
 
 def line(row: Sequence[str]) -> str:
-    return (f"{row[0]:28}" + "".join(f"{cell:>10}" for cell in row[1:])).rstrip()
+    name, figures = row[0], "".join(f"{cell:>10}" for cell in row[1:])
+    if len(name) > NAME_WIDTH:
+        return f"{'':{NAME_WIDTH}}{figures}  {name}"
+    return f"{name:{NAME_WIDTH}}{figures}".rstrip()
 
 
 def summary(results: Sequence[Result]) -> str:

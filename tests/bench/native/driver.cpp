@@ -9,7 +9,7 @@ aclnnStatus wait_after(aclnnStatus launched) {
 
 }  // namespace
 
-// One record serves every operator: ctypes charges for each argument that it converts.
+// One record serves every operator, so that all have the signature of a BoundCall.
 struct Operands {
   const aclTensorList* inputs;
   const aclTensorList* outputs;

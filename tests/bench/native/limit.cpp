@@ -75,8 +75,6 @@ class Team {
   std::atomic<int64_t> busy_ = 0;
 };
 
-Team team;
-
 void library_call(const Transfer& t, int64_t begin, int64_t end) {
   const auto size = static_cast<size_t>(end - begin);
   if (t.from != nullptr) {
@@ -133,19 +131,25 @@ Kernel scatter_for(int64_t element_size) {
 }
 
 template <bool accumulate>
-void run_scatter(const Transfer& t) {
-  team.run(t.index_size == 4 ? scatter_for<int32_t, accumulate>(t.element_size)
-                             : scatter_for<int64_t, accumulate>(t.element_size),
-           t);
+Kernel scatter_for(const Transfer& t) {
+  return t.index_size == 4 ? scatter_for<int32_t, accumulate>(t.element_size)
+                           : scatter_for<int64_t, accumulate>(t.element_size);
+}
+
+// Returns the status of success, as the operators do.
+int run(Kernel kernel, const Transfer& transfer) {
+  static Team team;
+  team.run(kernel, transfer);
+  return 0;
 }
 
 }  // namespace
 
 // The first three fill with zeros if `from` is null.
 extern "C" {
-void limit_libc(const Transfer* t) { team.run(library_call, *t); }
-void limit_store(const Transfer* t) { team.run(vector_loop<false>, *t); }
-void limit_stream(const Transfer* t) { team.run(vector_loop<true>, *t); }
-void limit_scatter(const Transfer* t) { run_scatter<false>(*t); }
-void limit_scatter_add(const Transfer* t) { run_scatter<true>(*t); }
+int limit_libc(const Transfer* t) { return run(library_call, *t); }
+int limit_store(const Transfer* t) { return run(vector_loop<false>, *t); }
+int limit_stream(const Transfer* t) { return run(vector_loop<true>, *t); }
+int limit_scatter(const Transfer* t) { return run(scatter_for<false>(*t), *t); }
+int limit_scatter_add(const Transfer* t) { return run(scatter_for<true>(*t), *t); }
 }
