@@ -12,7 +12,7 @@ from .library import Library
 from .limit import limits
 from .peers import peers
 from .sampling import sampled
-from .timing import Contender, run_for, separate_cores, take_turns
+from .timing import SPIN_SECONDS, Contender, run_for, separate_cores, take_turns
 from .workloads import groups
 
 
@@ -75,7 +75,7 @@ def _measure(workload: Workload, library: Library, rounds: int) -> report.Result
 def _repeat(workload: Workload, library: Library, seconds: float) -> None:
     call = workload.make()
     with library.action(call) as run:
-        run()
+        run_for(run, SPIN_SECONDS)
         with separate_cores():
             print(report.line([workload.name, report.duration(seconds / run_for(run, seconds))]))
 

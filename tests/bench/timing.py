@@ -86,7 +86,7 @@ def take_turns(contenders: Sequence[Contender], rounds: int, cold: bool) -> dict
     """The median seconds per call of each contender."""
     for contender in contenders:  # Starts every pool of threads before they are pinned.
         contender.prepare()
-        contender.run()
+        run_for(contender.run, SPIN_SECONDS)
     samples: dict[Contender, list[float]] = {contender: [] for contender in contenders}
 
     def has_a_chance(contender: Contender) -> bool:

@@ -18,28 +18,55 @@ inline int64_t traffic_of(const View& from, const View& to) {
 void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass,
                   Share share);
 
+// A move between adjacent elements.
+struct Run {
+  Run(const View& from, const View& to, const Pass& pass)
+      : dst(to.first()),
+        src(from.first()),
+        count(from.count),
+        kernels(&pass.kernels),
+        stream(pass.stream) {}
+
+  [[gnu::always_inline]] void move(const Transform& transform, Share share) const {
+    const auto [first, end] = share.of_row(count);
+    std::byte* to = dst + first * transform.dst_size();
+    const std::byte* from = src + first * transform.src_size();
+    const int64_t bytes = (end - first) * transform.dst_size();
+    if (!transform.is_copy()) {
+      transform.apply(to, from, end - first, stream);
+    } else if (stream && bytes > 0) {
+      kernels->copy_rows(row_patch(to, from, {bytes, 1, 1}, 1, true));
+    } else {
+      std::memcpy(to, from, static_cast<size_t>(bytes));
+    }
+  }
+
+  std::byte* dst;
+  const std::byte* src;
+  int64_t count;
+  const Kernels* kernels;
+  bool stream;
+};
+
 // Does a share of writing `from`, in row-major order, to the first row-major positions of `to`.
 // They do not overlap, unless they are the same elements and the transform is no copy.
 [[gnu::always_inline]] inline void move(const View& from, const View& to,
                                         const Transform& transform, const Pass& pass, Share share) {
   if (from.empty()) return;
   if (!from.contiguous || !to.contiguous) return move_strided(from, to, transform, pass, share);
-  const auto [first, end] = share.of_row(from.count);
-  std::byte* dst = to.first() + first * to.size;
-  const std::byte* src = from.first() + first * from.size;
-  const int64_t bytes = (end - first) * to.size;
-  if (!transform.is_copy()) {
-    transform.apply(dst, src, end - first, pass.stream);
-  } else if (pass.stream && bytes > 0) {
-    pass.kernels.copy_rows(row_patch(dst, src, {bytes, 1, 1}, 1, true));
-  } else {
-    std::memcpy(dst, src, static_cast<size_t>(bytes));
-  }
+  Run(from, to, pass).move(transform, share);
 }
 
 // All of it, on several threads if it is large.
 inline void move(const View& from, const View& to, const Transform& transform, const Pass& pass) {
-  pass.split(traffic_of(from, to), [&](Share share) { move(from, to, transform, pass, share); });
+  if (from.empty()) return;
+  if (from.contiguous && to.contiguous) {
+    pass.split(traffic_of(from, to),
+               [run = Run(from, to, pass), transform](Share share) { run.move(transform, share); });
+  } else {
+    pass.split(traffic_of(from, to),
+               [&](Share share) { move_strided(from, to, transform, pass, share); });
+  }
 }
 
 // A plain copy, as a pass of its own.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/function_ref.h"
+#include "cpu/engine/task.h"
 #include "cpu/engine/thresholds.h"
 #include "cpu/kernels/kernels.h"
 
@@ -28,6 +29,7 @@ struct Share {
 
  private:
   int64_t scale(int64_t part, int64_t units) const {
+    if (int64_t product = 0; !__builtin_mul_overflow(part, units, &product)) return product / whole;
     __extension__ using Wide = __int128;
     return static_cast<int64_t>(Wide{part} * units / whole);
   }
@@ -49,10 +51,12 @@ class Pass {
   static int64_t threads();
 
   // Calls `work` with shares that make up the whole, on several threads if the traffic warrants.
+  // Each thread gets a copy of it.
   template <class Work>
   void split(int64_t traffic, Work work) const {
-    if (is_parallel(traffic)) return split_evenly(traffic, work);
-    work(Share{});
+    if (!is_parallel(traffic)) return work(Share{});
+    const Division division(traffic);
+    run(traffic, division.tasks, [division, work](int64_t index) { work(division[index]); });
   }
 
   // The same for `count` independent items, cut by bytes wherever the items end.
@@ -64,8 +68,29 @@ class Pass {
   int64_t tile_bytes = thresholds().tile_bytes;
 
  private:
-  void split_evenly(int64_t traffic, FunctionRef<void(Share)> work) const;
-  void run(int64_t traffic, int64_t tasks, FunctionRef<void(int64_t)> task) const;
+  // Equal shares, except that the first is larger by what the caller does while the others start.
+  struct Division {
+    static constexpr int64_t kWeight = 256;
+
+    explicit Division(int64_t traffic);
+    Share operator[](int64_t task) const {
+      return {task > 0 ? task * kWeight + lead : 0, (task + 1) * kWeight + lead,
+              tasks * kWeight + lead};
+    }
+
+    int32_t tasks;
+    int32_t lead;
+  };
+
+  template <class Body>
+  void run(int64_t traffic, int64_t tasks, Body body) const {
+    dispatch(traffic, tasks,
+             [body, fence = stream ? kernels.finish_streaming : nullptr](int64_t index) {
+               body(index);
+               if (fence != nullptr) fence();
+             });
+  }
+  void dispatch(int64_t traffic, int64_t tasks, const Task& task) const;
   void finish() const {
     if (stream) kernels.finish_streaming();
   }

@@ -1,15 +1,14 @@
 #include "cpu/engine/pool.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
-#include <condition_variable>
 #include <csignal>
 #include <cstdlib>
-#include <mutex>
 #include <thread>
 #include <utility>
 
@@ -26,25 +25,52 @@ constexpr std::chrono::microseconds kSpinTime{50};
 // Spins until `done`, or returns false after kSpinTime.
 template <class Done>
 bool spin_until(Done done) {
-  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  constexpr uint32_t kTurnsPerLook = 64;  // At the clock, which most waits are too short to need.
+  std::chrono::steady_clock::time_point deadline;
   for (uint32_t turn = 1; !done(); ++turn) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
 #elif defined(__aarch64__)
     asm volatile("yield");
 #endif
-    if (turn % 32 == 0 && std::chrono::steady_clock::now() > deadline) return false;
+    if (turn % kTurnsPerLook != 0) continue;
+    const auto now = std::chrono::steady_clock::now();
+    if (turn == kTurnsPerLook) deadline = now + kSpinTime;
+    if (now > deadline) return false;
+    std::this_thread::yield();  // The thread that is waited for may need this very core.
   }
   return true;
 }
 
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): threads keep to their own cache lines.
+enum class State : uint8_t { idle, offered, working, dismissed };
+
+// All that a thread needs for a job, in one pair of cache lines. It starts on tasks of its own,
+// so that a repeated call finds its data in the same core's cache, and then helps the others.
+struct alignas(128) Seat {
+  std::atomic<State> state;
+  uint16_t seats_to_visit;
+  std::atomic<int32_t> next;
+  int32_t end;
+  Task task;
+};
+static_assert(sizeof(Seat) == 128);
+
+class Pool;
+
+struct Worker {
+  Pool* pool;
+  pthread_t thread;
+  sem_t alarm;
+  std::atomic<bool> asleep;  // Whoever clears it, other than the worker, rings the alarm.
+};
+
+// Seat 0 is the caller's, and seat i is always that of worker i.
 class Pool {
  public:
   // False, with nothing done, if another thread is using the pool or the job is not worth it.
-  bool try_run(const Job& job, int64_t threads) {
+  bool try_run(const Job& job, size_t threads) {
     if (in_use_.load(std::memory_order_relaxed) || in_use_.exchange(true)) return false;
-    const bool worthwhile = job.worth_waking || sleepers_ < workers_ || is_in_a_burst();
+    const bool worthwhile = job.worth_waking || (hired_ > 0 && !workers_[1].asleep) || in_a_burst();
     if (worthwhile) run(job, threads);
     in_use_.store(false, std::memory_order_release);
     return worthwhile;
@@ -54,157 +80,122 @@ class Pool {
   void stop() {
     // During exit() another thread may be in a call. Its workers then end with the process.
     if (in_use_.exchange(true)) return;
-    stopping_ = true;
-    door_ = Door{++round_, 0, 0};
-    {
-      const std::scoped_lock lock(mutex_);
-      wakeup_.notify_all();
-    }
-    for (int64_t i = 0; i < workers_; ++i) pthread_join(threads_[static_cast<size_t>(i)], nullptr);
+    signal(hired_ + 1, State::dismissed);
+    for (size_t i = 1; i <= hired_; ++i) pthread_join(workers_[i].thread, nullptr);
   }
 
  private:
-  // One word, so that a worker learns of a job and takes a seat in a single exchange with the
-  // caller's cache.
-  struct alignas(8) Door {
-    uint32_t round;
-    uint16_t next_seat;  // Counts down; 0 means that the door is shut. The caller has seat 0.
-    uint16_t inside;
-  };
-
-  // Each seat starts on tasks of its own, so that a repeated call finds its data in the same
-  // core's cache, and then helps the others.
-  struct alignas(64) Range {
-    std::atomic<int64_t> next;
-    int64_t end;
-    // The same for all, repeated so that a worker fetches one cache line.
-    int64_t seats;
-    FunctionRef<void(int64_t)> task;
-  };
-
   // Whether the previous small job came so lately that workers would stay awake between them.
-  bool is_in_a_burst() {
+  bool in_a_burst() {
     const auto now = std::chrono::steady_clock::now();
     return now - std::exchange(last_small_job_, now) < 2 * kSpinTime;
   }
 
-  void run(const Job& job, int64_t threads) {
-    start_workers(threads - 1);
-    const int64_t seats = std::min(threads, workers_ + 1);
-    for (int64_t seat = 0; seat < seats; ++seat) {
-      Range& range = ranges_[static_cast<size_t>(seat)];
-      range.next.store(job.count * seat / seats, std::memory_order_relaxed);
-      range.end = job.count * (seat + 1) / seats;
-      range.seats = seats;
-      range.task = job.task;
+  void run(const Job& job, size_t threads) {
+    if (hired_ + 1 < threads) hire(threads - 1);
+    const size_t seats = std::min(threads, hired_ + 1);
+    const auto count = static_cast<size_t>(job.count);
+    for (size_t i = 0; i < seats; ++i) {
+      Seat& seat = seats_[i];
+      seat.task = job.task;
+      // With one task each, a worker would only be late from looking for more.
+      seat.seats_to_visit = static_cast<uint16_t>(i > 0 && count == seats ? 0 : seats);
+      seat.next.store(static_cast<int32_t>(count * i / seats), std::memory_order_relaxed);
+      seat.end = static_cast<int32_t>(count * (i + 1) / seats);
     }
-    open(seats - 1);
+    signal(seats, State::offered);
     work(0);
+    for (size_t i = 1; i < seats; ++i) withdraw_or_await(seats_[i].state);
+  }
 
-    // Only workers that came in are waited for. One that is still waking finds the door shut.
-    Door door = door_.load(std::memory_order_relaxed);
-    while (!door_.compare_exchange_weak(door, {door.round, 0, door.inside})) {
-    }
-    while (!spin_until([&] { return door_.load(std::memory_order_acquire).inside == 0; })) {
-      std::this_thread::yield();
+  void signal(size_t seats, State state) {
+    for (size_t i = 1; i < seats; ++i) seats_[i].state.store(state, std::memory_order_release);
+    // As a write, this comes either after a sleeper's own, or before that sleeper's last look.
+    if (sleepers_.fetch_add(0) == 0) return;
+    for (size_t i = 1; i < seats; ++i) {
+      if (workers_[i].asleep.exchange(false)) sem_post(&workers_[i].alarm);
     }
   }
 
-  void open(int64_t seats) {
-    door_ = Door{++round_, static_cast<uint16_t>(seats), 0};
-    if (sleepers_ == 0) return;
-    const std::scoped_lock lock(mutex_);
-    if (seats >= workers_) return wakeup_.notify_all();
-    for (int64_t awake = workers_ - sleepers_; awake < seats; ++awake) wakeup_.notify_one();
+  // Only a worker that has started is waited for. One that is still waking finds no offer.
+  static void withdraw_or_await(std::atomic<State>& state) {
+    State seen = state.load(std::memory_order_acquire);
+    if (seen == State::offered) state.compare_exchange_strong(seen, State::idle);
+    while (!spin_until([&] { return state.load(std::memory_order_acquire) == State::idle; })) {
+    }
   }
 
-  void work(int64_t seat) {
-    const Range& own = ranges_[static_cast<size_t>(seat)];
-    const int64_t seats = own.seats;
-    const auto task = own.task;
-    for (int64_t turn = 0; turn < seats; ++turn) {
-      Range& range = ranges_[static_cast<size_t>((seat + turn) % seats)];
-      while (range.next.load(std::memory_order_relaxed) < range.end) {
-        const int64_t index = range.next.fetch_add(1, std::memory_order_relaxed);
-        if (index < range.end) task(index);
+  void work(size_t own) {
+    const Task& task = seats_[own].task;
+    const auto drain = [&](Seat& seat) {
+      while (seat.next.load(std::memory_order_relaxed) < seat.end) {
+        const int32_t index = seat.next.fetch_add(1, std::memory_order_relaxed);
+        if (index < seat.end) task(index);
+      }
+    };
+    drain(seats_[own]);
+    const size_t seats = seats_[own].seats_to_visit;
+    for (size_t turn = 1; turn < seats; ++turn) drain(seats_[(own + turn) % seats]);
+  }
+
+  void sleep(Worker& worker, const std::atomic<State>& state) {
+    worker.asleep = true;
+    ++sleepers_;
+    if (state == State::idle || !worker.asleep.exchange(false)) {
+      while (sem_wait(&worker.alarm) != 0) {
       }
     }
+    --sleepers_;
   }
 
-  // The seat, or 0 if none is left.
-  int64_t enter(Door door) {
-    while (door.next_seat != 0 && !door_.compare_exchange_weak(
-                                      door, {door.round, static_cast<uint16_t>(door.next_seat - 1),
-                                             static_cast<uint16_t>(door.inside + 1)})) {
-    }
-    return door.next_seat;
-  }
-
-  void leave() {
-    Door door = door_.load(std::memory_order_relaxed);
-    while (!door_.compare_exchange_weak(
-        door, {door.round, door.next_seat, static_cast<uint16_t>(door.inside - 1)})) {
-    }
-  }
-
-  void serve() {
+  void serve(Worker& worker) {
     const DefaultFloatMode mode;
-    int misses = 0;
-    for (uint32_t seen = 0;;) {
-      Door door{};
-      const auto called = [&] { return (door = door_.load()).round != seen; };
-      // A worker that keeps finding no seat is one too many, and stops spinning.
-      if (misses > 4 || !spin_until(called)) {
-        std::unique_lock lock(mutex_);
-        ++sleepers_;
-        wakeup_.wait(lock, called);
-        --sleepers_;
-        misses = 0;
+    const auto own = static_cast<size_t>(&worker - workers_.data());
+    Seat& seat = seats_[own];
+    for (;;) {
+      if (!spin_until([&] { return seat.state.load(std::memory_order_relaxed) != State::idle; })) {
+        sleep(worker, seat.state);
+        continue;
       }
-      seen = door.round;
-      if (stopping_) return;
-      const int64_t seat = enter(door);
-      misses = seat == 0 ? misses + 1 : 0;
-      if (seat == 0) continue;
-      work(seat);
-      leave();
+      __builtin_prefetch(reinterpret_cast<const std::byte*>(&seat + 1) - 1);
+      State seen = State::offered;
+      if (seat.state.compare_exchange_strong(seen, State::working)) {
+        work(own);
+        seat.state.store(State::idle, std::memory_order_release);
+      } else if (seen == State::dismissed) {
+        return;
+      }
     }
   }
 
-  void start_workers(int64_t wanted);
+  [[gnu::cold]] void hire(size_t wanted);
 
+  std::array<Seat, kMaxThreads> seats_;
+  std::array<Worker, kMaxThreads> workers_;
   std::atomic<bool> in_use_{false};
-  int64_t workers_ = 0;
-  uint32_t round_ = 0;
+  std::atomic<int32_t> sleepers_{0};
+  size_t hired_ = 0;
   std::chrono::steady_clock::time_point last_small_job_;
-  std::array<pthread_t, kMaxThreads> threads_;
-
-  alignas(64) std::atomic<Door> door_{};
-
-  alignas(64) std::atomic<int64_t> sleepers_{0};
-  std::atomic<bool> stopping_{false};
-  std::mutex mutex_;
-  std::condition_variable wakeup_;
-
-  std::array<Range, kMaxThreads> ranges_;
 };
 
-void Pool::start_workers(int64_t wanted) {
-  if (workers_ >= wanted) return;
+void Pool::hire(size_t wanted) {
   // Signals are for the program's own threads. A new thread inherits this mask.
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigdelset(&all, fault);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  const auto main = [](void* pool) -> void* {
+  const auto main = [](void* argument) -> void* {
     pthread_setname_np(pthread_self(), "openaclnn");
-    static_cast<Pool*>(pool)->serve();
+    auto& worker = *static_cast<Worker*>(argument);
+    worker.pool->serve(worker);
     return nullptr;
   };
-  while (workers_ < wanted &&
-         pthread_create(&threads_[static_cast<size_t>(workers_)], nullptr, main, this) == 0) {
-    ++workers_;
+  for (; hired_ < wanted; ++hired_) {
+    Worker& worker = workers_[hired_ + 1];
+    worker.pool = this;
+    sem_init(&worker.alarm, 0, 0);
+    if (pthread_create(&worker.thread, nullptr, main, &worker) != 0) break;
   }
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
@@ -216,7 +207,7 @@ Pool& pool() {
 
 // Registers what must happen to the pool at fork() and when the library goes away.
 bool prepare_pool() {
-  // A child has none of the workers, and one of them may have held the mutex: it starts afresh.
+  // A child has none of the workers, so it starts afresh.
   static const bool kPrepared = pthread_atfork(nullptr, nullptr, [] { new (&pool()) Pool; }) == 0 &&
                                 std::atexit([] { pool().stop(); }) == 0;
   return kPrepared;
@@ -226,7 +217,7 @@ bool prepare_pool() {
 
 bool try_run_in_pool(const Job& job, int64_t threads) {
   threads = std::min(threads, job.count);
-  return threads > 1 && prepare_pool() && pool().try_run(job, threads);
+  return threads > 1 && prepare_pool() && pool().try_run(job, static_cast<size_t>(threads));
 }
 
 }  // namespace openaclnn::cpu

@@ -6,13 +6,13 @@
 
 #include <cstdint>
 
-#include "core/function_ref.h"
+#include "cpu/engine/task.h"
 
 namespace openaclnn::cpu {
 
 struct Job {
   int64_t count;
-  FunctionRef<void(int64_t)> task;  // Does not throw.
+  Task task;  // Does not throw.
   // Waking a thread costs the caller as much as a small job. Such a job only uses workers that
   // are awake, or will stay so.
   bool worth_waking;

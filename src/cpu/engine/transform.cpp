@@ -13,7 +13,7 @@ Transform Transform::subtract(const Kernels& kernels, DType dtype, uint32_t scal
 
 Transform Transform::cast(const Kernels& kernels, DType from, DType common, DType to) {
   Transform transform(size_of(from));
-  transform.dst_size_ = size_of(to);
+  transform.dst_size_ = static_cast<uint8_t>(size_of(to));
   transform.add_cast(kernels, from, common);
   transform.add_cast(kernels, common, to);
   return transform;

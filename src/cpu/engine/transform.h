@@ -25,14 +25,14 @@ class Transform {
   }
 
  private:
-  explicit Transform(int64_t size) : src_size_(size), dst_size_(size) {}
+  explicit Transform(int64_t size) : src_size_(static_cast<uint8_t>(size)), dst_size_(src_size_) {}
   void add_cast(const Kernels& kernels, DType from, DType to);
   void apply_chain(const Row& row) const;
 
-  int64_t src_size_;
-  int64_t dst_size_;
+  uint8_t src_size_;
+  uint8_t dst_size_;
+  uint8_t stage_count_ = 0;
   uint32_t scalar_ = 0;
-  uint32_t stage_count_ = 0;
   std::array<RowKernel, 4> stages_{};  // Two casts, each perhaps by way of FLOAT.
 };
 

@@ -19,6 +19,9 @@ template <class T>
   std::memcpy(to + index * int64_t{sizeof(T)}, &value, sizeof value);
 }
 
+// How far ahead a stream is prefetched: about as many lines as a core can have on their way.
+inline constexpr int64_t kPrefetchedBytes = 1024;
+
 // Asks for a line in the cache of this level. The address need not be valid.
 template <int kLevel, class Offset>
 [[gnu::always_inline]] inline void prefetch(const std::byte* base, Offset offset) {

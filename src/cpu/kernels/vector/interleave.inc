@@ -16,6 +16,7 @@ HWY_INLINE void interleave_vectors(const std::array<const std::byte*, kCount>& s
 
 template <class T, size_t kCount>
 void interleave_as(const Weave& job) {
+  constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kPitch = sizeof(T) * kCount;
   constexpr int64_t kPerLine = kCacheLine / sizeof(T);
   std::array<const std::byte*, kCount> sources;
@@ -31,6 +32,7 @@ void interleave_as(const Weave& job) {
   if (aligned < kPerLine && aligned + kPerLine <= length) {
     portable::weave({dst, kPitch, sources, aligned, sizeof(T)});
     for (i = aligned; job.stream && i + kPerLine <= length; i += kPerLine) {
+      for (const std::byte* source : sources) prefetch<2>(source, i * kSize + kPrefetchedBytes);
       for (int64_t part = i; part < i + kPerLine; part += kLanes<T>) {
         HWY_ALIGN std::byte groups[kCount * kVectorBytes];
         interleave_vectors<T>(sources, part, groups);
@@ -40,10 +42,18 @@ void interleave_as(const Weave& job) {
       }
     }
   }
+  for (; i + kPerLine <= length; i += kPerLine) {
+    for (size_t k = 0; k < kCount; ++k) {
+      prefetch<1>(sources[k], i * kSize + kPrefetchedBytes / 2);
+      prefetch<1>(dst, i * kPitch + static_cast<int64_t>(k) * kCacheLine + kPrefetchedBytes);
+    }
+    for (int64_t part = i; part < i + kPerLine; part += kLanes<T>)
+      interleave_vectors<T>(sources, part, dst + part * kPitch);
+  }
   for (; i + kLanes<T> <= length; i += kLanes<T>)
     interleave_vectors<T>(sources, i, dst + i * kPitch);
   if (i == length) return;
-  for (const std::byte*& source : sources) source += i * int64_t{sizeof(T)};
+  for (const std::byte*& source : sources) source += i * kSize;
   portable::weave({dst + i * kPitch, kPitch, sources, length - i, sizeof(T)});
 }
 

@@ -46,6 +46,19 @@ HWY_INLINE bool is_aligned(const std::byte* address, int64_t step = 0) {
   return gap_to(address, sizeof(T)) == 0 && step % int64_t{sizeof(T)} == 0;
 }
 
+// A core draws more from memory along several streams than along one, so a long row is streamed in
+// this many parts at once.
+constexpr int64_t kParts = 4;
+
+// The bytes in each, or 0 for a short row. Parts start at different places in their pages, or the
+// processor would take the loads of one to depend on the stores of another.
+HWY_INLINE int64_t length_of_parts(int64_t bytes) {
+  constexpr int64_t kPage = 4096;
+  constexpr int64_t kStagger = kPage / kParts;
+  const int64_t pages = (bytes / kParts - kStagger) / kPage;
+  return pages > 0 ? pages * kPage + kStagger : 0;
+}
+
 // Writes a row of T from a source that moves kStep bytes an element. `vector_at(from)` gives the
 // vector of elements that starts with the one at `from`.
 template <class T, int64_t kStep, class VectorAt>
@@ -60,9 +73,15 @@ class RowWriter {
     const auto head = vector(0);
     const auto tail = vector(last);
     const int64_t gap = gap_to(dst_, kVectorBytes) / kSize;
-    HWY_UNROLL(2)
-    for (int64_t i = gap > 0 ? gap : kLanes<T>; i < last; i += kLanes<T>)
-      store_vector(vector(i), dst_ + i * kSize);
+    int64_t i = gap > 0 ? gap : kLanes<T>;
+    // Nothing beyond the row is asked for, since that may be another thread's to write.
+    for (; i < count_ - kAhead - kPerLine; i += kPerLine) {
+      prefetch_source<1>(i + kAhead);
+      prefetch<1>(dst_, (i + kAhead) * kSize);
+      for (int64_t k = 0; k < kPerLine; k += kLanes<T>)
+        store_vector(vector(i + k), dst_ + (i + k) * kSize);
+    }
+    for (; i < last; i += kLanes<T>) store_vector(vector(i), dst_ + i * kSize);
     store_vector(head, dst_);
     store_vector(tail, dst_ + last * kSize);
   }
@@ -72,18 +91,32 @@ class RowWriter {
     const int64_t begin = gap_to(dst_, kCacheLine) / kSize;
     const int64_t end = begin + (count_ - begin) / kPerLine * kPerLine;
     store_only(0, begin);
-    for (int64_t i = begin; i < end; i += kPerLine) {
-      // 16-bit floats take so many instructions a line that the processor does not look far enough.
-      if constexpr (kSize == 2 && kStep == 2) prefetch<2>(src_, i * kStep + 4096);
-      for (int64_t k = i; k < i + kPerLine; k += kLanes<T>)
-        stream_vector(vector(k), dst_ + k * kSize);
+    const int64_t part = kStep != 0 ? length_of_parts((end - begin) * kSize) / kSize : 0;
+    for (int64_t i = begin; i < begin + part; i += kPerLine) {
+      for (int64_t k = 0; k < kParts; ++k) stream_line(i + k * part);
     }
+    for (int64_t i = begin + kParts * part; i < end; i += kPerLine) stream_line(i);
     store_only(end, count_);
   }
 
  private:
   static constexpr int64_t kSize = sizeof(T);
   static constexpr int64_t kPerLine = kCacheLine / kSize;
+  static constexpr int64_t kSourceStep = kStep < 0 ? -kStep : kStep;
+  static constexpr int64_t kAhead = kPrefetchedBytes / std::max(kSize, kSourceStep);
+
+  // All that one line of the row is made from.
+  template <int kLevel>
+  HWY_INLINE void prefetch_source(int64_t i) const {
+    for (int64_t at = 0; at < kPerLine * kSourceStep; at += kCacheLine)
+      prefetch<kLevel>(src_, i * kStep + at);
+  }
+
+  HWY_INLINE void stream_line(int64_t i) const {
+    prefetch_source<2>(i + kAhead);
+    for (int64_t k = 0; k < kPerLine; k += kLanes<T>)
+      stream_vector(vector(i + k), dst_ + (i + k) * kSize);
+  }
 
   HWY_INLINE auto vector(int64_t i) const { return vector_at_(src_ + i * kStep); }
 
