@@ -3,16 +3,7 @@
 namespace openaclnn {
 namespace {
 
-bool is_aligned(const View& view) {
-  return (reinterpret_cast<uintptr_t>(view.data) & (view.alignment - 1U)) == 0;
-}
-
-bool is_addressable(const View& view) {
-  return reinterpret_cast<uintptr_t>(view.data) <= kAddressLimit &&
-         view.range().end <= kAddressLimit;
-}
-
-[[gnu::cold]] Status explain(const Plan& plan, const View& bad) {
+Status explain(const Plan& plan, const View& bad) {
   // NULL data anywhere decides the status.
   for (const View& view : plan.views()) {
     if (!view.empty() && view.data == nullptr) {
@@ -20,7 +11,7 @@ bool is_addressable(const View& view) {
                   plan.label(view), view.count);
     }
   }
-  if (!is_aligned(bad)) {
+  if (!bad.is_aligned()) {
     return invalid("{} has its data at {}, but {} must be aligned to {} bytes", plan.label(bad),
                    bad.data, bad.dtype, bad.alignment);
   }
@@ -30,11 +21,9 @@ bool is_addressable(const View& view) {
 
 }  // namespace
 
-Status check_addresses(const Plan& plan) {
+Status check_each_address(const Plan& plan) {
   for (const View& view : plan.views()) {
-    if (!view.empty() && (view.data == nullptr || !is_aligned(view) || !is_addressable(view))) {
-      return explain(plan, view);
-    }
+    if (view.is_misplaced()) return explain(plan, view);
   }
   return kOk;
 }

@@ -6,10 +6,11 @@
 
 namespace openaclnn {
 
-// No processor maps more, and below it no sum of an address and a span can wrap.
-inline constexpr uintptr_t kAddressLimit = uintptr_t{1} << 57;
+Status check_each_address(const Plan& plan);
 
 // Each operand with elements has data that is aligned and lies inside the address space.
-Status check_addresses(const Plan& plan);
+inline Status check_addresses(const Plan& plan) {
+  return plan.may_be_misplaced() ? check_each_address(plan) : kOk;
+}
 
 }  // namespace openaclnn

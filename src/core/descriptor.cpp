@@ -15,6 +15,7 @@ bool is_known(aclFormat format) {
 Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
   view_ = other.view_;
   sound_ = other.sound_;
+  traits_ = other.traits_;
   format_ = other.format_;
   axes_ = std::move(other.axes_);
   storage_ = std::move(other.storage_);

@@ -8,6 +8,7 @@
 #include "core/allocation.h"
 #include "core/measure.h"
 #include "core/status.h"
+#include "core/traits.h"
 #include "core/view.h"
 
 namespace openaclnn {
@@ -49,7 +50,11 @@ class Descriptor {
   const View& view() const { return view_; }
   aclFormat format() const { return format_; }
   std::span<const int64_t> storage() const { return storage_.span(); }
-  void set_data(void* data) { view_.data = static_cast<std::byte*>(data); }
+  Traits traits() const { return traits_; }
+  void set_data(void* data) {
+    view_.data = static_cast<std::byte*>(data);
+    traits_ = Traits(view_);
+  }
 
   // The rules that hold for every operand of every operator.
   Status check(Label label) const { return sound_ ? kOk : explain(label); }
@@ -62,6 +67,7 @@ class Descriptor {
 
   // What phase one reads comes first, to share cache lines.
   View view_;
+  Traits traits_;
   bool sound_;
   aclFormat format_;
   InlineArray<Axis, kInlineRank> axes_;
@@ -97,7 +103,6 @@ inline Descriptor::Descriptor(const Fields& fields)
   int64_t* dim = storage_.span().data();
   for (const int64_t given : fields.storage) *dim++ = given;
 
-  set_data(fields.data);
   view_.axis_array = axes.data();
   view_.origin = nullptr;
   view_.offset = fields.offset;
@@ -105,6 +110,7 @@ inline Descriptor::Descriptor(const Fields& fields)
   view_.rank = static_cast<uint8_t>(axes.size());
   Reach reach;
   sound_ = measure(view_, reach) == Flaw::none && is_plain(format_) && within_storage(reach);
+  set_data(fields.data);
 }
 
 }  // namespace openaclnn

@@ -79,6 +79,7 @@ class DTypeSet {
   constexpr void insert(DType dtype) {
     bits_ |= uint64_t{1} << std::min(static_cast<uint32_t>(dtype), 63U);
   }
+  constexpr void operator|=(DTypeSet others) { bits_ |= others.bits_; }
   constexpr bool has_several() const { return (bits_ & (bits_ - 1)) != 0; }
   constexpr DTypeSet without(DTypeSet others) const {
     others.bits_ = bits_ & ~others.bits_;

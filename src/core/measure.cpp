@@ -27,8 +27,7 @@ bool elements_may_coincide(std::span<const Axis> axes) {
 
 }  // namespace
 
-Flaw judge_extents(View& view) {
-  view.count = 0;
+Flaw judge_extents(const View& view) {
   const int64_t least = std::ranges::min(view.axes(), {}, &Axis::extent).extent;
   return least < 0 ? Flaw::negative_extent : least > 0 ? Flaw::count_overflow : Flaw::none;
 }

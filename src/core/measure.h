@@ -15,7 +15,7 @@ struct Reach {
 };
 
 // For a view whose running count of elements was not positive, or overflowed.
-[[gnu::cold]] Flaw judge_extents(View& view);
+[[gnu::cold]] Flaw judge_extents(const View& view);
 Flaw measure_strided(View& view, Reach& reach);
 
 inline Flaw find_bytes(View& view, Reach reach) {
@@ -34,7 +34,7 @@ inline Flaw measure(View& view, Reach& reach) {
   const TypeInfo& type = info(view.dtype);
   view.size = type.size;
   view.alignment = type.alignment;
-  view.lowest_byte = view.end_byte = 0;
+  view.count = view.lowest_byte = view.end_byte = 0;
   view.contiguous = true;
   view.may_coincide = false;
 

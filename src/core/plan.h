@@ -37,10 +37,8 @@ struct Parameter : Declaration {
   size_t first;  // Its views are these of the plan's.
   size_t count;
 
-  // Gathered while the views are read, so that a rule need not walk a long list that obeys it.
-  DTypeSet dtypes;
-  uint8_t max_rank;
-  bool may_coincide;
+  Traits traits;  // As they were in phase one.
+  uint64_t elements;  // It can wrap only in a call that is refused.
 
   bool is_read() const { return role != Role::output; }
   bool is_written() const { return role != Role::input; }
@@ -55,6 +53,7 @@ struct Operands : std::span<const View> {
   ParameterId id;
 
   const char* name() const { return parameter->name; }
+  Traits traits() const { return parameter->traits; }
   Label label(const View& member) const {
     return {name(), parameter->is_list ? &member - data() : -1};
   }
@@ -121,6 +120,14 @@ class Plan {
             static_cast<ParameterId>(id)};
   }
 
+  // Moves one of views() to other storage.
+  void set_data(size_t position, std::byte* data) {
+    View& view = views()[position];
+    view.data = data;
+    may_be_misplaced_ |= view.is_misplaced();
+  }
+  bool may_be_misplaced() const { return may_be_misplaced_; }
+
   // The name of one of views().
   Label label(const View& view) const;
 
@@ -129,17 +136,21 @@ class Plan {
   std::unique_ptr<Preparation> preparation;  // A copy of the plan has none.
 
  private:
-  // Gives `view` a copy of its axes.
-  void own_axes(View& view) {
-    if (axes_end_ - next_axis_ < view.rank) reserve_axes(view);
-    const std::span axes = view.axes();
-    Axis* next = next_axis_;
-    view.axis_array = next;
-    for (const Axis& axis : axes) *next++ = axis;
-    next_axis_ = next;
+  struct Room {
+    Axis* next;
+    Axis* end;
+  };
+
+  // The copy has axes of its own, from the front of `room`.
+  void copy_view(const View& original, View& copy, Room& room) {
+    const std::span axes = original.axes();
+    if (room.end - room.next < original.rank) room = reserve_axes(copy);
+    copy = original;
+    copy.axis_array = room.next;
+    for (const Axis& axis : axes) *room.next++ = axis;
   }
 
-  [[gnu::cold]] void reserve_axes(const View& view);
+  [[gnu::cold]] Room reserve_axes(const View& view);
 
   const Operator* op_;
   std::array<Parameter, kMaxParameters> parameters_;
@@ -149,14 +160,16 @@ class Plan {
   std::array<Axis, 16> first_axes_;
   std::forward_list<std::unique_ptr<Axis[]>> further_axes_;
   size_t views_added_ = 0;
-  Axis* next_axis_ = first_axes_.data();
-  Axis* axes_end_ = next_axis_ + first_axes_.size();
+  Room room_{first_axes_.data(), first_axes_.data() + first_axes_.size()};
+  bool may_be_misplaced_ = false;
 };
 
 template <class Find>
 Status Plan::add_parameter(const Declaration& declaration,
                            std::span<const aclTensor* const> handles, Find find) {
-  Parameter parameter{declaration, views_added_, handles.size(), {}, 0, false};
+  Traits traits;
+  uint64_t elements = 0;
+  Room room = room_;
   View* view = views().data() + views_added_;
   Label label{declaration.name, declaration.is_list ? 0 : -1};
   for (const aclTensor* handle : handles) {
@@ -164,17 +177,16 @@ Status Plan::add_parameter(const Declaration& declaration,
     const Descriptor* descriptor = nullptr;
     TRY(find(handle, label, descriptor));
     TRY(descriptor->check(label));
-    const View& original = descriptor->view();
-    parameter.dtypes.insert(original.dtype);
-    parameter.max_rank = std::max(parameter.max_rank, original.rank);
-    parameter.may_coincide |= original.may_coincide;
-    *view = original;
-    view->origin = handle;
-    own_axes(*view++);
+    traits |= descriptor->traits();
+    elements += static_cast<uint64_t>(descriptor->view().count);
+    copy_view(descriptor->view(), *view, room);
+    view++->origin = handle;
     ++label.position;
   }
+  room_ = room;
+  may_be_misplaced_ |= traits.any_misplaced();
+  *next_parameter_++ = {declaration, views_added_, handles.size(), traits, elements};
   views_added_ += handles.size();
-  *next_parameter_++ = parameter;
   return kOk;
 }
 

@@ -12,6 +12,9 @@ namespace openaclnn {
 
 inline constexpr size_t kMaxRank = OPENACLNN_MAX_RANK;
 
+// No processor maps more, and below it no sum of an address and a span can wrap.
+inline constexpr uintptr_t kAddressLimit = uintptr_t{1} << 57;
+
 struct Axis {
   int64_t extent;
   int64_t stride;  // In elements.
@@ -56,6 +59,14 @@ struct View {
   ByteRange range() const {
     const auto start = reinterpret_cast<uintptr_t>(data);
     return {start + static_cast<uintptr_t>(lowest_byte), start + static_cast<uintptr_t>(end_byte)};
+  }
+
+  bool is_aligned() const { return (reinterpret_cast<uintptr_t>(data) & (alignment - 1U)) == 0; }
+  // Whether it has elements, but no address that they could be at.
+  bool is_misplaced() const {
+    const bool in_reach =
+        reinterpret_cast<uintptr_t>(data) - 1 < kAddressLimit && range().end <= kAddressLimit;
+    return !(in_reach && is_aligned()) && !empty();
   }
 };
 

@@ -30,8 +30,8 @@ void Executor::bind(const aclTensor* origin, size_t position, std::byte* data) {
   const std::span views = plan.views();
   const auto made =
       std::ranges::equal_range(by_origin_, origin, {}, [&](size_t i) { return views[i].origin; });
-  for (const size_t i : made) views[i].data = data;
-  if (made.empty()) views[position].data = data;
+  for (const size_t i : made) plan.set_data(i, data);
+  if (made.empty()) plan.set_data(position, data);
 }
 
 void Executor::index_origins() {

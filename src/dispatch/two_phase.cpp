@@ -55,7 +55,7 @@ Status read_operands(const Backend& machine, const Operator& op,
 
 Status require_distinct_outputs(const Plan& plan) {
   for (const Parameter& parameter : plan.parameters()) {
-    if (!parameter.may_coincide || !parameter.is_written()) continue;
+    if (!parameter.traits.any_may_coincide() || !parameter.is_written()) continue;
     const View& view =
         *std::ranges::find_if(plan.views().subspan(parameter.first),
                               [](const View& member) { return member.may_coincide; });

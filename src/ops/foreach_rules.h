@@ -18,7 +18,7 @@ inline Status require_same_leading_dtype(const Operands& x, const Operands& out)
 }
 
 inline Status require_one_dtype(const Operands& list) {
-  if (!list.parameter->dtypes.has_several()) return kOk;
+  if (!list.traits().dtypes().has_several()) return kOk;
   const auto odd = std::ranges::adjacent_find(list, std::not_equal_to(), &View::dtype) + 1;
   return require_same_dtype(kTilingError, list.label(*odd), *odd, list.label(list[0]), list[0]);
 }

@@ -27,7 +27,7 @@ struct Support {
 // With a chip, `allowed` is what that chip has.
 inline Status require_dtype(const Operands& operands, DTypeSet allowed,
                             const Chip* chip = nullptr) {
-  return operands.parameter->dtypes.without(allowed).empty()
+  return operands.traits().dtypes().without(allowed).empty()
              ? kOk
              : refuse_dtype(operands, allowed, chip);
 }
@@ -40,7 +40,7 @@ inline Status require_dtype(const Operands& operands, const Support& support, co
 }
 
 inline Status require_rank(int32_t code, const Operands& operands, int max_rank) {
-  return operands.parameter->max_rank <= max_rank ? kOk : refuse_rank(code, operands, max_rank);
+  return operands.traits().any_rank_above(max_rank) ? refuse_rank(code, operands, max_rank) : kOk;
 }
 
 inline Status require_same_dtype(int32_t code, Label label, const View& view, Label other_label,

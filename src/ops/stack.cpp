@@ -20,7 +20,7 @@ constexpr Support kSupport{.all = kTypes,
 
 Status find_common_dtype(const Operands& tensors, DType& common) {
   common = tensors[0].dtype;
-  if (!tensors.parameter->dtypes.has_several()) return kOk;
+  if (!tensors.traits().dtypes().has_several()) return kOk;
   for (const View& view : tensors) {
     const auto promoted = promote(common, view.dtype);
     if (!promoted) {

@@ -38,7 +38,7 @@ void move_strided(const View& from, const View& to, const Transform& transform, 
   run_nest(nest, transform, pass, share);
 }
 
-Scratch::Scratch(int64_t count, int64_t element_size) {
+void Scratch::allocate(int64_t count, int64_t element_size) {
   if (!fits_in_memory(static_cast<uint64_t>(count), static_cast<size_t>(element_size)))
     throw std::bad_alloc();
   bytes_ = allocate_array<std::byte>(static_cast<uint64_t>(count * element_size));

@@ -78,12 +78,16 @@ inline void copy(const View& from, const View& to) {
 class Scratch {
  public:
   // Throws std::bad_alloc, so it is made before the first write.
-  Scratch(int64_t count, int64_t element_size);
+  Scratch(int64_t count, int64_t element_size) {
+    if (count > 0) allocate(count, element_size);
+  }
 
   // Copies `view` here, and returns the copy.
   View hold(const View& view);
 
  private:
+  void allocate(int64_t count, int64_t element_size);
+
   std::unique_ptr<std::byte[]> bytes_;
   Axis axis_{};
 };

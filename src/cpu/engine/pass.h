@@ -38,16 +38,20 @@ struct Share {
 class Pass {
  public:
   // `traffic` is the bytes that the whole call reads and writes.
-  explicit Pass(int64_t traffic)
-      : kernels(current_kernels()), stream(traffic >= thresholds().streaming_traffic) {}
+  explicit Pass(int64_t traffic) : Pass(traffic, thresholds()) {}
   Pass(const Pass&) = default;
   Pass& operator=(const Pass&) = delete;
   ~Pass() { finish(); }
 
-  // Whether this much traffic would be spread over threads.
-  static bool is_parallel(int64_t traffic) {
-    return traffic >= thresholds().parallel_traffic && threads() > 1;
+  // For a result whose lines are in the cache already, which streaming would only evict.
+  Pass without_streaming() const {
+    Pass cached = *this;
+    cached.stream = false;
+    return cached;
   }
+
+  // Whether this much traffic would be spread over threads.
+  bool is_parallel(int64_t traffic) const { return traffic >= parallel_traffic_ && threads() > 1; }
   static int64_t threads();
 
   // Calls `work` with shares that make up the whole, on several threads if the traffic warrants.
@@ -65,9 +69,15 @@ class Pass {
 
   const Kernels& kernels;
   bool stream;
-  int64_t tile_bytes = thresholds().tile_bytes;
+  int64_t tile_bytes;
 
  private:
+  Pass(int64_t traffic, const Thresholds& limits)
+      : kernels(current_kernels()),
+        stream(traffic >= limits.streaming_traffic),
+        tile_bytes(limits.tile_bytes),
+        parallel_traffic_(limits.parallel_traffic) {}
+
   // Equal shares, except that the first is larger by what the caller does while the others start.
   struct Division {
     static constexpr int64_t kWeight = 256;
@@ -94,6 +104,8 @@ class Pass {
   void finish() const {
     if (stream) kernels.finish_streaming();
   }
+
+  int64_t parallel_traffic_;
 };
 
 }  // namespace openaclnn::cpu

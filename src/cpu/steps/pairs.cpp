@@ -1,7 +1,7 @@
 // The foreach steps. The result is as if each pair ran whole, in list order.
 #include <algorithm>
 #include <bit>
-#include <optional>
+#include <cstring>
 #include <vector>
 
 #include "core/half.h"
@@ -16,86 +16,105 @@ namespace {
 
 using Views = std::span<const View>;
 
-enum class Overlap : uint8_t { none, in_place, partial };
+enum class Overlap : uint8_t { none, in_place, shifted, tangled };
 
 inline Overlap overlap_of(const View& from, const View& to) {
   if (from.empty() || !from.range().meets(to.range())) return Overlap::none;
-  return same_elements(from, to) ? Overlap::in_place : Overlap::partial;
+  if (same_elements(from, to)) return Overlap::in_place;
+  return from.contiguous && to.contiguous ? Overlap::shifted : Overlap::tangled;
 }
 
-// Whether no pair writes bytes that another reads or writes. No pair overlaps itself in part.
+// Whether no bytes are written by one pair and touched by another, or by itself but in place.
 bool are_independent(Views from, Views to) {
   std::vector<ViewAccess> accesses;
   accesses.reserve(2 * from.size());
   for (size_t i = 0; i < from.size(); ++i) {
     if (from[i].empty()) continue;
     accesses.emplace_back(to[i], true);
-    if (overlap_of(from[i], to[i]) == Overlap::none) accesses.emplace_back(from[i], false);
+    if (overlap_of(from[i], to[i]) != Overlap::in_place) accesses.emplace_back(from[i], false);
   }
   return !find_conflict(accesses);
 }
 
-struct Survey {
-  int64_t traffic = 0;
-  int64_t scratch_elements = 0;
-  bool any_overlap = false;
-};
-
-[[gnu::always_inline]] inline Survey survey(Views from, Views to) {
-  Survey found;
-  for (size_t i = 0; i < from.size(); ++i) {
-    // Pairs may repeat the same memory, so only saturation keeps the sum in range.
-    found.traffic = std::min(found.traffic + traffic_of(from[i], to[i]), int64_t{1} << 60);
-    if (const Overlap overlap = overlap_of(from[i], to[i]); overlap != Overlap::none) {
-      found.any_overlap = true;
-      if (overlap == Overlap::partial)
-        found.scratch_elements = std::max(found.scratch_elements, from[i].count);
-    }
-  }
-  return found;
+// Divides the whole list among threads. False, with nothing done, if the order of pairs matters.
+[[gnu::noinline]] bool try_all_at_once(Views from, Views to, const Transform& transform,
+                                       const Pass& pass) {
+  if (!are_independent(from, to)) return false;
+  const Pass cached = pass.without_streaming();
+  pass.split_list(
+      from.size(), [&](size_t i) { return traffic_of(from[i], to[i]); },
+      [&](size_t i, Share share) {
+        const bool in_place = overlap_of(from[i], to[i]) == Overlap::in_place;
+        if (!in_place || !transform.is_copy())
+          move(from[i], to[i], transform, in_place ? cached : pass, share);
+      });
+  return true;
 }
 
-// For lists that are large, or have a pair that overlaps.
-[[gnu::noinline]] void run_surveyed(Views from, Views to, const Transform& transform,
-                                    Survey found) {
-  // A line that was just read is in the cache already, and streaming it would only evict it.
-  const Pass pass(found.any_overlap ? 0 : found.traffic);
-  const auto overlap_at = [&](size_t i) {
-    return found.any_overlap ? overlap_of(from[i], to[i]) : Overlap::none;
-  };
-  const auto has_work = [&](size_t i) {
-    return !transform.is_copy() || overlap_at(i) != Overlap::in_place;
-  };
+[[gnu::noinline]] void move_pair(const View& from, const View& to, const Transform& transform,
+                                 const Pass& pass, Scratch& scratch) {
+  View source = from;
+  switch (overlap_of(from, to)) {
+    case Overlap::none:
+      return move(from, to, transform, pass);
+    case Overlap::tangled:
+      return move(scratch.hold(from), to, transform, pass.without_streaming());
+    case Overlap::shifted:
+      std::memmove(to.first(), from.first(), static_cast<size_t>(from.bytes()));
+      source.data = to.data;
+      source.offset = to.offset;
+      [[fallthrough]];
+    case Overlap::in_place:
+      if (!transform.is_copy()) move(source, to, transform, pass.without_streaming());
+  }
+}
 
-  if (from.size() > 1 && found.scratch_elements == 0 && Pass::is_parallel(found.traffic) &&
-      found.traffic / std::ssize(from) >= thresholds().whole_list_traffic_per_pair &&
-      are_independent(from, to)) {
-    pass.split_list(
-        from.size(), [&](size_t i) { return traffic_of(from[i], to[i]); },
-        [&](size_t i, Share share) {
-          if (has_work(i)) move(from[i], to[i], transform, pass, share);
-        });
+int64_t largest_tangled(Views from, Views to) {
+  int64_t largest = 0;
+  for (size_t i = 0; i < from.size(); ++i) {
+    if (overlap_of(from[i], to[i]) == Overlap::tangled) largest = std::max(largest, from[i].count);
+  }
+  return largest;
+}
+
+// The usual pair of a long list, at little more than the cost of its bytes. False for any other.
+[[gnu::always_inline]] inline bool try_small_pair(const View& from, const View& to,
+                                                  const Transform& transform, const Pass& pass) {
+  const int64_t bytes = from.bytes();
+  // A shorter result is mostly the ends of a row, which cannot be streamed.
+  constexpr int64_t kWorthStreaming = 1024;
+  if (bytes == 0 || pass.is_parallel(2 * bytes) || (pass.stream && bytes >= kWorthStreaming))
+    return false;
+  std::byte* dst = to.data + to.lowest_byte;
+  const std::byte* src = from.data + from.lowest_byte;
+  const auto size = static_cast<size_t>(bytes);
+  if (transform.is_copy()) {
+    std::memmove(dst, src, size);
+  } else if (dst == src || !ByteRange::at(dst, size).meets(ByteRange::at(src, size))) {
+    transform.apply(dst, src, from.count, /*stream=*/false);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+[[gnu::always_inline]] inline void run_pairs(const Operands from, const Operands to,
+                                             const Transform& transform) {
+  const auto elements = static_cast<int64_t>(std::min(from.parameter->elements, uint64_t{1} << 55));
+  const int64_t traffic = 2 * elements * transform.src_size();
+  const Pass pass(traffic);
+  if (from.size() > 1 && pass.is_parallel(traffic) &&
+      traffic / std::ssize(from) >= thresholds().whole_list_traffic_per_pair &&
+      try_all_at_once(from, to, transform, pass)) {
     return;
   }
 
-  std::optional<Scratch> scratch;
-  if (found.scratch_elements > 0) scratch.emplace(found.scratch_elements, transform.src_size());
+  const bool dense = !from.traits().any_strided() && !to.traits().any_strided();
+  Scratch scratch(dense ? 0 : largest_tangled(from, to), transform.src_size());
   for (size_t i = 0; i < from.size(); ++i) {
-    if (scratch && overlap_at(i) == Overlap::partial) {
-      move(scratch->hold(from[i]), to[i], transform, pass);
-    } else if (has_work(i)) {
-      move(from[i], to[i], transform, pass);
-    }
+    if (!dense || !try_small_pair(from[i], to[i], transform, pass))
+      move_pair(from[i], to[i], transform, pass, scratch);
   }
-}
-
-[[gnu::always_inline]] inline void run_pairs(Views from, Views to, const Transform& transform) {
-  const Survey found = survey(from, to);
-  if (found.any_overlap || found.traffic >= thresholds().parallel_traffic) {
-    return run_surveyed(from, to, transform, found);
-  }
-  const Pass pass(found.traffic);
-  for (size_t i = 0; i < from.size(); ++i) move(from[i], to[i], transform, pass, Share{});
 }
 
 // As the kernels take it: the bits of an INT32, or else of a FLOAT.
@@ -107,13 +126,13 @@ uint32_t read_scalar(const View& scalar) {
 }  // namespace
 
 Status run(const Plan& plan, const CopyStep& step) {
-  const Views from = plan[step.from];
+  const Operands from = plan[step.from];
   if (!from.empty()) run_pairs(from, plan[step.to], Transform::copy(from[0].size));
   return kOk;
 }
 
 Status run(const Plan& plan, const SubtractStep& step) {
-  const Views from = plan[step.from];
+  const Operands from = plan[step.from];
   if (from.empty()) return kOk;
   const DefaultFloatMode mode;
   const uint32_t scalar = read_scalar(plan[step.scalar][0]);

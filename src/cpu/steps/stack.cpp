@@ -39,7 +39,7 @@ class Stacker {
     if (can_weave()) return weave_all(pass);
     const bool close = std::abs(slice_stride_) * out_.size < kCloseSlices;
     if (inputs_.size() > 1 && close && !first_slice_.contiguous) return move_together(pass);
-    if (Pass::is_parallel(traffic_)) {
+    if (pass.is_parallel(traffic_)) {
       return pass.split_list(
           inputs_.size(), [&](size_t k) { return traffic_of(inputs_[k], out_); },
           [&](size_t k, Share share) { move_slice(k, pass, share); });
