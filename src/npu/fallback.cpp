@@ -2,6 +2,7 @@
 
 #include "core/messages.h"
 #include "core/settings.h"
+#include "cpu/steps/indices.h"
 #include "cpu/steps/run.h"
 #include "npu/staging.h"
 
@@ -40,7 +41,7 @@ Status check_indices(const Vendor& vendor, const Plan& plan, aclrtStream stream)
   if (index.empty()) return kOk;
   Staging staging;
   TRY(staging.download(vendor, stream, {&index, 1}));
-  return cpu::check_indices(index, plan[step->target][0].count);
+  return cpu::IndexSurvey().take(index, plan[step->target][0].count);
 }
 
 }  // namespace openaclnn::npu

@@ -20,6 +20,7 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
   }
   if ((mask & OPENACLNN_TEST_PUT) != 0) {
     limits.put_prefetched_target = 64;
+    limits.put_distant_target = 1024;
     limits.put_shared_target = 128;
     limits.waking_traffic = 16;
     limits.put_updates_per_thread = 2;

@@ -102,6 +102,78 @@ TEST_F(CpuPaths, CopyOfTransposedAndPermutedViews) {
   }
 }
 
+// Long enough to be streamed in several parts at once, with a rest.
+TEST_F(CpuPaths, CopyAndSubScalarOfLongRows) {
+  constexpr int64_t kLength = 12'345;
+  for (const int64_t step : {1, 2, 3, -1}) {
+    const Tensor x = tensor(ACL_FLOAT, small_numbers(3 * kLength, 0))
+                         .view({kLength}, {step}, step < 0 ? kLength : 0);
+    const Tensor difference = tensor(ACL_FLOAT, small_numbers(3 * kLength, -7));
+    const Tensor out = padded(ACL_FLOAT, {kLength}, 5);
+    expect_copies(x, out);
+    expect_on_every_path(foreach_sub_scalar_call({x}, tensor<float>({7}), {out}),
+                         difference.view(x.shape, *x.strides, x.offset).elements());
+  }
+}
+
+// Their kernels read and write past each pixel, so both buffers end with the last one.
+TEST_F(CpuPaths, CopyBetweenPixelsAndPlanes) {
+  constexpr int64_t kPixels = 211;
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    for (const int64_t channels : {2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 63}) {
+      const Dims pixels = {kPixels, channels};
+      const Dims planes = {channels, kPixels};
+      expect_copies(noise(dtype, planes).view(pixels, {1, kPixels}), noise(dtype, pixels));
+      expect_copies(noise(dtype, pixels).view(planes, {1, channels}), noise(dtype, planes));
+    }
+  }
+}
+
+TEST_F(CpuPaths, CopyOfSomeChannelsOfEachPixel) {
+  constexpr int64_t kPixels = 101;
+  for (const aclDataType dtype : {ACL_UINT8, ACL_INT16}) {
+    for (const int64_t pitch : {3, 4, 7}) {
+      const Tensor image = noise(dtype, {(kPixels - 1) * pitch + 3});
+      for (const int64_t step : {1, -1, 0}) {
+        expect_copies(image.view({kPixels, 3}, {pitch, step}, 1 - step),
+                      noise(dtype, {kPixels, 3}));
+      }
+    }
+  }
+}
+
+TEST_F(CpuPaths, CopyOfRowsOfEveryShortLength) {
+  for (int64_t length = 1; length <= 130; ++length) {
+    expect_copies(noise(ACL_UINT8, {5, 131}).view({5, length}, {131, 1}),
+                  padded(ACL_UINT8, {5, length}, 1));
+  }
+}
+
+// The start of each row, up to a cache line, is done apart from the rest.
+TEST_F(CpuPaths, TransposeIntoRowsThatAllStartWithinALine) {
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    for (const int64_t margin : {1, 7}) {
+      expect_copies(noise(dtype, {576, 19}).view({19, 576}, {1, 19}),
+                    padded(dtype, {19, 576}, margin));
+    }
+  }
+}
+
+TEST_F(CpuPaths, PermutationsOfManyShortAxes) {
+  const Dims shape = {7, 3, 5, 4, 6};
+  const Dims strides = {4, 168 * 5, 168, 1, 28};
+  const Tensor x = tensor(ACL_INT32, small_numbers(count_of(shape), 0)).view(shape, strides);
+  const Tensor difference =
+      tensor(ACL_INT32, small_numbers(count_of(shape), -7)).view(shape, strides);
+  const Tensor with_gaps =
+      noise(ACL_INT32, {2 * count_of(shape)}).view(shape, {720, 240, 48, 12, 2});
+  for (const Tensor& out : {padded(ACL_INT32, shape, 3), with_gaps}) {
+    expect_copies(x, out);
+    expect_on_every_path(foreach_sub_scalar_call({x}, tensor<int32_t>({7}), {out}),
+                         difference.elements());
+  }
+}
+
 TEST_F(CpuPaths, CopyOfAListOfUnevenTensors) {
   const Tensor source = noise(ACL_FLOAT, {3000});
   const Tensor target = noise(ACL_FLOAT, {3000});
@@ -123,6 +195,16 @@ TEST_F(CpuPaths, OverlappingCopies) {
   expect_copies(x.slice(0, 1599), x.slice(1, 1599));
   expect_copies(x.slice(65, 1500), x.slice(0, 1500));
   expect_copies(x.view({40, 40}, {1, 40}), x);
+}
+
+TEST_F(CpuPaths, SubScalarIntoAShiftOfItsInput) {
+  for (const int64_t shift : {-3, 3}) {
+    const std::vector<double> values = small_numbers(1000, 0);
+    const Tensor x = tensor(ACL_FLOAT, values);
+    expect_on_every_path(
+        foreach_sub_scalar_call({x.slice(3, 990)}, tensor<float>({7}), {x.slice(3 + shift, 990)}),
+        tensor(ACL_FLOAT, small_numbers(1000, -7)).slice(3, 990).elements());
+  }
 }
 
 TEST_F(CpuPaths, PairsThatDependOnEachOther) {
@@ -158,6 +240,21 @@ TEST_F(CpuPaths, StackOnTheLastAxis) {
       for (int64_t i = 0; i < count; ++i) inputs.push_back(rows.slice(i * kLength, kLength));
       expect_on_every_path(stack_call(inputs, -1, padded(dtype, {kLength, count}, count % 3)),
                            rows.view({kLength, count}, {1, kLength}).elements());
+    }
+  }
+}
+
+TEST_F(CpuPaths, StackOnAMiddleAxis) {
+  constexpr int64_t kRows = 23;
+  for (const int64_t count : {2, 70}) {
+    for (const int64_t piece : {3, 12, 16, 40, 100, 600, 2049}) {
+      const Tensor all = noise(ACL_UINT8, {count, kRows, piece});
+      Tensors inputs;
+      for (int64_t i = 0; i < count; ++i)
+        inputs.push_back(all.slice(i * kRows * piece, kRows * piece).shaped({kRows, piece}));
+      const Dims shape = {kRows, count, piece};
+      expect_on_every_path(stack_call(inputs, 1, padded(ACL_UINT8, shape, 1)),
+                           all.view(shape, {piece, kRows * piece, 1}).elements());
     }
   }
 }
@@ -215,6 +312,23 @@ TEST_F(CpuPaths, PutKeepsTheOrderOfDuplicates) {
         expect_on_every_path(put_call(self(), index, tensor(values), true), bytes_of(summed));
       }
     }
+  }
+}
+
+// Threads skip the stretches of these that are all another's, and share only what they span.
+TEST_F(CpuPaths, PutOfSortedIndicesIntoAPartOfTheTarget) {
+  std::vector<double> positions;
+  std::vector<double> counts(9000);
+  for (size_t i = 0; i < 6000; ++i) {
+    const size_t position = 4000 + i * i / 9000;
+    positions.push_back(static_cast<double>(position));
+    ++counts[position];
+  }
+  for (const aclDataType dtype : {ACL_INT16, ACL_INT64}) {
+    expect_on_every_path(
+        put_call(tensor(dtype, std::vector<double>(counts.size())), tensor(ACL_INT64, positions),
+                 tensor(dtype, std::vector<double>(positions.size(), 1)), true),
+        encode(dtype, counts));
   }
 }
 

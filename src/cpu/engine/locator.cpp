@@ -39,16 +39,15 @@ void Locator::locate_as(const std::byte* positions, int64_t count, std::byte* di
   }
 }
 
-void Locator::locate(const std::byte* positions, int64_t position_size, int64_t count,
-                     std::byte* distances) const {
+void Locator::locate(Indices positions, int64_t count, std::byte* distances) const {
   const auto run = [&]<class Index>(Index) {
     const size_t rank = merged_.get().size();
-    if (rank == 1) return locate_as<Index, true, 1>(positions, count, distances);
-    if (!small_) return locate_as<Index, false, 0>(positions, count, distances);
-    if (rank == 2) return locate_as<Index, true, 2>(positions, count, distances);
-    return locate_as<Index, true, 0>(positions, count, distances);
+    if (rank == 1) return locate_as<Index, true, 1>(positions.first, count, distances);
+    if (!small_) return locate_as<Index, false, 0>(positions.first, count, distances);
+    if (rank == 2) return locate_as<Index, true, 2>(positions.first, count, distances);
+    return locate_as<Index, true, 0>(positions.first, count, distances);
   };
-  position_size == 8 ? run(int64_t{}) : run(int32_t{});
+  positions.size == 8 ? run(int64_t{}) : run(int32_t{});
 }
 
 }  // namespace openaclnn::cpu

@@ -9,10 +9,9 @@ class Locator {
  public:
   explicit Locator(const View& view);
 
-  // Turns adjacent INT32 or INT64 positions into INT64 distances, in elements, from the view's
-  // lowest element. `distances` may be `positions` if those are INT64.
-  void locate(const std::byte* positions, int64_t position_size, int64_t count,
-              std::byte* distances) const;
+  // Turns positions into INT64 distances, in elements, from the view's
+  // lowest element.
+  void locate(Indices positions, int64_t count, std::byte* distances) const;
 
  private:
   template <class Index, bool kSmall, size_t kAxes>

@@ -38,6 +38,16 @@ void move_strided(const View& from, const View& to, const Transform& transform, 
   run_nest(nest, transform, pass, share);
 }
 
+void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass) {
+  Nest nest(to.first(), from.first());
+  if (!nest.pair_up(from, to)) {
+    return pass.split(traffic_of(from, to),
+                      [&](Share share) { move_by_runs(from, to, transform, pass, share); });
+  }
+  nest.simplify(to.size, from.size);
+  run_nest(nest, transform, pass);
+}
+
 void Scratch::allocate(int64_t count, int64_t element_size) {
   if (!fits_in_memory(static_cast<uint64_t>(count), static_cast<size_t>(element_size)))
     throw std::bad_alloc();

@@ -17,6 +17,7 @@ inline int64_t traffic_of(const View& from, const View& to) {
 
 void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass,
                   Share share);
+void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass);
 
 // A move between adjacent elements.
 struct Run {
@@ -60,13 +61,9 @@ struct Run {
 // All of it, on several threads if it is large.
 inline void move(const View& from, const View& to, const Transform& transform, const Pass& pass) {
   if (from.empty()) return;
-  if (from.contiguous && to.contiguous) {
-    pass.split(traffic_of(from, to),
-               [run = Run(from, to, pass), transform](Share share) { run.move(transform, share); });
-  } else {
-    pass.split(traffic_of(from, to),
-               [&](Share share) { move_strided(from, to, transform, pass, share); });
-  }
+  if (!from.contiguous || !to.contiguous) return move_strided(from, to, transform, pass);
+  pass.split(traffic_of(from, to),
+             [run = Run(from, to, pass), transform](Share share) { run.move(transform, share); });
 }
 
 // A plain copy, as a pass of its own.

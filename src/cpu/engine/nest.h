@@ -28,6 +28,7 @@ struct Nest {
     if (loop.extent > 1) loop_array[depth++] = loop;
   }
   std::span<Loop> loops() { return {loop_array.data(), depth}; }
+  std::span<const Loop> loops() const { return {loop_array.data(), depth}; }
 
   // Adds loops that take `from` in row-major order to the first positions of `to`. False if the
   // rows of one do not divide those of the other, so that no nest can.

@@ -5,6 +5,7 @@
 
 #include "cpu/engine/thresholds.h"
 #include "cpu/kernels/portable.h"
+#include "cpu/kernels/row_walk.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -13,50 +14,34 @@ namespace {
 // remainder code.
 constexpr int64_t kLongRow = 32;
 
-void transpose(const Kernels& kernels, const Patch& patch) {
-  std::array<const std::byte*, 256> sources;
-  for (int64_t done = 0; done < patch.inner.extent; done += std::ssize(sources)) {
-    const std::span group(sources.data(), static_cast<size_t>(std::min(std::ssize(sources),
-                                                                       patch.inner.extent - done)));
-    int64_t row = done;
-    for (const std::byte*& source : group) source = patch.src + row++ * patch.inner.src_step;
-    weave(kernels, {patch.dst + done * patch.size, patch.outer.dst_step, group, patch.outer.extent,
-                    patch.size, patch.stream});
-  }
+// Streaming needs whole lines. Rows that have none but follow each other can be put together first;
+// up to four channels have kernels that do so by themselves.
+bool needs_staging(const std::byte* dst, int64_t pitch, int64_t count, int64_t size) {
+  if (pitch != count * size) return false;
+  return !is_lane_size(size) || (count > 4 && !writes_whole_lines(dst, pitch, pitch));
 }
 
-}  // namespace
-
-void weave(const Kernels& kernels, const Weave& job) {
-  if (!job.stream || job.sources.size() <= 4 || job.writes_whole_lines()) return kernels.weave(job);
-
-  // Streaming needs whole lines, so ragged rows are put together first.
-  const int64_t row_bytes = job.row_bytes();
+template <class Write>
+[[gnu::noinline]] void stream_staged(const Kernels& kernels, std::byte* dst, int64_t bytes,
+                                     Write write) {
   alignas(kCacheLine) std::byte staged[kMaxTileBytes];
-  kernels.weave({staged, row_bytes, job.sources, job.length, job.size});
-  if (job.pitch == row_bytes) {
-    kernels.copy_rows(row_patch(job.dst, staged, {row_bytes * job.length, 1, 1}, 1, true));
-  } else {
-    kernels.copy_rows(
-        {job.dst, staged, {row_bytes, 1, 1}, {job.length, job.pitch, row_bytes}, 1, true});
-  }
+  write(staged);
+  kernels.copy_rows(row_patch(dst, staged, {bytes, 1, 1}, 1, true));
 }
 
-void copy_patch(const Kernels& kernels, const Patch& patch) {
-  const Loop& inner = patch.inner;
-  if (inner.dst_step != patch.size) return portable::copy_strided(patch);
-  if (inner.src_step == patch.size) return kernels.copy_rows(patch);
-  if (inner.src_step == 0) return kernels.fill_rows(patch);
-  // With up to four channels, picking each out of whole vectors beats transposing.
-  const bool few_channels = inner.src_step > 0 && inner.src_step <= 4 * patch.size;
-  const bool transposed =
-      patch.outer.src_step == patch.size && patch.outer.extent * patch.size >= 16;
-  transposed && !few_channels ? transpose(kernels, patch) : kernels.gather_rows(patch);
+void transpose(const Kernels& kernels, const Patch& patch) {
+  const Loop rows = patch.outer;
+  if (!patch.stream || !needs_staging(patch.dst, rows.dst_step, patch.inner.extent, patch.size))
+    return kernels.transpose(patch);
+  stream_staged(kernels, patch.dst, rows.extent * rows.dst_step, [&](std::byte* staged) {
+    kernels.transpose(
+        {staged, patch.src, patch.inner, rows, patch.size, false, {0, patch.next.src}});
+  });
 }
 
 // Transforms work on adjacent elements. Other layouts go through buffers, by the copy kernels.
-void transform_patch(const Kernels& kernels, const Transform& transform, Patch patch) {
-  if (transform.is_copy()) return copy_patch(kernels, patch);
+[[gnu::noinline]] void transform_packed(const Kernels& kernels, const Transform& transform,
+                                        Patch patch) {
   alignas(kCacheLine) std::byte packed_source[kMaxTileBytes];
   alignas(kCacheLine) std::byte packed_result[kMaxTileBytes];
   const int64_t src_size = transform.src_size();
@@ -72,7 +57,10 @@ void transform_patch(const Kernels& kernels, const Transform& transform, Patch p
                          patch.src,
                          {columns, src_size, patch.inner.src_step},
                          {rows, columns * src_size, patch.outer.src_step},
-                         src_size});
+                         src_size,
+                         false,
+                         {0, patch.next.src}});
+    patch.next.src = 0;
     patch.src = packed_source;
     patch.outer.src_step = columns * src_size;
   }
@@ -82,9 +70,12 @@ void transform_patch(const Kernels& kernels, const Transform& transform, Patch p
   if (pitch == columns * patch.size && patch.outer.src_step == columns * src_size) {
     transform.apply(dst, patch.src, rows * columns, stream);
   } else {
-    for (int64_t row = 0; row < rows; ++row) {
-      transform.apply(dst + row * pitch, patch.src + row * patch.outer.src_step, columns, stream);
-    }
+    const Patch rowwise{dst,        patch.src, patch.inner, {rows, pitch, patch.outer.src_step},
+                        patch.size, stream};
+    RowWalk(rowwise, pack_result ? 0 : columns * patch.size, pack_source ? 0 : columns * src_size)
+        .run([&](std::byte* to, const std::byte* from) {
+          transform.apply(to, from, columns, stream);
+        });
   }
   if (pack_result) {
     patch.src = packed_result;
@@ -92,6 +83,31 @@ void transform_patch(const Kernels& kernels, const Transform& transform, Patch p
     patch.outer.src_step = pitch;
     copy_patch(kernels, patch);
   }
+}
+
+}  // namespace
+
+void weave(const Kernels& kernels, const Weave& job) {
+  if (!job.stream || !needs_staging(job.dst, job.pitch, std::ssize(job.sources), job.size))
+    return kernels.weave(job);
+  stream_staged(kernels, job.dst, job.length * job.pitch, [&](std::byte* staged) {
+    kernels.weave({staged, job.pitch, job.sources, job.length, job.size, false, {0, job.next.src}});
+  });
+}
+
+void copy_patch(const Kernels& kernels, const Patch& patch) {
+  const Loop& inner = patch.inner;
+  if (inner.dst_step != patch.size) return portable::copy_strided(patch);
+  if (inner.src_step == patch.size) return kernels.copy_rows(patch);
+  if (inner.src_step == 0) return kernels.fill_rows(patch);
+  const bool transposed = patch.outer.src_step == patch.size && patch.outer.extent > 1;
+  transposed ? transpose(kernels, patch) : kernels.gather_rows(patch);
+}
+
+void transform_patch(const Kernels& kernels, const Transform& transform, const Patch& patch) {
+  if (transform.is_copy()) return copy_patch(kernels, patch);
+  if (patch.inner.dst_step != patch.size && transform.try_apply_strided(patch)) return;
+  transform_packed(kernels, transform, patch);
 }
 
 }  // namespace openaclnn::cpu

@@ -16,6 +16,6 @@ void copy_patch(const Kernels& kernels, const Patch& patch);
 void weave(const Kernels& kernels, const Weave& job);
 
 // `patch.size` is the destination's. Neither side holds more than kMaxTileBytes.
-void transform_patch(const Kernels& kernels, const Transform& transform, Patch patch);
+void transform_patch(const Kernels& kernels, const Transform& transform, const Patch& patch);
 
 }  // namespace openaclnn::cpu

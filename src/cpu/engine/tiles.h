@@ -10,5 +10,7 @@ namespace openaclnn::cpu {
 
 // The nest is simplified, and is left reordered.
 void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share);
+// All of it, on several threads if it is large.
+void run_nest(Nest& nest, const Transform& transform, const Pass& pass);
 
 }  // namespace openaclnn::cpu

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "cpu/kernels/portable.h"
+
 namespace openaclnn::cpu {
 
 Transform Transform::subtract(const Kernels& kernels, DType dtype, uint32_t scalar) {
   Transform transform(size_of(dtype));
   transform.scalar_ = scalar;
+  transform.subtracted_ = static_cast<int8_t>(dtype);
   transform.stages_[transform.stage_count_++] = kernels.find_subtraction(dtype);
   return transform;
 }
@@ -27,6 +30,12 @@ void Transform::add_cast(const Kernels& kernels, DType from, DType to) {
     from = ACL_FLOAT;
   }
   stages_[stage_count_++] = kernels.find_cast(from, to);
+}
+
+bool Transform::try_apply_strided(const Patch& patch) const {
+  if (subtracted_ != ACL_FLOAT && subtracted_ != ACL_INT32) return false;
+  portable::subtract_strided(patch, static_cast<DType>(subtracted_), scalar_);
+  return true;
 }
 
 void Transform::apply_chain(const Row& row) const {

@@ -24,6 +24,10 @@ class Transform {
     stage_count_ == 1 ? stages_[0](row) : apply_chain(row);
   }
 
+  // For a destination with gaps, which takes one store for each element anyway. False, with nothing
+  // done, if this transform is only fast on whole vectors.
+  bool try_apply_strided(const Patch& patch) const;
+
  private:
   explicit Transform(int64_t size) : src_size_(static_cast<uint8_t>(size)), dst_size_(src_size_) {}
   void add_cast(const Kernels& kernels, DType from, DType to);
@@ -32,6 +36,7 @@ class Transform {
   uint8_t src_size_;
   uint8_t dst_size_;
   uint8_t stage_count_ = 0;
+  int8_t subtracted_ = ACL_DT_UNDEFINED;  // A DType, in less room: a Task holds a transform.
   uint32_t scalar_ = 0;
   std::array<RowKernel, 4> stages_{};  // Two casts, each perhaps by way of FLOAT.
 };

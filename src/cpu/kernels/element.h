@@ -32,6 +32,18 @@ template <int kLevel, class Offset>
 // The bits of a COMPLEX128.
 using Bits128 = uint64_t __attribute__((vector_size(16)));
 
+struct Bits256 {
+  Bits128 low, high;
+};
+
+// Copies from one T's worth of bytes up to two, as two moves that overlap.
+template <class T>
+[[gnu::always_inline]] inline void copy_ends(std::byte* to, const std::byte* from, int64_t bytes) {
+  const int64_t last = bytes - int64_t{sizeof(T)};
+  std::memcpy(to, from, sizeof(T));
+  std::memcpy(to + last, from + last, sizeof(T));
+}
+
 // Any non-zero byte is true, which C++'s bool does not allow.
 struct Boolean {
   uint8_t byte;
@@ -42,6 +54,10 @@ struct Complex {
   Real real;
   Real imaginary;
 };
+
+inline bool is_element_size(int64_t size) { return size <= 16 && (size & (size - 1)) == 0; }
+// Whether a vector can have lanes of this size.
+inline bool is_lane_size(int64_t size) { return size <= 8 && is_element_size(size); }
 
 // Calls `visit` with a zero of the unsigned type that has this size.
 template <class Visit>

@@ -9,16 +9,35 @@
 #include "core/dtype.h"
 #include "core/status.h"
 #include "cpu/kernels/element.h"
+#include "cpu/kernels/updates.h"
 
 namespace openaclnn::cpu {
 
 inline constexpr int64_t kCacheLine = 64;
+
+// A row shorter than this has too few whole cache lines for streaming to pay.
+inline constexpr int64_t kMinStreamedBytes = 4 * kCacheLine;
+
+// Whether these rows begin and end with cache lines.
+inline bool writes_whole_lines(const std::byte* dst, int64_t pitch, int64_t row_bytes) {
+  return (reinterpret_cast<intptr_t>(dst) | pitch | row_bytes) % kCacheLine == 0;
+}
+
+// Distances in bytes on both sides of a copy.
+struct Offsets {
+  int64_t dst = 0;
+  int64_t src = 0;
+
+  Offsets operator+(Offsets other) const { return {dst + other.dst, src + other.src}; }
+};
 
 // One level of a loop nest. Steps are in bytes.
 struct Loop {
   int64_t extent;
   int64_t dst_step;
   int64_t src_step;
+
+  Offsets times(int64_t steps) const { return {steps * dst_step, steps * src_step}; }
 };
 
 // Two loops that copy elements of 1, 2, 4, 8 or 16 bytes, at any alignment. The two sides do not
@@ -30,6 +49,16 @@ struct Patch {
   Loop outer;
   int64_t size;
   bool stream = false;  // Whether stores should bypass the caches, where the kernel can.
+  Offsets next = {};  // To a patch that comes soon, for prefetching.
+
+  // What is left after this many steps of one of the loops.
+  Patch after(Loop Patch::* loop, int64_t steps) const {
+    Patch rest = *this;
+    rest.dst += steps * (this->*loop).dst_step;
+    rest.src += steps * (this->*loop).src_step;
+    (rest.*loop).extent -= steps;
+    return rest;
+  }
 };
 
 // A transposition: element i of source k goes to dst + i * pitch + k * size.
@@ -38,13 +67,11 @@ struct Weave {
   int64_t pitch;
   std::span<const std::byte* const> sources;
   int64_t length;
-  int64_t size;
+  int64_t size;  // Any.
   bool stream = false;
+  Offsets next = {};
 
   int64_t row_bytes() const { return std::ssize(sources) * size; }
-  bool writes_whole_lines() const {
-    return (reinterpret_cast<intptr_t>(dst) | pitch | row_bytes()) % kCacheLine == 0;
-  }
 };
 
 // Adjacent elements, computed one from one. `dst` may be `src` if their sizes agree.
@@ -56,51 +83,24 @@ struct Row {
   bool stream = false;
 };
 
-// Put's work: adjacent indices, and as many adjacent values.
-struct Updates {
-  const std::byte* indices;
-  int64_t index_size;  // 4 or 8.
-  const std::byte* values;
-  int64_t value_size;
-  int64_t count;
-
-  // Negative indices come out too large.
-  uint64_t position(int64_t i) const {
-    return static_cast<uint64_t>(index_size == 8 ? load<int64_t>(indices, i)
-                                                 : load<int32_t>(indices, i));
-  }
-};
-
-// The positions that one thread updates, and buffers as long as the updates that it picks from.
-struct Ownership {
-  int64_t begin;
-  int64_t end;
-  std::byte* indices;  // INT64.
-  std::byte* values;
-};
-
 using PatchKernel = void (*)(const Patch&);
 using RowKernel = void (*)(const Row&);
-
-// Applies updates in order to `limit` adjacent elements. It gives up, returning false, at an index
-// outside them: even a caller who changes the indices meanwhile cannot make it write elsewhere.
-using ScatterKernel = bool (*)(std::byte* target, int64_t limit, const Updates& updates);
 
 struct Kernels {
   const char* name;
 
-  // These three write rows without gaps: inner.dst_step is the element size.
+  // These four write rows without gaps: inner.dst_step is the element size.
   PatchKernel copy_rows;  // From rows without gaps.
   PatchKernel fill_rows;  // From one element a row.
   PatchKernel gather_rows;  // From rows with any step.
+  PatchKernel transpose;  // From columns without gaps: outer.src_step is the element size.
   void (*weave)(const Weave&);
 
   RowKernel (*find_subtraction)(DType dtype);
   // Between two different types, of which a 16-bit float is paired only with FLOAT.
   RowKernel (*find_cast)(DType from, DType to);
 
-  // Whether adjacent INT32 or INT64 indices all lie in [0, limit).
-  bool (*all_below)(const std::byte* indices, int64_t count, int64_t size, int64_t limit);
+  Bounds (*find_bounds)(Indices, int64_t count);
 
   // Copies the owned updates to the buffers, in order, and counts them.
   int64_t (*select_updates)(const Updates&, const Ownership&);

@@ -56,18 +56,10 @@ RowKernel find_cast(DType from, DType to) {
   });
 }
 
-bool all_below(const std::byte* indices, int64_t count, int64_t size, int64_t limit) {
-  // An index is bad if it or its distance to the last position is negative.
-  const auto signs = [&]<class Index>(Index last) {
-    Index seen = 0;
-    for (int64_t i = 0; i < count; ++i) {
-      const auto index = load<Index>(indices, i);
-      seen |= index | (last - index);
-    }
-    return seen >> (8 * sizeof(Index) - 1);
-  };
-  if (size == 8) return signs(static_cast<uint64_t>(limit - 1)) == 0;
-  return signs(static_cast<uint32_t>(std::min<int64_t>(limit - 1, INT32_MAX))) == 0;
+Bounds find_bounds(Indices indices, int64_t count) {
+  Bounds bounds = Bounds::none();
+  for (int64_t i = 0; i < count; ++i) bounds.include({indices[i], indices[i]});
+  return bounds;
 }
 
 }  // namespace openaclnn::cpu::portable

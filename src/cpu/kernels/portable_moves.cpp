@@ -1,7 +1,6 @@
-// The portable kernels that only move bits.
+// The portable kernels that copy and fill whole rows.
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 #include "cpu/kernels/element.h"
 #include "cpu/kernels/portable.h"
@@ -9,57 +8,13 @@
 namespace openaclnn::cpu::portable {
 namespace {
 
-template <class T, bool kPrefetch = false>
-void copy_elements(std::byte* dst, const std::byte* src, Loop loop) {
-  int64_t i = 0;
-  // Loads go first, so that none waits to learn whether a store affects it.
-  for (; i + 4 <= loop.extent; i += 4) {
-    const std::byte* from = src + i * loop.src_step;
-    std::byte* to = dst + i * loop.dst_step;
-    if constexpr (kPrefetch) prefetch<2>(to, 256 * loop.dst_step);
-    const T a = load<T>(from);
-    const T b = load<T>(from + loop.src_step);
-    const T c = load<T>(from + 2 * loop.src_step);
-    const T d = load<T>(from + 3 * loop.src_step);
-    store(a, to);
-    store(b, to + loop.dst_step);
-    store(c, to + 2 * loop.dst_step);
-    store(d, to + 3 * loop.dst_step);
-  }
-  for (; i < loop.extent; ++i) store(load<T>(src + i * loop.src_step), dst + i * loop.dst_step);
-}
-
-// Rows of one to two T, as two moves that overlap.
 template <class T>
 void copy_short_rows(std::byte* dst, const std::byte* src, int64_t bytes, Loop rows) {
-  const int64_t last = bytes - int64_t{sizeof(T)};
-  for (int64_t row = 0; row < rows.extent; ++row) {
-    const T head = load<T>(src + row * rows.src_step);
-    const T tail = load<T>(src + row * rows.src_step + last);
-    store(head, dst + row * rows.dst_step);
-    store(tail, dst + row * rows.dst_step + last);
-  }
+  for (int64_t row = 0; row < rows.extent; ++row)
+    copy_ends<T>(dst + row * rows.dst_step, src + row * rows.src_step, bytes);
 }
 
 }  // namespace
-
-void copy_strided(const Patch& patch) {
-  // An inner loop this short costs more to start than to run.
-  constexpr int64_t kShortLoop = 16;
-  Loop inner = patch.inner;
-  Loop outer = patch.outer;
-  if (inner.extent < kShortLoop && outer.extent > inner.extent) std::swap(inner, outer);
-  // Stores with gaps cannot be streamed: each line must be read, so ask for it early.
-  const bool prefetch =
-      inner.dst_step > std::max<int64_t>(patch.size, 4) && inner.dst_step < kCacheLine;
-  with_size(patch.size, [=, dst = patch.dst, src = patch.src]<class T>(T) {
-    for (int64_t row = 0; row < outer.extent; ++row) {
-      std::byte* to = dst + row * outer.dst_step;
-      const std::byte* from = src + row * outer.src_step;
-      prefetch ? copy_elements<T, true>(to, from, inner) : copy_elements<T>(to, from, inner);
-    }
-  });
-}
 
 void copy_rows(const Patch& patch) {
   const int64_t bytes = patch.inner.extent * patch.size;
@@ -91,14 +46,19 @@ void fill_rows(const Patch& patch) {
   });
 }
 
-void weave(const Weave& job) {
-  with_size(job.size, [&]<class T>(T) {
-    std::byte* dst = job.dst;
-    for (const std::byte* source : job.sources) {
-      copy_elements<T>(dst, source, {job.length, job.pitch, sizeof(T)});
-      dst += sizeof(T);
+void weave_from(const Weave& job, int64_t first) {
+  const Loop rows{job.length - first, job.pitch, job.size};
+  if (rows.extent == 0) return;
+  std::byte* dst = job.dst + first * job.pitch;
+  for (const std::byte* source : job.sources) {
+    const std::byte* src = source + first * job.size;
+    if (is_element_size(job.size)) {
+      copy_strided({dst, src, rows, {1, 0, 0}, job.size});
+    } else {
+      copy_rows({dst, src, {job.size, 1, 1}, rows, 1});
     }
-  });
+    dst += job.size;
+  }
 }
 
 constinit const Kernels kKernels = {
@@ -106,10 +66,11 @@ constinit const Kernels kKernels = {
     .copy_rows = copy_rows,
     .fill_rows = fill_rows,
     .gather_rows = copy_strided,
+    .transpose = copy_strided,
     .weave = weave,
     .find_subtraction = find_subtraction,
     .find_cast = find_cast,
-    .all_below = all_below,
+    .find_bounds = find_bounds,
     .select_updates = select_updates,
     .accumulate_f16 = nullptr,
     .finish_streaming = [] {},

@@ -13,12 +13,14 @@ namespace {
 constexpr size_t kGroup = 8;
 // Updates between a prefetch and its store: enough to keep every miss buffer of a core busy.
 constexpr int64_t kLookAhead = 2 * kGroup;
+// The second-level cache has more of those buffers.
+constexpr int64_t kFarLookAhead = 8 * kGroup;
 constexpr int64_t kReadAhead = 512;
 
 // Negative indices come out too large.
 template <class Index>
-uint64_t position_at(const std::byte* indices, int64_t i) {
-  return static_cast<uint64_t>(int64_t{load<Index>(indices, i)});
+uint64_t position_at(Indices indices, int64_t i) {
+  return static_cast<uint64_t>(Indices{indices.first, sizeof(Index)}[i]);
 }
 
 // Calls `ahead(i)` before each group, and `visit(position, value)` in order until it returns false.
@@ -29,7 +31,7 @@ template <class T, class Index, class Ahead, class Visit>
   for (; i + int64_t{kGroup} <= updates.count; i += kGroup) {
     ahead(i);
     // With this much work a line, the processor does not read far enough ahead by itself.
-    prefetch<2>(updates.indices, (i + kReadAhead) * int64_t{sizeof(Index)});
+    prefetch<2>(updates.indices.first, (i + kReadAhead) * int64_t{sizeof(Index)});
     prefetch<2>(updates.values, (i + kReadAhead) * int64_t{sizeof(T)});
     std::array<uint64_t, kGroup> positions;
     std::array<T, kGroup> values;
@@ -50,18 +52,25 @@ template <class T, class Index, class Ahead, class Visit>
   return true;
 }
 
-template <class T, bool kAccumulate, class Index, bool kPrefetch>
-bool scatter(std::byte* target, int64_t limit, const Updates& updates) {
-  // Always inlined, or GCC drops the calls as having no effect.
-  const auto look_ahead = [=, indices = updates.indices,
-                           count = updates.count](int64_t i) __attribute__((always_inline)) {
-    if (!kPrefetch || i + kLookAhead + int64_t{kGroup} > count) return;
+// Always inlined, or GCC drops the calls as having no effect.
+template <class T, class Index, int kLevel>
+[[gnu::always_inline]] inline void prefetch_group(const std::byte* target, const Updates& updates,
+                                                  int64_t first) {
+  if (first < 0 || first + int64_t{kGroup} > updates.count) return;
 #pragma GCC unroll 8
-    for (int64_t k = 0; k < int64_t{kGroup}; ++k) {
-      prefetch<1>(target, position_at<Index>(indices, i + kLookAhead + k) * sizeof(T));
-    }
+  for (int64_t k = 0; k < int64_t{kGroup}; ++k)
+    prefetch<kLevel>(target, position_at<Index>(updates.indices, first + k) * sizeof(T));
+}
+
+template <class T, bool kAccumulate, class Index, Distance kDistance>
+bool scatter(std::byte* target, int64_t limit, const Updates& updates) {
+  const auto look_ahead = [=](int64_t i) __attribute__((always_inline)) {
+    if constexpr (kDistance == Distance::memory)
+      prefetch_group<T, Index, 2>(target, updates, i + kFarLookAhead);
+    if constexpr (kDistance != Distance::near)
+      prefetch_group<T, Index, 1>(target, updates, i + kLookAhead);
   };
-  for (int64_t i = -kLookAhead; i < 0; i += kGroup) look_ahead(i);
+  for (int64_t i = -kFarLookAhead; i < 0; i += kGroup) look_ahead(i);
   return for_each_update<T, Index>(updates, look_ahead, [=](uint64_t position, T value) {
     if (position >= static_cast<uint64_t>(limit)) return false;
     std::byte* element = target + position * sizeof(T);
@@ -72,26 +81,27 @@ bool scatter(std::byte* target, int64_t limit, const Updates& updates) {
 }
 
 template <class T, bool kAccumulate>
-ScatterKernel variant(int64_t index_size, bool prefetch) {
-  if (index_size == 8) {
-    return prefetch ? scatter<T, kAccumulate, int64_t, true>
-                    : scatter<T, kAccumulate, int64_t, false>;
-  }
-  return prefetch ? scatter<T, kAccumulate, int32_t, true>
-                  : scatter<T, kAccumulate, int32_t, false>;
+ScatterKernel variant(int64_t index_size, Distance distance) {
+  const auto with_index = [distance]<class Index>(Index) {
+    if (distance == Distance::near) return scatter<T, kAccumulate, Index, Distance::near>;
+    if (distance == Distance::cache) return scatter<T, kAccumulate, Index, Distance::cache>;
+    return scatter<T, kAccumulate, Index, Distance::memory>;
+  };
+  return index_size == 8 ? with_index(int64_t{}) : with_index(int32_t{});
 }
 
 // Random indices would mispredict a branch half the time, so each update is written and the
 // count decides whether it stays.
 template <class T, class Index>
 int64_t select(const Updates& updates, const Ownership owned) {
-  const auto begin = static_cast<uint64_t>(owned.begin);
-  const auto length = static_cast<uint64_t>(owned.end - owned.begin);
+  const auto begin = static_cast<uint64_t>(owned.positions.lowest);
+  const auto length = static_cast<uint64_t>(owned.positions.count());
   int64_t kept = 0;
   for_each_update<T, Index>(
       updates, [](int64_t) {},
       [&](uint64_t position, T value) {
-        store(position, owned.indices, kept);
+        owned.index_size == 8 ? store(position, owned.indices, kept)
+                              : store(static_cast<uint32_t>(position), owned.indices, kept);
         store(value, owned.values, kept);
         kept += position - begin < length;
         return true;
@@ -101,21 +111,21 @@ int64_t select(const Updates& updates, const Ownership owned) {
 
 }  // namespace
 
-ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, bool prefetch) {
+ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, Distance distance) {
   if (accumulate) {
     const ScatterKernel native = dtype == ACL_FLOAT16 ? current_kernels().accumulate_f16 : nullptr;
     if (native != nullptr) return native;
     return with_type(dtype,
-                     [&]<class T>(T) { return variant<Wrapping<T>, true>(index_size, prefetch); });
+                     [&]<class T>(T) { return variant<Wrapping<T>, true>(index_size, distance); });
   }
   return with_size(size_of(dtype),
-                   [&]<class T>(T) { return variant<T, false>(index_size, prefetch); });
+                   [&]<class T>(T) { return variant<T, false>(index_size, distance); });
 }
 
 int64_t portable::select_updates(const Updates& updates, const Ownership& owned) {
   return with_size(updates.value_size, [&]<class T>(T) {
-    return updates.index_size == 8 ? select<T, int64_t>(updates, owned)
-                                   : select<T, int32_t>(updates, owned);
+    return updates.indices.size == 8 ? select<T, int64_t>(updates, owned)
+                                     : select<T, int32_t>(updates, owned);
   });
 }
 

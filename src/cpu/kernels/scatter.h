@@ -6,7 +6,10 @@
 
 namespace openaclnn::cpu {
 
-// With `prefetch`, it asks for each element early, which pays only outside the caches.
-ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, bool prefetch);
+// Where the target is expected: in the first-level cache, a later one, or none. The further, the
+// earlier each element is asked for.
+enum class Distance : uint8_t { near, cache, memory };
+
+ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, Distance distance);
 
 }  // namespace openaclnn::cpu

@@ -12,6 +12,7 @@
 
 #include "cpu/kernels/arithmetic.h"
 #include "cpu/kernels/portable.h"
+#include "cpu/kernels/row_walk.h"
 
 #if defined(__x86_64__) || defined(__aarch64__)
 
@@ -52,29 +53,61 @@ namespace hn = hwy::HWY_NAMESPACE;
 // These are independent.
 #include "cpu/kernels/vector/accumulate.inc"
 #include "cpu/kernels/vector/copy.inc"
+#include "cpu/kernels/vector/deinterleave.inc"
 #include "cpu/kernels/vector/gather.inc"
 #include "cpu/kernels/vector/half.inc"
 #include "cpu/kernels/vector/indices.inc"
 #include "cpu/kernels/vector/interleave.inc"
 #include "cpu/kernels/vector/select.inc"
-#include "cpu/kernels/vector/transpose.inc"
-// These use half.inc.
+#include "cpu/kernels/vector/shuffle.inc"
+#include "cpu/kernels/vector/squares.inc"
+// These use half.inc or squares.inc.
 #include "cpu/kernels/vector/cast.inc"
+#include "cpu/kernels/vector/narrow.inc"
 #include "cpu/kernels/vector/subtract.inc"
+#include "cpu/kernels/vector/transpose.inc"
+
+// Gives `kernel` the rows that cannot be shuffled.
+template <PatchKernel kernel>
+void shuffle_or(const Patch& patch) {
+  const int64_t done = shuffle_rows(patch);
+  if (done == 0) return kernel(patch);
+  if (done < patch.outer.extent) portable::copy_strided(patch.after(&Patch::outer, done));
+}
 
 void weave(const Weave& job) {
-  if (!interleave(job) && !transpose(job)) portable::weave(job);
+  if (interleave(job) || weave_narrow(job) || transpose(job)) return;
+  is_lane_size(job.size) ? portable::weave(job) : weave_pieces(job);
+}
+
+void transpose_patch(const Patch& patch) {
+  if (deinterleave(patch)) return;
+  // With up to four channels, picking each out of whole vectors beats transposing.
+  const bool few_channels = patch.inner.src_step > 0 && patch.inner.src_step <= 4 * patch.size;
+  if (few_channels && patch.inner.extent * patch.size > kVectorBytes) return gather_rows(patch);
+  if (patch.inner.extent * patch.size < kCacheLine &&
+      patch.outer.extent * patch.size >= kVectorBytes) {
+    std::array<const std::byte*, kCacheLine> sources;
+    const std::span list(sources.data(), static_cast<size_t>(patch.inner.extent));
+    for (int64_t k = 0; k < patch.inner.extent; ++k)
+      list[static_cast<size_t>(k)] = patch.src + k * patch.inner.src_step;
+    const Weave job{patch.dst,          patch.outer.dst_step, list,
+                    patch.outer.extent, patch.size,           patch.stream};
+    if (interleave(job) || weave_narrow(job)) return;
+  }
+  if (!transpose(patch)) portable::copy_strided(patch);
 }
 
 constexpr Kernels table(const char* name) {
   return {.name = name,
-          .copy_rows = copy_rows,
-          .fill_rows = fill_rows,
-          .gather_rows = gather_rows,
+          .copy_rows = shuffle_or<copy_rows>,
+          .fill_rows = shuffle_or<fill_rows>,
+          .gather_rows = shuffle_or<gather_rows>,
+          .transpose = transpose_patch,
           .weave = weave,
           .find_subtraction = find_subtraction,
           .find_cast = find_cast,
-          .all_below = all_below,
+          .find_bounds = find_bounds,
           .select_updates = select_updates,
           .accumulate_f16 = accumulate_f16,
           .finish_streaming = finish_streaming};

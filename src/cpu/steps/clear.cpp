@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <cstring>
 
 #include "core/measure.h"
 #include "cpu/engine/tiles.h"
@@ -43,10 +44,8 @@ void clear_elements(const View& view) {
   }
   const Pass pass(view.bytes());
   // Two threads must not write one address, even with the same value.
-  pass.split(view.may_coincide ? 0 : view.bytes(), [&](Share share) {
-    Nest own = nest;
-    run_nest(own, Transform::copy(size), pass, share);
-  });
+  view.may_coincide ? run_nest(nest, Transform::copy(size), pass, Share{})
+                    : run_nest(nest, Transform::copy(size), pass);
 }
 
 // `axes` are innermost first, and `position` counts nibbles.
@@ -81,6 +80,12 @@ void clear_nibbles(std::byte* data, int64_t position, std::span<const Axis> axes
 Status run(const Plan& plan, const ClearStep& step) {
   const View& target = plan[step.target][0];
   if (target.empty()) return kOk;
+  // Setting up the engine takes as long as a small, dense view does.
+  if (const Pass pass(target.bytes());
+      target.contiguous && target.size > 0 && !pass.stream && !pass.is_parallel(target.bytes())) {
+    std::memset(target.first(), 0, static_cast<size_t>(target.bytes()));
+    return kOk;
+  }
   Footprint footprint(target);
   const View view = make_view(target.data, target.dtype, footprint.axes(), footprint.offset);
   if (view.size > 0) {

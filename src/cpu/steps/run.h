@@ -6,9 +6,6 @@
 
 namespace openaclnn::cpu {
 
-// Refuses the first of Put's indices that is outside [0, limit).
-Status check_indices(const View& index, int64_t limit);
-
 Status run(const Plan& plan, const CopyStep& step);
 Status run(const Plan& plan, const SubtractStep& step);
 Status run(const Plan& plan, const ScatterStep& step);

@@ -4,53 +4,23 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <optional>
 
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/locator.h"
 #include "cpu/engine/move.h"
 #include "cpu/engine/pool.h"
-#include "cpu/kernels/element.h"
+#include "cpu/engine/reader.h"
+#include "cpu/steps/indices.h"
 #include "cpu/steps/run.h"
 
 namespace openaclnn::cpu {
 namespace {
 
-// Updates handled at a time, whose buffers stay in the first-level cache.
-constexpr int64_t kBatch = 1024;
 // Each owner scans all the indices, so more of them would mostly add scanning.
 constexpr int64_t kMaxOwners = 8;
 
-// Reads a view in row-major order, as adjacent elements.
-template <size_t kMaxSize>
-class Reader {
- public:
-  Reader(const View& view, int64_t position) : view_(view), position_(position) {
-    if (!view.contiguous) cursor_.emplace(view, position);
-  }
-
-  // The next `count` elements, at most kBatch.
-  const std::byte* next(int64_t count) {
-    const int64_t size = view_.size;
-    if (!cursor_) return view_.first() + std::exchange(position_, position_ + count) * size;
-    for (int64_t done = 0; done < count;) {
-      const int64_t run = std::min(cursor_->run(), count - done);
-      copy_patch(kernels_, row_patch(buffer_ + done * size, cursor_->address(),
-                                     {run, size, cursor_->step()}, size, false));
-      cursor_->advance(run);
-      done += run;
-    }
-    return buffer_;
-  }
-
- private:
-  const View& view_;
-  const Kernels& kernels_ = current_kernels();
-  int64_t position_;
-  std::optional<Cursor> cursor_;
-  alignas(kCacheLine) std::byte buffer_[kBatch * kMaxSize];
-};
+using Stretch = IndexSurvey::Stretch;
 
 struct Put {
   View target;
@@ -58,43 +28,59 @@ struct Put {
   View values;
   bool accumulate;
 
-  // Applies the updates of positions `begin` to `end`. False if it met an index outside the target.
-  bool apply(int64_t begin, int64_t end) const {
-    const bool direct = end - begin == target.count && target.contiguous;
-    const bool prefetch = span() >= thresholds().put_prefetched_target;
-    const ScatterKernel scatter =
-        find_scatter(target.dtype, accumulate, direct ? index.size : 8, prefetch);
-    if (!direct || !index.contiguous || !values.contiguous)
-      return apply_in_batches(scatter, begin, end);
-    return scatter(target.first(), target.count,
-                   {index.first(), index.size, values.first(), values.size, index.count});
+  // Applies those updates of a stretch that are to `owned` positions. False if it met an index
+  // outside the target.
+  bool apply(const Stretch& stretch, Bounds owned) const {
+    const bool all = owned.contains(stretch.bounds);
+    if (!all || !target.contiguous || !index.contiguous || !values.contiguous) {
+      return !owned.meets(stretch.bounds) || apply_in_batches(stretch, all ? nullptr : &owned);
+    }
+    return kernel(index.size)(target.first(), target.count,
+                              {{index.first() + stretch.begin * index.size, index.size},
+                               values.first() + stretch.begin * values.size,
+                               values.size,
+                               stretch.end - stretch.begin});
   }
 
  private:
   int64_t span() const { return target.end_byte - target.lowest_byte; }
 
+  ScatterKernel kernel(int64_t index_size) const {
+    const Thresholds& limits = thresholds();
+    const int64_t touched = std::min(span() / kCacheLine, index.count) * kCacheLine;
+    const Distance distance = span() < limits.put_prefetched_target ? Distance::near
+                              : touched < limits.put_distant_target ? Distance::cache
+                                                                    : Distance::memory;
+    return find_scatter(target.dtype, accumulate, index_size, distance);
+  }
+
   // Not inlined, so that the usual call does without its buffers.
-  [[gnu::noinline]] bool apply_in_batches(ScatterKernel scatter, int64_t begin, int64_t end) const {
-    const bool shared = end - begin < target.count;
+  [[gnu::noinline]] bool apply_in_batches(const Stretch& stretch, const Bounds* only) const {
+    // Narrow indices are picked twice as fast, if the values are no wider.
+    const int64_t picked_size = target.count <= INT32_MAX && values.size <= 4 ? 4 : 8;
+    const ScatterKernel scatter = kernel(!target.contiguous ? 8
+                                         : only != nullptr  ? picked_size
+                                                            : index.size);
     const Kernels& kernels = current_kernels();
     const Locator locator(target);
-    Reader<8> index_reader(index, 0);
-    Reader<16> value_reader(values, 0);
+    Reader<8> index_reader(index, stretch.begin);
+    Reader<16> value_reader(values, stretch.begin);
     alignas(kCacheLine) std::byte index_buffer[kBatch * 8];
+    alignas(kCacheLine) std::byte distances[kBatch * 8];
     alignas(kCacheLine) std::byte value_buffer[kBatch * 16];
 
-    for (int64_t done = 0; done < index.count; done += kBatch) {
-      const int64_t count = std::min(kBatch, index.count - done);
-      Updates updates{index_reader.next(count), index.size, value_reader.next(count), values.size,
-                      count};
-      if (shared) {
+    for (int64_t done = stretch.begin; done < stretch.end; done += kBatch) {
+      const int64_t count = std::min(kBatch, stretch.end - done);
+      Updates updates{
+          {index_reader.next(count), index.size}, value_reader.next(count), values.size, count};
+      if (only != nullptr) {
         const int64_t kept =
-            kernels.select_updates(updates, {begin, end, index_buffer, value_buffer});
-        updates = {index_buffer, 8, value_buffer, values.size, kept};
+            kernels.select_updates(updates, {*only, index_buffer, picked_size, value_buffer});
+        updates = {{index_buffer, picked_size}, value_buffer, values.size, kept};
       }
       if (!target.contiguous) {
-        locator.locate(updates.indices, updates.index_size, updates.count, index_buffer);
-        updates = {index_buffer, 8, updates.values, values.size, updates.count};
+        locator.locate(updates.indices, updates.count, distances);
+        updates.indices = {distances, 8};
       }
       if (!scatter(target.data + target.lowest_byte, span() / target.size, updates)) return false;
     }
@@ -107,7 +93,8 @@ bool try_through_copy(Put put) {
   const View target = put.target;
   Scratch scratch(target.count, target.size);
   put.target = scratch.hold(target);
-  if (!put.apply(0, target.count)) return false;
+  const Bounds everywhere{0, target.count - 1};
+  if (!put.apply({0, put.index.count, everywhere}, everywhere)) return false;
   copy(put.target, target);
   return true;
 }
@@ -119,33 +106,6 @@ int64_t count_owners(const Put& put) {
 }
 
 }  // namespace
-
-Status check_indices(const View& index, int64_t limit) {
-  if (index.empty()) return kOk;
-  std::atomic<bool> valid = true;
-  const Pass pass(0);
-  pass.split(std::min(index.count, int64_t{1} << 56) * index.size, [&](Share share) {
-    int64_t position = share.first_of(index.count);
-    Reader<8> reader(index, position);
-    for (const int64_t end = share.end_of(index.count); position < end && valid;) {
-      const int64_t count = std::min(kBatch, end - position);
-      if (!pass.kernels.all_below(reader.next(count), count, index.size, limit)) valid = false;
-      position += count;
-    }
-  });
-  if (valid) return kOk;
-
-  Cursor cursor(index, 0);
-  for (int64_t position = 0; position < index.count; ++position, cursor.advance(1)) {
-    const int64_t value =
-        index.size == 8 ? load<int64_t>(cursor.address()) : load<int32_t>(cursor.address());
-    if (value < 0 || value >= limit) {
-      return invalid("index[{}] is {}, but must be in [0, {}), the positions of selfRef", position,
-                     value, limit);
-    }
-  }
-  return kOk;
-}
 
 Status run(const Plan& plan, const ScatterStep& step) {
   Put put{plan[step.target][0], plan[step.index][0], plan[step.values][0], step.accumulate};
@@ -167,17 +127,21 @@ Status run(const Plan& plan, const ScatterStep& step) {
   };
   protect(put.index, copies[0]);
   protect(put.values, copies[1]);
-  TRY(check_indices(put.index, put.target.count));
+  IndexSurvey survey;
+  TRY(survey.take(put.index, put.target.count));
 
-  // Each thread owns a part of the target, and picks its updates out of all of them.
+  // Each thread owns a part of the positions, and picks its updates out of all of them.
+  const Bounds touched = survey.bounds();
   const int64_t owners = count_owners(put);
-  const auto own = [&](int64_t owner) {
+  const auto own = [&put, &survey, touched, owners](int64_t owner) {
     const Share share{owner, owner + 1, owners};
-    put.apply(share.first_of(put.target.count), share.end_of(put.target.count));
+    const Bounds owned{touched.lowest + share.first_of(touched.count()),
+                       touched.lowest + share.end_of(touched.count()) - 1};
+    for (const Stretch& stretch : survey.stretches()) put.apply(stretch, owned);
   };
   // Each update costs about a cache line.
   const Job job{owners, own, put.index.count >= limits.waking_traffic / kCacheLine};
-  if (!try_run_in_pool(job, owners)) put.apply(0, put.target.count);
+  if (!try_run_in_pool(job, owners)) put.apply({0, put.index.count, touched}, touched);
   return kOk;
 }
 

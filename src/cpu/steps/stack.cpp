@@ -18,6 +18,8 @@ namespace {
 // Slices that lie closer than this share cache lines, or leave pieces too short to prefetch. They
 // are written together, a little of each at a time.
 constexpr int64_t kCloseSlices = 512;
+// Longer pieces are as fast a slice at a time.
+constexpr int64_t kWovenPiece = 2048;
 
 class Stacker {
  public:
@@ -31,12 +33,16 @@ class Stacker {
       if (i != step.axis) slice_axes_[rank++] = out.axes()[i];
     }
     first_slice_ = make_view(out.data, out.dtype, {slice_axes_.data(), rank}, out.offset);
-    for (const View& input : inputs) traffic_ += traffic_of(input, out);
+    for (const View& input : inputs) {
+      traffic_ += traffic_of(input, out);
+      widest_ = std::max<int64_t>(widest_, input.size);
+      strided_ |= !input.contiguous;
+    }
   }
 
   void run() const {
     const Pass pass(traffic_);
-    if (can_weave()) return weave_all(pass);
+    if (can_weave(pass)) return weave_all(pass);
     const bool close = std::abs(slice_stride_) * out_.size < kCloseSlices;
     if (inputs_.size() > 1 && close && !first_slice_.contiguous) return move_together(pass);
     if (pass.is_parallel(traffic_)) {
@@ -70,55 +76,63 @@ class Stacker {
     });
   }
 
-  // Whether the output is a transposition of the inputs, in pieces that kernels take as elements.
-  bool can_weave() const {
-    if (inputs_.size() < 2 || !out_.contiguous || first_slice_.contiguous) return false;
-    const auto piece = static_cast<uint64_t>(slice_stride_ * out_.size);
-    return piece <= 16 && std::has_single_bit(piece) &&
-           std::ranges::all_of(inputs_, [](const View& input) {
+  // Whether the output is a transposition of the inputs, in short pieces.
+  bool can_weave(const Pass& pass) const {
+    if (inputs_.size() < 2 || !out_.contiguous) return false;
+    const int64_t widest_piece = slice_stride_ * widest_;
+    return widest_piece <= std::min(kWovenPiece, pass.tile_bytes) &&
+           (!strided_ || std::ranges::all_of(inputs_, [](const View& input) {
              return input.contiguous || MergedAxes(input).get().size() == 1;
-           });
+           }));
   }
 
   // Some of an input's elements, adjacent and of the output's type: where they are, or in `buffer`.
   const std::byte* prepare(const View& input, int64_t first, int64_t count, const Pass& pass,
                            std::byte* buffer) const {
+    if (input.contiguous && input.dtype == common_ && common_ == out_.dtype)
+      return input.first() + first * input.size;
     const int64_t step = input.size * (input.contiguous ? 1 : MergedAxes(input).get()[0].stride);
     const std::byte* start = input.first() + first * step;
-    if (input.contiguous && input.dtype == common_ && common_ == out_.dtype) return start;
     transform_patch(pass.kernels, transform_for(input, pass),
                     row_patch(buffer, start, {count, out_.size, step}, out_.size, false));
     return buffer;
   }
 
+  // In tiles of some pieces from each of a group of inputs.
   void weave_all(const Pass& pass) const {
     constexpr int64_t kMaxGroup = 64;
     const int64_t piece = slice_stride_ * out_.size;
     const int64_t count = std::ssize(inputs_);
     const int64_t pitch = count * piece;
-    // Each input's part must fit a tile too, even in the widest type.
-    const int64_t bytes_per_position =
-        std::max(std::min(count, kMaxGroup) * piece, slice_stride_ * 16);
-    const auto tile_length = static_cast<int64_t>(std::bit_floor(
-        static_cast<uint64_t>(std::max<int64_t>(pass.tile_bytes / bytes_per_position, 1))));
+    const int64_t rows = first_slice_.count / slice_stride_;
+    const int64_t group_size = std::min({count, kMaxGroup, pass.tile_bytes / piece});
+    const int64_t groups = (count + group_size - 1) / group_size;
+    // Each input's part must fit a tile too, before it is cast.
+    const int64_t bytes_per_row = std::max(group_size * piece, slice_stride_ * widest_);
+    const auto tile_rows = static_cast<int64_t>(
+        std::bit_floor(static_cast<uint64_t>(pass.tile_bytes / bytes_per_row)));
 
     pass.split(traffic_, [&](Share share) {
       alignas(kCacheLine) std::byte buffer[kMaxTileBytes];
       std::array<const std::byte*, kMaxGroup> sources;
-      const auto [first, end] = share.of_row(first_slice_.bytes() / piece);
-      for (int64_t i = first; i < end; i += tile_length) {
-        const int64_t length = std::min(tile_length, end - i);
-        for (int64_t k = 0; k < count; k += kMaxGroup) {
-          const std::span group(sources.data(),
-                                static_cast<size_t>(std::min(kMaxGroup, count - k)));
-          for (size_t j = 0; j < group.size(); ++j) {
-            group[j] = prepare(inputs_[static_cast<size_t>(k) + j], i * slice_stride_,
-                               length * slice_stride_, pass,
-                               buffer + static_cast<int64_t>(j) * tile_length * piece);
-          }
-          weave(pass.kernels,
-                {out_.first() + i * pitch + k * piece, pitch, group, length, piece, pass.stream});
+      const int64_t tiles = (rows + tile_rows - 1) / tile_rows * groups;
+      for (int64_t tile = share.first_of(tiles), end = share.end_of(tiles); tile < end; ++tile) {
+        const int64_t i = tile / groups * tile_rows;
+        const int64_t k = tile % groups * group_size;
+        const int64_t length = std::min(tile_rows, rows - i);
+        const std::span group(sources.data(), static_cast<size_t>(std::min(group_size, count - k)));
+        for (size_t j = 0; j < group.size(); ++j) {
+          group[j] = prepare(inputs_[static_cast<size_t>(k) + j], i * slice_stride_,
+                             length * slice_stride_, pass,
+                             buffer + static_cast<int64_t>(j) * tile_rows * piece);
         }
+        weave(pass.kernels, {out_.first() + i * pitch + k * piece,
+                             pitch,
+                             group,
+                             length,
+                             piece,
+                             pass.stream,
+                             {tile_rows * pitch, tile_rows * piece}});
       }
     });
   }
@@ -128,6 +142,8 @@ class Stacker {
   DType common_;
   int64_t slice_stride_;
   int64_t traffic_ = 0;
+  int64_t widest_ = out_.size;  // Of the elements on either side.
+  bool strided_ = false;  // Whether any input is.
   std::array<Axis, kMaxRank> slice_axes_;
   View first_slice_;
 };

@@ -55,6 +55,7 @@ UNALIGNED = [
     Workload("copy_l3_unaligned", lambda: copy(filled((MI,), skew=4), skew=16)),
     Workload("copy_dram_unaligned", lambda: copy(filled((32 * MI,), skew=4), skew=16)),
     Workload("copy_transpose_unaligned", lambda: _permuted((1024, 1024), (1, 0), skew=16)),
+    Workload("copy_transpose_dram_unaligned", lambda: _permuted((4096, 4096), (1, 0), skew=16)),
     Workload(
         "copy_nchw_to_nhwc_unaligned", lambda: _permuted((32, 64, 56, 56), (0, 2, 3, 1), skew=16)
     ),

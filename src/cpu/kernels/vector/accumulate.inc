@@ -7,8 +7,9 @@ bool accumulate_f16(std::byte* target, int64_t limit, const Updates& job) {
   const hn::CappedTag<float, 1> wide;
   const hn::Rebind<hwy::float16_t, decltype(wide)> narrow;
   for (int64_t i = 0; i < updates.count; ++i) {
-    prefetch<1>(target, 2 * updates.position(std::min(i + kLookAhead, updates.count - 1)));
-    const uint64_t position = updates.position(i);
+    prefetch<1>(target, 2 * static_cast<uint64_t>(
+                                updates.indices[std::min(i + kLookAhead, updates.count - 1)]));
+    const auto position = static_cast<uint64_t>(updates.indices[i]);
     if (position >= static_cast<uint64_t>(limit)) return false;
     std::byte* element = target + 2 * position;
     const auto sum = hn::Add(hn::PromoteTo(wide, load_vector(narrow, element)),

@@ -1,42 +1,62 @@
 // Copying and filling rows that have no gaps.
 
 // From here on the C library is as fast in the caches, and knows each processor's best way.
-constexpr int64_t kLibraryBytes = 2048;
+constexpr int64_t kLibraryBytes = 8192;
 
-// Rows of one to four 16-byte blocks, which overlap as needed.
-void copy_small_rows(const Patch patch, int64_t bytes) {
-  const hn::Full128<uint8_t> d;
-  const int64_t starts[] = {0, 16, bytes - 32, bytes - 16};
-  for (int64_t row = 0; row < patch.outer.extent; ++row) {
-    for (const int64_t start : starts) {
-      store_vector(load_vector(d, patch.src + row * patch.outer.src_step + start),
-                   patch.dst + row * patch.outer.dst_step + start);
-    }
-  }
+// Calls `walk` with a function that copies exactly `bytes`, to its first address from its second.
+template <class Walk>
+HWY_INLINE void with_copier(int64_t bytes, bool stream, Walk walk) {
+  const auto by_ends = [&]<class T>(T) HWY_ATTR {
+    walk([bytes](std::byte* to, const std::byte* from) HWY_ATTR { copy_ends<T>(to, from, bytes); });
+  };
+  if (bytes < 2) return by_ends(uint8_t{});
+  if (bytes < 4) return by_ends(uint16_t{});
+  if (bytes < 8) return by_ends(uint32_t{});
+  if (bytes < 16) return by_ends(uint64_t{});
+  if (bytes <= 32) return by_ends(Bits128{});
+  if (bytes <= 64) return by_ends(Bits256{});
+  walk([bytes, stream](std::byte* to, const std::byte* from) HWY_ATTR {
+    write_row<uint8_t, 1>(to, from, bytes, stream, [](const std::byte* at) HWY_ATTR {
+      return load_vector(Tag<uint8_t>(), at);
+    });
+  });
 }
 
-void copy_rows(const Patch& job) {
-  const Patch patch = job;
+void copy_rows(const Patch& patch) {
   const int64_t bytes = patch.inner.extent * patch.size;
-  if (bytes <= 32 || (bytes >= kLibraryBytes && !patch.stream)) return portable::copy_rows(job);
-  if (bytes < kVectorBytes) return copy_small_rows(patch, bytes);
-  for (int64_t row = 0; row < patch.outer.extent; ++row) {
-    // Each row is a new stream, which the processor is slow to notice.
-    prefetch<2>(patch.src, (row + 4) * patch.outer.src_step);
-    write_row<uint8_t, 1>(patch.dst + row * patch.outer.dst_step,
-                          patch.src + row * patch.outer.src_step, bytes, patch.stream,
-                          [](const std::byte* from)
-                              HWY_ATTR { return load_vector(Tag<uint8_t>(), from); });
-  }
+  if (bytes >= kLibraryBytes && !patch.stream) return portable::copy_rows(patch);
+  with_copier(bytes, patch.stream,
+              [&](auto copy) HWY_ATTR { RowWalk(patch, bytes, bytes).run(copy); });
+}
+
+// A weave of pieces of any size. The result is written in order.
+void weave_pieces(const Weave& given) {
+  const Weave job = given;
+  const int64_t source_ahead = std::max(4 * kCacheLine, job.size);
+  with_copier(job.size, false, [&](auto copy) HWY_ATTR {
+    for (int64_t i = 0; i < job.length; ++i) {
+      std::byte* to = job.dst + i * job.pitch;
+      for (const std::byte* source : job.sources) {
+        const std::byte* from = source + i * job.size;
+        for (int64_t at = 0; job.size >= kCacheLine / 2 && at < job.size; at += kCacheLine) {
+          prefetch<1>(from, source_ahead + at);
+          prefetch<1>(to, kPrefetchedBytes + at);
+        }
+        copy(to, from);
+        to += job.size;
+      }
+    }
+  });
 }
 
 template <class T>
 void fill_rows_of(const Patch patch) {
-  for (int64_t row = 0; row < patch.outer.extent; ++row) {
-    const auto pattern = hn::Set(Tag<T>(), load<T>(patch.src + row * patch.outer.src_step));
-    write_row<T, 0>(patch.dst + row * patch.outer.dst_step, patch.src, patch.inner.extent,
-                    patch.stream, [&](const std::byte*) HWY_ATTR { return pattern; });
-  }
+  const int64_t count = patch.inner.extent;
+  RowWalk(patch, count * patch.size, 0).run([&](std::byte* dst, const std::byte* src) HWY_ATTR {
+    const auto pattern = hn::Set(Tag<T>(), load<T>(src));
+    write_row<T, 0>(dst, src, count, patch.stream,
+                    [&](const std::byte*) HWY_ATTR { return pattern; });
+  });
 }
 
 void fill_rows(const Patch& patch) {

@@ -1,5 +1,4 @@
-// Packing a row that is reversed, or takes one of every 2, 3 or 4 elements. Run once for each
-// channel, this also de-interleaves.
+// Packing a row that is reversed, or takes one of every 2, 3 or 4 elements.
 
 // The vector of elements 0, kStep, 2 * kStep... It reads up to the gap after the last of them.
 template <class T, int kStep>
@@ -30,14 +29,14 @@ template <class T, int kStep>
 void gather_rows_of(const Patch patch) {
   // The gap after the last element may not be ours to read, so that one is copied alone.
   const int64_t last = patch.inner.extent - 1;
-  for (int64_t row = 0; row < patch.outer.extent; ++row) {
-    std::byte* dst = patch.dst + row * patch.outer.dst_step;
-    const std::byte* src = patch.src + row * patch.outer.src_step;
-    write_row<T, kStep * int64_t{sizeof(T)}>(dst, src, last, patch.stream,
-                                             [](const std::byte* from)
-                                                 HWY_ATTR { return load_every<T, kStep>(from); });
-    store(load<T>(src, last * kStep), dst, last);
-  }
+  const int64_t bytes = patch.inner.extent * int64_t{sizeof(T)};
+  RowWalk(patch, bytes, kStep > 0 ? kStep * bytes : 0)
+      .run([&](std::byte* dst, const std::byte* src) HWY_ATTR {
+        write_row<T, kStep * int64_t{sizeof(T)}>(
+            dst, src, last, patch.stream,
+            [](const std::byte* from) HWY_ATTR { return load_every<T, kStep>(from); });
+        store(load<T>(src, last * kStep), dst, last);
+      });
 }
 
 template <class T>

@@ -14,6 +14,15 @@ HWY_INLINE void interleave_vectors(const std::array<const std::byte*, kCount>& s
   if constexpr (kCount == 4) hn::StoreInterleaved4(from(0), from(1), from(2), from(3), d, typed);
 }
 
+// The first of the groups from `dst` on that starts a cache line, or -1 if none does.
+template <int64_t kPitch>
+HWY_INLINE int64_t first_on_a_line(const std::byte* dst) {
+  for (int64_t gap = gap_to(dst, kCacheLine); gap < 3 * kCacheLine; gap += kCacheLine) {
+    if (gap % kPitch == 0) return gap / kPitch;
+  }
+  return -1;
+}
+
 template <class T, size_t kCount>
 void interleave_as(const Weave& job) {
   constexpr int64_t kSize = sizeof(T);
@@ -24,21 +33,27 @@ void interleave_as(const Weave& job) {
   std::byte* const dst = job.dst;
   const int64_t length = job.length;
 
-  // The first position whose group starts a cache line, if there is one.
-  int64_t aligned = 0;
-  while (aligned < kPerLine && gap_to(dst + aligned * kPitch, kCacheLine) != 0) ++aligned;
+  // Writes these positions and no others, since a line must not get both kinds of store.
+  const auto write_only = [&](int64_t begin, int64_t end) HWY_ATTR {
+    for (int64_t i = begin; i < end; i += kLanes<T>) {
+      const int64_t start = std::min(i, length - kLanes<T>);
+      HWY_ALIGN std::byte groups[kCount * kVectorBytes];
+      interleave_vectors<T>(sources, start, groups);
+      std::memcpy(dst + i * kPitch, groups + (i - start) * kPitch,
+                  static_cast<size_t>(std::min(kLanes<T>, end - i) * kPitch));
+    }
+  };
 
-  int64_t i = 0;
-  if (aligned < kPerLine && aligned + kPerLine <= length) {
-    portable::weave({dst, kPitch, sources, aligned, sizeof(T)});
-    for (i = aligned; job.stream && i + kPerLine <= length; i += kPerLine) {
-      for (const std::byte* source : sources) prefetch<2>(source, i * kSize + kPrefetchedBytes);
-      for (int64_t part = i; part < i + kPerLine; part += kLanes<T>) {
-        HWY_ALIGN std::byte groups[kCount * kVectorBytes];
-        interleave_vectors<T>(sources, part, groups);
-        for (int64_t at = 0; at < int64_t{sizeof groups}; at += kVectorBytes) {
-          stream_vector(load_vector(Tag<T>(), groups + at), dst + part * kPitch + at);
-        }
+  const int64_t aligned = first_on_a_line<kPitch>(dst);
+  int64_t i = std::clamp<int64_t>(aligned, 0, length);
+  write_only(0, i);
+  for (; job.stream && aligned >= 0 && i + kPerLine <= length; i += kPerLine) {
+    for (const std::byte* source : sources) prefetch<2>(source, i * kSize + kPrefetchedBytes);
+    for (int64_t part = i; part < i + kPerLine; part += kLanes<T>) {
+      HWY_ALIGN std::byte groups[kCount * kVectorBytes];
+      interleave_vectors<T>(sources, part, groups);
+      for (int64_t at = 0; at < int64_t{sizeof groups}; at += kVectorBytes) {
+        stream_vector(load_vector(Tag<T>(), groups + at), dst + part * kPitch + at);
       }
     }
   }
@@ -50,11 +65,7 @@ void interleave_as(const Weave& job) {
     for (int64_t part = i; part < i + kPerLine; part += kLanes<T>)
       interleave_vectors<T>(sources, part, dst + part * kPitch);
   }
-  for (; i + kLanes<T> <= length; i += kLanes<T>)
-    interleave_vectors<T>(sources, i, dst + i * kPitch);
-  if (i == length) return;
-  for (const std::byte*& source : sources) source += i * kSize;
-  portable::weave({dst + i * kPitch, kPitch, sources, length - i, sizeof(T)});
+  write_only(i, length);
 }
 
 template <class T>

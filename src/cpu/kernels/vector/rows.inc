@@ -9,9 +9,6 @@ template <class T>
 constexpr int64_t kLanes = static_cast<int64_t>(hn::MaxLanes(Tag<T>()));
 constexpr int64_t kVectorBytes = kLanes<uint8_t>;
 
-// A row shorter than this has too few whole cache lines for streaming to pay.
-constexpr int64_t kMinStreamedBytes = 4 * kCacheLine;
-
 // Every access goes through bytes, which need no alignment and may alias anything.
 template <class D>
 HWY_INLINE hn::Vec<D> load_vector(D d, const std::byte* from) {

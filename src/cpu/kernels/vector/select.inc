@@ -1,74 +1,94 @@
-// Picking out the Put updates that one thread owns.
+// Picking out the Put updates that one thread owns. An index and a value each take a lane.
 
-using Wide = Tag<uint64_t>;
-
-// One T in each 64-bit lane.
-template <class T>
-HWY_INLINE hn::Vec<Wide> load_wide(const std::byte* from) {
-  const auto narrow = load_vector(hn::Rebind<T, Wide>(), from);
-  if constexpr (sizeof(T) == 8) {
-    return narrow;
-  } else if constexpr (sizeof(T) == 4) {
-    return hn::PromoteTo(Wide(), narrow);
+template <class Lane, class T>
+HWY_INLINE hn::Vec<Tag<Lane>> load_as_lanes(const std::byte* from) {
+  const Tag<Lane> d;
+  if constexpr (sizeof(T) > sizeof(Lane)) {
+    return hn::ConcatEven(d, load_vector(d, from + kVectorBytes), load_vector(d, from));
+  } else if constexpr (sizeof(T) == sizeof(Lane)) {
+    return load_vector(d, from);
+  } else if constexpr (sizeof(T) == 4 || sizeof(Lane) == 4) {
+    return hn::PromoteTo(d, load_vector(hn::Rebind<T, Tag<Lane>>(), from));
   } else {
-    return hn::PromoteTo(Wide(), hn::PromoteTo(hn::Rebind<uint32_t, Wide>(), narrow));
+    return hn::PromoteTo(d, hn::PromoteTo(hn::Rebind<uint32_t, Tag<Lane>>(),
+                                          load_vector(hn::Rebind<T, Tag<Lane>>(), from)));
   }
 }
 
 // For each mask, the lanes that are set. Highway 1.0's Compress has such a table too, but GCC
 // rebuilds that one on the stack at every call.
+template <size_t kCount>
 constexpr auto kSetLanes = [] {
-  std::array<std::array<uint8_t, kLanes<uint64_t>>, 1U << kLanes<uint64_t>> table{};
+  std::array<std::array<uint8_t, kCount>, 1U << kCount> table{};
   for (size_t mask = 0; mask < table.size(); ++mask) {
-    for (uint8_t lane = 0, found = 0; lane < kLanes<uint64_t>; ++lane) {
+    for (uint8_t lane = 0, found = 0; lane < kCount; ++lane) {
       if ((mask >> lane & 1) != 0) table[mask][found++] = lane;
     }
   }
   return table;
 }();
 
+// Moves the lanes that `mask` has to the front of both vectors.
+template <class Lane, class V, class Mask>
+HWY_INLINE void compress(Mask mask, V& first, V& second) {
+  if constexpr (kLanes<Lane> > 8) {
+    first = hn::Compress(first, mask);
+    second = hn::Compress(second, mask);
+  } else {
+    uint8_t bits[8];
+    hn::StoreMaskBits(Tag<Lane>(), mask, bits);
+    const auto* row = reinterpret_cast<const std::byte*>(&kSetLanes<kLanes<Lane>>[bits[0]]);
+    const auto lanes = hn::IndicesFromVec(Tag<Lane>(), load_as_lanes<Lane, uint8_t>(row));
+    first = hn::TableLookupLanes(first, lanes);
+    second = hn::TableLookupLanes(second, lanes);
+  }
+}
+
 // The indices have been checked, so INT32 ones can be read as unsigned.
-template <class T, class Index>
+template <class Lane, class T, class Index>
 int64_t select_as(const Updates updates, const Ownership owned) {
   constexpr int64_t kIndexSize = sizeof(Index);
+  constexpr int64_t kLaneSize = sizeof(Lane);
   constexpr int64_t kSize = sizeof(T);
-  const Wide d;
-  const auto begin = hn::Set(d, static_cast<uint64_t>(owned.begin));
-  const auto length = hn::Set(d, static_cast<uint64_t>(owned.end - owned.begin));
+  const Tag<Lane> d;
+  const auto lowest = hn::Set(d, static_cast<Lane>(owned.positions.lowest));
+  const auto count = hn::Set(d, static_cast<Lane>(owned.positions.count()));
   int64_t kept = 0;
   int64_t i = 0;
-  for (; i + kLanes<uint64_t> <= updates.count; i += kLanes<uint64_t>) {
+  for (; i + kLanes<Lane> <= updates.count; i += kLanes<Lane>) {
     // The next batch loads while this one is applied.
-    prefetch<2>(updates.indices, (i + updates.count) * kIndexSize);
+    for (int64_t at = 0; at < kLanes<Lane> * kIndexSize; at += kCacheLine)
+      prefetch<2>(updates.indices.first, (i + updates.count) * kIndexSize + at);
     prefetch<2>(updates.values, (i + updates.count) * kSize);
-    const auto positions = load_wide<Index>(updates.indices + i * kIndexSize);
-    uint8_t ours[8];
-    hn::StoreMaskBits(d, hn::Lt(hn::Sub(positions, begin), length), ours);
-    const auto lanes = hn::IndicesFromVec(
-        d, load_wide<uint8_t>(reinterpret_cast<const std::byte*>(&kSetLanes[ours[0]])));
-    const auto values = hn::TableLookupLanes(load_wide<T>(updates.values + i * kSize), lanes);
-    store_vector(hn::TableLookupLanes(positions, lanes), owned.indices + kept * 8);
-    if constexpr (kSize == 8) {
+    auto positions = load_as_lanes<Lane, Index>(updates.indices.first + i * kIndexSize);
+    auto values = load_as_lanes<Lane, T>(updates.values + i * kSize);
+    const auto ours = hn::Lt(hn::Sub(positions, lowest), count);
+    compress<Lane>(ours, positions, values);
+    store_vector(positions, owned.indices + kept * kLaneSize);
+    if constexpr (kSize == kLaneSize) {
       store_vector(values, owned.values + kept * kSize);
     } else {
-      store_vector(hn::TruncateTo(hn::Rebind<T, Wide>(), values), owned.values + kept * kSize);
+      store_vector(hn::TruncateTo(hn::Rebind<T, Tag<Lane>>(), values), owned.values + kept * kSize);
     }
-    kept += std::popcount(ours[0]);
+    kept += static_cast<int64_t>(hn::CountTrue(d, ours));
   }
-  return kept + portable::select_updates({updates.indices + i * kIndexSize, kIndexSize,
-                                          updates.values + i * kSize, kSize, updates.count - i},
-                                         {owned.begin, owned.end, owned.indices + kept * 8,
-                                          owned.values + kept * kSize});
+  return kept + portable::select_updates({{updates.indices.first + i * kIndexSize, kIndexSize},
+                                          updates.values + i * kSize,
+                                          kSize,
+                                          updates.count - i},
+                                         {owned.positions, owned.indices + kept * kLaneSize,
+                                          kLaneSize, owned.values + kept * kSize});
 }
 
 int64_t select_updates(const Updates& updates, const Ownership& owned) {
   int64_t kept = 0;
-  // With two lanes, compressing gains nothing.
-  const bool done =
-      kLanes<uint64_t> > 2 && with_lane_type(updates.value_size, [&]<class T>(T) HWY_ATTR {
-        kept = updates.index_size == 8 ? select_as<T, uint64_t>(updates, owned)
-                                       : select_as<T, uint32_t>(updates, owned);
-        return true;
-      });
+  const bool done = with_lane_type(updates.value_size, [&]<class T>(T) HWY_ATTR {
+    using Lane = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+    // With two lanes, compressing gains nothing.
+    if (kLanes<Lane> <= 2 || owned.index_size != sizeof(Lane)) return false;
+    kept = updates.indices.size == 8 ? select_as<Lane, T, uint64_t>(updates, owned)
+                                     : select_as<Lane, T, uint32_t>(updates, owned);
+    return true;
+  });
   return done ? kept : portable::select_updates(updates, owned);
 }

@@ -1,79 +1,97 @@
-// Transposing in registers.
-//
-// Shuffles are cheap within a 16-byte block, so each block holds a square of its own. A vector is
-// gathered from blocks of different sources; after the squares are transposed it holds adjacent
-// elements of one destination row.
+// Transposing many sources. A vector is gathered from 16 bytes of several sources; after its
+// squares are transposed it holds adjacent elements of one destination row.
 
-template <class T>
-constexpr size_t kSquare = 16 / sizeof(T);
+struct ListedSources {
+  HWY_INLINE const std::byte* operator[](int64_t k) const { return list[k] + offset; }
+  HWY_INLINE ListedSources from(int64_t k, int64_t bytes) const {
+    return {list + k, offset + bytes};
+  }
 
-// Block b comes from sources[b * kSquare].
-template <class D>
-HWY_INLINE hn::Vec<D> load_blocks(D d, const std::byte* const* sources, int64_t offset) {
-  constexpr size_t kCount = hn::MaxLanes(D());
+  const std::byte* const* list;
+  int64_t offset;
+};
+
+struct SpacedSources {
+  HWY_INLINE const std::byte* operator[](int64_t k) const { return first + k * step; }
+  HWY_INLINE SpacedSources from(int64_t k, int64_t bytes) const {
+    return {first + k * step + bytes, step};
+  }
+
+  const std::byte* first;
+  int64_t step;
+};
+
+// Element i of source k goes to dst + i * pitch + k * size. If `length` is less than a square's
+// side, that many elements can be read from each source all the same.
+template <class Sources>
+struct Transposition {
+  std::byte* dst;
+  int64_t pitch;
+  Sources sources;
+  int64_t count;
+  int64_t length;
+  Offsets next;
+};
+
+// Block b comes from sources[k + b * kSquare].
+template <class D, class Sources>
+HWY_INLINE hn::Vec<D> load_blocks(D d, Sources sources, int64_t k) {
+  constexpr auto kCount = static_cast<int64_t>(hn::MaxLanes(D()));
   if constexpr (kCount == kSquare<hn::TFromD<D>>) {
-    return load_vector(d, sources[0] + offset);
+    return load_vector(d, sources[k]);
   } else {
     const hn::Half<D> half;
-    return hn::Combine(d, load_blocks(half, sources + kCount / 2, offset),
-                       load_blocks(half, sources, offset));
-  }
-}
-
-// One vector's worth of sources, and a square's worth of their elements from `offset` on.
-template <class D, class V = hn::Vec<D>, size_t kSide = kSquare<hn::TFromD<D>>>
-HWY_INLINE void transpose_squares(D d, const std::byte* const* sources, int64_t offset, V* rows) {
-  HWY_UNROLL(16)
-  for (size_t i = 0; i < kSide; ++i) rows[i] = load_blocks(d, sources + i, offset);
-  // A perfect shuffle, repeated log2(side) times, is a transposition.
-  HWY_UNROLL(4)
-  for (size_t round = 1; round < kSide; round *= 2) {
-    V shuffled[kSide];
-    HWY_UNROLL(8)
-    for (size_t i = 0; i < kSide / 2; ++i) {
-      shuffled[2 * i] = hn::InterleaveLower(d, rows[i], rows[i + kSide / 2]);
-      shuffled[2 * i + 1] = hn::InterleaveUpper(d, rows[i], rows[i + kSide / 2]);
-    }
-    HWY_UNROLL(16)
-    for (size_t i = 0; i < kSide; ++i) rows[i] = shuffled[i];
+    return hn::Combine(d, load_blocks(half, sources, k + kCount / 2),
+                       load_blocks(half, sources, k));
   }
 }
 
 // Takes kVectors vectors' worth of sources at a time. The last step in each direction moves back
 // to overlap the one before, so nothing is left over.
-template <int64_t kVectors, bool kStream, class D>
-void transpose_with(D d, const Weave job) {
+template <int64_t kVectors, bool kStream, class D, class Sources>
+void transpose_with(D d, const Transposition<Sources> job) {
   using T = hn::TFromD<D>;
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kSide = kSquare<T>;
   constexpr int64_t kPerVector = hn::MaxLanes(D());
   constexpr int64_t kWidth = kVectors * kPerVector;
-  // Processors follow too few streams to prefetch this themselves. It is the next tile's part.
-  constexpr int64_t kAhead = 4 * kCacheLine;
-  const bool scattered = !kStream && job.pitch != job.row_bytes();
-  const int64_t count = std::ssize(job.sources);
-  for (int64_t first = 0; first < count; first += kWidth) {
-    const int64_t k = std::min(first, count - kWidth);
-    const std::byte* const* sources = job.sources.data() + k;
+  // Where 64 bytes straddle two lines, the first is shared with those before them.
+  constexpr int64_t kLastByte = kCacheLine - 1;
+  const int64_t height = std::min(kSide, job.length);
+  for (int64_t first = 0; first < job.count; first += kWidth) {
+    const int64_t k = std::min(first, job.count - kWidth);
+    const int64_t next_column =
+        first + kWidth < job.count ? kWidth * kSize + kLastByte : job.next.dst - k * kSize;
     for (int64_t next = 0; next < job.length; next += kSide) {
-      const int64_t i = std::min(next, job.length - kSide);
-      // Four steps use up a line of each source, so each step asks for a quarter of the lines.
+      const int64_t i = std::min(next, job.length - height);
+      const Sources sources = job.sources.from(k, i * kSize);
+      std::byte* const dst = job.dst + i * job.pitch + k * kSize;
+      // Processors follow too few streams to prefetch the next tile themselves. Four steps use
+      // up a line of each source, so each step asks for a quarter of the lines.
       if constexpr (kWidth >= 4) {
-        const std::byte* const* quarter = sources + (next / kSide & 3) * (kWidth / 4);
-        for (int64_t q = 0; q < kWidth / 4; ++q) prefetch<2>(quarter[q], i * kSize + kAhead);
+        const int64_t phase = next / kSide & 3;
+        const Sources quarter =
+            sources.from(phase * (kWidth / 4), job.next.src + kLastByte - 16 * phase);
+        for (int64_t q = 0; q < kWidth / 4; ++q) prefetch<1>(quarter[q], 0);
       }
-      for (int64_t row = 0; scattered && row < kSide; ++row) {
-        prefetch<2>(job.dst, (i + kAhead / kSize + row) * job.pitch + k * kSize);
+      for (int64_t row = 0; !kStream && row < height; ++row) {
+        prefetch<2>(dst, row * job.pitch + job.next.dst + kLastByte);
+        prefetch<1>(dst, row * job.pitch + next_column);
       }
       hn::Vec<D> rows[kVectors][kSide];
       HWY_UNROLL(4)
-      for (int64_t v = 0; v < kVectors; ++v)
-        transpose_squares(d, sources + v * kPerVector, i * kSize, rows[v]);
+      for (int64_t v = 0; v < kVectors; ++v) {
+        HWY_UNROLL(16)
+        for (int64_t row = 0; row < kSide; ++row)
+          rows[v][row] = load_blocks(d, sources, v * kPerVector + row);
+        transpose_squares(d, rows[v]);
+      }
       HWY_UNROLL(16)
       for (int64_t row = 0; row < kSide; ++row) {
+        if (row == height) break;
         HWY_UNROLL(4)
         for (int64_t v = 0; v < kVectors; ++v) {
-          std::byte* to = job.dst + (i + row) * job.pitch + (k + v * kPerVector) * kSize;
+          std::byte* to = dst + row * job.pitch + v * kPerVector * kSize;
           if constexpr (kStream) {
             stream_vector(rows[v][row], to);
           } else {
@@ -85,18 +103,49 @@ void transpose_with(D d, const Weave job) {
   }
 }
 
-// False, with nothing written, for a job that is smaller than one square.
-bool transpose(const Weave& job) {
-  const int64_t count = std::ssize(job.sources);
-  if (std::min(count, job.length) * job.size < 16) return false;
-  return with_lane_type(job.size, [&]<class T>(T) HWY_ATTR {
-    if (job.stream && job.writes_whole_lines()) {
+// There are sources for at least one square.
+template <class Sources>
+bool transpose(const Transposition<Sources>& job, int64_t size, bool stream) {
+  return with_lane_type(size, [&]<class T>(T) HWY_ATTR {
+    if (stream && writes_whole_lines(job.dst, job.pitch, job.count * size)) {
       transpose_with<kCacheLine / kVectorBytes, true>(Tag<T>(), job);
-    } else if (count >= kLanes<T>) {
+    } else if (job.count >= kLanes<T>) {
       transpose_with<1, false>(Tag<T>(), job);
     } else {
       transpose_with<1, false>(hn::Full128<T>(), job);
     }
     return true;
   });
+}
+
+// These two return false, with nothing written, for a job that is too small.
+
+bool transpose(const Weave& job) {
+  const int64_t count = std::ssize(job.sources);
+  return std::min(count, job.length) * job.size >= 16 &&
+         transpose<ListedSources>(
+             {job.dst, job.pitch, {job.sources.data(), 0}, count, job.length, job.next}, job.size,
+             job.stream);
+}
+
+bool transpose(const Patch& patch) {
+  const Loop sources = patch.inner;
+  // Short sources are read on into those after them, which the last few do not have.
+  int64_t last_few = 0;
+  if (const int64_t excess = 16 - patch.outer.extent * patch.size; excess > 0) {
+    if (sources.src_step <= 0 || patch.outer.extent == 1) return false;
+    last_few = (excess + sources.src_step - 1) / sources.src_step;
+  }
+  const int64_t count = sources.extent - last_few;
+  if (count * patch.size < 16 || !transpose<SpacedSources>({patch.dst,
+                                                            patch.outer.dst_step,
+                                                            {patch.src, sources.src_step},
+                                                            count,
+                                                            patch.outer.extent,
+                                                            patch.next},
+                                                           patch.size, patch.stream)) {
+    return false;
+  }
+  if (last_few > 0) portable::copy_strided(patch.after(&Patch::inner, count));
+  return true;
 }
