@@ -335,6 +335,13 @@ TEST(SmallStack, HoldsTheDeepestPaths) {
       const Tensor out = noise(ACL_DOUBLE, {2, 6});
       EXPECT_THAT(run(stack_call(inputs, 1, out)), Succeeds());
       EXPECT_THAT(out, Holds({1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2}));
+      // The same casts of transposed inputs, by way of the buffer for a block.
+      const Tensor ones = tensor(ACL_FLOAT16, std::vector<double>(900, 1));
+      const Tensors transposed = {ones.view({30, 30}, {1, 30}),
+                                  tensor(std::vector<int32_t>(900, 1)).view({30, 30}, {1, 30})};
+      const Tensor blocks = noise(ACL_DOUBLE, {30, 30, 2});
+      EXPECT_THAT(run(stack_call(transposed, 2, blocks)), Succeeds());
+      EXPECT_THAT(blocks, HoldsBytes(encode(ACL_DOUBLE, std::vector<double>(1800, 1))));
     });
   });
 }

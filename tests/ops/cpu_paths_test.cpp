@@ -159,6 +159,17 @@ TEST_F(CpuPaths, TransposeIntoRowsThatAllStartWithinALine) {
   }
 }
 
+// When streamed, the end of each row and the start of the next are written as one.
+TEST_F(CpuPaths, TransposeIntoAdjacentRowsOfWholeLines) {
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    for (const int64_t margin : {0, 1, 7}) {
+      const int64_t columns = 64 / std::ssize(noise(dtype, {1}).elements());
+      expect_copies(noise(dtype, {columns, 41}).view({41, columns}, {1, 41}),
+                    padded(dtype, {41, columns}, margin));
+    }
+  }
+}
+
 TEST_F(CpuPaths, PermutationsOfManyShortAxes) {
   const Dims shape = {7, 3, 5, 4, 6};
   const Dims strides = {4, 168 * 5, 168, 1, 28};
@@ -256,6 +267,23 @@ TEST_F(CpuPaths, StackOnAMiddleAxis) {
       expect_on_every_path(stack_call(inputs, 1, padded(ACL_UINT8, shape, 1)),
                            all.view(shape, {piece, kRows * piece, 1}).elements());
     }
+  }
+}
+
+TEST_F(CpuPaths, StackOfInputsWithDifferentStrides) {
+  for (const int64_t count : {3, 19}) {
+    Tensors inputs;
+    Bytes slices;
+    for (int64_t i = 0; i < count; ++i) {
+      inputs.push_back(
+          noise(ACL_FLOAT, {40, 50}).view({37, 21}, i % 2 == 0 ? Dims{1, 40} : Dims{50, 2}));
+      std::ranges::copy(inputs.back().elements(), std::back_inserter(slices));
+    }
+    const Tensor all = tensor(slices).as(ACL_FLOAT);
+    expect_on_every_path(stack_call(inputs, 2, padded(ACL_FLOAT, {37, 21, count}, 1)),
+                         all.view({37, 21, count}, {21, 1, 777}).elements());
+    expect_on_every_path(stack_call(inputs, 1, padded(ACL_FLOAT, {37, count, 21}, 1)),
+                         all.view({37, count, 21}, {21, 777, 1}).elements());
   }
 }
 

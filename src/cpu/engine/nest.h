@@ -29,6 +29,11 @@ struct Nest {
   }
   std::span<Loop> loops() { return {loop_array.data(), depth}; }
   std::span<const Loop> loops() const { return {loop_array.data(), depth}; }
+  int64_t elements() const {
+    int64_t product = 1;
+    for (const Loop& loop : loops()) product *= loop.extent;
+    return product;
+  }
 
   // Adds loops that take `from` in row-major order to the first positions of `to`. False if the
   // rows of one do not divide those of the other, so that no nest can.

@@ -69,12 +69,14 @@ class Pass {
 
   const Kernels& kernels;
   bool stream;
+  bool distant;
   int64_t tile_bytes;
 
  private:
   Pass(int64_t traffic, const Thresholds& limits)
       : kernels(current_kernels()),
         stream(traffic >= limits.streaming_traffic),
+        distant(traffic >= limits.distant_traffic),
         tile_bytes(limits.tile_bytes),
         parallel_traffic_(limits.parallel_traffic) {}
 

@@ -25,14 +25,52 @@ template <class Write>
 [[gnu::noinline]] void stream_staged(const Kernels& kernels, std::byte* dst, int64_t bytes,
                                      Write write) {
   alignas(kCacheLine) std::byte staged[kMaxTileBytes];
+  prefetch<1>(dst, bytes - 1);  // The last line is written in part, and so must be read.
   write(staged);
   kernels.copy_rows(row_patch(dst, staged, {bytes, 1, 1}, 1, true));
+}
+
+// Rows that are as long as whole lines, but start within one, have a way without staging: the end
+// of each and the start of the next make a row that does start with a line. `source(k)` stands
+// for `job.sources`. False, with nothing written, for other rows.
+template <class Source>
+bool try_rotated(const Kernels& kernels, const Weave& job, Source source) {
+  std::array<const std::byte*, 256> rotated;
+  const int64_t count = job.pitch / job.size;
+  const int64_t gap = gap_to(job.dst, kCacheLine);
+  if (job.pitch % kCacheLine != 0 || !is_lane_size(job.size) || gap % job.size != 0 ||
+      count > std::ssize(rotated) || (job.length - 1) * job.size < 16)
+    return false;
+
+  const int64_t head = gap / job.size;
+  std::byte* const last_row = job.dst + (job.length - 1) * job.pitch;
+  with_size(job.size, [&]<class T>(T) {
+    for (int64_t k = 0; k < head; ++k) {
+      store(load<T>(source(k)), job.dst, k);
+      rotated[static_cast<size_t>(count - head + k)] = source(k) + sizeof(T);
+    }
+    for (int64_t k = head; k < count; ++k) rotated[static_cast<size_t>(k - head)] = source(k);
+    kernels.weave({job.dst + gap,
+                   job.pitch,
+                   {rotated.data(), static_cast<size_t>(count)},
+                   job.length - 1,
+                   job.size,
+                   true,
+                   job.next});
+    for (int64_t k = head; k < count; ++k) store(load<T>(source(k), job.length - 1), last_row, k);
+  });
+  return true;
 }
 
 void transpose(const Kernels& kernels, const Patch& patch) {
   const Loop rows = patch.outer;
   if (!patch.stream || !needs_staging(patch.dst, rows.dst_step, patch.inner.extent, patch.size))
     return kernels.transpose(patch);
+  const auto source = [&](int64_t k) { return patch.src + k * patch.inner.src_step; };
+  if (try_rotated(kernels,
+                  {patch.dst, rows.dst_step, {}, rows.extent, patch.size, true, patch.next},
+                  source))
+    return;
   stream_staged(kernels, patch.dst, rows.extent * rows.dst_step, [&](std::byte* staged) {
     kernels.transpose(
         {staged, patch.src, patch.inner, rows, patch.size, false, {0, patch.next.src}});
@@ -59,7 +97,8 @@ void transpose(const Kernels& kernels, const Patch& patch) {
                          {rows, columns * src_size, patch.outer.src_step},
                          src_size,
                          false,
-                         {0, patch.next.src}});
+                         {0, patch.next.src},
+                         patch.distant});
     patch.next.src = 0;
     patch.src = packed_source;
     patch.outer.src_step = columns * src_size;
@@ -70,8 +109,9 @@ void transpose(const Kernels& kernels, const Patch& patch) {
   if (pitch == columns * patch.size && patch.outer.src_step == columns * src_size) {
     transform.apply(dst, patch.src, rows * columns, stream);
   } else {
-    const Patch rowwise{dst,        patch.src, patch.inner, {rows, pitch, patch.outer.src_step},
-                        patch.size, stream};
+    Patch rowwise = patch;
+    rowwise.dst = dst;
+    rowwise.outer.dst_step = pitch;
     RowWalk(rowwise, pack_result ? 0 : columns * patch.size, pack_source ? 0 : columns * src_size)
         .run([&](std::byte* to, const std::byte* from) {
           transform.apply(to, from, columns, stream);
@@ -90,6 +130,8 @@ void transpose(const Kernels& kernels, const Patch& patch) {
 void weave(const Kernels& kernels, const Weave& job) {
   if (!job.stream || !needs_staging(job.dst, job.pitch, std::ssize(job.sources), job.size))
     return kernels.weave(job);
+  if (try_rotated(kernels, job, [&](int64_t k) { return job.sources[static_cast<size_t>(k)]; }))
+    return;
   stream_staged(kernels, job.dst, job.length * job.pitch, [&](std::byte* staged) {
     kernels.weave({staged, job.pitch, job.sources, job.length, job.size, false, {0, job.next.src}});
   });

@@ -19,6 +19,12 @@ template <class T>
   std::memcpy(to + index * int64_t{sizeof(T)}, &value, sizeof value);
 }
 
+// Bytes from `address` up to the next multiple of `alignment`.
+[[gnu::always_inline]] inline int64_t gap_to(const std::byte* address, int64_t alignment) {
+  return static_cast<int64_t>(-reinterpret_cast<uintptr_t>(address) %
+                              static_cast<uintptr_t>(alignment));
+}
+
 // How far ahead a stream is prefetched: about as many lines as a core can have on their way.
 inline constexpr int64_t kPrefetchedBytes = 1024;
 

@@ -50,6 +50,7 @@ struct Patch {
   int64_t size;
   bool stream = false;  // Whether stores should bypass the caches, where the kernel can.
   Offsets next = {};  // To a patch that comes soon, for prefetching.
+  bool distant = false;  // Whether the data is likely to be beyond the core's own caches.
 
   // What is left after this many steps of one of the loops.
   Patch after(Loop Patch::* loop, int64_t steps) const {

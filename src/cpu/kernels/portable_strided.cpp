@@ -12,7 +12,7 @@ namespace {
 
 constexpr int64_t kGroup = 4;
 
-// The side with the larger step is prefetched: once a group if that fits a line, or else each time.
+// The side with the larger step is prefetched: once a group, or for each element.
 enum class Prefetched : uint8_t { nothing, group, each };
 
 struct Ahead {
@@ -54,23 +54,22 @@ void transform_strided(Patch patch, Change change) {
     std::swap(patch.inner, patch.outer);
 
   const Loop& inner = patch.inner;
-  const int64_t widest = std::max(inner.dst_step, std::abs(inner.src_step));
-  const bool has_next = patch.next.dst != 0 || patch.next.src != 0;
-  // With steps this short the stores are the limit, and a call that is one short patch is cached.
-  if (widest <= 4 ||
-      (!has_next && inner.extent * std::min(widest, kCacheLine) < 8 * kLinesAhead * kCacheLine)) {
-    return walk<T, Prefetched::nothing>(patch, {}, change);
+  const bool of_destination = inner.dst_step >= std::abs(inner.src_step);
+  const auto side = of_destination ? &Loop::dst_step : &Loop::src_step;
+  const int64_t step = std::abs(inner.*side);
+  const int64_t next = of_destination ? patch.next.dst : patch.next.src;
+  const bool rows_share_lines = patch.outer.extent > 1 && std::abs(patch.outer.*side) < kCacheLine;
+  const bool goes_on = next != 0 || inner.extent > 8 * kLinesAhead;
+  // The processor follows shorter steps well enough by itself, unless they lead through memory.
+  if (goes_on && !rows_share_lines && step >= kCacheLine) {
+    walk<T, Prefetched::each>(
+        patch, {of_destination, next != 0 ? next : kLinesAhead * (inner.*side)}, change);
+  } else if (goes_on && !rows_share_lines && patch.stream && step > 4) {
+    const int64_t along = (inner.*side < 0 ? -kLinesAhead : kLinesAhead) * kCacheLine;
+    walk<T, Prefetched::group>(patch, {of_destination, along}, change);
+  } else {
+    walk<T, Prefetched::nothing>(patch, {}, change);
   }
-  const Offsets along = inner.times(kLinesAhead * kCacheLine / std::min(widest, kCacheLine));
-  const Offsets ahead = has_next ? patch.next : along;
-  const Ahead side = widest == inner.dst_step ? Ahead{true, ahead.dst} : Ahead{false, ahead.src};
-  const int64_t row_step =
-      std::abs(side.of_destination ? patch.outer.dst_step : patch.outer.src_step);
-  // Rows that share their lines would ask for each many times.
-  if (patch.outer.extent > 1 && row_step < kCacheLine)
-    return walk<T, Prefetched::nothing>(patch, {}, change);
-  widest* kGroup <= kCacheLine ? walk<T, Prefetched::group>(patch, side, change)
-                               : walk<T, Prefetched::each>(patch, side, change);
 }
 
 }  // namespace

@@ -15,13 +15,18 @@ class RowWalk {
   [[gnu::always_inline]] RowWalk(const Patch& patch, int64_t dst_bytes, int64_t src_bytes)
       : dst_(patch.dst), src_(patch.src), rows_(patch.outer) {
     // Rows as close as this make one stream.
-    if (rows_.extent == 1 || std::max(rows_.dst_step, std::abs(rows_.src_step)) < kCacheLine)
+    if (!patch.distant || rows_.extent == 1 ||
+        std::max(rows_.dst_step, std::abs(rows_.src_step)) < kCacheLine)
       return;
     const auto longest = static_cast<uint32_t>(
         std::clamp(std::max(dst_bytes, src_bytes), kCacheLine, kPrefetchedBytes));
     const int64_t distance = uint32_t{kPrefetchedBytes} / longest;
-    if (!patch.stream || dst_bytes < kMinStreamedBytes)
-      dst_ahead_ = {distance * rows_.dst_step, std::min(dst_bytes, kPrefetchedBytes)};
+    dst_ahead_ = {distance * rows_.dst_step, std::min(dst_bytes, kPrefetchedBytes)};
+    if (patch.stream && dst_bytes >= kMinStreamedBytes) {
+      // Only the lines at a streamed row's ends are read, and only if it has a part of them.
+      const bool ragged = !writes_whole_lines(patch.dst, rows_.dst_step, dst_bytes);
+      dst_ahead_ = {distance * rows_.dst_step, ragged ? dst_bytes : 0, dst_bytes};
+    }
     if (rows_.src_step != 0)
       src_ahead_ = {distance * rows_.src_step, std::min(src_bytes, kPrefetchedBytes)};
   }
@@ -47,12 +52,13 @@ class RowWalk {
     [[gnu::always_inline]] void prefetch(const std::byte* row) const {
       if (bytes == 0) return;
       cpu::prefetch<1>(row, offset);
-      for (int64_t at = bytes - 1; at >= kCacheLine / 2; at -= kCacheLine)
+      for (int64_t at = bytes - 1; at >= kCacheLine / 2; at -= step)
         cpu::prefetch<1>(row, offset + at);
     }
 
     int64_t offset;
     int64_t bytes;
+    int64_t step = kCacheLine;
   };
 
   std::byte* dst_;

@@ -46,6 +46,7 @@ void interleave_as(const Weave& job) {
 
   const int64_t aligned = first_on_a_line<kPitch>(dst);
   int64_t i = std::clamp<int64_t>(aligned, 0, length);
+  if (aligned != 0) prefetch<1>(dst, length * kPitch - 1);
   write_only(0, i);
   for (; job.stream && aligned >= 0 && i + kPerLine <= length; i += kPerLine) {
     for (const std::byte* source : sources) prefetch<2>(source, i * kSize + kPrefetchedBytes);

@@ -31,12 +31,6 @@ HWY_INLINE void stream_vector(V vector, std::byte* to) {
 
 void finish_streaming() { hwy::FlushStream(); }
 
-// Bytes from `address` up to the next multiple of `alignment`.
-HWY_INLINE int64_t gap_to(const std::byte* address, int64_t alignment) {
-  return static_cast<int64_t>(-reinterpret_cast<uintptr_t>(address) %
-                              static_cast<uintptr_t>(alignment));
-}
-
 // Highway's interleaved accesses are typed, and an element made of narrower ones may be misaligned.
 template <class T>
 HWY_INLINE bool is_aligned(const std::byte* address, int64_t step = 0) {

@@ -1,0 +1,96 @@
+// The geometry of tiles: their shape, and the walk through them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "core/view.h"
+#include "cpu/engine/pass.h"
+
+namespace openaclnn::cpu {
+
+// One for each loop.
+using Extents = std::array<int64_t, kMaxRank>;
+
+// Of the loops that move in the source by more than `above`, the one that moves least; or none.
+size_t next_in_source(std::span<const Loop> loops, int64_t above);
+
+// About how much of the cache an element takes on one side, with its share of the gaps.
+int64_t footprint(std::span<const Loop> loops, int64_t Loop::* side, int64_t size);
+
+// A tile of at most `budget` elements. It first takes whole cache lines of the source, and then as
+// much of the destination in one piece as it can. For a transposition that gives a square; for the
+// rest, rows.
+Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget);
+
+inline Extents whole_extents(std::span<const Loop> loops) {
+  Extents extents;
+  std::ranges::transform(loops, extents.begin(), &Loop::extent);
+  return extents;
+}
+
+struct Tile {
+  std::span<Loop> loops;  // Shorter in the last tile along each.
+  Offsets at;
+  Offsets next;  // From here to the tile after it, or 0.
+  const int64_t* corner;  // Where it starts in each loop.
+};
+
+// Calls `visit` for each of a share of the tiles, with the first loop varying fastest.
+template <class Visit>
+void for_each_tile(std::span<const Loop> loops, const Extents& tile, Share share, Visit visit) {
+  Extents counts;
+  int64_t tiles = 1;
+  for (size_t i = 0; i < loops.size(); ++i) {
+    counts[i] = tile[i] == loops[i].extent ? 1 : (loops[i].extent + tile[i] - 1) / tile[i];
+    tiles *= counts[i];
+  }
+  const int64_t first = share.first_of(tiles);
+  const int64_t end = share.end_of(tiles);
+
+  Extents corner;
+  Offsets at;
+  int64_t rest = first;
+  for (size_t i = 0; i < loops.size(); ++i) {
+    corner[i] = 0;
+    if (rest == 0) continue;
+    corner[i] = rest % counts[i] * tile[i];
+    rest /= counts[i];
+    at = at + loops[i].times(corner[i]);
+  }
+  std::array<Loop, kMaxRank> clipped;
+  Extents start;
+  for (int64_t number = first; number < end; ++number) {
+    for (size_t i = 0; i < loops.size(); ++i) {
+      start[i] = corner[i];
+      clipped[i] = {std::min(tile[i], loops[i].extent - corner[i]), loops[i].dst_step,
+                    loops[i].src_step};
+    }
+    Offsets next;
+    for (size_t i = 0; i < loops.size(); ++i) {
+      const int64_t move = corner[i] + tile[i] < loops[i].extent ? tile[i] : -corner[i];
+      corner[i] += move;
+      next = next + loops[i].times(move);
+      if (move > 0) break;
+    }
+    // What follows the last tile may be another thread's to write.
+    visit(Tile{
+        {clipped.data(), loops.size()}, at, number + 1 < end ? next : Offsets{}, start.data()});
+    at = at + next;
+  }
+}
+
+// Calls `visit` with each position of the loops.
+template <class Visit>
+void for_each_position(std::span<const Loop> loops, Offsets at, const Visit& visit) {
+  if (loops.empty()) return visit(at);
+  const Loop outermost = loops.back();
+  for (int64_t i = 0; i < outermost.extent; ++i) {
+    const Offsets position = at + outermost.times(i);
+    loops.size() == 1 ? visit(position)
+                      : for_each_position(loops.first(loops.size() - 1), position, visit);
+  }
+}
+
+}  // namespace openaclnn::cpu
