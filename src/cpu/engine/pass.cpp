@@ -32,7 +32,7 @@ Pass::Division::Division(int64_t traffic) {
   lead = static_cast<int32_t>(head_start * kWeight * tasks / (traffic - head_start));
 }
 
-void Pass::dispatch(int64_t traffic, int64_t tasks, const Task& task) const {
+void Pass::dispatch(int64_t traffic, int64_t tasks, const InlineTask& task) const {
   finish();  // Earlier streamed stores must land before another thread touches the same bytes.
   const Job job{tasks, task, traffic >= thresholds().waking_traffic};
   if (try_run_in_pool(job, useful_threads(traffic))) return;

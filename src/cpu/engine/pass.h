@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/function_ref.h"
-#include "cpu/engine/task.h"
+#include "cpu/engine/inline_task.h"
 #include "cpu/engine/thresholds.h"
 #include "cpu/kernels/kernels.h"
 
@@ -102,7 +102,7 @@ class Pass {
                if (fence != nullptr) fence();
              });
   }
-  void dispatch(int64_t traffic, int64_t tasks, const Task& task) const;
+  void dispatch(int64_t traffic, int64_t tasks, const InlineTask& task) const;
   void finish() const {
     if (stream) kernels.finish_streaming();
   }

@@ -51,7 +51,7 @@ struct alignas(128) Seat {
   uint16_t seats_to_visit;
   std::atomic<int32_t> next;
   int32_t end;
-  Task task;
+  InlineTask task;
 };
 static_assert(sizeof(Seat) == 128);
 
@@ -126,7 +126,7 @@ class Pool {
   }
 
   void work(size_t own) {
-    const Task& task = seats_[own].task;
+    const InlineTask& task = seats_[own].task;
     const auto drain = [&](Seat& seat) {
       while (seat.next.load(std::memory_order_relaxed) < seat.end) {
         const int32_t index = seat.next.fetch_add(1, std::memory_order_relaxed);

@@ -6,13 +6,13 @@
 
 #include <cstdint>
 
-#include "cpu/engine/task.h"
+#include "cpu/engine/inline_task.h"
 
 namespace openaclnn::cpu {
 
 struct Job {
   int64_t count;
-  Task task;  // Does not throw.
+  InlineTask task;  // Does not throw.
   // Waking a thread costs the caller as much as a small job. Such a job only uses workers that
   // are awake, or will stay so.
   bool worth_waking;

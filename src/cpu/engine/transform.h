@@ -36,7 +36,7 @@ class Transform {
   uint8_t src_size_;
   uint8_t dst_size_;
   uint8_t stage_count_ = 0;
-  int8_t subtracted_ = ACL_DT_UNDEFINED;  // A DType, in less room: a Task holds a transform.
+  int8_t subtracted_ = ACL_DT_UNDEFINED;  // A DType, in less room: an InlineTask holds a transform.
   uint32_t scalar_ = 0;
   std::array<RowKernel, 4> stages_{};  // Two casts, each perhaps by way of FLOAT.
 };
