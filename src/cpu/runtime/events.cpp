@@ -37,14 +37,53 @@ Status find_event(const char* name, aclrtEvent handle, Event*& event) {
   return event != nullptr ? kOk : dead_event(name, handle);
 }
 
-Status find_waitable(aclrtEvent event_handle, aclrtStream stream_handle, Event*& event,
-                     Stream*& stream) {
+// Calls `act` with the event, locked, and the stream.
+Status on_stream(aclrtEvent event_handle, aclrtStream stream_handle,
+                 Status (*act)(Event&, Stream&)) {
+  Event* event = nullptr;
+  Stream* stream = nullptr;
   TRY(find_event("event", event_handle, event));
   TRY(find_stream(stream_handle, stream));
-  if (event->flags == kPlain || (event->flags & (ACL_EVENT_SYNC | ACL_EVENT_EXTERNAL)) != 0)
+  const std::scoped_lock lock(event->mutex);
+  return act(*event, *stream);
+}
+
+Status require_waitable(const Event& event) {
+  if (event.flags == kPlain || (event.flags & (ACL_EVENT_SYNC | ACL_EVENT_EXTERNAL)) != 0)
     return kOk;
   return fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-              "event has flags {}, but needs ACL_EVENT_SYNC or ACL_EVENT_EXTERNAL", event->flags);
+              "event has flags {}, but needs ACL_EVENT_SYNC or ACL_EVENT_EXTERNAL", event.flags);
+}
+
+Status record(Event& event, Stream& stream) {
+  auto marker = event.awaited ? event.awaited : std::make_shared<Marker>();
+  if (settings().strict) {
+    stream.enqueue({.name = "aclrtRecordEvent", .marks = marker});
+  } else {
+    marker->reached = std::chrono::steady_clock::now();
+  }
+  event.latest = std::move(marker);
+  event.awaited.reset();
+  return kOk;
+}
+
+Status await(Event& event, Stream& stream) {
+  TRY(require_waitable(event));
+  if (!event.latest && event.flags == kPlain) {
+    return fail(ACL_ERROR_RT_PARAM_INVALID,
+                "event was never recorded, so there is nothing to wait for");
+  }
+  if (!settings().strict) return kOk;
+  if (!event.latest && !event.awaited) event.awaited = std::make_shared<Marker>();
+  stream.enqueue(
+      {.name = "aclrtStreamWaitEvent", .awaited = event.latest ? event.latest : event.awaited});
+  return kOk;
+}
+
+Status reset(Event& event, Stream& /*stream*/) {
+  TRY(require_waitable(event));
+  event.latest.reset();
+  return kOk;
 }
 
 Status create_event(aclrtEvent* event, uint32_t flags) {
@@ -78,46 +117,15 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
-  Event* found = nullptr;
-  Stream* queue = nullptr;
-  TRY(find_event("event", event, found));
-  TRY(find_stream(stream, queue));
-
-  const std::scoped_lock lock(found->mutex);
-  auto marker = found->awaited ? found->awaited : std::make_shared<Marker>();
-  if (settings().strict) {
-    queue->enqueue({.name = __func__, .marks = marker});
-  } else {
-    marker->reached = std::chrono::steady_clock::now();
-  }
-  found->latest = std::move(marker);
-  found->awaited.reset();
-  return kOk;
+  return on_stream(event, stream, record);
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-  Event* found = nullptr;
-  Stream* queue = nullptr;
-  TRY(find_waitable(event, stream, found, queue));
-
-  const std::scoped_lock lock(found->mutex);
-  if (!found->latest && found->flags == kPlain) {
-    return fail(ACL_ERROR_RT_PARAM_INVALID,
-                "event was never recorded, so there is nothing to wait for");
-  }
-  if (!settings().strict) return kOk;
-  if (!found->latest && !found->awaited) found->awaited = std::make_shared<Marker>();
-  queue->enqueue({.name = __func__, .awaited = found->latest ? found->latest : found->awaited});
-  return kOk;
+  return on_stream(event, stream, await);
 }
 
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
-  Event* found = nullptr;
-  Stream* queue = nullptr;
-  TRY(find_waitable(event, stream, found, queue));
-  const std::scoped_lock lock(found->mutex);
-  found->latest.reset();
-  return kOk;
+  return on_stream(event, stream, reset);
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
