@@ -13,7 +13,7 @@ target_compile_options(openaclnn_objects PRIVATE -fstack-clash-protection)
 # Results are exact whatever flags a parent project sets, and with no build type it is still fast.
 target_compile_options(openaclnn_objects PRIVATE -fno-fast-math -fexceptions -fno-plt $<$<CONFIG:>:-O2>)
 # Outside the kernels, loops run over a few axes or operands. Vectorising them, or making them calls
-# of memcpy, only adds to the cost of a small call. So it does in loops with strides.
+# of memcpy, only adds to the cost of a small call. Vectorised loops with strides are slower too.
 set(bookkeeping ${sources})
 list(FILTER bookkeeping EXCLUDE REGEX "/cpu/kernels/[^/]*$")
 set_source_files_properties(${bookkeeping} cpu/kernels/portable_strided.cpp PROPERTIES COMPILE_OPTIONS

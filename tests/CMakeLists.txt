@@ -36,7 +36,10 @@ openaclnn_test_executable(operator_tests openaclnn_testing
   ops/phase_two_test.cpp
   ops/overlap_test.cpp
   ops/rebinding_test.cpp
+  ops/every_path.cpp
   ops/cpu_paths_test.cpp
+  ops/cpu_put_paths_test.cpp
+  ops/cpu_stack_paths_test.cpp
   ops/cpu_safety_test.cpp
   ops/cpu_values_test.cpp)
 openaclnn_test(operators operator_tests OPENACLNN_BACKEND=cpu)

@@ -11,8 +11,6 @@ class FunctionRef;
 template <class Result, class... Args>
 class FunctionRef<Result(Args...)> {
  public:
-  FunctionRef() = default;  // Only to be assigned to.
-
   template <class Callable>
   FunctionRef(const Callable& callable)
       : callable_(static_cast<const void*>(&callable)),

@@ -1,59 +1,17 @@
-// Layouts that have kernels of their own, at sizes around vector and tile edges. Each runs on every
-// instruction set, on one thread and several, and with the paths that are meant for large data.
-#include "hooks/hooks.h"
-#include "support/support.h"
+// Copying, subtracting and zeroing: the layouts that have kernels of their own, at sizes around
+// vector and tile edges.
+#include <sys/mman.h>
+
+#include "every_path.h"
 
 namespace openaclnn::test {
 namespace {
 
-using CpuPaths = CpuOnly;
-
 constexpr aclDataType kOneTypeOfEachSize[] = {ACL_UINT8, ACL_INT16, ACL_FLOAT, ACL_DOUBLE};
 constexpr int64_t kLengths[] = {1, 15, 16, 33, 64, 127, 257, 1031};
 
-// Runs `call` in every way from the same start. Afterwards its last output begins with `elements`,
-// and the rest of that buffer is as it was.
-void expect_on_every_path(const Call& call, const Bytes& elements, int32_t status = 0) {
-  constexpr uint32_t kLargeData =
-      OPENACLNN_TEST_STREAMING | OPENACLNN_TEST_TILES | OPENACLNN_TEST_PUT;
-  const std::pair<uint32_t, uint32_t> threads_and_thresholds[] = {
-      {1, 0},
-      {1, kLargeData},
-      {3, OPENACLNN_TEST_THREADED},
-      {4, OPENACLNN_TEST_THREADED | kLargeData}};
-  const Tensor& out = call.last_output();
-  const Bytes before = out.bytes();
-  const TensorMatcher is_right = HoldsBytes(out.bytes_with(elements));
-  Invocation invocation(call);
-  for (const auto& path : threads_and_thresholds) {
-    const ThreadCount count(path.first);
-    openaclnnTestShrinkThresholds(path.second);
-    on_every_instruction_set([&] {
-      require(aclrtMemcpy(out.data, before.size(), before.data(), before.size(),
-                          ACL_MEMCPY_HOST_TO_DEVICE));
-      require(invocation.plan());
-      EXPECT_THAT(invocation.launch_and_wait(), status == 0 ? Succeeds() : FailsWith(status));
-      EXPECT_THAT(out, is_right) << call << " of " << call.arguments[0].tensors[0] << " on "
-                                 << path.first << " threads with thresholds " << path.second;
-    });
-  }
-  openaclnnTestShrinkThresholds(0);
-}
-
 void expect_copies(const Tensor& x, const Tensor& out) {
   expect_on_every_path(foreach_copy_call({x}, {out}), x.elements());
-}
-
-// A row-major view that starts `margin` elements into its buffer and has as many behind it.
-Tensor padded(aclDataType dtype, const Dims& shape, int64_t margin) {
-  const int64_t count = count_of(shape);
-  return noise(dtype, {count + 2 * margin}).slice(margin, count).shaped(shape);
-}
-
-std::vector<double> small_numbers(int64_t count, double first) {
-  std::vector<double> values(static_cast<size_t>(count));
-  for (size_t i = 0; i < values.size(); ++i) values[i] = first + static_cast<double>(i % 101);
-  return values;
 }
 
 TEST_F(CpuPaths, CopyAndZeroOfRunsAtAnyAlignment) {
@@ -102,7 +60,7 @@ TEST_F(CpuPaths, CopyOfTransposedAndPermutedViews) {
   }
 }
 
-// Long enough to be streamed in several parts at once, with a rest.
+// Long enough to be streamed in several parts at once with a rest, or else to fill several tiles.
 TEST_F(CpuPaths, CopyAndSubScalarOfLongRows) {
   constexpr int64_t kLength = 12'345;
   for (const int64_t step : {1, 2, 3, -1}) {
@@ -112,7 +70,7 @@ TEST_F(CpuPaths, CopyAndSubScalarOfLongRows) {
     const Tensor out = padded(ACL_FLOAT, {kLength}, 5);
     expect_copies(x, out);
     expect_on_every_path(foreach_sub_scalar_call({x}, tensor<float>({7}), {out}),
-                         difference.view(x.shape, *x.strides, x.offset).elements());
+                         difference.view(x.shape, {step}, x.offset).elements());
   }
 }
 
@@ -172,7 +130,7 @@ TEST_F(CpuPaths, TransposeIntoAdjacentRowsOfWholeLines) {
 
 TEST_F(CpuPaths, PermutationsOfManyShortAxes) {
   const Dims shape = {7, 3, 5, 4, 6};
-  const Dims strides = {4, 168 * 5, 168, 1, 28};
+  const Dims strides = {4, 840, 168, 1, 28};
   const Tensor x = tensor(ACL_INT32, small_numbers(count_of(shape), 0)).view(shape, strides);
   const Tensor difference =
       tensor(ACL_INT32, small_numbers(count_of(shape), -7)).view(shape, strides);
@@ -206,6 +164,18 @@ TEST_F(CpuPaths, OverlappingCopies) {
   expect_copies(x.slice(0, 1599), x.slice(1, 1599));
   expect_copies(x.slice(65, 1500), x.slice(0, 1500));
   expect_copies(x.view({40, 40}, {1, 40}), x);
+}
+
+TEST_F(CpuPaths, CopyOntoItselfWritesNothing) {
+  if (openaclnnIsStrict()) GTEST_SKIP() << "strict mode takes only device memory";
+  constexpr size_t kBytes = 1 << 20;
+  void* read_only = mmap(nullptr, kBytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ASSERT_NE(read_only, MAP_FAILED);
+  for (const int64_t length : {16, 256, 1 << 20}) {
+    const Tensor x = borrowed(read_only, ACL_UINT8, {length});
+    EXPECT_THAT(foreach_copy({x}, {x}), Succeeds());
+  }
+  munmap(read_only, kBytes);
 }
 
 TEST_F(CpuPaths, SubScalarIntoAShiftOfItsInput) {
@@ -242,65 +212,6 @@ TEST_F(CpuPaths, SubScalarOfRunsAndStridedViews) {
   }
 }
 
-TEST_F(CpuPaths, StackOnTheLastAxis) {
-  for (const aclDataType dtype : {ACL_UINT8, ACL_INT16, ACL_FLOAT, ACL_DOUBLE, ACL_COMPLEX128}) {
-    for (const int64_t count : {2, 3, 4, 5, 17}) {
-      constexpr int64_t kLength = 197;
-      const Tensor rows = noise(dtype, {count, kLength});
-      Tensors inputs;
-      for (int64_t i = 0; i < count; ++i) inputs.push_back(rows.slice(i * kLength, kLength));
-      expect_on_every_path(stack_call(inputs, -1, padded(dtype, {kLength, count}, count % 3)),
-                           rows.view({kLength, count}, {1, kLength}).elements());
-    }
-  }
-}
-
-TEST_F(CpuPaths, StackOnAMiddleAxis) {
-  constexpr int64_t kRows = 23;
-  for (const int64_t count : {2, 70}) {
-    for (const int64_t piece : {3, 12, 16, 40, 100, 600, 2049}) {
-      const Tensor all = noise(ACL_UINT8, {count, kRows, piece});
-      Tensors inputs;
-      for (int64_t i = 0; i < count; ++i)
-        inputs.push_back(all.slice(i * kRows * piece, kRows * piece).shaped({kRows, piece}));
-      const Dims shape = {kRows, count, piece};
-      expect_on_every_path(stack_call(inputs, 1, padded(ACL_UINT8, shape, 1)),
-                           all.view(shape, {piece, kRows * piece, 1}).elements());
-    }
-  }
-}
-
-TEST_F(CpuPaths, StackOfInputsWithDifferentStrides) {
-  for (const int64_t count : {3, 19}) {
-    Tensors inputs;
-    Bytes slices;
-    for (int64_t i = 0; i < count; ++i) {
-      inputs.push_back(
-          noise(ACL_FLOAT, {40, 50}).view({37, 21}, i % 2 == 0 ? Dims{1, 40} : Dims{50, 2}));
-      std::ranges::copy(inputs.back().elements(), std::back_inserter(slices));
-    }
-    const Tensor all = tensor(slices).as(ACL_FLOAT);
-    expect_on_every_path(stack_call(inputs, 2, padded(ACL_FLOAT, {37, 21, count}, 1)),
-                         all.view({37, 21, count}, {21, 1, 777}).elements());
-    expect_on_every_path(stack_call(inputs, 1, padded(ACL_FLOAT, {37, count, 21}, 1)),
-                         all.view({37, count, 21}, {21, 777, 1}).elements());
-  }
-}
-
-TEST_F(CpuPaths, StackWithCasts) {
-  for (const aclDataType dtype : {ACL_UINT8, ACL_INT32, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE}) {
-    const std::vector<double> values = small_numbers(1111, 0);
-    const Tensors inputs = {tensor(dtype, values), tensor(ACL_FLOAT, values)};
-    for (const aclDataType to : {ACL_FLOAT, ACL_BF16}) {
-      const Tensor row = tensor(to, values);
-      expect_on_every_path(stack_call(inputs, 0, padded(to, {2, 1111}, 1)),
-                           row.view({2, 1111}, {0, 1}).elements());
-      expect_on_every_path(stack_call(inputs, 1, padded(to, {1111, 2}, 1)),
-                           row.view({1111, 2}, {1, 0}).elements());
-    }
-  }
-}
-
 TEST_F(CpuPaths, ZeroOfNibblesThatShareBytes) {
   const Tensor bytes = tensor(Bytes(1000, 0xff));
   const Tensor nibbles = bytes.as(ACL_FLOAT4_E2M1);
@@ -313,74 +224,6 @@ TEST_F(CpuPaths, ZeroOfNibblesThatShareBytes) {
   openaclnnTestShrinkThresholds(OPENACLNN_TEST_THREADED | OPENACLNN_TEST_STREAMING);
   EXPECT_THAT(zero(nibbles.view({250, 6}, {7, 1}, 1)), Succeeds());
   EXPECT_THAT(bytes, HoldsBytes(expected));
-  openaclnnTestShrinkThresholds(0);
-}
-
-TEST_F(CpuPaths, PutKeepsTheOrderOfDuplicates) {
-  // Small targets and large ones, for this many indices, are split among threads in different ways.
-  for (const int64_t side : {3, 40}) {
-    std::vector<double> positions;
-    std::vector<float> values;
-    std::vector<float> replaced(static_cast<size_t>(side * side), 1);
-    std::vector<float> summed = replaced;
-    for (size_t i = 0; i < 1003; ++i) {
-      const size_t position = (i / 2 * i * 7) % replaced.size();
-      positions.push_back(static_cast<double>(position));
-      values.push_back(1000.1F / static_cast<float>(i + 1));
-      replaced[position] = values.back();
-      summed[position] += values.back();
-    }
-    for (const aclDataType index_type : {ACL_INT32, ACL_INT64}) {
-      for (const Dims& strides : {Dims{side, 1}, Dims{1, side}}) {
-        const auto self = [&] {
-          return tensor(std::vector<float>(replaced.size(), 1)).view({side, side}, strides);
-        };
-        const Tensor index = tensor(index_type, positions);
-        expect_on_every_path(put_call(self(), index, tensor(values), false), bytes_of(replaced));
-        expect_on_every_path(put_call(self(), index, tensor(values), true), bytes_of(summed));
-      }
-    }
-  }
-}
-
-// Threads skip the stretches of these that are all another's, and share only what they span.
-TEST_F(CpuPaths, PutOfSortedIndicesIntoAPartOfTheTarget) {
-  std::vector<double> positions;
-  std::vector<double> counts(9000);
-  for (size_t i = 0; i < 6000; ++i) {
-    const size_t position = 4000 + i * i / 9000;
-    positions.push_back(static_cast<double>(position));
-    ++counts[position];
-  }
-  for (const aclDataType dtype : {ACL_INT16, ACL_INT64}) {
-    expect_on_every_path(
-        put_call(tensor(dtype, std::vector<double>(counts.size())), tensor(ACL_INT64, positions),
-                 tensor(dtype, std::vector<double>(positions.size(), 1)), true),
-        encode(dtype, counts));
-  }
-}
-
-TEST_F(CpuPaths, PutWritesNothingWhereverTheBadIndexIs) {
-  for (const aclDataType index_type : {ACL_INT32, ACL_INT64}) {
-    for (const size_t bad : {0U, 500U, 1002U}) {
-      for (const int64_t size : {8, 2000}) {
-        std::vector<double> positions(1003, 1);
-        positions[bad] = bad == 500 ? -1 : static_cast<double>(size);
-        expect_on_every_path(put_call(noise(ACL_INT32, {size}), tensor(index_type, positions),
-                                      noise(ACL_INT32, {1003}), true),
-                             {}, kInvalid);
-      }
-    }
-  }
-}
-
-TEST_F(CpuPaths, PutNamesTheFirstBadIndexOnAnyNumberOfThreads) {
-  std::vector<int64_t> positions(2000, -9);
-  std::fill_n(positions.begin(), 999, 0);
-  const ThreadCount count(4);
-  openaclnnTestShrinkThresholds(OPENACLNN_TEST_THREADED | OPENACLNN_TEST_PUT);
-  EXPECT_THAT(put(noise(ACL_FLOAT, {5000}), tensor(positions), noise(ACL_FLOAT, {2000})),
-              FailsWith(kInvalid, "index[999] is -9"));
   openaclnnTestShrinkThresholds(0);
 }
 

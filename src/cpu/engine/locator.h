@@ -9,8 +9,7 @@ class Locator {
  public:
   explicit Locator(const View& view);
 
-  // Turns positions into INT64 distances, in elements, from the view's
-  // lowest element.
+  // Turns positions into INT64 distances, in elements, from the view's lowest element.
   void locate(Indices positions, int64_t count, std::byte* distances) const;
 
  private:

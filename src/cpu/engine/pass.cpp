@@ -29,7 +29,8 @@ Pass::Division::Division(int64_t traffic) {
   tasks = static_cast<int32_t>(
       takers * std::clamp<int64_t>(each, 1, std::min(kMaxTasksPerThread, kMaxTasks / takers)));
   const int64_t head_start = std::min(thresholds().head_start_traffic, traffic / 4);
-  lead = static_cast<int32_t>(head_start * kWeight * tasks / (traffic - head_start));
+  const int64_t shared = std::max<int64_t>(traffic - head_start, 1);
+  lead = static_cast<int32_t>(head_start * kWeight * tasks / shared);
 }
 
 void Pass::dispatch(int64_t traffic, int64_t tasks, const InlineTask& task) const {

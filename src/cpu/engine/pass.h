@@ -45,6 +45,7 @@ class Pass {
 
   // For a result whose lines are in the cache already, which streaming would only evict.
   Pass without_streaming() const {
+    finish();  // The copy will not know that earlier stores need a fence.
     Pass cached = *this;
     cached.stream = false;
     return cached;
@@ -69,7 +70,7 @@ class Pass {
 
   const Kernels& kernels;
   bool stream;
-  bool distant;
+  bool distant;  // See Patch.
   int64_t tile_bytes;
 
  private:

@@ -157,6 +157,7 @@ class Pool {
         sleep(worker, seat.state);
         continue;
       }
+      // The seat's second line arrives while the first is claimed.
       __builtin_prefetch(reinterpret_cast<const std::byte*>(&seat + 1) - 1);
       State seen = State::offered;
       if (seat.state.compare_exchange_strong(seen, State::working)) {

@@ -36,9 +36,9 @@ struct Thresholds {
   int64_t put_prefetched_target = 64 << 10;
   // One beyond the last cache is worth prefetching twice.
   int64_t put_distant_target = 8 << 20;
-  // One that strains the second-level cache is worth sharing among threads, and so among caches.
+  // One well beyond the first is worth sharing among threads, and so among caches.
   int64_t put_shared_target = 128 << 10;
-  // Each of those threads scans every index, so it needs this many to gain anything.
+  // Each of those threads may scan every index, so it needs this many to gain anything.
   int64_t put_updates_per_thread = 2 << 10;
   // A smaller target is updated in a copy, with no pass to check the indices first, if they take
   // this many times its size.

@@ -97,12 +97,12 @@ bool is_small_patch(std::span<const Loop> loops, const Extents& tile, size_t par
 // If a transposition has long rows that all start at the same place in a cache line, the elements
 // before the next line. With those done apart, the other tiles write whole lines.
 int64_t ragged_start(Nest& nest, int64_t size) {
-  constexpr int64_t kLongRow = 8 * kCacheLine;
+  constexpr int64_t kLongRowBytes = 8 * kCacheLine;
   const Loop row = nest.loop_array[0];
   const int64_t gap = gap_to(nest.dst, kCacheLine);
   const auto outer = nest.loops().subspan(1);
   const bool worthwhile =
-      gap > 0 && row.dst_step == size && row.extent * size >= kLongRow && gap % size == 0 &&
+      gap > 0 && row.dst_step == size && row.extent * size >= kLongRowBytes && gap % size == 0 &&
       std::ranges::all_of(outer,
                           [](const Loop& loop) { return loop.dst_step % kCacheLine == 0; }) &&
       std::ranges::any_of(outer, [&](const Loop& loop) {
@@ -136,8 +136,8 @@ void run_tiles(Nest& nest, const Transform& transform, const Pass& pass, Share s
 
   // The tiles of a transposition follow each other along the source: reads need prefetching,
   // while writes can wait in buffers. But threads must not share short rows of the destination.
-  constexpr int64_t kShortRow = 2048;
-  const bool along_source = loops[0].extent * loops[0].dst_step > kShortRow &&
+  constexpr int64_t kShortRowBytes = 2048;
+  const bool along_source = loops[0].extent * loops[0].dst_step > kShortRowBytes &&
                             loops[1].src_step != 0 &&
                             std::abs(loops[1].src_step) < std::abs(loops[0].src_step);
   if (along_source) {

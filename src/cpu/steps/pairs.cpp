@@ -53,20 +53,17 @@ bool are_independent(Views from, Views to) {
 
 [[gnu::noinline]] void move_pair(const View& from, const View& to, const Transform& transform,
                                  const Pass& pass, Scratch& scratch) {
+  const Overlap overlap = overlap_of(from, to);
+  if (overlap == Overlap::none) return move(from, to, transform, pass);
+  const Pass cached = pass.without_streaming();
+  if (overlap == Overlap::tangled) return move(scratch.hold(from), to, transform, cached);
   View source = from;
-  switch (overlap_of(from, to)) {
-    case Overlap::none:
-      return move(from, to, transform, pass);
-    case Overlap::tangled:
-      return move(scratch.hold(from), to, transform, pass.without_streaming());
-    case Overlap::shifted:
-      std::memmove(to.first(), from.first(), static_cast<size_t>(from.bytes()));
-      source.data = to.data;
-      source.offset = to.offset;
-      [[fallthrough]];
-    case Overlap::in_place:
-      if (!transform.is_copy()) move(source, to, transform, pass.without_streaming());
+  if (overlap == Overlap::shifted) {
+    std::memmove(to.first(), from.first(), static_cast<size_t>(from.bytes()));
+    source.data = to.data;
+    source.offset = to.offset;
   }
+  if (!transform.is_copy()) move(source, to, transform, cached);
 }
 
 int64_t largest_tangled(Views from, Views to) {
@@ -89,7 +86,7 @@ int64_t largest_tangled(Views from, Views to) {
   const std::byte* src = from.data + from.lowest_byte;
   const auto size = static_cast<size_t>(bytes);
   if (transform.is_copy()) {
-    std::memmove(dst, src, size);
+    if (dst != src) std::memmove(dst, src, size);
   } else if (dst == src || !ByteRange::at(dst, size).meets(ByteRange::at(src, size))) {
     transform.apply(dst, src, from.count, /*stream=*/false);
   } else {

@@ -17,7 +17,8 @@
 namespace openaclnn::cpu {
 namespace {
 
-// Each owner scans all the indices, so more of them would mostly add scanning.
+// Unless the indices are sorted, each owner scans them all, so more of them would mostly add
+// scanning.
 constexpr int64_t kMaxOwners = 8;
 
 using Stretch = IndexSurvey::Stretch;
@@ -99,8 +100,8 @@ bool try_through_copy(Put put) {
   return true;
 }
 
-int64_t count_owners(const Put& put) {
-  if (put.target.bytes() < thresholds().put_shared_target) return 1;
+int64_t count_owners(const Put& put, Bounds touched) {
+  if (touched.count() * put.target.size < thresholds().put_shared_target) return 1;
   const int64_t worthwhile = put.index.count / thresholds().put_updates_per_thread;
   return std::clamp<int64_t>(std::min(Pass::threads(), worthwhile), 1, kMaxOwners);
 }
@@ -132,7 +133,7 @@ Status run(const Plan& plan, const ScatterStep& step) {
 
   // Each thread owns a part of the positions, and picks its updates out of all of them.
   const Bounds touched = survey.bounds();
-  const int64_t owners = count_owners(put);
+  const int64_t owners = count_owners(put, touched);
   const auto own = [&put, &survey, touched, owners](int64_t owner) {
     const Share share{owner, owner + 1, owners};
     const Bounds owned{touched.lowest + share.first_of(touched.count()),

@@ -20,8 +20,8 @@ constexpr int64_t kCloseSlices = 512;
 void stack_by_slices(const Stacking& stacking, const Pass& pass) {
   const std::span inputs = stacking.inputs;
   const auto move_slice = [&](size_t k, Share share) {
-    View slice =
-        stacking.first_slice;  // Moving needs only its offset to be right, not its byte range.
+    // Moving needs only its offset to be right, not its byte range.
+    View slice = stacking.first_slice;
     slice.offset += static_cast<int64_t>(k) * stacking.slice_stride;
     move(inputs[k], slice, stacking.transform_for(inputs[k], pass), pass, share);
   };

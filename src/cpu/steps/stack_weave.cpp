@@ -44,7 +44,8 @@ bool try_weave(const Stacking& stacking, const Pass& pass) {
   const int64_t count = std::ssize(stacking.inputs);
   const int64_t pitch = count * piece;
   const int64_t rows = stacking.first_slice.count / stride;
-  const int64_t group_size = std::min({count, kMaxGroup, pass.tile_bytes / piece});
+  const int64_t group_size =
+      std::clamp<int64_t>(pass.tile_bytes / piece, 1, std::min(count, kMaxGroup));
   const int64_t groups = (count + group_size - 1) / group_size;
   // Each input's part must fit a tile too, before it is cast.
   const int64_t bytes_per_row = std::max(group_size * piece, stride * stacking.widest);

@@ -9,12 +9,12 @@ void weave_narrow_as(const Weave job) {
   constexpr int64_t kSide = kSquare<T>;
   const Tag<T> d;
   const int64_t count = std::ssize(job.sources);
-  const int64_t line_groups = (kLanes<T> * job.pitch + kCacheLine - 1) / kCacheLine;
+  const int64_t lines = (kLanes<T> * job.pitch + kCacheLine - 1) / kCacheLine;
   const bool dense = job.pitch == job.row_bytes();
   for (int64_t next = 0; next < job.length; next += kLanes<T>) {
     const int64_t i = std::min(next, job.length - kLanes<T>);
     std::byte* const dst = job.dst + i * job.pitch;
-    for (int64_t line = 0; dense && line < line_groups; ++line)
+    for (int64_t line = 0; dense && line < lines; ++line)
       prefetch<1>(dst, kPrefetchedBytes + line * kCacheLine);
     for (int64_t first = 0; first < count; first += kSide) {
       const int64_t k = std::max<int64_t>(std::min(first, count - kSide), 0);

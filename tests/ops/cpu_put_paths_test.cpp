@@ -1,0 +1,76 @@
+// Put's ways of checking indices and of dividing updates among threads.
+#include "every_path.h"
+
+namespace openaclnn::test {
+namespace {
+
+TEST_F(CpuPaths, PutKeepsTheOrderOfDuplicates) {
+  // Small targets and large ones, for this many indices, are split among threads in different ways.
+  for (const int64_t side : {3, 40}) {
+    std::vector<double> positions;
+    std::vector<float> values;
+    std::vector<float> replaced(static_cast<size_t>(side * side), 1);
+    std::vector<float> summed = replaced;
+    for (size_t i = 0; i < 1003; ++i) {
+      const size_t position = (i / 2 * i * 7) % replaced.size();
+      positions.push_back(static_cast<double>(position));
+      values.push_back(1000.1F / static_cast<float>(i + 1));
+      replaced[position] = values.back();
+      summed[position] += values.back();
+    }
+    for (const aclDataType index_type : {ACL_INT32, ACL_INT64}) {
+      for (const Dims& strides : {Dims{side, 1}, Dims{1, side}}) {
+        const auto self = [&] {
+          return tensor(std::vector<float>(replaced.size(), 1)).view({side, side}, strides);
+        };
+        const Tensor index = tensor(index_type, positions);
+        expect_on_every_path(put_call(self(), index, tensor(values), false), bytes_of(replaced));
+        expect_on_every_path(put_call(self(), index, tensor(values), true), bytes_of(summed));
+      }
+    }
+  }
+}
+
+// Threads skip the stretches of these that are all another's, and share only what they span.
+TEST_F(CpuPaths, PutOfSortedIndicesIntoAPartOfTheTarget) {
+  std::vector<double> positions;
+  std::vector<double> counts(9000);
+  for (size_t i = 0; i < 6000; ++i) {
+    const size_t position = 4000 + i * i / 9000;
+    positions.push_back(static_cast<double>(position));
+    ++counts[position];
+  }
+  for (const aclDataType dtype : {ACL_INT16, ACL_INT64}) {
+    expect_on_every_path(
+        put_call(tensor(dtype, std::vector<double>(counts.size())), tensor(ACL_INT64, positions),
+                 tensor(dtype, std::vector<double>(positions.size(), 1)), true),
+        encode(dtype, counts));
+  }
+}
+
+TEST_F(CpuPaths, PutWritesNothingWhereverTheBadIndexIs) {
+  for (const aclDataType index_type : {ACL_INT32, ACL_INT64}) {
+    for (const size_t bad : {0U, 500U, 1002U}) {
+      for (const int64_t size : {8, 2000}) {
+        std::vector<double> positions(1003, 1);
+        positions[bad] = bad == 500 ? -1 : static_cast<double>(size);
+        expect_on_every_path(put_call(noise(ACL_INT32, {size}), tensor(index_type, positions),
+                                      noise(ACL_INT32, {1003}), true),
+                             {}, kInvalid);
+      }
+    }
+  }
+}
+
+TEST_F(CpuPaths, PutNamesTheFirstBadIndexOnAnyNumberOfThreads) {
+  std::vector<int64_t> positions(2000, -9);
+  std::fill_n(positions.begin(), 999, 0);
+  const ThreadCount count(4);
+  openaclnnTestShrinkThresholds(OPENACLNN_TEST_THREADED | OPENACLNN_TEST_PUT);
+  EXPECT_THAT(put(noise(ACL_FLOAT, {5000}), tensor(positions), noise(ACL_FLOAT, {2000})),
+              FailsWith(kInvalid, "index[999] is -9"));
+  openaclnnTestShrinkThresholds(0);
+}
+
+}  // namespace
+}  // namespace openaclnn::test

@@ -1,0 +1,22 @@
+// Runs a call on every instruction set, on one thread and several, and with the paths that are
+// meant for large data.
+#pragma once
+
+#include "hooks/hooks.h"
+#include "support/support.h"
+
+namespace openaclnn::test {
+
+using CpuPaths = CpuOnly;
+
+// Runs `call` in every way from the same start. Afterwards its last output begins with `elements`,
+// and the rest of that buffer is as it was.
+void expect_on_every_path(const Call& call, const Bytes& elements, int32_t status = 0);
+
+// A row-major view that starts `margin` elements into its buffer and has as many behind it.
+Tensor padded(aclDataType dtype, const Dims& shape, int64_t margin);
+
+// They count up from `first` and start again, so that every type holds them.
+std::vector<double> small_numbers(int64_t count, double first);
+
+}  // namespace openaclnn::test
