@@ -53,6 +53,7 @@ struct View {
 
   bool empty() const { return count == 0; }
   std::span<const Axis> axes() const { return {axis_array, rank}; }
+  // It can overflow for a view whose elements coincide.
   int64_t bytes() const { return count * size; }
   std::byte* first() const { return data + offset * size; }
 

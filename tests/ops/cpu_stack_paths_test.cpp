@@ -6,7 +6,7 @@ namespace {
 
 TEST_F(CpuPaths, StackOnTheLastAxis) {
   for (const aclDataType dtype : {ACL_UINT8, ACL_INT16, ACL_FLOAT, ACL_DOUBLE, ACL_COMPLEX128}) {
-    for (const int64_t count : {2, 3, 4, 5, 17}) {
+    for (const int64_t count : {2, 3, 4, 5, 16, 17}) {
       constexpr int64_t kLength = 197;
       const Tensor rows = noise(dtype, {count, kLength});
       Tensors inputs;

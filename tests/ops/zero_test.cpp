@@ -53,9 +53,10 @@ TEST(Zero, TakesElementsThatCoincide) {
   EXPECT_THAT(self, Holds({1, 0, 3, 0, 5, 0, 7}));
 }
 
+// So many elements would take more bytes than an int64 holds.
 TEST(Zero, IgnoresAxesOfStrideZero) {
   const Tensor self = tensor<float>({1, 2, 3});
-  EXPECT_THAT(zero(self.view({int64_t{1} << 50, 2}, {0, 1})), Succeeds());
+  EXPECT_THAT(zero(self.view({int64_t{1} << 61, 2}, {0, 1})), Succeeds());
   EXPECT_THAT(self, Holds({0, 0, 3}));
 }
 

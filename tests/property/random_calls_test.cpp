@@ -61,7 +61,7 @@ using RandomCalls = testing::TestWithParam<Operator>;
 
 TEST_P(RandomCalls, MatchTheModel) {
   const uint64_t first = number_from_environment("OPENACLNN_TEST_SEED", 1);
-  const uint64_t cases = number_from_environment("OPENACLNN_TEST_CASES", 500);
+  const uint64_t cases = number_from_environment("OPENACLNN_TEST_CASES", 1000);
   aclGetRecentErrMsg();  // Drops what earlier tests left.
   uint64_t successes = 0;
   for (uint64_t seed = first; seed < first + cases; ++seed) {

@@ -48,6 +48,15 @@ void clear_elements(const View& view) {
                     : run_nest(nest, Transform::copy(size), pass);
 }
 
+// Setting up the engine would take as long as these do. False for any other view.
+bool try_clear_small_run(const View& view) {
+  if (!view.contiguous || view.size == 0) return false;
+  const Pass pass(view.bytes());
+  if (pass.stream || pass.is_parallel(view.bytes())) return false;
+  std::memset(view.first(), 0, static_cast<size_t>(view.bytes()));
+  return true;
+}
+
 // `axes` are innermost first, and `position` counts nibbles.
 void clear_nibbles(std::byte* data, int64_t position, std::span<const Axis> axes) {
   const auto clear_one = [data](int64_t at) {
@@ -80,12 +89,7 @@ void clear_nibbles(std::byte* data, int64_t position, std::span<const Axis> axes
 Status run(const Plan& plan, const ClearStep& step) {
   const View& target = plan[step.target][0];
   if (target.empty()) return kOk;
-  // Setting up the engine takes as long as a small, dense view does.
-  if (const Pass pass(target.bytes());
-      target.contiguous && target.size > 0 && !pass.stream && !pass.is_parallel(target.bytes())) {
-    std::memset(target.first(), 0, static_cast<size_t>(target.bytes()));
-    return kOk;
-  }
+  if (try_clear_small_run(target)) return kOk;
   Footprint footprint(target);
   const View view = make_view(target.data, target.dtype, footprint.axes(), footprint.offset);
   if (view.size > 0) {
