@@ -74,6 +74,17 @@ int64_t largest_tangled(Views from, Views to) {
   return largest;
 }
 
+// The processor cannot guess where the next tensors of a list lie.
+constexpr size_t kPairsAhead = 4;
+
+[[gnu::always_inline]] inline void prefetch_start(const View& from, const View& to) {
+  const int64_t bytes = std::min(from.end_byte - from.lowest_byte, 4 * kCacheLine);
+  for (int64_t at = 0; at < bytes; at += kCacheLine) {
+    prefetch<1>(from.data + from.lowest_byte, at);
+    prefetch<1>(to.data + to.lowest_byte, at);
+  }
+}
+
 // The usual pair of a long list, at little more than the cost of its bytes. False for any other.
 [[gnu::always_inline]] inline bool try_small_pair(const View& from, const View& to,
                                                   const Transform& transform, const Pass& pass) {
@@ -109,6 +120,7 @@ int64_t largest_tangled(Views from, Views to) {
   const bool dense = !from.traits().any_strided() && !to.traits().any_strided();
   Scratch scratch(dense ? 0 : largest_tangled(from, to), transform.src_size());
   for (size_t i = 0; i < from.size(); ++i) {
+    if (dense && i + kPairsAhead < from.size()) prefetch_start(from[i + kPairsAhead], to[i + kPairsAhead]);
     if (!dense || !try_small_pair(from[i], to[i], transform, pass))
       move_pair(from[i], to[i], transform, pass, scratch);
   }
