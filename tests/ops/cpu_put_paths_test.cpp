@@ -1,5 +1,9 @@
 // Put's ways of checking indices and of dividing updates among threads.
+#include <numeric>
+#include <utility>
+
 #include "every_path.h"
+#include "support/mapping.h"
 
 namespace openaclnn::test {
 namespace {
@@ -45,6 +49,27 @@ TEST_F(CpuPaths, PutOfSortedIndicesIntoAPartOfTheTarget) {
         put_call(tensor(dtype, std::vector<double>(counts.size())), tensor(ACL_INT64, positions),
                  tensor(dtype, std::vector<double>(positions.size(), 1)), true),
         encode(dtype, counts));
+  }
+}
+
+// Positions are divided by the extents with reciprocals, which are least exact just below 2^31.
+TEST_F(CpuPaths, PutFindsTheLastPositionsOfAHugeStridedView) {
+  if (openaclnnIsStrict()) GTEST_SKIP() << "strict mode takes only device memory";
+  const SparseMapping memory(size_t{1} << 31);
+  for (const int64_t columns : {7, 641, 32'768, 46'341}) {
+    const int64_t rows = INT32_MAX / columns;
+    std::vector<int64_t> positions(40);
+    std::iota(positions.begin(), positions.end(), rows * columns - 40);
+    const Tensor self =
+        borrowed(memory.data(), ACL_UINT8, {rows * columns}).view({rows, columns}, {1, rows});
+    on_every_instruction_set([&] {
+      EXPECT_THAT(put(self, tensor(positions), tensor(Bytes(40, 9))), Succeeds());
+      for (const int64_t position : positions) {
+        EXPECT_EQ(std::exchange(memory.data()[position % columns * rows + position / columns], 0),
+                  9)
+            << position;
+      }
+    });
   }
 }
 

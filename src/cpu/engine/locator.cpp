@@ -1,5 +1,7 @@
 #include "cpu/engine/locator.h"
 
+#include <algorithm>
+
 #include "cpu/kernels/element.h"
 
 namespace openaclnn::cpu {
@@ -7,18 +9,23 @@ namespace openaclnn::cpu {
 Locator::Locator(const View& view)
     : merged_(view),
       first_(static_cast<uint64_t>(view.offset - view.lowest_byte / view.size)),
-      small_(view.count <= UINT32_MAX) {}
+      small_(view.count <= UINT32_MAX),
+      narrow_(std::max(view.count, (view.end_byte - view.lowest_byte) / view.size) <= INT32_MAX) {
+  if (!narrow_) return;
+  std::ranges::transform(merged_.get(), narrow_axes_.begin(), [](Axis axis) {
+    return NarrowAxis(static_cast<uint32_t>(axis.extent), static_cast<uint32_t>(axis.stride));
+  });
+}
 
-// kAxes is the number of axes, or 0 for any. The arithmetic is unsigned, and so wraps for
-// negative strides.
-template <class Index, bool kSmall, size_t kAxes>
+// The arithmetic is unsigned, and so wraps for negative strides.
+template <class Index, bool kSmall>
 void Locator::locate_as(const std::byte* positions, int64_t count, std::byte* distances) const {
   __extension__ using Wide = unsigned __int128;
   struct Divisor {
     uint64_t extent, stride, reciprocal;
   };
-  const size_t rank = kAxes != 0 ? kAxes : merged_.get().size();
-  std::array<Divisor, kAxes != 0 ? kAxes : kMaxRank> axes{};
+  const size_t rank = merged_.get().size();
+  std::array<Divisor, kMaxRank> axes{};
   for (size_t k = 0; k < rank; ++k) {
     const auto extent = static_cast<uint64_t>(merged_.get()[k].extent);
     // Multiplying by this divides any 32-bit number exactly.
@@ -39,15 +46,22 @@ void Locator::locate_as(const std::byte* positions, int64_t count, std::byte* di
   }
 }
 
-void Locator::locate(Indices positions, int64_t count, std::byte* distances) const {
+Indices Locator::locate(const Kernels& kernels, Indices positions, int64_t count,
+                        std::byte* buffer) const {
+  const size_t outermost = merged_.get().size() - 1;
+  if (narrow_ && kernels.locate(positions, count,
+                                {{narrow_axes_.data(), outermost},
+                                 narrow_axes_[outermost].stride,
+                                 static_cast<uint32_t>(first_)},
+                                buffer)) {
+    return {buffer, 4};
+  }
   const auto run = [&]<class Index>(Index) {
-    const size_t rank = merged_.get().size();
-    if (rank == 1) return locate_as<Index, true, 1>(positions.first, count, distances);
-    if (!small_) return locate_as<Index, false, 0>(positions.first, count, distances);
-    if (rank == 2) return locate_as<Index, true, 2>(positions.first, count, distances);
-    return locate_as<Index, true, 0>(positions.first, count, distances);
+    small_ ? locate_as<Index, true>(positions.first, count, buffer)
+           : locate_as<Index, false>(positions.first, count, buffer);
   };
   positions.size == 8 ? run(int64_t{}) : run(int32_t{});
+  return {buffer, 8};
 }
 
 }  // namespace openaclnn::cpu

@@ -9,16 +9,19 @@ class Locator {
  public:
   explicit Locator(const View& view);
 
-  // Turns positions into INT64 distances, in elements, from the view's lowest element.
-  void locate(Indices positions, int64_t count, std::byte* distances) const;
+  // Turns positions into distances, in elements, from the view's lowest element. `buffer` has room
+  // for as many INT64.
+  Indices locate(const Kernels& kernels, Indices positions, int64_t count, std::byte* buffer) const;
 
  private:
-  template <class Index, bool kSmall, size_t kAxes>
+  template <class Index, bool kSmall>
   void locate_as(const std::byte* positions, int64_t count, std::byte* distances) const;
 
   MergedAxes merged_;
   uint64_t first_;  // The distance of position 0.
   bool small_;  // Whether all positions fit 32 bits.
+  bool narrow_;  // Whether all positions and distances fit 31.
+  std::array<NarrowAxis, kMaxRank> narrow_axes_;
 };
 
 }  // namespace openaclnn::cpu

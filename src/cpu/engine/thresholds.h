@@ -16,7 +16,7 @@ struct Thresholds {
   // Below this, waking a sleeping thread takes longer than it saves.
   int64_t waking_traffic = 1 << 20;
   // The least that one task moves: small enough to even out, large enough to hide its set-up.
-  int64_t task_traffic = 256 << 10;
+  int64_t task_traffic = 512 << 10;
   // What the caller moves in the time that it takes a spinning worker to start and to report back.
   int64_t head_start_traffic = 32 << 10;
   // A list is checked for overlap between pairs, and then split as a whole, only if its tensors

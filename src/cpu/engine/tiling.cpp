@@ -49,8 +49,11 @@ Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget) 
     tile[i] = std::clamp(extent, tile[i], loops[i].extent);
     elements = others * tile[i];
   };
+  // Rows that read whole lines already, or only one element each, are best left long.
+  const bool has_long_rows = loops[0].extent * src_size >= 2 * kCacheLine &&
+                             (loops[0].src_step == 0 || loops[0].src_step == src_size);
   const int64_t source_run =
-      std::clamp<int64_t>(thresholds().tile_source_run / src_size, 1, budget);
+      has_long_rows ? 1 : std::clamp<int64_t>(thresholds().tile_source_run / src_size, 1, budget);
   for (size_t i = next_in_source(loops, 0); i < loops.size() && 2 * elements <= source_run;
        i = next_in_source(loops, std::abs(loops[i].src_step))) {
     grow(i, source_run);

@@ -106,6 +106,10 @@ struct Kernels {
   // Copies the owned updates to the buffers, in order, and counts them.
   int64_t (*select_updates)(const Updates&, const Ownership&);
 
+  // Writes the INT32 distance of each position. False, with nothing written, if plain C++ would be
+  // as fast.
+  bool (*locate)(Indices positions, int64_t count, const NarrowAxes&, std::byte* distances);
+
   // Accumulates FLOAT16 with the processor's own conversions, or is nullptr.
   ScatterKernel accumulate_f16;
 

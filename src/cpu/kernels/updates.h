@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <span>
 
 #include "cpu/kernels/element.h"
 
@@ -48,6 +50,28 @@ struct Ownership {
   std::byte* indices;
   int64_t index_size;  // 8, or 4 if every index fits that, owned or not.
   std::byte* values;
+};
+
+// An axis of a view whose positions and distances are all below 2^31. Negative strides wrap.
+struct NarrowAxis {
+  NarrowAxis() = default;
+  NarrowAxis(uint32_t length, uint32_t step)
+      : extent(length),
+        stride(step),
+        shift(static_cast<int>(std::bit_width(length - 1))),
+        reciprocal(static_cast<uint32_t>((uint64_t{1} << (31 + shift)) / length + 1)) {}
+
+  uint32_t extent;
+  uint32_t stride;
+  // position / extent is position * reciprocal >> (31 + shift).
+  int shift;
+  uint32_t reciprocal;
+};
+
+struct NarrowAxes {
+  std::span<const NarrowAxis> inner;  // All but the outermost, innermost first.
+  uint32_t outer_stride;
+  uint32_t first;  // The distance of position 0.
 };
 
 // Applies updates in order to `limit` adjacent elements. It gives up, returning false, at an index

@@ -61,8 +61,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "cpu/kernels/vector/select.inc"
 #include "cpu/kernels/vector/shuffle.inc"
 #include "cpu/kernels/vector/squares.inc"
-// These use half.inc or squares.inc.
+// These use half.inc, select.inc or squares.inc.
 #include "cpu/kernels/vector/cast.inc"
+#include "cpu/kernels/vector/locate.inc"
 #include "cpu/kernels/vector/narrow.inc"
 #include "cpu/kernels/vector/subtract.inc"
 #include "cpu/kernels/vector/transpose.inc"
@@ -109,6 +110,7 @@ constexpr Kernels table(const char* name) {
           .find_cast = find_cast,
           .find_bounds = find_bounds,
           .select_updates = select_updates,
+          .locate = locate,
           .accumulate_f16 = accumulate_f16,
           .finish_streaming = finish_streaming};
 }

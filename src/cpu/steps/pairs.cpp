@@ -120,7 +120,8 @@ constexpr size_t kPairsAhead = 4;
   const bool dense = !from.traits().any_strided() && !to.traits().any_strided();
   Scratch scratch(dense ? 0 : largest_tangled(from, to), transform.src_size());
   for (size_t i = 0; i < from.size(); ++i) {
-    if (dense && i + kPairsAhead < from.size()) prefetch_start(from[i + kPairsAhead], to[i + kPairsAhead]);
+    if (dense && i + kPairsAhead < from.size())
+      prefetch_start(from[i + kPairsAhead], to[i + kPairsAhead]);
     if (!dense || !try_small_pair(from[i], to[i], transform, pass))
       move_pair(from[i], to[i], transform, pass, scratch);
   }

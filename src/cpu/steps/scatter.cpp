@@ -59,9 +59,6 @@ struct Put {
   [[gnu::noinline]] bool apply_in_batches(const Stretch& stretch, const Bounds* only) const {
     // Narrow indices are picked twice as fast, if the values are no wider.
     const int64_t picked_size = target.count <= INT32_MAX && values.size <= 4 ? 4 : 8;
-    const ScatterKernel scatter = kernel(!target.contiguous ? 8
-                                         : only != nullptr  ? picked_size
-                                                            : index.size);
     const Kernels& kernels = current_kernels();
     const Locator locator(target);
     Reader<8> index_reader(index, stretch.begin);
@@ -79,11 +76,11 @@ struct Put {
             kernels.select_updates(updates, {*only, index_buffer, picked_size, value_buffer});
         updates = {{index_buffer, picked_size}, value_buffer, values.size, kept};
       }
-      if (!target.contiguous) {
-        locator.locate(updates.indices, updates.count, distances);
-        updates.indices = {distances, 8};
-      }
-      if (!scatter(target.data + target.lowest_byte, span() / target.size, updates)) return false;
+      if (!target.contiguous)
+        updates.indices = locator.locate(kernels, updates.indices, updates.count, distances);
+      if (!kernel(updates.indices.size)(target.data + target.lowest_byte, span() / target.size,
+                                        updates))
+        return false;
     }
     return true;
   }
