@@ -38,10 +38,6 @@ template <int kLevel, class Offset>
 // The bits of a COMPLEX128.
 using Bits128 = uint64_t __attribute__((vector_size(16)));
 
-struct Bits256 {
-  Bits128 low, high;
-};
-
 // Copies from one T's worth of bytes up to two, as two moves that overlap.
 template <class T>
 [[gnu::always_inline]] inline void copy_ends(std::byte* to, const std::byte* from, int64_t bytes) {

@@ -14,7 +14,8 @@ HWY_INLINE void with_copier(int64_t bytes, bool stream, Walk walk) {
   if (bytes < 8) return by_ends(uint32_t{});
   if (bytes < 16) return by_ends(uint64_t{});
   if (bytes <= 32) return by_ends(Bits128{});
-  if (bytes <= 64) return by_ends(Bits256{});
+  if (bytes <= 64) return by_ends(std::array<Bits128, 2>{});
+  if (bytes <= 128) return by_ends(std::array<Bits128, 4>{});
   walk([bytes, stream](std::byte* to, const std::byte* from) HWY_ATTR {
     write_row<uint8_t, 1>(to, from, bytes, stream, [](const std::byte* at) HWY_ATTR {
       return load_vector(Tag<uint8_t>(), at);
