@@ -29,7 +29,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("patterns", nargs="*", metavar="GLOB", help="rows or groups, as 'copy_*' or Headline")
-    add("--sample", nargs="+", type=_numbers, metavar="N[-M]", help="time these random calls instead")
+    add(
+        "--sample",
+        nargs="+",
+        type=_numbers,
+        metavar="N[-M]",
+        help="time these random calls instead",
+    )
     add("--list", action="store_true", help="name the rows and stop")
     add("--quick", action="store_true", help="take 3 samples of each contender, not 11")
     add("--verbose", action="store_true", help="also print the time of every contender")

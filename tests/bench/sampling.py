@@ -36,7 +36,9 @@ class Layout:
 
     def make(self, seed: int = 0) -> Array:
         extents = [self.shape[i] * self.steps[i] + self.padding[i] for i in self.order]
-        whole = filled(tuple(extents), self.dtype, seed, self.skew).transpose(np.argsort(self.order))
+        whole = filled(tuple(extents), self.dtype, seed, self.skew).transpose(
+            np.argsort(self.order)
+        )
         return whole[tuple(slice(0, n * s, s) for n, s in zip(self.shape, self.steps, strict=True))]
 
     def __str__(self) -> str:
