@@ -1,5 +1,6 @@
 """One picture of every ratio and its floor."""
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import batched
 from pathlib import Path
@@ -11,7 +12,7 @@ from matplotlib.patches import Patch
 
 from .report import Result
 
-ROWS_PER_PANEL = 32
+MOST_ROWS_IN_A_PANEL = 36
 MET, MISSED = "#2b6cb0", "#dd6b20"
 
 
@@ -40,7 +41,8 @@ def draw(groups: Mapping[str, Sequence[Result]], caption: str, path: Path) -> No
     for title, results in groups.items():
         rows += [title, *results, ""]
     rows.pop()
-    panels = list(batched(rows, ROWS_PER_PANEL))
+    panel_count = math.ceil(len(rows) / MOST_ROWS_IN_A_PANEL)
+    panels = list(batched(rows, math.ceil(len(rows) / panel_count)))
     ratios = [row.ratio for row in rows if isinstance(row, Result)]
     height = len(panels[0])
     figure = Figure((max(8, 3.8 * len(panels)), 1.4 + 0.19 * height), layout="constrained")
