@@ -49,8 +49,8 @@ bool try_weave(const Stacking& stacking, const Pass& pass) {
   const int64_t groups = (count + group_size - 1) / group_size;
   // Each input's part must fit a tile too, before it is cast.
   const int64_t bytes_per_row = std::max(group_size * piece, stride * stacking.widest);
-  const auto tile_rows =
-      static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(pass.tile_bytes / bytes_per_row)));
+  const auto fitting = static_cast<uint64_t>(pass.tile_bytes / bytes_per_row);
+  const int64_t tile_rows = std::max<int64_t>(static_cast<int64_t>(std::bit_floor(fitting)), 1);
 
   pass.split(stacking.traffic, [&](Share share) {
     alignas(kCacheLine) std::byte buffer[kMaxTileBytes];
