@@ -218,6 +218,13 @@ class Tour {
     visit(put_call(head, tensor<int32_t>(std::vector<int32_t>(64, 1)),
                    tensor<float>({1}).view({64}, {0}), true),
           x, {13, 71, 1, 2, 3, 10});
+    // Scattered widely enough to be sorted into buckets, when the thresholds are shrunk.
+    std::vector<double> ends(512);
+    const Tensor wide = tensor(ACL_FLOAT, ends);
+    ends.front() = ends.back() = 64;
+    visit(put_call(wide, tensor<int32_t>({0, 511}).view({64, 2}, {0, 1}),
+                   tensor<float>({1}).view({64, 2}, {0, 0}), true),
+          wide, ends);
     visit(stack_call({tensor<int8_t>({-1, -2}), x.slice(4, 2), head}, 1, x.shaped({2, 3})), x,
           {-1, 3, 13, -2, 10, 71});
     visit(stack_call({head}, 0, x), x, {-1, 3, 13, -2, 10, 71}, kInvalid);
@@ -354,6 +361,25 @@ TEST(Footprint, OfACallDoesNotGrowWithItsData) {
       require(invocation.launch_and_wait());
       EXPECT_LT(heap::take_peak_bytes() - live, 256 << 10) << "for 8 MiB of data in call " << i;
     }
+  });
+}
+
+TEST(Footprint, OfPutsBucketsIsBounded) {
+  in_fresh_process({"OPENACLNN_THREADS=16"}, [] {
+    constexpr int32_t kLast = (8 << 20) - 1;
+    constexpr int64_t kRepeats = 2 << 20;
+    const Tensor self = tensor(std::vector<int32_t>(kLast + 1));
+    Invocation invocation(put_call(self, tensor<int32_t>({0, kLast}).view({kRepeats, 2}, {0, 1}),
+                                   tensor<int32_t>({1}).view({kRepeats, 2}, {0, 0}), true));
+    const int64_t live = heap::live_bytes();
+    heap::take_peak_bytes();
+    require(invocation.plan());
+    require(invocation.launch_and_wait());
+    const int64_t peak = heap::take_peak_bytes() - live;
+    EXPECT_GT(peak, 4 << 20) << "the updates were not sorted into buckets";
+    EXPECT_LT(peak, 11 << 20) << "for 32 MiB of updates";
+    EXPECT_LT(heap::live_bytes() - live, 256 << 10);
+    EXPECT_EQ(self.view({2}, {kLast}).elements(), encode(ACL_INT32, {kRepeats, kRepeats}));
   });
 }
 

@@ -19,12 +19,16 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
     limits.tile_source_run = 32;
   }
   if ((mask & OPENACLNN_TEST_PUT) != 0) {
-    limits.put_prefetched_target = 64;
+    limits.put_prefetched_target = limits.put_prefetched_sums = 64;
     limits.put_distant_target = 1024;
     limits.put_shared_target = 128;
-    limits.waking_traffic = 16;
+    limits.put_waking_updates = 2;
     limits.put_updates_per_thread = 2;
     limits.put_copy_ratio = 1;
+    limits.put_bucketed_target = 512;
+    limits.put_bucketed_updates = 16;
+    limits.put_round_bytes = 4096;
+    limits.put_chunk_bytes = 64;
   }
 }
 

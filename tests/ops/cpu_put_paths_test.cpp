@@ -10,7 +10,7 @@ namespace {
 
 TEST_F(CpuPaths, PutKeepsTheOrderOfDuplicates) {
   // Small targets and large ones, for this many indices, are split among threads in different ways.
-  for (const int64_t side : {3, 40}) {
+  for (const int64_t side : {3, 10, 40}) {
     std::vector<double> positions;
     std::vector<float> values;
     std::vector<float> replaced(static_cast<size_t>(side * side), 1);
@@ -35,6 +35,28 @@ TEST_F(CpuPaths, PutKeepsTheOrderOfDuplicates) {
   }
 }
 
+// Most updates go to one bucket, whose chunks then outnumber those of all the others.
+TEST_F(CpuPaths, PutOfUnevenlyScatteredIndicesOfEverySize) {
+  constexpr int64_t kCount = 3000;
+  std::vector<double> positions;
+  const std::vector<double> values = small_numbers(2500, 1);
+  std::vector<double> expected(kCount);
+  for (size_t i = 0; i < values.size(); ++i) {
+    const size_t position = 5 + (i % 8 == 0 ? i * 769 % (kCount - 5) : i % 7);
+    positions.push_back(static_cast<double>(position));
+    expected[position] = values[i];
+  }
+  for (const aclDataType dtype : {ACL_UINT8, ACL_INT16, ACL_FLOAT, ACL_DOUBLE, ACL_COMPLEX128}) {
+    for (const int64_t step : {1, 2, -1}) {
+      const Tensor self = tensor(dtype, std::vector<double>(2 * kCount))
+                              .view({kCount}, {step}, step < 0 ? kCount : 1);
+      expect_on_every_path(
+          put_call(self, tensor(ACL_INT64, positions), tensor(dtype, values), false),
+          encode(dtype, expected));
+    }
+  }
+}
+
 // Threads skip the stretches of these that are all another's, and share only what they span.
 TEST_F(CpuPaths, PutOfSortedIndicesIntoAPartOfTheTarget) {
   std::vector<double> positions;
@@ -45,10 +67,13 @@ TEST_F(CpuPaths, PutOfSortedIndicesIntoAPartOfTheTarget) {
     ++counts[position];
   }
   for (const aclDataType dtype : {ACL_INT16, ACL_INT64}) {
-    expect_on_every_path(
-        put_call(tensor(dtype, std::vector<double>(counts.size())), tensor(ACL_INT64, positions),
-                 tensor(dtype, std::vector<double>(positions.size(), 1)), true),
-        encode(dtype, counts));
+    // Later positions lie higher in the first two layouts, but not in the others.
+    for (const Dims& strides : {Dims{100, 1}, Dims{203, 2}, Dims{1, 90}, Dims{-100, 1}}) {
+      const Tensor self = tensor(dtype, std::vector<double>(30'000)).view({90, 100}, strides, 9000);
+      expect_on_every_path(put_call(self, tensor(ACL_INT64, positions),
+                                    tensor(dtype, std::vector<double>(positions.size(), 1)), true),
+                           encode(dtype, counts));
+    }
   }
 }
 

@@ -35,9 +35,7 @@ Pass::Division::Division(int64_t traffic) {
 
 void Pass::dispatch(int64_t traffic, int64_t tasks, const InlineTask& task) const {
   finish();  // Earlier streamed stores must land before another thread touches the same bytes.
-  const Job job{tasks, task, traffic >= thresholds().waking_traffic};
-  if (try_run_in_pool(job, useful_threads(traffic))) return;
-  for (int64_t index = 0; index < tasks; ++index) task(index);
+  run_job({tasks, task, traffic >= thresholds().waking_traffic}, useful_threads(traffic));
 }
 
 void Pass::split_list(size_t count, FunctionRef<int64_t(size_t)> traffic_of,

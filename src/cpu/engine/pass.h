@@ -17,6 +17,8 @@ struct Share {
   int64_t end = 1;
   int64_t whole = 1;
 
+  bool is_whole() const { return begin == 0 && end == whole; }
+
   // The same fraction of `units`. Adjacent shares get adjacent parts.
   int64_t first_of(int64_t units) const { return begin == 0 ? 0 : scale(begin, units); }
   int64_t end_of(int64_t units) const { return end == whole ? units : scale(end, units); }

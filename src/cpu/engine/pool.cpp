@@ -19,14 +19,20 @@
 namespace openaclnn::cpu {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 // Waking a sleeping thread takes about this long, so spinning for longer cannot gain much.
 constexpr std::chrono::microseconds kSpinTime{50};
 
-// Spins until `done`, or returns false after kSpinTime.
+// A thread that takes over a task pulls its data out of the other's cache, which makes that one
+// late the next time. So a thread that is at work is helped only if it is behind by more than this.
+constexpr std::chrono::microseconds kPatience{10};
+
+// Spins until `done`, or returns false after about `time`.
 template <class Done>
-bool spin_until(Done done) {
+bool spin_until(Done done, std::chrono::microseconds time = kSpinTime) {
   constexpr uint32_t kTurnsPerLook = 64;  // At the clock, which most waits are too short to need.
-  std::chrono::steady_clock::time_point deadline;
+  Clock::time_point deadline;
   for (uint32_t turn = 1; !done(); ++turn) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
@@ -34,8 +40,8 @@ bool spin_until(Done done) {
     asm volatile("yield");
 #endif
     if (turn % kTurnsPerLook != 0) continue;
-    const auto now = std::chrono::steady_clock::now();
-    if (turn == kTurnsPerLook) deadline = now + kSpinTime;
+    const auto now = Clock::now();
+    if (turn == kTurnsPerLook) deadline = now + time;
     if (now > deadline) return false;
     std::this_thread::yield();  // The thread that is waited for may need this very core.
   }
@@ -47,10 +53,14 @@ enum class State : uint8_t { idle, offered, working, dismissed };
 // All that a thread needs for a job, in one pair of cache lines. It starts on tasks of its own,
 // so that a repeated call finds its data in the same core's cache, and then helps the others.
 struct alignas(128) Seat {
+  bool is_drained() const { return taken.load(std::memory_order_relaxed) >= count; }
+
   std::atomic<State> state;
+  int8_t step;  // From one task to the next: 1 or -1.
   uint16_t seats_to_visit;
-  std::atomic<int32_t> next;
-  int32_t end;
+  std::atomic<int32_t> taken;
+  int32_t count;
+  int32_t first;
   InlineTask task;
 };
 static_assert(sizeof(Seat) == 128);
@@ -67,13 +77,14 @@ struct Worker {
 // Seat 0 is the caller's, and seat i is always that of worker i.
 class Pool {
  public:
-  // False, with nothing done, if another thread is using the pool or the job is not worth it.
-  bool try_run(const Job& job, size_t threads) {
-    if (in_use_.load(std::memory_order_relaxed) || in_use_.exchange(true)) return false;
+  void run(const Job& job, size_t threads, FunctionRef<void()> alone) {
+    if (in_use_.load(std::memory_order_relaxed) || in_use_.exchange(true)) return alone();
     const bool worthwhile = job.worth_waking || (hired_ > 0 && !workers_[1].asleep) || in_a_burst();
-    if (worthwhile) run(job, threads);
+    if (worthwhile) share_out(job, threads);
     in_use_.store(false, std::memory_order_release);
-    return worthwhile;
+    if (worthwhile) return;
+    alone();
+    small_job_ended_.store(Clock::now(), std::memory_order_relaxed);
   }
 
   // Ends the workers for good; later callers work alone.
@@ -85,13 +96,14 @@ class Pool {
   }
 
  private:
-  // Whether the previous small job came so lately that workers would stay awake between them.
+  // Whether small jobs follow each other so closely that workers would stay awake between them.
+  // Two in a row may be the passes of a single call.
   bool in_a_burst() {
-    const auto now = std::chrono::steady_clock::now();
-    return now - std::exchange(last_small_job_, now) < 2 * kSpinTime;
+    const bool close = Clock::now() - small_job_ended_.load(std::memory_order_relaxed) < kSpinTime;
+    return std::exchange(last_was_close_, close) && close;
   }
 
-  void run(const Job& job, size_t threads) {
+  void share_out(const Job& job, size_t threads) {
     if (hired_ + 1 < threads) hire(threads - 1);
     const size_t seats = std::min(threads, hired_ + 1);
     const auto count = static_cast<size_t>(job.count);
@@ -100,9 +112,16 @@ class Pool {
       seat.task = job.task;
       // With one task each, a worker would only be late from looking for more.
       seat.seats_to_visit = static_cast<uint16_t>(i > 0 && count == seats ? 0 : seats);
-      seat.next.store(static_cast<int32_t>(count * i / seats), std::memory_order_relaxed);
-      seat.end = static_cast<int32_t>(count * (i + 1) / seats);
+      const auto begin = static_cast<int32_t>(count * i / seats);
+      const auto end = static_cast<int32_t>(count * (i + 1) / seats);
+      seat.taken.store(0, std::memory_order_relaxed);
+      seat.count = end - begin;
+      seat.first = backwards_ ? end - 1 : begin;
+      seat.step = backwards_ ? -1 : 1;
     }
+    // A core's cache keeps the end of what it went through. If the next job is on the same data,
+    // it had better start there than evict that on its way.
+    if (count > seats) backwards_ = !backwards_;
     signal(seats, State::offered);
     work(0);
     for (size_t i = 1; i < seats; ++i) withdraw_or_await(seats_[i].state);
@@ -128,14 +147,20 @@ class Pool {
   void work(size_t own) {
     const InlineTask& task = seats_[own].task;
     const auto drain = [&](Seat& seat) {
-      while (seat.next.load(std::memory_order_relaxed) < seat.end) {
-        const int32_t index = seat.next.fetch_add(1, std::memory_order_relaxed);
-        if (index < seat.end) task(index);
+      while (!seat.is_drained()) {
+        const int32_t turn = seat.taken.fetch_add(1, std::memory_order_relaxed);
+        if (turn < seat.count) task(seat.first + turn * seat.step);
       }
     };
     drain(seats_[own]);
     const size_t seats = seats_[own].seats_to_visit;
-    for (size_t turn = 1; turn < seats; ++turn) drain(seats_[(own + turn) % seats]);
+    bool patient = true;
+    for (size_t turn = 1; turn < seats; ++turn) {
+      Seat& seat = seats_[(own + turn) % seats];
+      if (patient && seat.taken.load(std::memory_order_relaxed) > 0)
+        patient = spin_until([&] { return seat.is_drained(); }, kPatience);
+      drain(seat);
+    }
   }
 
   void sleep(Worker& worker, const std::atomic<State>& state) {
@@ -176,7 +201,9 @@ class Pool {
   std::atomic<bool> in_use_{false};
   std::atomic<int32_t> sleepers_{0};
   size_t hired_ = 0;
-  std::chrono::steady_clock::time_point last_small_job_;
+  bool backwards_ = false;
+  bool last_was_close_ = false;
+  std::atomic<Clock::time_point> small_job_ended_;
 };
 
 void Pool::hire(size_t wanted) {
@@ -216,9 +243,9 @@ bool prepare_pool() {
 
 }  // namespace
 
-bool try_run_in_pool(const Job& job, int64_t threads) {
+void run_job(const Job& job, int64_t threads, FunctionRef<void()> alone) {
   threads = std::min(threads, job.count);
-  return threads > 1 && prepare_pool() && pool().try_run(job, static_cast<size_t>(threads));
+  threads > 1 && prepare_pool() ? pool().run(job, static_cast<size_t>(threads), alone) : alone();
 }
 
 }  // namespace openaclnn::cpu

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "core/function_ref.h"
 #include "cpu/engine/inline_task.h"
 
 namespace openaclnn::cpu {
@@ -20,7 +21,13 @@ struct Job {
 
 // Runs task(0) to task(count - 1), in any order, on at most `threads` threads of which the caller
 // is one. Workers are in the default floating-point mode; if one cannot be started, the others do
-// more. False, with nothing run, if the caller should work alone, as when the pool is busy.
-[[nodiscard]] bool try_run_in_pool(const Job& job, int64_t threads);
+// more. If the caller should work alone, as when the pool is busy, `alone` is called instead.
+void run_job(const Job& job, int64_t threads, FunctionRef<void()> alone);
+
+inline void run_job(const Job& job, int64_t threads) {
+  run_job(job, threads, [&] {
+    for (int64_t index = 0; index < job.count; ++index) job.task(index);
+  });
+}
 
 }  // namespace openaclnn::cpu

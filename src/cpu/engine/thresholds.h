@@ -16,7 +16,7 @@ struct Thresholds {
   // Below this, waking a sleeping thread takes longer than it saves.
   int64_t waking_traffic = 1 << 20;
   // The least that one task moves: small enough to even out, large enough to hide its set-up.
-  int64_t task_traffic = 512 << 10;
+  int64_t task_traffic = 256 << 10;
   // What the caller moves in the time that it takes a spinning worker to start and to report back.
   int64_t head_start_traffic = 32 << 10;
   // A list is checked for overlap between pairs, and then split as a whole, only if its tensors
@@ -34,15 +34,28 @@ struct Thresholds {
 
   // A Put target beyond the first-level cache is worth prefetching.
   int64_t put_prefetched_target = 64 << 10;
+  // Accumulating loads each element, which the processor does ahead by itself within the second.
+  int64_t put_prefetched_sums = 2 << 20;
   // One beyond the last cache is worth prefetching twice.
   int64_t put_distant_target = 8 << 20;
   // One well beyond the first is worth sharing among threads, and so among caches.
   int64_t put_shared_target = 128 << 10;
   // Each of those threads may scan every index, so it needs this many to gain anything.
   int64_t put_updates_per_thread = 2 << 10;
+  // Nobody can help an owner that starts late, so a sleeping one is woken only for this many.
+  int64_t put_waking_updates = 128 << 10;
   // A smaller target is updated in a copy, with no pass to check the indices first, if they take
   // this many times its size.
   int64_t put_copy_ratio = 4;
+  // Scattered over more pages than a core's address cache (TLB) holds, updates are better sorted
+  // into buckets first.
+  int64_t put_bucketed_target = 12 << 20;
+  // With fewer, a bucket has too few for each of its pages.
+  int64_t put_bucketed_updates = 32 << 10;
+  // The bytes of updates that are sorted at a time. More would bring a few percent.
+  int64_t put_round_bytes = 4 << 20;
+  // Buckets grow by at most this much, which the scatter kernels take in one go.
+  int64_t put_chunk_bytes = 8 << 10;
 
   static int64_t streaming_traffic_for_this_machine();
 };

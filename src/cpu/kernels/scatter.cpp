@@ -10,12 +10,11 @@ namespace {
 
 // Many machines let no load pass a store whose address is still unknown. Loading a group of
 // updates before storing any of them keeps those waits from following one another.
-constexpr size_t kGroup = 8;
+constexpr size_t kGroup = kUpdateGroup;
 // Updates between a prefetch and its store: enough to keep every miss buffer of a core busy.
 constexpr int64_t kLookAhead = 2 * kGroup;
 // The second-level cache has more of those buffers.
 constexpr int64_t kFarLookAhead = 8 * kGroup;
-constexpr int64_t kReadAhead = 512;
 
 // Negative indices come out too large.
 template <class Index>
@@ -30,9 +29,7 @@ template <class T, class Index, class Ahead, class Visit>
   int64_t i = 0;
   for (; i + int64_t{kGroup} <= updates.count; i += kGroup) {
     ahead(i);
-    // With this much work a line, the processor does not read far enough ahead by itself.
-    prefetch<2>(updates.indices.first, (i + kReadAhead) * int64_t{sizeof(Index)});
-    prefetch<2>(updates.values, (i + kReadAhead) * int64_t{sizeof(T)});
+    read_ahead<T, Index>(updates, i);
     std::array<uint64_t, kGroup> positions;
     std::array<T, kGroup> values;
 #pragma GCC unroll 8

@@ -1,0 +1,67 @@
+// The operands of a Put step, and the ways to apply its updates.
+#pragma once
+
+#include <optional>
+
+#include "cpu/engine/locator.h"
+#include "cpu/engine/reader.h"
+#include "cpu/kernels/scatter.h"
+#include "cpu/steps/indices.h"
+
+namespace openaclnn::cpu {
+
+struct Put {
+  // In elements, from the target's lowest to its highest.
+  int64_t span() const { return (target.end_byte - target.lowest_byte) / target.size; }
+
+  // A distance counts elements from the target's lowest. These include those of `positions`.
+  Bounds distances_of(Bounds positions) const;
+
+  // Applies updates whose indices are distances. False if it met one outside the span.
+  bool scatter(const Updates& updates, Distance distance) const {
+    return find_scatter(target.dtype, accumulate, updates.indices.size, distance)(
+        target.data + target.lowest_byte, span(), updates);
+  }
+
+  View target;
+  View index;
+  View values;
+  bool accumulate;
+};
+
+// Reads updates in order, with distances for positions.
+class UpdateReader {
+ public:
+  UpdateReader(const Put& put, int64_t position)
+      : put_(put), indices_(put.index, position), values_(put.values, position) {
+    if (!put.target.contiguous) locator_.emplace(put.target);
+  }
+
+  // At most kBatch.
+  Updates next(int64_t count) {
+    Indices indices{indices_.next(count), put_.index.size};
+    if (locator_) indices = locator_->locate(current_kernels(), indices, count, buffer_);
+    return {indices, values_.next(count), put_.values.size, count};
+  }
+
+ private:
+  const Put& put_;
+  Reader<8> indices_;
+  Reader<16> values_;
+  std::optional<Locator> locator_;
+  alignas(kCacheLine) std::byte buffer_[kBatch * 8];
+};
+
+// One pass over the indices instead of two: they are checked while a copy of the target is updated.
+// False, with nothing written, if the target is too large for that or an index is invalid.
+bool try_through_copy(const Put& put);
+
+// For the others, the indices are valid and no input overlaps the target.
+
+// For updates that are scattered over a large target. False, with nothing written, for others.
+bool try_by_buckets(const Put& put, const IndexSurvey& survey);
+
+// Each thread owns a part of the target, and picks its updates out of all of them.
+void put_by_owners(const Put& put, const IndexSurvey& survey);
+
+}  // namespace openaclnn::cpu

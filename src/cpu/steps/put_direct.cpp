@@ -1,0 +1,101 @@
+// Applying Put's updates in the order in which they come.
+#include <algorithm>
+
+#include "cpu/engine/move.h"
+#include "cpu/engine/pool.h"
+#include "cpu/steps/put.h"
+
+namespace openaclnn::cpu {
+namespace {
+
+// Unless the indices are sorted, each owner scans them all, so more of them would mostly add
+// scanning.
+constexpr int64_t kMaxOwners = 8;
+
+using Stretch = IndexSurvey::Stretch;
+
+Distance distance_of(const Put& put) {
+  const int64_t bytes = put.target.end_byte - put.target.lowest_byte;
+  const Thresholds& limits = thresholds();
+  if (bytes < (put.accumulate ? limits.put_prefetched_sums : limits.put_prefetched_target))
+    return Distance::near;
+  const int64_t touched = std::min(bytes / kCacheLine, put.index.count) * kCacheLine;
+  return touched < limits.put_distant_target ? Distance::cache : Distance::memory;
+}
+
+// Not inlined, so that the usual call does without its buffers.
+[[gnu::noinline]] bool apply_in_batches(const Put& put, const Stretch& stretch,
+                                        const Bounds* only) {
+  // Narrow indices are picked twice as fast, if the values are no wider.
+  const int64_t picked_size = put.span() <= INT32_MAX && put.values.size <= 4 ? 4 : 8;
+  const Distance distance = distance_of(put);
+  UpdateReader reader(put, stretch.begin);
+  alignas(kCacheLine) std::byte indices[kBatch * 8];
+  alignas(kCacheLine) std::byte values[kBatch * 16];
+  for (int64_t done = stretch.begin; done < stretch.end; done += kBatch) {
+    Updates updates = reader.next(std::min(kBatch, stretch.end - done));
+    if (only != nullptr) {
+      const int64_t kept =
+          current_kernels().select_updates(updates, {*only, indices, picked_size, values});
+      updates = {{indices, picked_size}, values, put.values.size, kept};
+    }
+    if (!put.scatter(updates, distance)) return false;
+  }
+  return true;
+}
+
+// Applies those updates of a stretch that are to `owned` distances. False if it met an index
+// outside the target.
+bool apply(const Put& put, const Stretch& stretch, Bounds owned) {
+  const Bounds reach = put.distances_of(stretch.bounds);
+  if (!owned.meets(reach)) return true;
+  const bool all = owned.contains(reach);
+  if (!all || !put.target.contiguous || !put.index.contiguous || !put.values.contiguous)
+    return apply_in_batches(put, stretch, all ? nullptr : &owned);
+  return put.scatter({{put.index.first() + stretch.begin * put.index.size, put.index.size},
+                      put.values.first() + stretch.begin * put.values.size,
+                      put.values.size,
+                      stretch.end - stretch.begin},
+                     distance_of(put));
+}
+
+bool apply_all(const Put& put, Bounds positions) {
+  return apply(put, {0, put.index.count, positions}, put.distances_of(positions));
+}
+
+int64_t count_owners(const Put& put, Bounds touched) {
+  if (touched.count() * put.target.size < thresholds().put_shared_target) return 1;
+  const int64_t worthwhile = put.index.count / thresholds().put_updates_per_thread;
+  return std::clamp<int64_t>(std::min(Pass::threads(), worthwhile), 1, kMaxOwners);
+}
+
+}  // namespace
+
+bool try_through_copy(const Put& put) {
+  const Thresholds& limits = thresholds();
+  const View& target = put.target;
+  if (target.bytes() >= limits.put_shared_target ||
+      put.index.count < limits.put_updates_per_thread ||
+      put.index.count < target.bytes() * limits.put_copy_ratio / put.index.size)
+    return false;
+  Scratch scratch(target.count, target.size);
+  const Put on_copy{scratch.hold(target), put.index, put.values, put.accumulate};
+  if (!apply_all(on_copy, {0, target.count - 1})) return false;
+  copy(on_copy.target, target);
+  return true;
+}
+
+void put_by_owners(const Put& put, const IndexSurvey& survey) {
+  const Bounds touched = put.distances_of(survey.bounds());
+  const int64_t owners = count_owners(put, touched);
+  const auto own = [&put, &survey, touched, owners](int64_t owner) {
+    const Share share{owner, owner + 1, owners};
+    const Bounds owned{touched.lowest + share.first_of(touched.count()),
+                       touched.lowest + share.end_of(touched.count()) - 1};
+    for (const Stretch& stretch : survey.stretches()) apply(put, stretch, owned);
+  };
+  run_job({owners, own, put.index.count >= thresholds().put_waking_updates}, owners,
+          [&] { apply_all(put, survey.bounds()); });
+}
+
+}  // namespace openaclnn::cpu
