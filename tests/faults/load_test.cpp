@@ -240,6 +240,10 @@ TEST(Load, DataLargerThanTheCaches) {
   EXPECT_THAT(foreach_sub_scalar({x}, tensor<int32_t>({7}), {out}), Succeeds());
   EXPECT_THAT(put(out, x.view({kCount}, {-1}, kCount - 1), x, true), Succeeds());
   EXPECT_EQ(mistakes([](int64_t) { return kCount - 8; }), 0);
+  // Two updates to each element, scattered by a transposition.
+  const Tensor scattered = x.view({2, kColumns, kRows}, {0, 1, kColumns});
+  EXPECT_THAT(put(out, scattered, scattered, true), Succeeds());
+  EXPECT_EQ(mistakes([](int64_t i) { return kCount - 8 + 2 * i; }), 0);
   EXPECT_THAT(stack({x.slice(0, kCount / 3), x.slice(1, kCount / 3), x.slice(2, kCount / 3)}, 1,
                     out.shaped({kCount / 3, 3})),
               Succeeds());
@@ -342,6 +346,12 @@ TEST(SmallStack, HoldsTheDeepestPaths) {
       const Tensor blocks = noise(ACL_DOUBLE, {30, 30, 2});
       EXPECT_THAT(run(stack_call(transposed, 2, blocks)), Succeeds());
       EXPECT_THAT(blocks, HoldsBytes(encode(ACL_DOUBLE, std::vector<double>(1800, 1))));
+      // And of inputs whose columns have gaps, which are closed in a further buffer.
+      const Tensor sparse =
+          tensor(ACL_FLOAT16, std::vector<double>(3200, 1)).view({40, 40}, {2, 80});
+      const Tensor pairs = noise(ACL_DOUBLE, {40, 40, 2});
+      EXPECT_THAT(run(stack_call({sparse, sparse}, 2, pairs)), Succeeds());
+      EXPECT_THAT(pairs, HoldsBytes(encode(ACL_DOUBLE, std::vector<double>(3200, 1))));
     });
   });
 }

@@ -40,6 +40,34 @@ TEST_F(CpuPaths, CopyAndZeroOfStridedViews) {
   }
 }
 
+// The gaps stay as they were, whichever element is the last that a masked store takes.
+TEST_F(CpuPaths, CopyFillAndZeroIntoRowsWithGaps) {
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    for (const int64_t step : {2, 3, 5, 10, 21, 22}) {
+      for (const Dims& shape : {Dims{4, 32}, Dims{3, 47}, Dims{1, 145}}) {
+        const int64_t pitch = shape[1] * step + 1;
+        const Tensor out = noise(dtype, {shape[0] * pitch - step}).view(shape, {pitch, step});
+        expect_copies(noise(dtype, shape), out);
+        expect_copies(noise(dtype, {shape[0]}).view(shape, {1, 0}), out);
+        expect_on_every_path(zero_call(out), Bytes(out.elements().size()));
+      }
+    }
+  }
+}
+
+TEST_F(CpuPaths, TransposeOfColumnsWithGaps) {
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    for (const int64_t step : {2, 3, 4}) {
+      for (const Dims& shape : {Dims{131, 3}, Dims{70, 37}}) {
+        const int64_t pitch = shape[0] * step;
+        const Tensor x = noise(dtype, {shape[1] * pitch - step + 1});
+        expect_copies(x.view(shape, {step, pitch}), padded(dtype, shape, 1));
+        expect_copies(x.view(shape, {step, -pitch}, (shape[1] - 1) * pitch), noise(dtype, shape));
+      }
+    }
+  }
+}
+
 // A vector load of the last group would read past the buffer, which a sanitizer would see.
 TEST_F(CpuPaths, CopyOfEveryOtherElementUpToTheEndOfTheBuffer) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {

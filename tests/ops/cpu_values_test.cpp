@@ -63,7 +63,7 @@ TEST(HalfReference, KnowsTheLandmarks) {
 TEST_F(CpuValues, SubScalarIsRightOnEveryHalfPattern) {
   const std::pair<aclDataType, std::vector<float>> cases[] = {
       {ACL_FLOAT16, {0, 1.5F, 0x3p-24F, -65504, INFINITY, NAN}},
-      {ACL_BF16, {0, 0.1F, 0x1p-134F, -0x1.ffp127F, -INFINITY, NAN}}};
+      {ACL_BF16, {0, 0.1F, 0x1p-8F, 0x1p-134F, -0x1.ffp127F, -INFINITY, NAN}}};
   for (const auto& [dtype, scalars] : cases) {
     const std::vector<float> values = all_values(dtype);
     const Tensor x = all_patterns(dtype);

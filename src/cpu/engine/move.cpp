@@ -34,7 +34,6 @@ void move_strided(const View& from, const View& to, const Transform& transform, 
                   Share share) {
   Nest nest(to.first(), from.first());
   if (!nest.pair_up(from, to)) return move_by_runs(from, to, transform, pass, share);
-  nest.simplify(to.size, from.size);
   run_nest(nest, transform, pass, share);
 }
 
@@ -44,7 +43,6 @@ void move_strided(const View& from, const View& to, const Transform& transform, 
     return pass.split(traffic_of(from, to),
                       [&](Share share) { move_by_runs(from, to, transform, pass, share); });
   }
-  nest.simplify(to.size, from.size);
   run_nest(nest, transform, pass);
 }
 

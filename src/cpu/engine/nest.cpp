@@ -29,11 +29,13 @@ bool Nest::pair_up(const View& from, const View& to) {
     const bool last = next_in == source.get().end();
     const int64_t extent = std::min(in.extent, out.extent);
     add({extent, out.stride * to.size, in.stride * from.size});
-    if (last && in.extent == extent) return true;
+    if (last && in.extent == extent) break;
     if (in.extent % extent != 0 || out.extent % extent != 0) return false;
     in = in.extent == extent ? *next_in++ : Axis{in.extent / extent, in.stride * extent};
     out = out.extent == extent ? *next_out++ : Axis{out.extent / extent, out.stride * extent};
   }
+  simplify(to.size, from.size);
+  return true;
 }
 
 void Nest::simplify(int64_t dst_size, int64_t src_size) {

@@ -35,8 +35,8 @@ struct Nest {
     return product;
   }
 
-  // Adds loops that take `from` in row-major order to the first positions of `to`. False if the
-  // rows of one do not divide those of the other, so that no nest can.
+  // Adds loops that take `from` in row-major order to the first positions of `to`, and simplifies
+  // them. False if the rows of one do not divide those of the other, so that no nest can.
   bool pair_up(const View& from, const View& to);
 
   // Orders the loops so that the destination is written upwards, and merges them. Leaves at least

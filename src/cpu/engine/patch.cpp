@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 #include "cpu/engine/thresholds.h"
-#include "cpu/kernels/portable.h"
 #include "cpu/kernels/row_walk.h"
 
 namespace openaclnn::cpu {
@@ -62,19 +62,58 @@ bool try_rotated(const Kernels& kernels, const Weave& job, Source source) {
   return true;
 }
 
+// Does `job`, which has `count` sources, by `write(dst, stream, next)` or in a way that streams.
+template <class Source, class Write>
+void write_transposed(const Kernels& kernels, const Weave& job, int64_t count, Source source,
+                      Write write) {
+  if (!job.stream || !needs_staging(job.dst, job.pitch, count, job.size))
+    return write(job.dst, job.stream, job.next);
+  if (try_rotated(kernels, job, source)) return;
+  stream_staged(kernels, job.dst, job.length * job.pitch,
+                [&](std::byte* staged) { write(staged, false, Offsets{0, job.next.src}); });
+}
+
 void transpose(const Kernels& kernels, const Patch& patch) {
   const Loop rows = patch.outer;
-  if (!patch.stream || !needs_staging(patch.dst, rows.dst_step, patch.inner.extent, patch.size))
-    return kernels.transpose(patch);
-  const auto source = [&](int64_t k) { return patch.src + k * patch.inner.src_step; };
-  if (try_rotated(kernels,
-                  {patch.dst, rows.dst_step, {}, rows.extent, patch.size, true, patch.next},
-                  source))
-    return;
-  stream_staged(kernels, patch.dst, rows.extent * rows.dst_step, [&](std::byte* staged) {
-    kernels.transpose(
-        {staged, patch.src, patch.inner, rows, patch.size, false, {0, patch.next.src}});
-  });
+  write_transposed(
+      kernels, {patch.dst, rows.dst_step, {}, rows.extent, patch.size, patch.stream, patch.next},
+      patch.inner.extent, [&](int64_t k) { return patch.src + k * patch.inner.src_step; },
+      [&](std::byte* dst, bool stream, Offsets next) {
+        kernels.transpose(
+            {dst, patch.src, patch.inner, rows, patch.size, stream, next, patch.distant});
+      });
+}
+
+// Whether this would be a transposition but for gaps in the columns that the kernels can close. The
+// extra step pays for narrow elements, or by prefetching.
+bool has_sparse_columns(const Patch& patch) {
+  const int64_t step = patch.outer.src_step;
+  return (patch.size <= 2 || patch.distant) && patch.outer.extent * patch.size > kCacheLine &&
+         step > patch.size && step <= 4 * patch.size && std::abs(patch.inner.src_step) > step;
+}
+
+// Copies the source of `patch` to `buffer`, with `along` as its rows, and makes that the source.
+void pack_source(const Kernels& kernels, Patch& patch, int64_t size, Loop& along, Loop& across,
+                 std::byte* buffer) {
+  const int64_t pitch = along.extent * size;
+  copy_patch(kernels, {buffer,
+                       patch.src,
+                       {along.extent, size, along.src_step},
+                       {across.extent, pitch, across.src_step},
+                       size,
+                       false,
+                       {0, patch.next.src},
+                       patch.distant});
+  patch.src = buffer;
+  patch.next.src = 0;
+  along.src_step = size;
+  across.src_step = pitch;
+}
+
+[[gnu::noinline]] void transpose_packed(const Kernels& kernels, Patch patch) {
+  alignas(kCacheLine) std::byte packed[kMaxTileBytes];
+  pack_source(kernels, patch, patch.size, patch.outer, patch.inner, packed);
+  transpose(kernels, patch);
 }
 
 // Transforms work on adjacent elements. Other layouts go through buffers, by the copy kernels.
@@ -86,38 +125,26 @@ void transpose(const Kernels& kernels, const Patch& patch) {
   const int64_t columns = patch.inner.extent;
   const int64_t rows = patch.outer.extent;
   const bool long_rows = columns >= kLongRow || rows == 1;
-  const bool pack_source = !long_rows || patch.inner.src_step != src_size;
+  const bool packs_source = !long_rows || patch.inner.src_step != src_size;
   const bool dense_result = patch.outer.dst_step == columns * patch.size;
-  const bool pack_result = !(long_rows || dense_result) || patch.inner.dst_step != patch.size;
+  const bool packs_result = !(long_rows || dense_result) || patch.inner.dst_step != patch.size;
 
-  if (pack_source) {
-    copy_patch(kernels, {packed_source,
-                         patch.src,
-                         {columns, src_size, patch.inner.src_step},
-                         {rows, columns * src_size, patch.outer.src_step},
-                         src_size,
-                         false,
-                         {0, patch.next.src},
-                         patch.distant});
-    patch.next.src = 0;
-    patch.src = packed_source;
-    patch.outer.src_step = columns * src_size;
-  }
-  std::byte* const dst = pack_result ? packed_result : patch.dst;
-  const int64_t pitch = pack_result ? columns * patch.size : patch.outer.dst_step;
-  const bool stream = patch.stream && !pack_result;
+  if (packs_source) pack_source(kernels, patch, src_size, patch.inner, patch.outer, packed_source);
+  std::byte* const dst = packs_result ? packed_result : patch.dst;
+  const int64_t pitch = packs_result ? columns * patch.size : patch.outer.dst_step;
+  const bool stream = patch.stream && !packs_result;
   if (pitch == columns * patch.size && patch.outer.src_step == columns * src_size) {
     transform.apply(dst, patch.src, rows * columns, stream);
   } else {
     Patch rowwise = patch;
     rowwise.dst = dst;
     rowwise.outer.dst_step = pitch;
-    RowWalk(rowwise, pack_result ? 0 : columns * patch.size, pack_source ? 0 : columns * src_size)
+    RowWalk(rowwise, packs_result ? 0 : columns * patch.size, packs_source ? 0 : columns * src_size)
         .run([&](std::byte* to, const std::byte* from) {
           transform.apply(to, from, columns, stream);
         });
   }
-  if (pack_result) {
+  if (packs_result) {
     patch.src = packed_result;
     patch.inner.src_step = patch.size;
     patch.outer.src_step = pitch;
@@ -128,22 +155,22 @@ void transpose(const Kernels& kernels, const Patch& patch) {
 }  // namespace
 
 void weave(const Kernels& kernels, const Weave& job) {
-  if (!job.stream || !needs_staging(job.dst, job.pitch, std::ssize(job.sources), job.size))
-    return kernels.weave(job);
-  if (try_rotated(kernels, job, [&](int64_t k) { return job.sources[static_cast<size_t>(k)]; }))
-    return;
-  stream_staged(kernels, job.dst, job.length * job.pitch, [&](std::byte* staged) {
-    kernels.weave({staged, job.pitch, job.sources, job.length, job.size, false, {0, job.next.src}});
-  });
+  write_transposed(
+      kernels, job, std::ssize(job.sources),
+      [&](int64_t k) { return job.sources[static_cast<size_t>(k)]; },
+      [&](std::byte* dst, bool stream, Offsets next) {
+        kernels.weave({dst, job.pitch, job.sources, job.length, job.size, stream, next});
+      });
 }
 
 void copy_patch(const Kernels& kernels, const Patch& patch) {
   const Loop& inner = patch.inner;
-  if (inner.dst_step != patch.size) return portable::copy_strided(patch);
+  if (inner.dst_step != patch.size) return kernels.spread_rows(patch);
   if (inner.src_step == patch.size) return kernels.copy_rows(patch);
   if (inner.src_step == 0) return kernels.fill_rows(patch);
   const bool transposed = patch.outer.src_step == patch.size && patch.outer.extent > 1;
-  transposed ? transpose(kernels, patch) : kernels.gather_rows(patch);
+  if (transposed) return transpose(kernels, patch);
+  has_sparse_columns(patch) ? transpose_packed(kernels, patch) : kernels.gather_rows(patch);
 }
 
 void transform_patch(const Kernels& kernels, const Transform& transform, const Patch& patch) {

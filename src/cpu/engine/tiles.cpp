@@ -24,6 +24,13 @@ void widen_elements(Nest& nest, Transform& transform) {
   }
 }
 
+// Whether the rows have no gaps on either side, and are long enough for whole vectors.
+bool has_plain_rows(const Nest& nest, const Transform& transform) {
+  const Loop row = nest.loop_array[0];
+  return row.dst_step == transform.dst_size() && row.extent * row.dst_step >= kCacheLine &&
+         (row.src_step == transform.src_size() || row.src_step == 0);
+}
+
 // Gaps count for half, as tiles that are too small cost more.
 Extents choose_tile(const Nest& nest, const Transform& transform, int64_t tile_bytes) {
   const std::span loops = nest.loops();
@@ -38,13 +45,14 @@ Extents choose_tile(const Nest& nest, const Transform& transform, int64_t tile_b
 // The traffic of a plain copy that takes about as long as the nest.
 int64_t effort_of(const Nest& nest, const Transform& transform) {
   constexpr int64_t kLeastPerElement = 8;
+  constexpr int64_t kPerRow = 4 * kCacheLine;
   const std::span loops = nest.loops();
   const int64_t elements = nest.elements();
   const Loop row = loops[0];
   const int64_t dst_size = transform.dst_size();
   const int64_t src_size = row.src_step != 0 ? transform.src_size() : 0;
-  if (row.dst_step == dst_size && row.src_step == src_size && row.extent * dst_size >= kCacheLine) {
-    return elements * (dst_size + src_size);
+  if (has_plain_rows(nest, transform)) {
+    return elements * (dst_size + src_size) + elements / row.extent * kPerRow;
   }
   const int64_t cached =
       footprint(loops, &Loop::dst_step, dst_size) + footprint(loops, &Loop::src_step, src_size);
@@ -65,12 +73,15 @@ size_t choose_partner(std::span<const Loop> loops, const Extents& tile) {
 // Whether the kernel for the two innermost loops would have too little to do.
 bool is_small_patch(std::span<const Loop> loops, const Extents& tile, size_t partner,
                     const Transform& transform) {
+  // In elements. Scalar kernels are no faster than a table once they run, so they need more.
+  constexpr int64_t kWorthAVectorKernel = 64;
+  constexpr int64_t kWorthAScalarKernel = 256;
   const int64_t size = transform.src_size();
   const bool has_rows = loops[0].src_step == size;
   const bool has_columns =
       loops[partner].src_step == size && std::max(tile[0], tile[partner]) * size >= kCacheLine;
   const bool takes_vectors = loops[0].dst_step == transform.dst_size() && (has_rows || has_columns);
-  return tile[0] * tile[partner] < (takes_vectors ? 64 : 256);
+  return tile[0] * tile[partner] < (takes_vectors ? kWorthAVectorKernel : kWorthAScalarKernel);
 }
 
 // Takes the loops that tiles hold whole into a table. False, with nothing done, if they are
@@ -94,6 +105,11 @@ bool is_small_patch(std::span<const Loop> loops, const Extents& tile, size_t par
   return true;
 }
 
+// Whether `outer` moves through the source in smaller steps than the rows of the destination do.
+bool transposes(const Loop& row, const Loop& outer) {
+  return outer.src_step != 0 && std::abs(outer.src_step) < std::abs(row.src_step);
+}
+
 // If a transposition has long rows that all start at the same place in a cache line, the elements
 // before the next line. With those done apart, the other tiles write whole lines.
 int64_t ragged_start(Nest& nest, int64_t size) {
@@ -105,9 +121,7 @@ int64_t ragged_start(Nest& nest, int64_t size) {
       gap > 0 && row.dst_step == size && row.extent * size >= kLongRowBytes && gap % size == 0 &&
       std::ranges::all_of(outer,
                           [](const Loop& loop) { return loop.dst_step % kCacheLine == 0; }) &&
-      std::ranges::any_of(outer, [&](const Loop& loop) {
-        return loop.src_step != 0 && std::abs(loop.src_step) < std::abs(row.src_step);
-      });
+      std::ranges::any_of(outer, [&](const Loop& loop) { return transposes(row, loop); });
   return worthwhile ? gap / size : 0;
 }
 
@@ -126,7 +140,10 @@ void run_tiles(Nest& nest, const Transform& transform, const Pass& pass, Share s
   }
 
   const std::span loops = nest.loops();
-  Extents tile = choose_tile(nest, transform, pass.tile_bytes);
+  // Tiles are for buffers, for prefetching and for threads. A small copy of rows has none of them.
+  const bool untiled =
+      transform.is_copy() && !pass.distant && share.is_whole() && has_plain_rows(nest, transform);
+  Extents tile = untiled ? whole_extents(loops) : choose_tile(nest, transform, pass.tile_bytes);
   const size_t partner = choose_partner(loops, tile);
   if (loops.size() > 2 && is_small_patch(loops, tile, partner, transform) &&
       try_by_table(nest, tile, transform, share))
@@ -137,9 +154,8 @@ void run_tiles(Nest& nest, const Transform& transform, const Pass& pass, Share s
   // The tiles of a transposition follow each other along the source: reads need prefetching,
   // while writes can wait in buffers. But threads must not share short rows of the destination.
   constexpr int64_t kShortRowBytes = 2048;
-  const bool along_source = loops[0].extent * loops[0].dst_step > kShortRowBytes &&
-                            loops[1].src_step != 0 &&
-                            std::abs(loops[1].src_step) < std::abs(loops[0].src_step);
+  const bool along_source =
+      loops[0].extent * loops[0].dst_step > kShortRowBytes && transposes(loops[0], loops[1]);
   if (along_source) {
     std::swap(loops[0], loops[1]);
     std::swap(tile[0], tile[1]);

@@ -95,6 +95,7 @@ struct Kernels {
   PatchKernel fill_rows;  // From one element a row.
   PatchKernel gather_rows;  // From rows with any step.
   PatchKernel transpose;  // From columns without gaps: outer.src_step is the element size.
+  PatchKernel spread_rows;  // Writes rows with gaps, from any.
   void (*weave)(const Weave&);
 
   RowKernel (*find_subtraction)(DType dtype);

@@ -67,6 +67,7 @@ constinit const Kernels kKernels = {
     .fill_rows = fill_rows,
     .gather_rows = copy_strided,
     .transpose = copy_strided,
+    .spread_rows = copy_strided,
     .weave = weave,
     .find_subtraction = find_subtraction,
     .find_cast = find_cast,

@@ -54,17 +54,20 @@ void transform_strided(Patch patch, Change change) {
     std::swap(patch.inner, patch.outer);
 
   const Loop& inner = patch.inner;
-  const bool of_destination = inner.dst_step >= std::abs(inner.src_step);
+  const auto rows_share_lines = [&](int64_t Loop::* side) {
+    return patch.outer.extent > 1 && std::abs(patch.outer.*side) < kCacheLine;
+  };
+  const bool of_destination =
+      inner.dst_step >= std::abs(inner.src_step) && !rows_share_lines(&Loop::dst_step);
   const auto side = of_destination ? &Loop::dst_step : &Loop::src_step;
   const int64_t step = std::abs(inner.*side);
   const int64_t next = of_destination ? patch.next.dst : patch.next.src;
-  const bool rows_share_lines = patch.outer.extent > 1 && std::abs(patch.outer.*side) < kCacheLine;
-  const bool goes_on = next != 0 || inner.extent > 8 * kLinesAhead;
+  const bool goes_on = (next != 0 || inner.extent > 8 * kLinesAhead) && !rows_share_lines(side);
   // The processor follows shorter steps well enough by itself, unless they lead through memory.
-  if (goes_on && !rows_share_lines && step >= kCacheLine) {
+  if (goes_on && step >= kCacheLine) {
     walk<T, Prefetched::each>(
         patch, {of_destination, next != 0 ? next : kLinesAhead * (inner.*side)}, change);
-  } else if (goes_on && !rows_share_lines && patch.stream && step > 4) {
+  } else if (goes_on && patch.stream && step > 4) {
     const int64_t along = (inner.*side < 0 ? -kLinesAhead : kLinesAhead) * kCacheLine;
     walk<T, Prefetched::group>(patch, {of_destination, along}, change);
   } else {

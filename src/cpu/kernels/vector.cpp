@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <limits>
 
 #include "cpu/kernels/arithmetic.h"
@@ -58,13 +59,14 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "cpu/kernels/vector/half.inc"
 #include "cpu/kernels/vector/indices.inc"
 #include "cpu/kernels/vector/interleave.inc"
+#include "cpu/kernels/vector/locate.inc"
 #include "cpu/kernels/vector/select.inc"
 #include "cpu/kernels/vector/shuffle.inc"
 #include "cpu/kernels/vector/squares.inc"
-// These use half.inc, select.inc or squares.inc.
+// These use half.inc or squares.inc.
 #include "cpu/kernels/vector/cast.inc"
-#include "cpu/kernels/vector/locate.inc"
 #include "cpu/kernels/vector/narrow.inc"
+#include "cpu/kernels/vector/spread.inc"
 #include "cpu/kernels/vector/subtract.inc"
 #include "cpu/kernels/vector/transpose.inc"
 
@@ -105,6 +107,7 @@ constexpr Kernels table(const char* name) {
           .fill_rows = shuffle_or<fill_rows>,
           .gather_rows = shuffle_or<gather_rows>,
           .transpose = transpose_patch,
+          .spread_rows = spread_rows,
           .weave = weave,
           .find_subtraction = find_subtraction,
           .find_cast = find_cast,

@@ -88,8 +88,11 @@ void clear_nibbles(std::byte* data, int64_t position, std::span<const Axis> axes
 
 Status run(const Plan& plan, const ClearStep& step) {
   const View& target = plan[step.target][0];
-  if (target.empty()) return kOk;
-  if (try_clear_small_run(target)) return kOk;
+  if (target.empty() || try_clear_small_run(target)) return kOk;
+  if (target.size > 0 && !target.may_coincide) {
+    clear_elements(target);
+    return kOk;
+  }
   Footprint footprint(target);
   const View view = make_view(target.data, target.dtype, footprint.axes(), footprint.offset);
   if (view.size > 0) {

@@ -2,6 +2,8 @@
 
 // From here on the C library is as fast in the caches, and knows each processor's best way.
 constexpr int64_t kLibraryBytes = 8192;
+// The same for copying rows that need no prefetching.
+constexpr int64_t kNearLibraryBytes = 1024;
 
 // Calls `walk` with a function that copies exactly `bytes`, to its first address from its second.
 template <class Walk>
@@ -25,7 +27,8 @@ HWY_INLINE void with_copier(int64_t bytes, bool stream, Walk walk) {
 
 void copy_rows(const Patch& patch) {
   const int64_t bytes = patch.inner.extent * patch.size;
-  if (bytes >= kLibraryBytes && !patch.stream) return portable::copy_rows(patch);
+  if (bytes >= (patch.distant ? kLibraryBytes : kNearLibraryBytes) && !patch.stream)
+    return portable::copy_rows(patch);
   with_copier(bytes, patch.stream,
               [&](auto copy) HWY_ATTR { RowWalk(patch, bytes, bytes).run(copy); });
 }

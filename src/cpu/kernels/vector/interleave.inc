@@ -33,15 +33,10 @@ void interleave_as(const Weave& job) {
   std::byte* const dst = job.dst;
   const int64_t length = job.length;
 
-  // Writes these positions and no others, since a line must not get both kinds of store.
   const auto write_only = [&](int64_t begin, int64_t end) HWY_ATTR {
-    for (int64_t i = begin; i < end; i += kLanes<T>) {
-      const int64_t start = std::min(i, length - kLanes<T>);
-      HWY_ALIGN std::byte groups[kCount * kVectorBytes];
-      interleave_vectors<T>(sources, start, groups);
-      std::memcpy(dst + i * kPitch, groups + (i - start) * kPitch,
-                  static_cast<size_t>(std::min(kLanes<T>, end - i) * kPitch));
-    }
+    store_exactly<kLanes<T>, kPitch>(dst, begin, end, length,
+                                     [&](int64_t i, std::byte* groups)
+                                         HWY_ATTR { interleave_vectors<T>(sources, i, groups); });
   };
 
   const int64_t aligned = first_on_a_line<kPitch>(dst);

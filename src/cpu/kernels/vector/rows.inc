@@ -16,6 +16,22 @@ HWY_INLINE hn::Vec<D> load_vector(D d, const std::byte* from) {
       d, hn::LoadU(hn::Repartition<uint8_t, D>(), reinterpret_cast<const uint8_t*>(from)));
 }
 
+// One unsigned T for each lane, widened or cut to it.
+template <class Lane, class T>
+HWY_INLINE hn::Vec<Tag<Lane>> load_as_lanes(const std::byte* from) {
+  const Tag<Lane> d;
+  if constexpr (sizeof(T) > sizeof(Lane)) {
+    return hn::ConcatEven(d, load_vector(d, from + kVectorBytes), load_vector(d, from));
+  } else if constexpr (sizeof(T) == sizeof(Lane)) {
+    return load_vector(d, from);
+  } else if constexpr (sizeof(T) == 4 || sizeof(Lane) == 4) {
+    return hn::PromoteTo(d, load_vector(hn::Rebind<T, Tag<Lane>>(), from));
+  } else {
+    return hn::PromoteTo(d, hn::PromoteTo(hn::Rebind<uint32_t, Tag<Lane>>(),
+                                          load_vector(hn::Rebind<T, Tag<Lane>>(), from)));
+  }
+}
+
 template <class V>
 HWY_INLINE void store_vector(V vector, std::byte* to) {
   const hn::Repartition<uint8_t, hn::DFromV<V>> d;
@@ -48,6 +64,20 @@ HWY_INLINE int64_t length_of_parts(int64_t bytes) {
   constexpr int64_t kStagger = kPage / kParts;
   const int64_t pages = (bytes / kParts - kStagger) / kPage;
   return pages > 0 ? pages * kPage + kStagger : 0;
+}
+
+// Writes the positions from `begin` to `end` of a row of `count`, and no others, since a line must
+// not get both kinds of store. `make(i, buffer)` stores kAtOnce of them, from position i on.
+template <int64_t kAtOnce, int64_t kSize, class Make>
+HWY_INLINE void store_exactly(std::byte* row, int64_t begin, int64_t end, int64_t count,
+                              Make make) {
+  for (int64_t i = begin; i < end; i += kAtOnce) {
+    const int64_t start = std::min(i, count - kAtOnce);
+    HWY_ALIGN std::byte buffer[kAtOnce * kSize];
+    make(start, buffer);
+    std::memcpy(row + i * kSize, buffer + (i - start) * kSize,
+                static_cast<size_t>(std::min(kAtOnce, end - i) * kSize));
+  }
 }
 
 // Writes a row of T from a source that moves kStep bytes an element. `vector_at(from)` gives the
@@ -112,13 +142,9 @@ class RowWriter {
   HWY_INLINE auto vector(int64_t i) const { return vector_at_(src_ + i * kStep); }
 
   HWY_INLINE void store_only(int64_t begin, int64_t end) const {
-    for (int64_t i = begin; i < end; i += kLanes<T>) {
-      const int64_t start = std::min(i, count_ - kLanes<T>);
-      std::byte buffer[kVectorBytes];
-      store_vector(vector(start), buffer);
-      std::memcpy(dst_ + i * kSize, buffer + (i - start) * kSize,
-                  static_cast<size_t>(std::min(kLanes<T>, end - i) * kSize));
-    }
+    store_exactly<kLanes<T>, kSize>(dst_, begin, end, count_,
+                                    [&](int64_t i, std::byte* buffer)
+                                        HWY_ATTR { store_vector(vector(i), buffer); });
   }
 
   std::byte* dst_;

@@ -1,20 +1,5 @@
 // Picking out the Put updates that one thread owns. An index and a value each take a lane.
 
-template <class Lane, class T>
-HWY_INLINE hn::Vec<Tag<Lane>> load_as_lanes(const std::byte* from) {
-  const Tag<Lane> d;
-  if constexpr (sizeof(T) > sizeof(Lane)) {
-    return hn::ConcatEven(d, load_vector(d, from + kVectorBytes), load_vector(d, from));
-  } else if constexpr (sizeof(T) == sizeof(Lane)) {
-    return load_vector(d, from);
-  } else if constexpr (sizeof(T) == 4 || sizeof(Lane) == 4) {
-    return hn::PromoteTo(d, load_vector(hn::Rebind<T, Tag<Lane>>(), from));
-  } else {
-    return hn::PromoteTo(d, hn::PromoteTo(hn::Rebind<uint32_t, Tag<Lane>>(),
-                                          load_vector(hn::Rebind<T, Tag<Lane>>(), from)));
-  }
-}
-
 // For each mask, the lanes that are set. Highway 1.0's Compress has such a table too, but GCC
 // rebuilds that one on the stack at every call.
 template <size_t kCount>

@@ -1,5 +1,21 @@
 // Subtracting a scalar.
 
+// Even and odd elements stay in their 32-bit lanes, so nothing is shuffled. Rounding leaves a NaN
+// as it is, since its lower half is that of an operand, and so 0.
+HWY_INLINE auto subtract_bf16(Words pairs, Floats subtrahend) {
+  const Tag<uint16_t> d;
+  const auto less = [&](Words bits) HWY_ATTR {
+    return hn::BitCast(Tag<uint32_t>(), hn::Sub(hn::BitCast(Tag<float>(), bits), subtrahend));
+  };
+  const Words even = less(hn::ShiftLeft<16>(pairs));
+  const Words odd = less(hn::And(pairs, hn::Set(Tag<uint32_t>(), 0xFFFF0000)));
+  const auto kept = hn::OddEven(hn::BitCast(d, odd), hn::BitCast(d, hn::ShiftRight<16>(even)));
+  const auto dropped = hn::OddEven(hn::BitCast(d, hn::ShiftLeft<16>(odd)), hn::BitCast(d, even));
+  // With the last kept bit mixed in, a tie goes up only from an odd value.
+  const auto up = hn::Gt(hn::OrAnd(dropped, kept, hn::Set(d, 1)), hn::Set(d, 0x8000));
+  return hn::Sub(kept, hn::VecFromMask(d, up));
+}
+
 template <class T>
 HWY_INLINE auto subtract_vector(const std::byte* from, uint32_t scalar) {
   const Tag<float> floats;
@@ -13,21 +29,16 @@ HWY_INLINE auto subtract_vector(const std::byte* from, uint32_t scalar) {
     return narrow<T>(hn::Sub(widen<T>(from), subtrahend),
                      hn::Sub(widen<T>(from + kVectorBytes / 2), subtrahend));
   } else {
-    // Even and odd elements stay in their 32-bit lanes, so nothing is shuffled.
-    const Words pairs = load_vector(words, from);
-    const Words upper = hn::Set(words, 0xFFFF0000);
-    const Words even =
-        round_to_bf16(hn::Sub(hn::BitCast(floats, hn::ShiftLeft<16>(pairs)), subtrahend));
-    const Words odd =
-        round_to_bf16(hn::Sub(hn::BitCast(floats, hn::And(pairs, upper)), subtrahend));
-    return hn::OrAnd(hn::ShiftRight<16>(even), odd, upper);
+    return subtract_bf16(load_vector(words, from), subtrahend);
   }
 }
 
 template <class T, DType kDType>
 void subtract_row(const Row& row) {
   using Lane = hwy::UnsignedFromSize<sizeof(T)>;
-  if (row.count < kLanes<Lane>) return portable::find_subtraction(kDType)(row);
+  // A NaN of a FLOAT may have any lower half.
+  const bool by_nan = kDType == ACL_BF16 && std::isnan(std::bit_cast<float>(row.scalar));
+  if (row.count < kLanes<Lane> || by_nan) return portable::find_subtraction(kDType)(row);
   write_row<Lane, sizeof(T)>(row.dst, row.src, row.count, row.stream,
                              [scalar = row.scalar](const std::byte* from)
                                  HWY_ATTR { return subtract_vector<T>(from, scalar); });

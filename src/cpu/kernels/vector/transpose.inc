@@ -68,13 +68,13 @@ void transpose_with(D d, const Transposition<Sources> job) {
       std::byte* const dst = job.dst + i * job.pitch + k * kSize;
       // Processors follow too few streams to prefetch the next tile themselves. Four steps use
       // up a line of each source, so each step asks for a quarter of the lines.
-      if constexpr (kWidth >= 4) {
+      if (kWidth >= 4 && job.next.src != 0) {
         const int64_t phase = next / kSide & 3;
         const Sources quarter =
             sources.from(phase * (kWidth / 4), job.next.src + kLastByte - 16 * phase);
         for (int64_t q = 0; q < kWidth / 4; ++q) prefetch<1>(quarter[q], 0);
       }
-      for (int64_t row = 0; !kStream && row < height; ++row) {
+      for (int64_t row = 0; !kStream && job.next.dst != 0 && row < height; ++row) {
         prefetch<2>(dst, row * job.pitch + job.next.dst + kLastByte);
         prefetch<1>(dst, row * job.pitch + next_column);
       }
