@@ -12,7 +12,7 @@ from .library import Library
 from .limit import limits
 from .peers import peers
 from .sampling import sampled
-from .timing import SPIN_SECONDS, Contender, run_for, separate_cores, take_turns
+from .timing import SPIN_SECONDS, Contender, alternating, run_for, separate_cores, take_turns
 from .workloads import groups
 
 
@@ -38,6 +38,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--list", action="store_true", help="name the rows and stop")
     add("--quick", action="store_true", help="take 3 samples of each contender, not 11")
+    add("--alternate", action="store_true", help="make calls on two sets of operands in turn")
     add("--verbose", action="store_true", help="also print the time of every contender")
     add("--library", type=Path, metavar="PATH", help="time this build of libopenaclnn.so")
     add("--instruction-set", metavar="NAME", help="use these kernels, not the best ones")
@@ -65,16 +66,22 @@ def _select(patterns: list[str]) -> dict[str, list[Workload]]:
     return {title: rows for title, rows in selected.items() if rows}
 
 
-def _measure(workload: Workload, library: Library, rounds: int) -> report.Result:
+def _contenders(workload: Workload, library: Library, stack: ExitStack) -> list[Contender]:
     call = workload.make()
+    ours = workload.ours(call) if workload.ours else stack.enter_context(library.action(call))
+    contenders = [*peers(call, library.threads), Contender("ours", "openaclnn", ours)]
+    try:
+        check_agreement(call, contenders)
+    except RuntimeError as error:
+        raise SystemExit(f"error: {workload.name}: {error} {library.last_message()}") from error
+    return contenders + limits(call, library.driver, library.threads)
+
+
+def _measure(workload: Workload, library: Library, rounds: int, alternate: bool) -> report.Result:
     with ExitStack() as stack:
-        ours = workload.ours(call) if workload.ours else stack.enter_context(library.action(call))
-        contenders = [*peers(call, library.threads), Contender("ours", "openaclnn", ours)]
-        try:
-            check_agreement(call, contenders)
-        except RuntimeError as error:
-            raise SystemExit(f"error: {workload.name}: {error} {library.last_message()}") from error
-        contenders += limits(call, library.driver, library.threads)
+        contenders = _contenders(workload, library, stack)
+        if alternate:
+            contenders = list(map(alternating, contenders, _contenders(workload, library, stack)))
         return report.Result(workload, take_turns(contenders, rounds, workload.cold))
 
 
@@ -110,7 +117,7 @@ def main() -> None:
     for title, rows in selected.items():
         print(f"\n{report.line([title, *report.COLUMNS[1:]])}")
         for workload in rows:
-            result = _measure(workload, library, 3 if options.quick else 11)
+            result = _measure(workload, library, 3 if options.quick else 11, options.alternate)
             results[title].append(result)
             print(report.line(report.cells(result)), flush=True)
             if options.verbose:

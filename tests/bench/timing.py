@@ -1,11 +1,13 @@
 """Timing contenders in turn, so that all of them meet the same state of the machine."""
 
+import operator
 import os
 import statistics
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
 from typing import Literal
 
@@ -29,6 +31,12 @@ class Contender:
     """Runs before each sample, untimed."""
     exact: bool = True
     """Whether its result must equal that of the others."""
+
+
+def alternating(first: Contender, second: Contender) -> Contender:
+    """One whose calls go to each in turn, so that none finds its data where the last one left it."""
+    # Built-ins alone, which add little to a short call.
+    return replace(first, run=map(operator.call, cycle((first.run, second.run))).__next__)
 
 
 def _pin(masks: dict[int, set[int]]) -> None:
