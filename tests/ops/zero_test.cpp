@@ -47,6 +47,12 @@ TEST(Zero, DoesNothingToAnEmptyView) {
   EXPECT_THAT(self, Holds({1, 2}));
 }
 
+TEST(Zero, IgnoresTheStrideOfAnAxisOfOne) {
+  const Tensor self = counting(ACL_INT32, {3}, 1);
+  EXPECT_THAT(zero(self.view({1, 2}, {INT64_MAX, 2})), Succeeds());
+  EXPECT_THAT(self, Holds({0, 2, 0}));
+}
+
 TEST(Zero, TakesElementsThatCoincide) {
   const Tensor self = counting(ACL_INT32, {7}, 1);
   EXPECT_THAT(zero(self.view({2, 2}, {2, 2}, 1)), Succeeds());

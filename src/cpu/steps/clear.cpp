@@ -33,7 +33,8 @@ struct Footprint {
 
 void clear_elements(const View& view) {
   Nest nest(view.first(), kZeros.data());
-  for (const Axis& axis : view.axes()) nest.add({axis.extent, axis.stride * view.size, 0});
+  for (const MergedAxes merged(view); const Axis& axis : merged.get())
+    nest.add({axis.extent, axis.stride * view.size, 0});
   nest.simplify(view.size, 0);
 
   int64_t size = view.size;
