@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import report
 from .agreement import check_agreement
-from .calls import Workload
+from .calls import Action, Call, Workload
 from .library import Library
 from .limit import limits
 from .peers import peers
@@ -66,9 +66,13 @@ def _select(patterns: list[str]) -> dict[str, list[Workload]]:
     return {title: rows for title, rows in selected.items() if rows}
 
 
+def _our_action(workload: Workload, call: Call, library: Library, stack: ExitStack) -> Action:
+    return workload.ours(call) if workload.ours else stack.enter_context(library.action(call))
+
+
 def _contenders(workload: Workload, library: Library, stack: ExitStack) -> list[Contender]:
     call = workload.make()
-    ours = workload.ours(call) if workload.ours else stack.enter_context(library.action(call))
+    ours = _our_action(workload, call, library, stack)
     contenders = [*peers(call, library.threads), Contender("ours", "openaclnn", ours)]
     try:
         check_agreement(call, contenders)
@@ -87,7 +91,8 @@ def _measure(workload: Workload, library: Library, rounds: int, alternate: bool)
 
 def _repeat(workload: Workload, library: Library, seconds: float) -> None:
     call = workload.make()
-    with library.action(call) as run:
+    with ExitStack() as stack:
+        run = _our_action(workload, call, library, stack)
         run_for(run, SPIN_SECONDS)
         with separate_cores():
             print(report.line([workload.name, report.duration(seconds / run_for(run, seconds))]))
@@ -111,7 +116,7 @@ def main() -> None:
             _repeat(workload, library, options.repeat)
         return
 
-    caption = report.conditions(library)
+    caption = report.conditions(library) + ("; operands alternate" if options.alternate else "")
     print(caption)
     results: dict[str, list[report.Result]] = {title: [] for title in selected}
     for title, rows in selected.items():

@@ -48,6 +48,9 @@ def _operands(call: Call) -> tuple[Array, Array | None, Array | None]:
     read = sum(map(_footprint, loaded.values()))
     if read * 16 < stored:  # So little, as in a broadcast, that this is a fill.
         return filled((stored,), U8), None, None
+    if loaded.keys() == set(map(id, outputs)):  # It reads only what it writes.
+        both = filled((stored,), U8)
+        return both, both, None
     size = (read + stored) // 2
     return filled((size,), U8), filled((size,), U8), None
 
@@ -59,6 +62,8 @@ def limits(call: Call, driver: Driver, threads: int) -> list[Contender]:
         # Threads that add to one target would lose updates.
         ways, counts = (["scatter_add"], [1]) if call.accumulate else (["scatter"], counts)
     operands = _operands(call)
+    if operands[0] is operands[1]:
+        ways = ["store"]  # memcpy would skip the work, and streaming would evict what is read.
     return [
         Contender(
             "limit",

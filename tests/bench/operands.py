@@ -71,9 +71,13 @@ def put(
     index_type: DTypeLike = I64,
     ordered: bool = False,
     step: int = 1,
+    distinct: int | None = None,
 ) -> Call:
     """A put at random positions, whose indices and values lie `step` elements apart."""
-    index = np.random.default_rng(2).integers(0, target.size, count * step).astype(index_type)
+    dice = np.random.default_rng(2)
+    index = dice.integers(0, target.size, count * step).astype(index_type)
+    if distinct:
+        index = dice.choice(index[:distinct], index.size)
     if ordered:
         index.sort()
     source = filled((count * step,), target.dtype, seed=1)

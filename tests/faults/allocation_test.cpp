@@ -219,12 +219,10 @@ class Tour {
                    tensor<float>({1}).view({64}, {0}), true),
           x, {13, 71, 1, 2, 3, 10});
     // Scattered widely enough to be sorted into buckets, when the thresholds are shrunk.
-    std::vector<double> ends(512);
-    const Tensor wide = tensor(ACL_FLOAT, ends);
-    ends.front() = ends.back() = 64;
-    visit(put_call(wide, tensor<int32_t>({0, 511}).view({64, 2}, {0, 1}),
-                   tensor<float>({1}).view({64, 2}, {0, 0}), true),
-          wide, ends);
+    const Tensor wide = tensor(std::vector<float>(512));
+    visit(put_call(wide, counting(ACL_INT32, {512}).view({32, 16}, {1, 32}),
+                   tensor<float>({1}).view({32, 16}, {0, 0}), true),
+          wide, std::vector<double>(512, 1));
     visit(stack_call({tensor<int8_t>({-1, -2}), x.slice(4, 2), head}, 1, x.shaped({2, 3})), x,
           {-1, 3, 13, -2, 10, 71});
     visit(stack_call({head}, 0, x), x, {-1, 3, 13, -2, 10, 71}, kInvalid);
@@ -366,11 +364,15 @@ TEST(Footprint, OfACallDoesNotGrowWithItsData) {
 
 TEST(Footprint, OfPutsBucketsIsBounded) {
   in_fresh_process({"OPENACLNN_THREADS=16"}, [] {
-    constexpr int32_t kLast = (8 << 20) - 1;
-    constexpr int64_t kRepeats = 2 << 20;
-    const Tensor self = tensor(std::vector<int32_t>(kLast + 1));
-    Invocation invocation(put_call(self, tensor<int32_t>({0, kLast}).view({kRepeats, 2}, {0, 1}),
-                                   tensor<int32_t>({1}).view({kRepeats, 2}, {0, 0}), true));
+    constexpr int64_t kPages = 8192;
+    constexpr int64_t kPerPage = 1024;
+    constexpr int64_t kRepeats = 512;
+    std::vector<int32_t> positions(kPages);
+    for (size_t i = 0; i < positions.size(); ++i)
+      positions[i] = static_cast<int32_t>(i * 3001 % kPages * kPerPage);
+    const Tensor self = tensor(std::vector<int32_t>(kPages * kPerPage));
+    Invocation invocation(put_call(self, tensor(positions).view({kRepeats, kPages}, {0, 1}),
+                                   tensor<int32_t>({1}).view({kRepeats, kPages}, {0, 0}), true));
     const int64_t live = heap::live_bytes();
     heap::take_peak_bytes();
     require(invocation.plan());
@@ -379,7 +381,8 @@ TEST(Footprint, OfPutsBucketsIsBounded) {
     EXPECT_GT(peak, 4 << 20) << "the updates were not sorted into buckets";
     EXPECT_LT(peak, 11 << 20) << "for 32 MiB of updates";
     EXPECT_LT(heap::live_bytes() - live, 256 << 10);
-    EXPECT_EQ(self.view({2}, {kLast}).elements(), encode(ACL_INT32, {kRepeats, kRepeats}));
+    EXPECT_EQ(self.view({kPages}, {kPerPage}).elements(),
+              bytes_of(std::vector<int32_t>(kPages, kRepeats)));
   });
 }
 

@@ -26,7 +26,9 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
     limits.put_updates_per_thread = 2;
     limits.put_copy_ratio = 1;
     limits.put_bucketed_target = 512;
-    limits.put_bucketed_updates = 16;
+    limits.put_sampled_updates = 16;
+    limits.put_sample_size = 8;
+    limits.put_page_bytes = 16;
     limits.put_round_bytes = 4096;
     limits.put_chunk_bytes = 64;
   }

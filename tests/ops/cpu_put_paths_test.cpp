@@ -16,7 +16,7 @@ TEST_F(CpuPaths, PutKeepsTheOrderOfDuplicates) {
     std::vector<float> replaced(static_cast<size_t>(side * side), 1);
     std::vector<float> summed = replaced;
     for (size_t i = 0; i < 1003; ++i) {
-      const size_t position = (i / 2 * i * 7) % replaced.size();
+      const size_t position = (i % 53 * 769 + i / 400) % replaced.size();
       positions.push_back(static_cast<double>(position));
       values.push_back(1000.1F / static_cast<float>(i + 1));
       replaced[position] = values.back();
@@ -35,14 +35,14 @@ TEST_F(CpuPaths, PutKeepsTheOrderOfDuplicates) {
   }
 }
 
-// Most updates go to one bucket, whose chunks then outnumber those of all the others.
+// Most updates go to one bucket, though not those in the middle, by which the library judges.
 TEST_F(CpuPaths, PutOfUnevenlyScatteredIndicesOfEverySize) {
   constexpr int64_t kCount = 3000;
   std::vector<double> positions;
   const std::vector<double> values = small_numbers(2500, 1);
   std::vector<double> expected(kCount);
   for (size_t i = 0; i < values.size(); ++i) {
-    const size_t position = 5 + (i % 8 == 0 ? i * 769 % (kCount - 5) : i % 7);
+    const size_t position = 5 + (i % 8 == 0 || i / 100 == 12 ? i * 769 % (kCount - 5) : i % 7);
     positions.push_back(static_cast<double>(position));
     expected[position] = values[i];
   }
@@ -55,6 +55,17 @@ TEST_F(CpuPaths, PutOfUnevenlyScatteredIndicesOfEverySize) {
           encode(dtype, expected));
     }
   }
+}
+
+TEST_F(CpuPaths, PutIntoAFewPlacesOfALargeTarget) {
+  std::vector<double> positions(900);
+  std::vector<double> counts(2000);
+  for (size_t i = 0; i < positions.size(); ++i) positions[i] = static_cast<double>(i % 3 * 999);
+  counts[0] = counts[999] = counts[1998] = 300;
+  expect_on_every_path(
+      put_call(tensor(ACL_INT32, std::vector<double>(counts.size())), tensor(ACL_INT32, positions),
+               tensor(ACL_INT32, std::vector<double>(positions.size(), 1)), true),
+      encode(ACL_INT32, counts));
 }
 
 // Threads skip the stretches of these that are all another's, and share only what they span.

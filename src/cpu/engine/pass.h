@@ -73,6 +73,7 @@ class Pass {
   const Kernels& kernels;
   bool stream;
   bool distant;  // See Patch.
+  bool forwards = false;  // See Job.
   int64_t tile_bytes;
 
  private:

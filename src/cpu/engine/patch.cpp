@@ -92,9 +92,12 @@ bool has_sparse_columns(const Patch& patch) {
          step > patch.size && step <= 4 * patch.size && std::abs(patch.inner.src_step) > step;
 }
 
-// Copies the source of `patch` to `buffer`, with `along` as its rows, and makes that the source.
-void pack_source(const Kernels& kernels, Patch& patch, int64_t size, Loop& along, Loop& across,
+// Copies the source of `patch` to `buffer`, with one of its loops as `rows`, and makes that the
+// source.
+void pack_source(const Kernels& kernels, Patch& patch, int64_t size, Loop Patch::* rows,
                  std::byte* buffer) {
+  Loop& along = patch.*rows;
+  Loop& across = rows == &Patch::inner ? patch.outer : patch.inner;
   const int64_t pitch = along.extent * size;
   copy_patch(kernels, {buffer,
                        patch.src,
@@ -112,7 +115,7 @@ void pack_source(const Kernels& kernels, Patch& patch, int64_t size, Loop& along
 
 [[gnu::noinline]] void transpose_packed(const Kernels& kernels, Patch patch) {
   alignas(kCacheLine) std::byte packed[kMaxTileBytes];
-  pack_source(kernels, patch, patch.size, patch.outer, patch.inner, packed);
+  pack_source(kernels, patch, patch.size, &Patch::outer, packed);
   transpose(kernels, patch);
 }
 
@@ -129,7 +132,7 @@ void pack_source(const Kernels& kernels, Patch& patch, int64_t size, Loop& along
   const bool dense_result = patch.outer.dst_step == columns * patch.size;
   const bool packs_result = !(long_rows || dense_result) || patch.inner.dst_step != patch.size;
 
-  if (packs_source) pack_source(kernels, patch, src_size, patch.inner, patch.outer, packed_source);
+  if (packs_source) pack_source(kernels, patch, src_size, &Patch::inner, packed_source);
   std::byte* const dst = packs_result ? packed_result : patch.dst;
   const int64_t pitch = packs_result ? columns * patch.size : patch.outer.dst_step;
   const bool stream = patch.stream && !packs_result;
@@ -170,7 +173,8 @@ void copy_patch(const Kernels& kernels, const Patch& patch) {
   if (inner.src_step == 0) return kernels.fill_rows(patch);
   const bool transposed = patch.outer.src_step == patch.size && patch.outer.extent > 1;
   if (transposed) return transpose(kernels, patch);
-  has_sparse_columns(patch) ? transpose_packed(kernels, patch) : kernels.gather_rows(patch);
+  if (has_sparse_columns(patch)) return transpose_packed(kernels, patch);
+  kernels.gather_rows(patch);
 }
 
 void transform_patch(const Kernels& kernels, const Transform& transform, const Patch& patch) {

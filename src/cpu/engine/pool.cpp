@@ -28,9 +28,9 @@ constexpr std::chrono::microseconds kSpinTime{50};
 // late the next time. So a thread that is at work is helped only if it is behind by more than this.
 constexpr std::chrono::microseconds kPatience{10};
 
-// Spins until `done`, or returns false after about `time`.
+// Spins until `done`, or returns false after about `time`. Calls `meanwhile` now and then.
 template <class Done>
-bool spin_until(Done done, std::chrono::microseconds time = kSpinTime) {
+bool spin_until(Done done, std::chrono::microseconds time, void (*meanwhile)()) {
   constexpr uint32_t kTurnsPerLook = 64;  // At the clock, which most waits are too short to need.
   Clock::time_point deadline;
   for (uint32_t turn = 1; !done(); ++turn) {
@@ -43,9 +43,15 @@ bool spin_until(Done done, std::chrono::microseconds time = kSpinTime) {
     const auto now = Clock::now();
     if (turn == kTurnsPerLook) deadline = now + time;
     if (now > deadline) return false;
-    std::this_thread::yield();  // The thread that is waited for may need this very core.
+    meanwhile();
   }
   return true;
+}
+
+// For a thread with nothing else to do. The one that it waits for may need this very core.
+template <class Done>
+bool idle_until(Done done) {
+  return spin_until(done, kSpinTime, [] { std::this_thread::yield(); });
 }
 
 enum class State : uint8_t { idle, offered, working, dismissed };
@@ -107,6 +113,10 @@ class Pool {
     if (hired_ + 1 < threads) hire(threads - 1);
     const size_t seats = std::min(threads, hired_ + 1);
     const auto count = static_cast<size_t>(job.count);
+    // A core's cache keeps the end of what it went through. If the next job is on the same data,
+    // it had better start there than evict that on its way.
+    const bool backwards = went_forwards_ && !job.forwards;
+    if (count > seats) went_forwards_ = !backwards;
     for (size_t i = 0; i < seats; ++i) {
       Seat& seat = seats_[i];
       seat.task = job.task;
@@ -116,12 +126,9 @@ class Pool {
       const auto end = static_cast<int32_t>(count * (i + 1) / seats);
       seat.taken.store(0, std::memory_order_relaxed);
       seat.count = end - begin;
-      seat.first = backwards_ ? end - 1 : begin;
-      seat.step = backwards_ ? -1 : 1;
+      seat.first = backwards ? end - 1 : begin;
+      seat.step = backwards ? -1 : 1;
     }
-    // A core's cache keeps the end of what it went through. If the next job is on the same data,
-    // it had better start there than evict that on its way.
-    if (count > seats) backwards_ = !backwards_;
     signal(seats, State::offered);
     work(0);
     for (size_t i = 1; i < seats; ++i) withdraw_or_await(seats_[i].state);
@@ -140,7 +147,7 @@ class Pool {
   static void withdraw_or_await(std::atomic<State>& state) {
     State seen = state.load(std::memory_order_acquire);
     if (seen == State::offered) state.compare_exchange_strong(seen, State::idle);
-    while (!spin_until([&] { return state.load(std::memory_order_acquire) == State::idle; })) {
+    while (!idle_until([&] { return state.load(std::memory_order_acquire) == State::idle; })) {
     }
   }
 
@@ -158,7 +165,7 @@ class Pool {
     for (size_t turn = 1; turn < seats; ++turn) {
       Seat& seat = seats_[(own + turn) % seats];
       if (patient && seat.taken.load(std::memory_order_relaxed) > 0)
-        patient = spin_until([&] { return seat.is_drained(); }, kPatience);
+        patient = spin_until([&] { return seat.is_drained(); }, kPatience, [] {});
       drain(seat);
     }
   }
@@ -166,6 +173,8 @@ class Pool {
   void sleep(Worker& worker, const std::atomic<State>& state) {
     worker.asleep = true;
     ++sleepers_;
+    // Sleep if nothing has been offered. If the caller has seen the flag all the same, take its
+    // ring.
     if (state == State::idle || !worker.asleep.exchange(false)) {
       while (sem_wait(&worker.alarm) != 0) {
       }
@@ -178,7 +187,7 @@ class Pool {
     const auto own = static_cast<size_t>(&worker - workers_.data());
     Seat& seat = seats_[own];
     for (;;) {
-      if (!spin_until([&] { return seat.state.load(std::memory_order_relaxed) != State::idle; })) {
+      if (!idle_until([&] { return seat.state.load(std::memory_order_relaxed) != State::idle; })) {
         sleep(worker, seat.state);
         continue;
       }
@@ -201,7 +210,7 @@ class Pool {
   std::atomic<bool> in_use_{false};
   std::atomic<int32_t> sleepers_{0};
   size_t hired_ = 0;
-  bool backwards_ = false;
+  bool went_forwards_ = false;
   bool last_was_close_ = false;
   std::atomic<Clock::time_point> small_job_ended_;
 };
@@ -245,7 +254,8 @@ bool prepare_pool() {
 
 void run_job(const Job& job, int64_t threads, FunctionRef<void()> alone) {
   threads = std::min(threads, job.count);
-  threads > 1 && prepare_pool() ? pool().run(job, static_cast<size_t>(threads), alone) : alone();
+  if (threads <= 1 || !prepare_pool()) return alone();
+  pool().run(job, static_cast<size_t>(threads), alone);
 }
 
 }  // namespace openaclnn::cpu

@@ -17,6 +17,9 @@ struct Job {
   // Waking a thread costs the caller as much as a small job. Such a job only uses workers that
   // are awake, or will stay so.
   bool worth_waking;
+  // Whether each thread must start with its lowest task, as a search for the first of something
+  // must.
+  bool forwards = false;
 };
 
 // Runs task(0) to task(count - 1), in any order, on at most `threads` threads of which the caller

@@ -47,11 +47,14 @@ struct Thresholds {
   // A smaller target is updated in a copy, with no pass to check the indices first, if they take
   // this many times its size.
   int64_t put_copy_ratio = 4;
+  // Of this many updates to a distant target, a sample shows how they are spread over lines and
+  // pages. Fewer would not pay for that, nor for buckets.
+  int64_t put_sampled_updates = 64 << 10;
+  int64_t put_sample_size = 1024;
+  int64_t put_page_bytes = 4096;
   // Scattered over more pages than a core's address cache (TLB) holds, updates are better sorted
   // into buckets first.
   int64_t put_bucketed_target = 12 << 20;
-  // With fewer, a bucket has too few for each of its pages.
-  int64_t put_bucketed_updates = 32 << 10;
   // The bytes of updates that are sorted at a time. More would bring a few percent.
   int64_t put_round_bytes = 4 << 20;
   // Buckets grow by at most this much, which the scatter kernels take in one go.

@@ -42,7 +42,10 @@ Status run(const Plan& plan, const ScatterStep& step) {
   protect(put.values, copies[1]);
   IndexSurvey survey;
   TRY(survey.take(put.index, put.target.count));
-  if (!try_by_buckets(put, survey)) put_by_owners(put, survey);
+  if (put.index.count >= thresholds().put_sampled_updates &&
+      put.span() * put.target.size >= thresholds().put_distant_target)
+    put.spread = sample_spread(put, survey);
+  if (put.spread != Spread::scattered || !try_by_buckets(put, survey)) put_by_owners(put, survey);
   return kOk;
 }
 

@@ -10,11 +10,17 @@
 
 namespace openaclnn::cpu {
 
+enum class Spread : uint8_t {
+  ordinary,
+  few_places,  // Updates jump about, but among lines that fit the first-level cache.
+  scattered,  // Most jump to a page that none has used lately.
+};
+
 struct Put {
   // In elements, from the target's lowest to its highest.
   int64_t span() const { return (target.end_byte - target.lowest_byte) / target.size; }
 
-  // A distance counts elements from the target's lowest. These include those of `positions`.
+  // Bounds on the distances of these positions. A distance counts from the target's lowest element.
   Bounds distances_of(Bounds positions) const;
 
   // Applies updates whose indices are distances. False if it met one outside the span.
@@ -27,6 +33,7 @@ struct Put {
   View index;
   View values;
   bool accumulate;
+  Spread spread = Spread::ordinary;
 };
 
 // Reads updates in order, with distances for positions.
@@ -58,7 +65,9 @@ bool try_through_copy(const Put& put);
 
 // For the others, the indices are valid and no input overlaps the target.
 
-// For updates that are scattered over a large target. False, with nothing written, for others.
+Spread sample_spread(const Put& put, const IndexSurvey& survey);
+
+// For scattered updates. False, with nothing written, if the target is small or memory is short.
 bool try_by_buckets(const Put& put, const IndexSurvey& survey);
 
 // Each thread owns a part of the target, and picks its updates out of all of them.

@@ -17,7 +17,8 @@ using Stretch = IndexSurvey::Stretch;
 Distance distance_of(const Put& put) {
   const int64_t bytes = put.target.end_byte - put.target.lowest_byte;
   const Thresholds& limits = thresholds();
-  if (bytes < (put.accumulate ? limits.put_prefetched_sums : limits.put_prefetched_target))
+  if (put.spread == Spread::few_places ||
+      bytes < (put.accumulate ? limits.put_prefetched_sums : limits.put_prefetched_target))
     return Distance::near;
   const int64_t touched = std::min(bytes / kCacheLine, put.index.count) * kCacheLine;
   return touched < limits.put_distant_target ? Distance::cache : Distance::memory;

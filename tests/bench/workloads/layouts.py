@@ -152,6 +152,7 @@ PUT = [
     Workload("put_c64", lambda: put(filled((256 * KI,), C64), 256 * KI)),
     Workload("put_add_f16", lambda: put(filled((256 * KI,), F16), 256 * KI, accumulate=True)),
     Workload("put_add_dram", lambda: put(filled((32 * MI,)), 2 * MI, accumulate=True)),
+    Workload("put_few_places", lambda: put(filled((16 * MI,)), 2 * MI, distinct=256)),
     Workload("put_sorted", lambda: put(filled((4 * MI,)), MI, ordered=True)),
     Workload("put_strided_operands", lambda: put(filled((MI,))[::2], 256 * KI, step=2)),
 ]
