@@ -353,7 +353,7 @@ TEST(SmallStack, HoldsTheDeepestPaths) {
       const Tensor blocks = noise(ACL_DOUBLE, {30, 30, 2});
       EXPECT_THAT(run(stack_call(transposed, 2, blocks)), Succeeds());
       EXPECT_THAT(blocks, HoldsBytes(encode(ACL_DOUBLE, std::vector<double>(1800, 1))));
-      // And of inputs whose columns have gaps, which are closed in a further buffer.
+      // And of inputs whose columns have gaps, which are closed first.
       const Tensor sparse =
           tensor(ACL_FLOAT16, std::vector<double>(3200, 1)).view({40, 40}, {2, 80});
       const Tensor pairs = noise(ACL_DOUBLE, {40, 40, 2});

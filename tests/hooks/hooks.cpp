@@ -21,7 +21,7 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
   if ((mask & OPENACLNN_TEST_PUT) != 0) {
     limits.put_prefetched_target = limits.put_prefetched_sums = 64;
     limits.put_distant_target = 1024;
-    limits.put_shared_target = 128;
+    limits.put_shared_target = limits.put_slowly_shared_target = 128;
     limits.put_waking_updates = 2;
     limits.put_updates_per_thread = 2;
     limits.put_copy_ratio = 1;

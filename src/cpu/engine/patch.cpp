@@ -86,10 +86,10 @@ void transpose(const Kernels& kernels, const Patch& patch) {
 
 // Whether this would be a transposition but for gaps in the columns that the kernels can close. The
 // extra step pays for narrow elements, or by prefetching.
-bool has_sparse_columns(const Patch& patch) {
+bool has_sparse_columns(const Patch& patch, int64_t size) {
   const int64_t step = patch.outer.src_step;
-  return (patch.size <= 2 || patch.distant) && patch.outer.extent * patch.size > kCacheLine &&
-         step > patch.size && step <= 4 * patch.size && std::abs(patch.inner.src_step) > step;
+  return (size <= 2 || patch.distant) && patch.outer.extent * size > kCacheLine && step > size &&
+         step <= 4 * size && std::abs(patch.inner.src_step) > step;
 }
 
 // Copies the source of `patch` to `buffer`, with one of its loops as `rows`, and makes that the
@@ -132,6 +132,9 @@ void pack_source(const Kernels& kernels, Patch& patch, int64_t size, Loop Patch:
   const bool dense_result = patch.outer.dst_step == columns * patch.size;
   const bool packs_result = !(long_rows || dense_result) || patch.inner.dst_step != patch.size;
 
+  // Done here, this takes no third buffer on the stack.
+  if (has_sparse_columns(patch, src_size))
+    pack_source(kernels, patch, src_size, &Patch::outer, packed_result);
   if (packs_source) pack_source(kernels, patch, src_size, &Patch::inner, packed_source);
   std::byte* const dst = packs_result ? packed_result : patch.dst;
   const int64_t pitch = packs_result ? columns * patch.size : patch.outer.dst_step;
@@ -173,7 +176,7 @@ void copy_patch(const Kernels& kernels, const Patch& patch) {
   if (inner.src_step == 0) return kernels.fill_rows(patch);
   const bool transposed = patch.outer.src_step == patch.size && patch.outer.extent > 1;
   if (transposed) return transpose(kernels, patch);
-  if (has_sparse_columns(patch)) return transpose_packed(kernels, patch);
+  if (has_sparse_columns(patch, patch.size)) return transpose_packed(kernels, patch);
   kernels.gather_rows(patch);
 }
 

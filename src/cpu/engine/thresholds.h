@@ -40,6 +40,8 @@ struct Thresholds {
   int64_t put_distant_target = 8 << 20;
   // One well beyond the first is worth sharing among threads, and so among caches.
   int64_t put_shared_target = 128 << 10;
+  // Picking a thread's updates one at a time costs as much as applying them within the second.
+  int64_t put_slowly_shared_target = 4 << 20;
   // Each of those threads may scan every index, so it needs this many to gain anything.
   int64_t put_updates_per_thread = 2 << 10;
   // Nobody can help an owner that starts late, so a sleeping one is woken only for this many.

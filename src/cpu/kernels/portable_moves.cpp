@@ -73,6 +73,7 @@ constinit const Kernels kKernels = {
     .find_cast = find_cast,
     .find_bounds = find_bounds,
     .select_updates = select_updates,
+    .widest_selected = 0,
     .locate = [](Indices, int64_t, const NarrowAxes&, std::byte*) { return false; },
     .accumulate_f16 = nullptr,
     .finish_streaming = [] {},

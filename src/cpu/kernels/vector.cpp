@@ -113,6 +113,7 @@ constexpr Kernels table(const char* name) {
           .find_cast = find_cast,
           .find_bounds = find_bounds,
           .select_updates = select_updates,
+          .widest_selected = kWidestSelected,
           .locate = locate,
           .accumulate_f16 = accumulate_f16,
           .finish_streaming = finish_streaming};

@@ -43,7 +43,11 @@ void clear_elements(const View& view) {
     row = {length, 1, length <= std::ssize(kZeros) ? 1 : 0};
     size = 1;
   }
-  const Pass pass(view.bytes());
+  Pass pass(view.bytes());
+  // Rows with gaps take more of a cache than their bytes: parts of lines, and only some of its
+  // sets.
+  pass.distant = std::min((view.end_byte - view.lowest_byte) / 4, view.bytes()) >=
+                 thresholds().distant_traffic / 4;
   // Two threads must not write one address, even with the same value.
   view.may_coincide ? run_nest(nest, Transform::copy(size), pass, Share{})
                     : run_nest(nest, Transform::copy(size), pass);
