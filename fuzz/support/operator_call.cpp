@@ -21,7 +21,7 @@ constexpr const char* kSocs[] = {"Ascend910A",  "Ascend310P3",    "Ascend310B1",
 model::Conditions choose_conditions(Choices& choices) {
   return {.instruction_set = nullptr,
           .threads = choices.among({1U, 1U, 1U, 1U, 1U, 2U, 3U, 4U}),
-          .shrunk_thresholds = static_cast<uint32_t>(choices.below(16)),
+          .shrunk_thresholds = static_cast<uint32_t>(choices.below(32)),
           .rounding = choices.among(model::kRoundingModes),
           .flushes_subnormals = choices.one_in(2)};
 }

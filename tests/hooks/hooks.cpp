@@ -2,11 +2,18 @@
 
 #include "core/settings.h"
 #include "cpu/engine/thresholds.h"
+#include "cpu/kernels/machine.h"
 
 void openaclnnTestShrinkThresholds(uint32_t mask) {
   // Asking for the cache size can take a virtual machine longer than a whole test case.
-  static const openaclnn::cpu::Thresholds kDefaults;
-  openaclnn::cpu::Thresholds& limits = openaclnn::cpu::thresholds() = kDefaults;
+  static const openaclnn::cpu::Machine kThisMachine = openaclnn::cpu::machine();
+  openaclnn::cpu::Machine& machine = openaclnn::cpu::machine() = kThisMachine;
+  if ((mask & OPENACLNN_TEST_OTHER_MACHINE) != 0) {
+    machine.near_last_cache = !machine.near_last_cache;
+    machine.slow_string_moves = !machine.slow_string_moves;
+    machine.quick_page_walks = !machine.quick_page_walks;
+  }
+  openaclnn::cpu::Thresholds& limits = openaclnn::cpu::thresholds() = {};
   if ((mask & OPENACLNN_TEST_THREADED) != 0) {
     limits.parallel_traffic = 16;
     limits.waking_traffic = 16;

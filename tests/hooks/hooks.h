@@ -7,6 +7,8 @@
 #define OPENACLNN_TEST_STREAMING 2U
 #define OPENACLNN_TEST_TILES 4U
 #define OPENACLNN_TEST_PUT 8U
+// The paths that this processor does not take, and another would.
+#define OPENACLNN_TEST_OTHER_MACHINE 16U
 
 extern "C" {
 

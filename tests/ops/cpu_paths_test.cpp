@@ -194,6 +194,19 @@ TEST_F(CpuPaths, OverlappingCopies) {
   expect_copies(x.view({40, 40}, {1, 40}), x);
 }
 
+// Some machines take these in pieces, whose order matters if the two overlap.
+TEST_F(CpuPaths, CopyToALittleFurtherIntoAPage) {
+  constexpr int64_t kPage = 4096;
+  constexpr int64_t kStart = 4 * kPage;
+  const Tensor memory = noise(ACL_UINT8, {12 * kPage});
+  for (const int64_t length : {2049, 4096, 10'001}) {
+    for (const int64_t pages : {-4, -1, 0, 1, 4}) {
+      for (const int64_t further : {1, 16, 63})
+        expect_copies(memory.slice(kStart, length), memory.slice(kStart + pages * kPage + further, length));
+    }
+  }
+}
+
 TEST_F(CpuPaths, CopyOntoItselfWritesNothing) {
   if (openaclnnIsStrict()) GTEST_SKIP() << "strict mode takes only device memory";
   constexpr size_t kBytes = 1 << 20;

@@ -1,13 +1,13 @@
 // The engine's entry: one view into another, through a transform.
 #pragma once
 
-#include <cstring>
 #include <memory>
 
 #include "core/view.h"
 #include "cpu/engine/pass.h"
 #include "cpu/engine/patch.h"
 #include "cpu/engine/transform.h"
+#include "cpu/kernels/move_bytes.h"
 
 namespace openaclnn::cpu {
 
@@ -38,7 +38,7 @@ struct Run {
     } else if (stream && bytes > 0) {
       kernels->copy_rows(row_patch(to, from, {bytes, 1, 1}, 1, true));
     } else {
-      std::memcpy(to, from, static_cast<size_t>(bytes));
+      move_bytes(to, from, static_cast<size_t>(bytes));
     }
   }
 

@@ -1,8 +1,10 @@
-// The sizes at which the engine changes technique. They are variables because one depends on the
+// The sizes at which the engine changes technique. They are variables because some depend on the
 // machine, and so that tests can reach every path with small inputs.
 #pragma once
 
 #include <cstdint>
+
+#include "cpu/kernels/machine.h"
 
 namespace openaclnn::cpu {
 
@@ -22,25 +24,26 @@ struct Thresholds {
   // A list is checked for overlap between pairs, and then split as a whole, only if its tensors
   // average this much. The check is a sort, which costs more than smaller ones gain.
   int64_t whole_list_traffic_per_pair = 4 << 10;
-  // From here on the data is beyond the second-level caches, and short rows are worth prefetching.
-  int64_t distant_traffic = 2 << 20;
   // From here on the result would push itself out of the last cache before anyone read it, so
   // stores bypass the caches and save reading each line first.
-  int64_t streaming_traffic = streaming_traffic_for_this_machine();
+  int64_t streaming_traffic = streaming_traffic_on(machine());
+  // From here on the data is beyond the caches near a core, and short rows are worth prefetching.
+  int64_t distant_traffic = machine().near_last_cache ? streaming_traffic : 2 << 20;
 
   int64_t tile_bytes = kMaxTileBytes;
   // How much of the source a tile reads in one piece: four cache lines.
   int64_t tile_source_run = 256;
 
-  // A Put target beyond the first-level cache is worth prefetching.
-  int64_t put_prefetched_target = 64 << 10;
-  // Accumulating loads each element, which the processor does ahead by itself within the second.
+  // Accumulating loads each element, which the processor does ahead by itself within the
+  // second-level cache. A larger Put target is worth prefetching.
   int64_t put_prefetched_sums = 2 << 20;
+  // For plain stores, so is one beyond the first, unless even the last is near.
+  int64_t put_prefetched_target = machine().near_last_cache ? put_prefetched_sums : 64 << 10;
   // One beyond the last cache is worth prefetching twice.
   int64_t put_distant_target = 8 << 20;
   // One well beyond the first is worth sharing among threads, and so among caches.
   int64_t put_shared_target = 128 << 10;
-  // Picking a thread's updates one at a time costs as much as applying them within the second.
+  // Picking a thread's updates a few at a time costs as much as applying them within the second.
   int64_t put_slowly_shared_target = 4 << 20;
   // Each of those threads may scan every index, so it needs this many to gain anything.
   int64_t put_updates_per_thread = 2 << 10;
@@ -56,13 +59,13 @@ struct Thresholds {
   int64_t put_page_bytes = 4096;
   // Scattered over more pages than a core's address cache (TLB) holds, updates are better sorted
   // into buckets first.
-  int64_t put_bucketed_target = 12 << 20;
+  int64_t put_bucketed_target = machine().quick_page_walks ? INT64_MAX : 12 << 20;
   // The bytes of updates that are sorted at a time. More would bring a few percent.
   int64_t put_round_bytes = 4 << 20;
   // Buckets grow by at most this much, which the scatter kernels take in one go.
   int64_t put_chunk_bytes = 8 << 10;
 
-  static int64_t streaming_traffic_for_this_machine();
+  static int64_t streaming_traffic_on(const Machine& host);
 };
 
 inline Thresholds& thresholds() {

@@ -31,11 +31,19 @@ bool has_plain_rows(const Nest& nest, const Transform& transform) {
          (row.src_step == transform.src_size() || row.src_step == 0);
 }
 
-// Gaps count for half, as tiles that are too small cost more.
-Extents choose_tile(const Nest& nest, const Transform& transform, int64_t tile_bytes) {
+Extents choose_tile(const Nest& nest, const Transform& transform, const Pass& pass, Share share) {
   const std::span loops = nest.loops();
   const int64_t widest = std::max(transform.dst_size(), transform.src_size());
+  int64_t tile_bytes = pass.tile_bytes;
+  // Tiles are for buffers, for prefetching and for threads. A copy of rows that are near needs only
+  // the last, and just enough of them to share out evenly.
+  if (transform.is_copy() && !pass.distant && has_plain_rows(nest, transform)) {
+    constexpr int64_t kEnoughTiles = 32;
+    if (share.is_whole()) return whole_extents(loops);
+    tile_bytes = std::clamp(nest.elements() / kEnoughTiles * widest, tile_bytes, 4 * tile_bytes);
+  }
   if (nest.elements() <= tile_bytes / widest / 2) return whole_extents(loops);
+  // Gaps count for half, as tiles that are too small cost more.
   const int64_t sparsest = std::max(footprint(loops, &Loop::dst_step, transform.dst_size()),
                                     footprint(loops, &Loop::src_step, transform.src_size()));
   return cut_tile(loops, transform.src_size(),
@@ -140,10 +148,7 @@ void run_tiles(Nest& nest, const Transform& transform, const Pass& pass, Share s
   }
 
   const std::span loops = nest.loops();
-  // Tiles are for buffers, for prefetching and for threads. A small copy of rows has none of them.
-  const bool untiled =
-      transform.is_copy() && !pass.distant && share.is_whole() && has_plain_rows(nest, transform);
-  Extents tile = untiled ? whole_extents(loops) : choose_tile(nest, transform, pass.tile_bytes);
+  Extents tile = choose_tile(nest, transform, pass, share);
   const size_t partner = choose_partner(loops, tile);
   if (loops.size() > 2 && is_small_patch(loops, tile, partner, transform) &&
       try_by_table(nest, tile, transform, share))

@@ -106,7 +106,7 @@ struct Kernels {
 
   // Copies the owned updates to the buffers, in order, and counts them.
   int64_t (*select_updates)(const Updates&, const Ownership&);
-  int64_t widest_selected;  // Wider values than this are picked one at a time.
+  int64_t widest_selected;  // Picking wider values takes about as long as applying them.
 
   // Writes the INT32 distance of each position. False, with nothing written, if plain C++ would be
   // as fast.

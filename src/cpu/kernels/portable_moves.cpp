@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "cpu/kernels/element.h"
+#include "cpu/kernels/move_bytes.h"
 #include "cpu/kernels/portable.h"
 
 namespace openaclnn::cpu::portable {
@@ -25,7 +26,7 @@ void copy_rows(const Patch& patch) {
     return;
   }
   for (int64_t row = 0; row < rows.extent; ++row) {
-    std::memcpy(patch.dst + row * rows.dst_step, patch.src + row * rows.src_step,
+    move_bytes(patch.dst + row * rows.dst_step, patch.src + row * rows.src_step,
                 static_cast<size_t>(bytes));
   }
 }

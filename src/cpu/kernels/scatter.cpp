@@ -1,6 +1,7 @@
 #include "cpu/kernels/scatter.h"
 
 #include <array>
+#include <type_traits>
 
 #include "cpu/kernels/arithmetic.h"
 #include "cpu/kernels/portable.h"
@@ -115,8 +116,12 @@ ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, Dis
     return with_type(dtype,
                      [&]<class T>(T) { return variant<Wrapping<T>, true>(index_size, distance); });
   }
-  return with_size(size_of(dtype),
-                   [&]<class T>(T) { return variant<T, false>(index_size, distance); });
+  // As floats, which are only moved, a group's values leave the integer registers to its positions.
+  return with_size(size_of(dtype), [&]<class T>(T) {
+    using Carrier =
+        std::conditional_t<sizeof(T) == 4, float, std::conditional_t<sizeof(T) == 8, double, T>>;
+    return variant<Carrier, false>(index_size, distance);
+  });
 }
 
 int64_t portable::select_updates(const Updates& updates, const Ownership& owned) {

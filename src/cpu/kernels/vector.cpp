@@ -12,6 +12,7 @@
 #include <limits>
 
 #include "cpu/kernels/arithmetic.h"
+#include "cpu/kernels/machine.h"
 #include "cpu/kernels/portable.h"
 #include "cpu/kernels/row_walk.h"
 

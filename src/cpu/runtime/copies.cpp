@@ -3,6 +3,7 @@
 
 #include "backend/addresses.h"
 #include "core/settings.h"
+#include "cpu/kernels/move_bytes.h"
 #include "cpu/runtime/blocks.h"
 #include "cpu/runtime/contexts.h"
 #include "cpu/runtime/functions.h"
@@ -98,7 +99,7 @@ aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
   TRY(check_copy(dst, destMax, src, count, kind));
   if (dst == src) return kOk;
   TRY(check_immediate({{"dst", dst, count, true}, {"src", src, count, false}}));
-  std::memmove(dst, src, count);
+  move_bytes(dst, src, count);
   return kOk;
 }
 
@@ -111,7 +112,7 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
                 "kind is ACL_MEMCPY_HOST_TO_HOST, which no stream can do; use aclrtMemcpy");
   }
   return submit(__func__, stream, {{"dst", dst, count, true}, {"src", src, count, false}}, [=] {
-    std::memmove(dst, src, count);
+    move_bytes(dst, src, count);
     return kOk;
   });
 }
@@ -139,7 +140,7 @@ aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch,
   };
   TRY(check_immediate({{"dst", dst, span(dpitch), true}, {"src", src, span(spitch), false}}));
   for (size_t row = 0; row < height; ++row) {
-    std::memmove(static_cast<std::byte*>(dst) + row * dpitch,
+    move_bytes(static_cast<std::byte*>(dst) + row * dpitch,
                  static_cast<const std::byte*>(src) + row * spitch, width);
   }
   return kOk;

@@ -1,7 +1,6 @@
 // The foreach steps. The result is as if each pair ran whole, in list order.
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <vector>
 
 #include "core/half.h"
@@ -9,6 +8,7 @@
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/move.h"
 #include "cpu/kernels/element.h"
+#include "cpu/kernels/move_bytes.h"
 #include "cpu/steps/run.h"
 
 namespace openaclnn::cpu {
@@ -59,7 +59,7 @@ bool are_independent(Views from, Views to) {
   if (overlap == Overlap::tangled) return move(scratch.hold(from), to, transform, cached);
   View source = from;
   if (overlap == Overlap::shifted) {
-    std::memmove(to.first(), from.first(), static_cast<size_t>(from.bytes()));
+    move_bytes(to.first(), from.first(), static_cast<size_t>(from.bytes()));
     source.data = to.data;
     source.offset = to.offset;
   }
@@ -97,7 +97,7 @@ constexpr size_t kPairsAhead = 4;
   const std::byte* src = from.data + from.lowest_byte;
   const auto size = static_cast<size_t>(bytes);
   if (transform.is_copy()) {
-    if (dst != src) std::memmove(dst, src, size);
+    if (dst != src) move_bytes(dst, src, size);
   } else if (dst == src || !ByteRange::at(dst, size).meets(ByteRange::at(src, size))) {
     transform.apply(dst, src, from.count, /*stream=*/false);
   } else {

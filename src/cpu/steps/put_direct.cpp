@@ -66,9 +66,9 @@ bool apply_all(const Put& put, Bounds positions) {
 
 int64_t count_owners(const Put& put, Bounds touched) {
   const Thresholds& limits = thresholds();
-  const bool in_vectors = put.values.size <= current_kernels().widest_selected;
+  const bool picks_quickly = put.values.size <= current_kernels().widest_selected;
   if (touched.count() * put.target.size <
-      (in_vectors ? limits.put_shared_target : limits.put_slowly_shared_target))
+      (picks_quickly ? limits.put_shared_target : limits.put_slowly_shared_target))
     return 1;
   const int64_t worthwhile = put.index.count / limits.put_updates_per_thread;
   return std::clamp<int64_t>(std::min(Pass::threads(), worthwhile), 1, kMaxOwners);

@@ -2,8 +2,23 @@
 
 // From here on the C library is as fast in the caches, and knows each processor's best way.
 constexpr int64_t kLibraryBytes = 8192;
-// The same for copying rows that need no prefetching.
+// The same for copying rows that need no prefetching, where its way is quick to start.
 constexpr int64_t kNearLibraryBytes = 1024;
+
+// Copies the first kHead bytes and the last 32, which may overlap.
+template <int64_t kHead>
+struct ShortCopier {
+  void operator()(std::byte* to, const std::byte* from) const {
+    constexpr int64_t kTail = 32;
+    constexpr int64_t kStep = std::min(kVectorBytes, kTail);
+    const hn::FixedTag<uint8_t, kStep> d;
+    for (int64_t at = 0; at < kHead; at += kStep) store_vector(load_vector(d, from + at), to + at);
+    for (int64_t at = -kTail; at < 0; at += kStep)
+      store_vector(load_vector(d, from + bytes + at), to + bytes + at);
+  }
+
+  int64_t bytes;
+};
 
 // Calls `walk` with a function that copies exactly `bytes`, to its first address from its second.
 template <class Walk>
@@ -16,8 +31,9 @@ HWY_INLINE void with_copier(int64_t bytes, bool stream, Walk walk) {
   if (bytes < 8) return by_ends(uint32_t{});
   if (bytes < 16) return by_ends(uint64_t{});
   if (bytes <= 32) return by_ends(Bits128{});
-  if (bytes <= 64) return by_ends(std::array<Bits128, 2>{});
-  if (bytes <= 128) return by_ends(std::array<Bits128, 4>{});
+  if (bytes <= 64) return walk(ShortCopier<32>{bytes});
+  if (bytes <= 96) return walk(ShortCopier<64>{bytes});
+  if (bytes <= 128) return walk(ShortCopier<96>{bytes});
   walk([bytes, stream](std::byte* to, const std::byte* from) HWY_ATTR {
     write_row<uint8_t, 1>(to, from, bytes, stream, [](const std::byte* at) HWY_ATTR {
       return load_vector(Tag<uint8_t>(), at);
@@ -27,7 +43,8 @@ HWY_INLINE void with_copier(int64_t bytes, bool stream, Walk walk) {
 
 void copy_rows(const Patch& patch) {
   const int64_t bytes = patch.inner.extent * patch.size;
-  if (bytes >= (patch.distant ? kLibraryBytes : kNearLibraryBytes) && !patch.stream)
+  const bool library_is_quick = !patch.distant && !machine().slow_string_moves;
+  if (bytes >= (library_is_quick ? kNearLibraryBytes : kLibraryBytes) && !patch.stream)
     return portable::copy_rows(patch);
   with_copier(bytes, patch.stream,
               [&](auto copy) HWY_ATTR { RowWalk(patch, bytes, bytes).run(copy); });

@@ -96,12 +96,15 @@ class RowWriter {
     const int64_t gap = gap_to(dst_, kVectorBytes) / kSize;
     int64_t i = gap > 0 ? gap : kLanes<T>;
     // Nothing beyond the row is asked for, since that may be another thread's to write.
-    for (; i < count_ - kAhead - kPerLine; i += kPerLine) {
-      prefetch_source<1>(i + kAhead);
-      prefetch<1>(dst_, (i + kAhead) * kSize);
-      for (int64_t k = 0; k < kPerLine; k += kLanes<T>)
-        store_vector(vector(i + k), dst_ + (i + k) * kSize);
+    const int64_t prefetched = count_ - kAhead - kPerLine;
+    if (i < prefetched && !machine().near_last_cache) {
+      for (; i < prefetched; i += kPerLine) {
+        prefetch_source<1>(i + kAhead);
+        prefetch<1>(dst_, (i + kAhead) * kSize);
+        store_line(i);
+      }
     }
+    for (; i < count_ - kPerLine; i += kPerLine) store_line(i);
     for (; i < last; i += kLanes<T>) store_vector(vector(i), dst_ + i * kSize);
     store_vector(head, dst_);
     store_vector(tail, dst_ + last * kSize);
@@ -131,6 +134,11 @@ class RowWriter {
   HWY_INLINE void prefetch_source(int64_t i) const {
     for (int64_t at = 0; at < kPerLine * kSourceStep; at += kCacheLine)
       prefetch<kLevel>(src_, i * kStep + at);
+  }
+
+  HWY_INLINE void store_line(int64_t i) const {
+    for (int64_t k = 0; k < kPerLine; k += kLanes<T>)
+      store_vector(vector(i + k), dst_ + (i + k) * kSize);
   }
 
   HWY_INLINE void stream_line(int64_t i) const {

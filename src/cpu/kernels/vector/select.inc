@@ -65,14 +65,14 @@ int64_t select_as(const Updates updates, const Ownership owned) {
                                           kLaneSize, owned.values + kept * kSize});
 }
 
-// With two lanes, compressing gains nothing.
-constexpr int64_t kWidestSelected = kLanes<uint64_t> > 2 ? 8 : 4;
+constexpr int64_t kWidestSelected = kLanes<uint64_t> >= 8 ? 8 : 4;
 
 int64_t select_updates(const Updates& updates, const Ownership& owned) {
   int64_t kept = 0;
   const bool done = with_lane_type(updates.value_size, [&]<class T>(T) HWY_ATTR {
     using Lane = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
-    if (int64_t{sizeof(T)} > kWidestSelected || owned.index_size != sizeof(Lane)) return false;
+    // With two lanes, compressing gains nothing.
+    if (kLanes<Lane> <= 2 || owned.index_size != sizeof(Lane)) return false;
     kept = updates.indices.size == 8 ? select_as<Lane, T, uint64_t>(updates, owned)
                                      : select_as<Lane, T, uint32_t>(updates, owned);
     return true;

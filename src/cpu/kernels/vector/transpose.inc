@@ -58,6 +58,7 @@ void transpose_with(D d, const Transposition<Sources> job) {
   // Where 64 bytes straddle two lines, the first is shared with those before them.
   constexpr int64_t kLastByte = kCacheLine - 1;
   const int64_t height = std::min(kSide, job.length);
+  const bool prefetches_dst = !kStream && job.next.dst != 0 && !machine().near_last_cache;
   for (int64_t first = 0; first < job.count; first += kWidth) {
     const int64_t k = std::min(first, job.count - kWidth);
     const int64_t next_column =
@@ -74,7 +75,7 @@ void transpose_with(D d, const Transposition<Sources> job) {
             sources.from(phase * (kWidth / 4), job.next.src + kLastByte - 16 * phase);
         for (int64_t q = 0; q < kWidth / 4; ++q) prefetch<1>(quarter[q], 0);
       }
-      for (int64_t row = 0; !kStream && job.next.dst != 0 && row < height; ++row) {
+      for (int64_t row = 0; prefetches_dst && row < height; ++row) {
         prefetch<2>(dst, row * job.pitch + job.next.dst + kLastByte);
         prefetch<1>(dst, row * job.pitch + next_column);
       }
@@ -107,8 +108,14 @@ void transpose_with(D d, const Transposition<Sources> job) {
 template <class Sources>
 bool transpose(const Transposition<Sources>& job, int64_t size, bool stream) {
   return with_lane_type(size, [&]<class T>(T) HWY_ATTR {
+    // Half a line may be evicted before its rest comes. But a line's worth of the squares of
+    // narrow elements would not fit the registers.
+    constexpr int64_t kPerLine = kCacheLine / kVectorBytes;
+    constexpr int64_t kPerStep = sizeof(T) >= 4 ? kPerLine : 1;
     if (stream && writes_whole_lines(job.dst, job.pitch, job.count * size)) {
-      transpose_with<kCacheLine / kVectorBytes, true>(Tag<T>(), job);
+      transpose_with<kPerLine, true>(Tag<T>(), job);
+    } else if (job.count >= kPerStep * kLanes<T>) {
+      transpose_with<kPerStep, false>(Tag<T>(), job);
     } else if (job.count >= kLanes<T>) {
       transpose_with<1, false>(Tag<T>(), job);
     } else {

@@ -1,0 +1,30 @@
+// What the engine knows of the processor, besides its instruction sets.
+#pragma once
+
+#include <cstdint>
+
+namespace openaclnn::cpu {
+
+struct Machine {
+  static Machine detect();
+
+  int64_t last_cache_bytes = 0;  // 0 if unknown.
+
+  // AMD's Zen has these three. The defaults suit Intel's servers.
+
+  // The last cache sits beside a few cores, whose own prefetching keeps up with it. Asking for its
+  // lines as well takes up to a third longer.
+  bool near_last_cache = false;
+  // `rep movsb`, on which the C library relies, is slow to start and has a very slow case.
+  bool slow_string_moves = false;
+  // Missing the address cache (TLB) costs less than sorting updates to avoid it.
+  bool quick_page_walks = false;
+};
+
+// Not constant, so that tests can take the paths of other machines.
+inline Machine& machine() {
+  static Machine instance = Machine::detect();
+  return instance;
+}
+
+}  // namespace openaclnn::cpu
