@@ -18,6 +18,8 @@ set(bookkeeping ${sources})
 list(FILTER bookkeeping EXCLUDE REGEX "/cpu/kernels/[^/]*$")
 set_source_files_properties(${bookkeeping} cpu/kernels/portable_strided.cpp PROPERTIES COMPILE_OPTIONS
   "-fno-tree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
+# A short loop that straddles two cache lines of code can take 40% longer.
+set_source_files_properties(cpu/kernels/vector.cpp PROPERTIES COMPILE_OPTIONS -falign-loops=64)
 openaclnn_warnings(openaclnn_objects)
 
 # The table behind openaclnnGetStatusName, from the headers that define the codes.

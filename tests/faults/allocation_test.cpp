@@ -371,18 +371,22 @@ TEST(Footprint, OfPutsBucketsIsBounded) {
     for (size_t i = 0; i < positions.size(); ++i)
       positions[i] = static_cast<int32_t>(i * 3001 % kPages * kPerPage);
     const Tensor self = tensor(std::vector<int32_t>(kPages * kPerPage));
-    Invocation invocation(put_call(self, tensor(positions).view({kRepeats, kPages}, {0, 1}),
-                                   tensor<int32_t>({1}).view({kRepeats, kPages}, {0, 0}), true));
+    const Call call = put_call(self, tensor(positions).view({kRepeats, kPages}, {0, 1}),
+                               tensor<int32_t>({1}).view({kRepeats, kPages}, {0, 0}), true);
+    const Invocation invocation(call);
     const int64_t live = heap::live_bytes();
     heap::take_peak_bytes();
-    require(invocation.plan());
-    require(invocation.launch_and_wait());
+    // Only one kind of processor uses buckets.
+    for (const uint32_t machine : {0U, OPENACLNN_TEST_OTHER_MACHINE}) {
+      openaclnnTestShrinkThresholds(machine);
+      require(run_bare(invocation));
+    }
     const int64_t peak = heap::take_peak_bytes() - live;
     EXPECT_GT(peak, 4 << 20) << "the updates were not sorted into buckets";
     EXPECT_LT(peak, 11 << 20) << "for 32 MiB of updates";
     EXPECT_LT(heap::live_bytes() - live, 256 << 10);
     EXPECT_EQ(self.view({kPages}, {kPerPage}).elements(),
-              bytes_of(std::vector<int32_t>(kPages, kRepeats)));
+              bytes_of(std::vector<int32_t>(kPages, 2 * kRepeats)));
   });
 }
 

@@ -202,7 +202,8 @@ TEST_F(CpuPaths, CopyToALittleFurtherIntoAPage) {
   for (const int64_t length : {2049, 4096, 10'001}) {
     for (const int64_t pages : {-4, -1, 0, 1, 4}) {
       for (const int64_t further : {1, 16, 63})
-        expect_copies(memory.slice(kStart, length), memory.slice(kStart + pages * kPage + further, length));
+        expect_copies(memory.slice(kStart, length),
+                      memory.slice(kStart + pages * kPage + further, length));
     }
   }
 }

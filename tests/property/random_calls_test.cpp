@@ -19,7 +19,7 @@
 namespace model {
 namespace {
 
-constexpr uint32_t kEveryThreshold = 15;
+constexpr uint32_t kEveryThreshold = 31;
 
 uint64_t number_from_environment(const char* name, uint64_t otherwise) {
   const char* text = std::getenv(name);

@@ -12,7 +12,7 @@ namespace {
 
 // Shorter rows are packed together before a transform, which would otherwise mostly run its
 // remainder code.
-constexpr int64_t kLongRow = 32;
+constexpr int64_t kLongRow = 48;
 
 // Streaming needs whole lines. Rows that have none but follow each other can be put together first;
 // up to four channels have kernels that do so by themselves.

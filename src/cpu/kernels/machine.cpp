@@ -35,7 +35,10 @@ int64_t amd_complex_cache() {
 
 Machine Machine::detect() {
   if (const int64_t bytes = amd_complex_cache(); bytes > 0) {
-    return {.last_cache_bytes = bytes, .near_last_cache = true, .slow_string_moves = true, .quick_page_walks = true};
+    return {.last_cache_bytes = bytes,
+            .near_last_cache = true,
+            .slow_string_moves = true,
+            .quick_page_walks = true};
   }
 #ifdef _SC_LEVEL3_CACHE_SIZE
   return {.last_cache_bytes = std::max<int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), 0)};

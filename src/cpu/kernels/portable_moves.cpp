@@ -27,7 +27,7 @@ void copy_rows(const Patch& patch) {
   }
   for (int64_t row = 0; row < rows.extent; ++row) {
     move_bytes(patch.dst + row * rows.dst_step, patch.src + row * rows.src_step,
-                static_cast<size_t>(bytes));
+               static_cast<size_t>(bytes));
   }
 }
 

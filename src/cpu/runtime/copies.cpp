@@ -141,7 +141,7 @@ aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch,
   TRY(check_immediate({{"dst", dst, span(dpitch), true}, {"src", src, span(spitch), false}}));
   for (size_t row = 0; row < height; ++row) {
     move_bytes(static_cast<std::byte*>(dst) + row * dpitch,
-                 static_cast<const std::byte*>(src) + row * spitch, width);
+               static_cast<const std::byte*>(src) + row * spitch, width);
   }
   return kOk;
 }

@@ -74,9 +74,9 @@ template <class T>
 void fill_rows_of(const Patch patch) {
   const int64_t count = patch.inner.extent;
   RowWalk(patch, count * patch.size, 0).run([&](std::byte* dst, const std::byte* src) HWY_ATTR {
-    const auto pattern = hn::Set(Tag<T>(), load<T>(src));
     write_row<T, 0>(dst, src, count, patch.stream,
-                    [&](const std::byte*) HWY_ATTR { return pattern; });
+                    [value = load<T>(src)](const std::byte*)
+                        HWY_ATTR { return hn::Set(Tag<T>(), value); });
   });
 }
 

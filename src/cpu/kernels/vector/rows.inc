@@ -88,25 +88,29 @@ class RowWriter {
   HWY_INLINE RowWriter(std::byte* dst, const std::byte* src, int64_t count, VectorAt vector_at)
       : dst_(dst), src_(src), count_(count), vector_at_(vector_at) {}
 
-  // Both ends are computed before anything is stored, so the source may be the row itself.
-  HWY_INLINE void store() const {
+  // Whether there is room in the row for prefetching.
+  static constexpr bool is_long(int64_t count) { return count > kAhead + 2 * kPerLine; }
+
+  // Vectors that overlap are computed before either is stored, so the source may be the row itself.
+  // Stores go upwards, as the processor's own prefetching expects.
+  HWY_INLINE void store(bool prefetching) const {
     const int64_t last = count_ - kLanes<T>;
-    const auto head = vector(0);
-    const auto tail = vector(last);
     const int64_t gap = gap_to(dst_, kVectorBytes) / kSize;
-    int64_t i = gap > 0 ? gap : kLanes<T>;
+    int64_t i = std::min(gap > 0 ? gap : kLanes<T>, last);
+    const auto head = vector(0);
+    const auto second = vector(i);
+    const auto tail = vector(last);
+    store_vector(head, dst_);
+    store_vector(second, dst_ + i * kSize);
+    i += kLanes<T>;
     // Nothing beyond the row is asked for, since that may be another thread's to write.
-    const int64_t prefetched = count_ - kAhead - kPerLine;
-    if (i < prefetched && !machine().near_last_cache) {
-      for (; i < prefetched; i += kPerLine) {
-        prefetch_source<1>(i + kAhead);
-        prefetch<1>(dst_, (i + kAhead) * kSize);
-        store_line(i);
-      }
+    for (; prefetching && i < count_ - kAhead - kPerLine; i += kPerLine) {
+      prefetch_source<1>(i + kAhead);
+      prefetch<1>(dst_, (i + kAhead) * kSize);
+      store_line(i);
     }
     for (; i < count_ - kPerLine; i += kPerLine) store_line(i);
     for (; i < last; i += kLanes<T>) store_vector(vector(i), dst_ + i * kSize);
-    store_vector(head, dst_);
     store_vector(tail, dst_ + last * kSize);
   }
 
@@ -161,14 +165,24 @@ class RowWriter {
   VectorAt vector_at_;
 };
 
+// Not inlined, which keeps the loops over short rows small.
+template <class T, int64_t kStep, class VectorAt>
+HWY_NOINLINE void write_long_row(std::byte* dst, const std::byte* src, int64_t count, bool stream,
+                                 VectorAt vector_at) {
+  const RowWriter<T, kStep, VectorAt> writer(dst, src, count, vector_at);
+  stream ? writer.stream() : writer.store(/*prefetching=*/!machine().near_last_cache);
+}
+
 // `count` is at least one vector's worth.
 template <class T, int64_t kStep, class VectorAt>
 HWY_INLINE void write_row(std::byte* dst, const std::byte* src, int64_t count, bool stream,
                           VectorAt vector_at) {
-  const RowWriter<T, kStep, VectorAt> writer(dst, src, count, vector_at);
+  using Writer = RowWriter<T, kStep, VectorAt>;
   const bool streams =
       stream && count * int64_t{sizeof(T)} >= kMinStreamedBytes && is_aligned<T>(dst);
-  streams ? writer.stream() : writer.store();
+  if (streams || Writer::is_long(count))
+    return write_long_row<T, kStep>(dst, src, count, streams, vector_at);
+  Writer(dst, src, count, vector_at).store(/*prefetching=*/false);
 }
 
 // Returns what `visit` does for a zero of the lane type with this size, or false if there is none.
