@@ -28,13 +28,13 @@ HWY_INLINE Floats widen(const std::byte* from) {
 
 // One vector of H, from two of floats.
 template <class H>
-HWY_INLINE hn::Vec<Tag<uint16_t>> narrow(Floats low, Floats high) {
-  const Tag<uint16_t> d;
+HWY_INLINE auto narrow(Floats low, Floats high) {
   if constexpr (std::same_as<H, Float16>) {
     const hn::Rebind<hwy::float16_t, Tag<float>> halves;
-    return hn::Combine(d, hn::BitCast(HalfTag(), hn::DemoteTo(halves, high)),
-                       hn::BitCast(HalfTag(), hn::DemoteTo(halves, low)));
+    return Halves{hn::BitCast(Halves::Part(), hn::DemoteTo(halves, low)),
+                  hn::BitCast(Halves::Part(), hn::DemoteTo(halves, high))};
   } else {
+    const Tag<uint16_t> d;
     return hn::ConcatOdd(d, hn::BitCast(d, round_to_bf16(high)),
                          hn::BitCast(d, round_to_bf16(low)));
   }

@@ -45,6 +45,21 @@ HWY_INLINE void stream_vector(V vector, std::byte* to) {
   hn::Stream(hn::BitCast(d, vector), d, reinterpret_cast<uint8_t*>(to));
 }
 
+// A vector that was computed in two parts. Storing both takes less than joining them.
+struct Halves {
+  using Part = hn::Half<Tag<uint8_t>>;
+  hn::Vec<Part> low, high;
+};
+
+HWY_INLINE void store_vector(Halves halves, std::byte* to) {
+  store_vector(halves.low, to);
+  store_vector(halves.high, to + kVectorBytes / 2);
+}
+
+HWY_INLINE void stream_vector(Halves halves, std::byte* to) {
+  stream_vector(hn::Combine(Tag<uint8_t>(), halves.high, halves.low), to);
+}
+
 void finish_streaming() { hwy::FlushStream(); }
 
 // Highway's interleaved accesses are typed, and an element made of narrower ones may be misaligned.

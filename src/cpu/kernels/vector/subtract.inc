@@ -26,8 +26,11 @@ HWY_INLINE auto subtract_vector(const std::byte* from, uint32_t scalar) {
   } else if constexpr (std::same_as<T, float>) {
     return hn::Sub(load_vector(floats, from), subtrahend);
   } else if constexpr (std::same_as<T, Float16>) {
-    return narrow<T>(hn::Sub(widen<T>(from), subtrahend),
-                     hn::Sub(widen<T>(from + kVectorBytes / 2), subtrahend));
+    // On AMD's Zen the conversions keep the adders busy, while the multipliers are free.
+    const auto less = [&](Floats value) HWY_ATTR {
+      return hn::MulAdd(value, hn::Set(floats, 1.0F), hn::Neg(subtrahend));
+    };
+    return narrow<T>(less(widen<T>(from)), less(widen<T>(from + kVectorBytes / 2)));
   } else {
     return subtract_bf16(load_vector(words, from), subtrahend);
   }
@@ -36,8 +39,8 @@ HWY_INLINE auto subtract_vector(const std::byte* from, uint32_t scalar) {
 template <class T, DType kDType>
 void subtract_row(const Row& row) {
   using Lane = hwy::UnsignedFromSize<sizeof(T)>;
-  // A NaN of a FLOAT may have any lower half.
-  const bool by_nan = kDType == ACL_BF16 && std::isnan(std::bit_cast<float>(row.scalar));
+  // The vectors of 16-bit floats would change such a NaN: its sign, or by rounding its lower half.
+  const bool by_nan = sizeof(T) == 2 && std::isnan(std::bit_cast<float>(row.scalar));
   if (row.count < kLanes<Lane> || by_nan) return portable::find_subtraction(kDType)(row);
   write_row<Lane, sizeof(T)>(row.dst, row.src, row.count, row.stream,
                              [scalar = row.scalar](const std::byte* from)
