@@ -44,10 +44,13 @@ void clear_elements(const View& view) {
     size = 1;
   }
   Pass pass(view.bytes());
-  // Rows with gaps take more of a cache than their bytes: parts of lines, and only some of its
-  // sets.
-  pass.distant = std::min((view.end_byte - view.lowest_byte) / 4, view.bytes()) >=
-                 thresholds().distant_traffic / 4;
+  // Rows with gaps take more of a cache than their bytes: parts of lines, what the processor
+  // prefetches past their ends, and only some of its sets.
+  const auto may_take = [&](int64_t room, int64_t most_times_over) {
+    return view.end_byte - view.lowest_byte >= room && view.bytes() >= room / most_times_over;
+  };
+  pass.distant = may_take(thresholds().distant_traffic, 4);
+  pass.stream = may_take(thresholds().streaming_traffic, 2);
   // Two threads must not write one address, even with the same value.
   view.may_coincide ? run_nest(nest, Transform::copy(size), pass, Share{})
                     : run_nest(nest, Transform::copy(size), pass);
