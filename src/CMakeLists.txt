@@ -12,6 +12,10 @@ target_compile_definitions(openaclnn_objects PRIVATE OPENACLNN_VERSION="${PROJEC
 target_compile_options(openaclnn_objects PRIVATE -fstack-clash-protection)
 # Results are exact whatever flags a parent project sets, and with no build type it is still fast.
 target_compile_options(openaclnn_objects PRIVATE -fno-fast-math -fexceptions -fno-plt $<$<CONFIG:>:-O2>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  # The x87 unit would change signalling NaNs that are only being moved.
+  target_compile_options(openaclnn_objects PRIVATE -mfpmath=sse)
+endif()
 # Outside the kernels, loops run over a few axes or operands. Vectorising them, or making them calls
 # of memcpy, only adds to the cost of a small call. Vectorised loops with strides are slower too.
 set(bookkeeping ${sources})

@@ -95,6 +95,18 @@ TEST_F(CpuValues, NansOfAnyPayloadStayNans) {
   }
 }
 
+// Adding the negated scalar, as vectors of FLOAT16 do, would flip it.
+TEST_F(CpuValues, SubtractingANanKeepsItsSign) {
+  for (const uint16_t nan : std::initializer_list<uint16_t>{0x7e00, 0xfe00}) {
+    const Tensor nans = tensor(std::vector<uint16_t>(67, nan)).as(ACL_FLOAT16);
+    on_every_instruction_set([&] {
+      const Tensor x = counting(ACL_FLOAT16, {67});
+      EXPECT_THAT(foreach_sub_scalar({x}, nans.slice(0, 1), {x}), Succeeds());
+      EXPECT_THAT(x, HoldsBytes(nans.bytes()));
+    });
+  }
+}
+
 TEST_F(CpuValues, StackCastsEveryHalfPattern) {
   for (const aclDataType dtype : {ACL_FLOAT16, ACL_BF16}) {
     const aclDataType other_half = dtype == ACL_BF16 ? ACL_FLOAT16 : ACL_BF16;

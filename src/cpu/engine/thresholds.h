@@ -8,7 +8,7 @@
 
 namespace openaclnn::cpu {
 
-// What a tile may hold at most: with its staging buffer, it still fits the first-level cache.
+// What a tile that is staged may hold at most: with its buffer, it fits the first-level cache.
 inline constexpr int64_t kMaxTileBytes = 16 << 10;
 
 // Traffic is the bytes that a whole call reads and writes.

@@ -1,5 +1,5 @@
-// Runs a loop nest in tiles that fit the first-level cache, which are also the units that threads
-// share out.
+// Runs a loop nest in tiles, which are sized for the first-level cache unless they are plain rows,
+// and are also the units that threads share out.
 #pragma once
 
 #include "cpu/engine/nest.h"
