@@ -34,7 +34,7 @@ class Contender:
 
 
 def alternating(first: Contender, second: Contender) -> Contender:
-    """One whose calls go to each in turn, so that none finds its data where the last one left it."""
+    """One that calls each in turn, so that no call finds its data where the last one left it."""
     # Built-ins alone, which add little to a short call.
     return replace(first, run=map(operator.call, cycle((first.run, second.run))).__next__)
 
