@@ -57,7 +57,7 @@ need_build_tools() {
   need_packages g++ cmake ninja-build pkg-config ccache libhwy-dev libgtest-dev libgmock-dev
   # The checks build the same sources many times, in many folders.
   export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_NOHASHDIR=1
-  export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root}
+  export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root} CCACHE_IGNOREOPTIONS=-Werror
 }
 
 need_clang() { need_packages clang-19 libclang-rt-19-dev llvm-19; }
