@@ -3,6 +3,7 @@
 #include <array>
 
 #include "acl/acl.h"
+#include "hooks/hooks.h"
 #include "model/generator.h"
 #include "model/mismatch.h"
 #include "model/trial.h"
@@ -21,7 +22,7 @@ constexpr const char* kSocs[] = {"Ascend910A",  "Ascend310P3",    "Ascend310B1",
 model::Conditions choose_conditions(Choices& choices) {
   return {.instruction_set = nullptr,
           .threads = choices.among({1U, 1U, 1U, 1U, 1U, 2U, 3U, 4U}),
-          .shrunk_thresholds = static_cast<uint32_t>(choices.below(32)),
+          .shrunk_thresholds = static_cast<uint32_t>(choices.below(OPENACLNN_TEST_ALL + 1)),
           .rounding = choices.among(model::kRoundingModes),
           .flushes_subnormals = choices.one_in(2)};
 }

@@ -9,6 +9,7 @@
 #define OPENACLNN_TEST_PUT 8U
 // The paths that this processor does not take, and another would.
 #define OPENACLNN_TEST_OTHER_MACHINE 16U
+#define OPENACLNN_TEST_ALL 31U
 
 extern "C" {
 

@@ -20,9 +20,7 @@
 namespace model {
 namespace {
 
-constexpr uint32_t kEveryThreshold =
-    OPENACLNN_TEST_THREADED | OPENACLNN_TEST_STREAMING | OPENACLNN_TEST_TILES | OPENACLNN_TEST_PUT;
-constexpr uint32_t kEveryHook = kEveryThreshold | OPENACLNN_TEST_OTHER_MACHINE;
+constexpr uint32_t kEveryThreshold = OPENACLNN_TEST_ALL & ~OPENACLNN_TEST_OTHER_MACHINE;
 
 uint64_t number_from_environment(const char* name, uint64_t otherwise) {
   const char* text = std::getenv(name);
@@ -36,9 +34,9 @@ std::vector<Conditions> choose_conditions(Choices& choices) {
   for (const char* instruction_set : supported_instruction_sets()) {
     all.push_back({instruction_set, choices.among({1U, 2U}), 0});
     all.push_back({instruction_set, choices.among({2U, 3U, 4U}),
-                   choices.among({kEveryThreshold, kEveryHook})});
+                   choices.among({kEveryThreshold, OPENACLNN_TEST_ALL})});
     Conditions mixture = {instruction_set, choices.among({1U, 1U, 3U}),
-                          static_cast<uint32_t>(choices.between(1, kEveryHook))};
+                          static_cast<uint32_t>(choices.between(1, OPENACLNN_TEST_ALL))};
     if (on_cpu) {
       mixture.rounding = choices.among(kRoundingModes);
       mixture.flushes_subnormals = choices.one_in(2);

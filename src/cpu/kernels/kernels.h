@@ -14,6 +14,8 @@
 namespace openaclnn::cpu {
 
 inline constexpr int64_t kCacheLine = 64;
+// The smallest that there is. Addresses this far apart also compete for places in a cache.
+inline constexpr int64_t kPage = 4096;
 
 // A row shorter than this has too few whole cache lines for streaming to pay.
 inline constexpr int64_t kMinStreamedBytes = 4 * kCacheLine;

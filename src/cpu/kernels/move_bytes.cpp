@@ -8,7 +8,6 @@
 namespace openaclnn::cpu {
 
 void move_long_bytes(std::byte* to, const std::byte* from, size_t bytes) {
-  constexpr uintptr_t kPage = 4096;
   const uintptr_t distance = reinterpret_cast<uintptr_t>(to) - reinterpret_cast<uintptr_t>(from);
   const uintptr_t within_page = distance % kPage;
   if (within_page == 0 || within_page >= kCacheLine || !machine().slow_string_moves) {

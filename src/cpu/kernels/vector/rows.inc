@@ -75,7 +75,6 @@ constexpr int64_t kParts = 4;
 // The bytes in each, or 0 for a short row. Parts start at different places in their pages, or the
 // processor would take the loads of one to depend on the stores of another.
 HWY_INLINE int64_t length_of_parts(int64_t bytes) {
-  constexpr int64_t kPage = 4096;
   constexpr int64_t kStagger = kPage / kParts;
   const int64_t pages = (bytes / kParts - kStagger) / kPage;
   return pages > 0 ? pages * kPage + kStagger : 0;
