@@ -5,6 +5,8 @@ from contextlib import ExitStack
 from fnmatch import fnmatch
 from pathlib import Path
 
+import numpy as np
+
 from . import report
 from .agreement import check_agreement
 from .calls import Action, Call, Workload
@@ -108,6 +110,7 @@ def main() -> None:
     if options.list:
         print(*(workload.name for workload in workloads), sep="\n")
         return
+    np.seterr(over="ignore")  # A FLOAT16 sum that is repeated for long enough becomes infinite.
     library = Library(options.library, options.driver)
     if options.instruction_set:
         library.instruction_set = options.instruction_set
