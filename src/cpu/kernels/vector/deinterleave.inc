@@ -5,6 +5,7 @@ template <class T, int64_t kCount>
 void deinterleave_as(const Patch patch) {
   constexpr int64_t kSize = sizeof(T);
   const Tag<T> d;
+  const bool prefetching = !machine().near_last_cache;
   for (int64_t next = 0; next < patch.inner.extent; next += kLanes<T>) {
     const int64_t i = std::min(next, patch.inner.extent - kLanes<T>);
     const std::byte* from = patch.src + i * kCount * kSize;
@@ -15,8 +16,10 @@ void deinterleave_as(const Patch patch) {
     if constexpr (kCount == 4) hn::LoadInterleaved4(d, typed, rows[0], rows[1], rows[2], rows[3]);
     for (int64_t k = 0; k < kCount; ++k) {
       std::byte* to = patch.dst + k * patch.outer.dst_step + i * kSize;
-      prefetch<1>(from, kPrefetchedBytes + k * kVectorBytes);
-      prefetch<1>(to, kPrefetchedBytes / 2);
+      if (prefetching) {
+        prefetch<1>(from, kPrefetchedBytes + k * kVectorBytes);
+        prefetch<1>(to, kPrefetchedBytes / 2);
+      }
       store_vector(rows[k], to);
     }
   }

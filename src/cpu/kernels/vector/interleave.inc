@@ -53,8 +53,8 @@ void interleave_as(const Weave& job) {
       }
     }
   }
-  for (; i + kPerLine <= length; i += kPerLine) {
-    for (size_t k = 0; k < kCount; ++k) {
+  for (const bool prefetching = !machine().near_last_cache; i + kPerLine <= length; i += kPerLine) {
+    for (size_t k = 0; prefetching && k < kCount; ++k) {
       prefetch<1>(sources[k], i * kSize + kPrefetchedBytes / 2);
       prefetch<1>(dst, i * kPitch + static_cast<int64_t>(k) * kCacheLine + kPrefetchedBytes);
     }

@@ -10,11 +10,12 @@ void weave_narrow_as(const Weave job) {
   const Tag<T> d;
   const int64_t count = std::ssize(job.sources);
   const int64_t lines = (kLanes<T> * job.pitch + kCacheLine - 1) / kCacheLine;
-  const bool dense = job.pitch == job.row_bytes();
+  const bool prefetching = !machine().near_last_cache;
+  const bool prefetches_dst = prefetching && job.pitch == job.row_bytes();
   for (int64_t next = 0; next < job.length; next += kLanes<T>) {
     const int64_t i = std::min(next, job.length - kLanes<T>);
     std::byte* const dst = job.dst + i * job.pitch;
-    for (int64_t line = 0; dense && line < lines; ++line)
+    for (int64_t line = 0; prefetches_dst && line < lines; ++line)
       prefetch<1>(dst, kPrefetchedBytes + line * kCacheLine);
     for (int64_t first = 0; first < count; first += kSide) {
       const int64_t k = std::max<int64_t>(std::min(first, count - kSide), 0);
@@ -23,7 +24,7 @@ void weave_narrow_as(const Weave job) {
       for (int64_t r = 0; r < kSide; ++r) {
         const std::byte* from =
             job.sources[static_cast<size_t>(std::min(k + r, count - 1))] + i * kSize;
-        prefetch<1>(from, 4 * kCacheLine);
+        if (prefetching) prefetch<1>(from, 4 * kCacheLine);
         rows[r] = load_vector(d, from);
       }
       transpose_squares(d, rows);

@@ -31,6 +31,7 @@ struct Transposition {
   int64_t count;
   int64_t length;
   Offsets next;
+  bool stream;
 };
 
 // Block b comes from sources[k + b * kSquare].
@@ -58,7 +59,10 @@ void transpose_with(D d, const Transposition<Sources> job) {
   // Where 64 bytes straddle two lines, the first is shared with those before them.
   constexpr int64_t kLastByte = kCacheLine - 1;
   const int64_t height = std::min(kSide, job.length);
-  const bool prefetches_dst = !kStream && job.next.dst != 0 && !machine().near_last_cache;
+  // With a near last cache, lines that are asked into the first level push out those in use, and
+  // the result is worth asking for only if it comes from memory.
+  const bool near = machine().near_last_cache;
+  const bool prefetches_dst = !kStream && job.next.dst != 0 && (job.stream || !near);
   for (int64_t first = 0; first < job.count; first += kWidth) {
     const int64_t k = std::min(first, job.count - kWidth);
     const int64_t next_column =
@@ -73,11 +77,12 @@ void transpose_with(D d, const Transposition<Sources> job) {
         const int64_t phase = next / kSide & 3;
         const Sources quarter =
             sources.from(phase * (kWidth / 4), job.next.src + kLastByte - 16 * phase);
-        for (int64_t q = 0; q < kWidth / 4; ++q) prefetch<1>(quarter[q], 0);
+        for (int64_t q = 0; q < kWidth / 4; ++q)
+          near ? prefetch<2>(quarter[q], 0) : prefetch<1>(quarter[q], 0);
       }
       for (int64_t row = 0; prefetches_dst && row < height; ++row) {
         prefetch<2>(dst, row * job.pitch + job.next.dst + kLastByte);
-        prefetch<1>(dst, row * job.pitch + next_column);
+        if (!near) prefetch<1>(dst, row * job.pitch + next_column);
       }
       hn::Vec<D> rows[kVectors][kSide];
       HWY_UNROLL(4)
@@ -106,13 +111,13 @@ void transpose_with(D d, const Transposition<Sources> job) {
 
 // There are sources for at least one square.
 template <class Sources>
-bool transpose(const Transposition<Sources>& job, int64_t size, bool stream) {
+bool transpose(const Transposition<Sources>& job, int64_t size) {
   return with_lane_type(size, [&]<class T>(T) HWY_ATTR {
     // Half a line may be evicted before its rest comes. But a line's worth of the squares of
     // narrow elements would not fit the registers.
     constexpr int64_t kPerLine = kCacheLine / kVectorBytes;
     constexpr int64_t kPerStep = sizeof(T) >= 4 ? kPerLine : 1;
-    if (stream && writes_whole_lines(job.dst, job.pitch, job.count * size)) {
+    if (job.stream && writes_whole_lines(job.dst, job.pitch, job.count * size)) {
       transpose_with<kPerLine, true>(Tag<T>(), job);
     } else if (job.count >= kPerStep * kLanes<T>) {
       transpose_with<kPerStep, false>(Tag<T>(), job);
@@ -131,8 +136,8 @@ bool transpose(const Weave& job) {
   const int64_t count = std::ssize(job.sources);
   return std::min(count, job.length) * job.size >= 16 &&
          transpose<ListedSources>(
-             {job.dst, job.pitch, {job.sources.data(), 0}, count, job.length, job.next}, job.size,
-             job.stream);
+             {job.dst, job.pitch, {job.sources.data(), 0}, count, job.length, job.next, job.stream},
+             job.size);
 }
 
 bool transpose(const Patch& patch) {
@@ -149,8 +154,9 @@ bool transpose(const Patch& patch) {
                                                             {patch.src, sources.src_step},
                                                             count,
                                                             patch.outer.extent,
-                                                            patch.next},
-                                                           patch.size, patch.stream)) {
+                                                            patch.next,
+                                                            patch.stream},
+                                                           patch.size)) {
     return false;
   }
   if (last_few > 0) portable::copy_strided(patch.after(&Patch::inner, count));
