@@ -15,8 +15,8 @@ inline constexpr int64_t kMaxTileBytes = 16 << 10;
 struct Thresholds {
   // Below this, handing work to another thread takes longer than doing it.
   int64_t parallel_traffic = 256 << 10;
-  // Below this, waking a sleeping thread takes longer than it saves.
-  int64_t waking_traffic = 1 << 20;
+  // Below this, waking a sleeping thread takes longer than it saves: about 100 µs of one core.
+  int64_t waking_traffic = machine().near_last_cache ? 6 << 20 : 1 << 20;
   // The least that one task moves: small enough to even out, large enough to hide its set-up.
   int64_t task_traffic = 256 << 10;
   // What the caller moves in the time that it takes a spinning worker to start and to report back.
@@ -35,8 +35,9 @@ struct Thresholds {
   int64_t tile_source_run = 256;
 
   // Accumulating loads each element, which the processor does ahead by itself within the
-  // second-level cache. A larger Put target is worth prefetching.
-  int64_t put_prefetched_sums = 2 << 20;
+  // second-level cache, and a little into a near last one. A larger Put target is worth
+  // prefetching.
+  int64_t put_prefetched_sums = machine().near_last_cache ? 4 << 20 : 2 << 20;
   // For plain stores, so is one beyond the first, unless even the last is near.
   int64_t put_prefetched_target = machine().near_last_cache ? put_prefetched_sums : 64 << 10;
   // One beyond the last cache is worth prefetching twice.

@@ -14,8 +14,12 @@ constexpr int64_t kMaxOwners = 8;
 
 using Stretch = IndexSurvey::Stretch;
 
-Distance distance_of(const Put& put) {
-  const int64_t bytes = put.target.end_byte - put.target.lowest_byte;
+Distance distance_of(const Put& put, const Stretch& stretch, Bounds reach) {
+  // Updates that fill a small part of the target, as sorted ones do, mostly find their lines
+  // loaded.
+  const int64_t reached = reach.count() * put.target.size;
+  const bool fills_reach = reached / kCacheLine <= stretch.end - stretch.begin;
+  const int64_t bytes = fills_reach ? reached : put.target.end_byte - put.target.lowest_byte;
   const Thresholds& limits = thresholds();
   if (put.spread == Spread::few_places ||
       bytes < (put.accumulate ? limits.put_prefetched_sums : limits.put_prefetched_target))
@@ -25,11 +29,10 @@ Distance distance_of(const Put& put) {
 }
 
 // Not inlined, so that the usual call does without its buffers.
-[[gnu::noinline]] bool apply_in_batches(const Put& put, const Stretch& stretch,
+[[gnu::noinline]] bool apply_in_batches(const Put& put, const Stretch& stretch, Distance distance,
                                         const Bounds* only) {
   // Narrow indices are picked twice as fast, if the values are no wider.
   const int64_t picked_size = put.span() <= INT32_MAX && put.values.size <= 4 ? 4 : 8;
-  const Distance distance = distance_of(put);
   UpdateReader reader(put, stretch.begin);
   alignas(kCacheLine) std::byte indices[kBatch * 8];
   alignas(kCacheLine) std::byte values[kBatch * 16];
@@ -50,14 +53,15 @@ Distance distance_of(const Put& put) {
 bool apply(const Put& put, const Stretch& stretch, Bounds owned) {
   const Bounds reach = put.distances_of(stretch.bounds);
   if (!owned.meets(reach)) return true;
+  const Distance distance = distance_of(put, stretch, reach);
   const bool all = owned.contains(reach);
   if (!all || !put.target.contiguous || !put.index.contiguous || !put.values.contiguous)
-    return apply_in_batches(put, stretch, all ? nullptr : &owned);
+    return apply_in_batches(put, stretch, distance, all ? nullptr : &owned);
   return put.scatter({{put.index.first() + stretch.begin * put.index.size, put.index.size},
                       put.values.first() + stretch.begin * put.values.size,
                       put.values.size,
                       stretch.end - stretch.begin},
-                     distance_of(put));
+                     distance);
 }
 
 bool apply_all(const Put& put, Bounds positions) {
