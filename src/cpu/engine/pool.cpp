@@ -25,8 +25,9 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::microseconds kSpinTime{50};
 
 // A thread that takes over a task pulls its data out of the other's cache, which makes that one
-// late the next time. So a thread that is at work is helped only if it is behind by more than this.
-constexpr std::chrono::microseconds kPatience{10};
+// late the next time. So a thread that is at work is helped only if it is behind by more than that
+// takes between cores with no cache in common.
+constexpr std::chrono::microseconds kPatience{50};
 
 // Spins until `done`, or returns false after about `time`. Calls `meanwhile` now and then.
 template <class Done>
@@ -129,18 +130,24 @@ class Pool {
       seat.first = backwards ? end - 1 : begin;
       seat.step = backwards ? -1 : 1;
     }
-    signal(seats, State::offered);
-    work(0);
+    // One that had to be woken is late for that reason, and has little in its cache.
+    const bool woken = signal(seats, State::offered);
+    work(0, /*patient=*/!woken);
     for (size_t i = 1; i < seats; ++i) withdraw_or_await(seats_[i].state);
   }
 
-  void signal(size_t seats, State state) {
+  // Tells whether any worker was asleep.
+  bool signal(size_t seats, State state) {
     for (size_t i = 1; i < seats; ++i) seats_[i].state.store(state, std::memory_order_release);
     // As a write, this comes either after a sleeper's own, or before that sleeper's last look.
-    if (sleepers_.fetch_add(0) == 0) return;
+    if (sleepers_.fetch_add(0) == 0) return false;
+    bool woken = false;
     for (size_t i = 1; i < seats; ++i) {
-      if (workers_[i].asleep.exchange(false)) sem_post(&workers_[i].alarm);
+      if (!workers_[i].asleep.exchange(false)) continue;
+      sem_post(&workers_[i].alarm);
+      woken = true;
     }
+    return woken;
   }
 
   // Only a worker that has started is waited for. One that is still waking finds no offer.
@@ -151,7 +158,7 @@ class Pool {
     }
   }
 
-  void work(size_t own) {
+  void work(size_t own, bool patient) {
     const InlineTask& task = seats_[own].task;
     const auto drain = [&](Seat& seat) {
       while (!seat.is_drained()) {
@@ -161,7 +168,6 @@ class Pool {
     };
     drain(seats_[own]);
     const size_t seats = seats_[own].seats_to_visit;
-    bool patient = true;
     for (size_t turn = 1; turn < seats; ++turn) {
       Seat& seat = seats_[(own + turn) % seats];
       if (patient && seat.taken.load(std::memory_order_relaxed) > 0)
@@ -195,7 +201,7 @@ class Pool {
       __builtin_prefetch(reinterpret_cast<const std::byte*>(&seat + 1) - 1);
       State seen = State::offered;
       if (seat.state.compare_exchange_strong(seen, State::working)) {
-        work(own);
+        work(own, /*patient=*/true);
         seat.state.store(State::idle, std::memory_order_release);
       } else if (seen == State::dismissed) {
         return;
