@@ -171,6 +171,24 @@ TEST_F(CpuPaths, PermutationsOfManyShortAxes) {
   }
 }
 
+// Several axes make up each run, of the source, of the destination or of both. The long ones are
+// cut into tiles, of which the last is too small for vectors.
+TEST_F(CpuPaths, AxesInReverseOrder) {
+  for (const Dims& shape : {Dims{131, 43, 3}, Dims{3, 43, 131}, Dims{4, 5, 3, 6, 2, 7},
+                            Dims{2, 9, 1025}, Dims{17, 33, 2}}) {
+    Dims strides(shape.size(), 1);
+    for (size_t i = 1; i < shape.size(); ++i) strides[i] = strides[i - 1] * shape[i - 1];
+    for (const aclDataType dtype : kOneTypeOfEachSize)
+      expect_copies(noise(dtype, shape).view(shape, strides), padded(dtype, shape, 1));
+    const auto numbers = [&](double first) {
+      return tensor(ACL_FLOAT16, small_numbers(count_of(shape), first)).view(shape, strides);
+    };
+    expect_on_every_path(foreach_sub_scalar_call({numbers(0)}, tensor(ACL_FLOAT16, {7}),
+                                                 {padded(ACL_FLOAT16, shape, 1)}),
+                         numbers(-7).elements());
+  }
+}
+
 TEST_F(CpuPaths, CopyOfAListOfUnevenTensors) {
   const Tensor source = noise(ACL_FLOAT, {3000});
   const Tensor target = noise(ACL_FLOAT, {3000});

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "cpu/engine/crossing.h"
 #include "cpu/engine/patch.h"
 #include "cpu/engine/table.h"
 #include "cpu/engine/tiling.h"
@@ -149,6 +150,7 @@ void run_tiles(Nest& nest, const Transform& transform, const Pass& pass, Share s
 
   const std::span loops = nest.loops();
   Extents tile = choose_tile(nest, transform, pass, share);
+  if (loops.size() > 2 && try_crossing(nest, tile, transform, pass, share)) return;
   const size_t partner = choose_partner(loops, tile);
   if (loops.size() > 2 && is_small_patch(loops, tile, partner, transform) &&
       try_by_table(nest, tile, transform, share))

@@ -77,6 +77,18 @@ struct Weave {
   int64_t row_bytes() const { return std::ssize(sources) * size; }
 };
 
+// A transposition with uneven steps on both sides: element i at src + sources[k] goes to
+// dst + rows[i] + k * size.
+struct Crossing {
+  std::byte* dst;
+  const std::byte* src;
+  std::span<const int64_t> sources;
+  std::span<const int64_t> rows;
+  int64_t size;
+  bool stream = false;  // It cannot, but this tells that the destination is in no cache.
+  Offsets next = {};
+};
+
 // Adjacent elements, computed one from one. `dst` may be `src` if their sizes agree.
 struct Row {
   std::byte* dst;
@@ -99,6 +111,7 @@ struct Kernels {
   PatchKernel transpose;  // From columns without gaps: outer.src_step is the element size.
   PatchKernel spread_rows;  // Writes rows with gaps, from any.
   void (*weave)(const Weave&);
+  void (*cross)(const Crossing&);
 
   RowKernel (*find_subtraction)(DType dtype);
   // Between two different types, of which a 16-bit float is paired only with FLOAT.

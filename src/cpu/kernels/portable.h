@@ -18,6 +18,7 @@ void fill_rows(const Patch& patch);
 // Only the elements from position `first` on.
 void weave_from(const Weave& job, int64_t first);
 inline void weave(const Weave& job) { weave_from(job, 0); }
+void cross(const Crossing& job);
 
 RowKernel find_subtraction(DType dtype);
 RowKernel find_cast(DType from, DType to);

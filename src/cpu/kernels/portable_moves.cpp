@@ -62,6 +62,16 @@ void weave_from(const Weave& job, int64_t first) {
   }
 }
 
+void cross(const Crossing& job) {
+  with_size(job.size, [job]<class T>(T) {
+    for (int64_t i = 0; const int64_t row : job.rows) {
+      for (int64_t k = 0; const int64_t source : job.sources)
+        store(load<T>(job.src + source, i), job.dst + row, k++);
+      ++i;
+    }
+  });
+}
+
 constinit const Kernels kKernels = {
     .name = "portable",
     .copy_rows = copy_rows,
@@ -70,6 +80,7 @@ constinit const Kernels kKernels = {
     .transpose = copy_strided,
     .spread_rows = copy_strided,
     .weave = weave,
+    .cross = cross,
     .find_subtraction = find_subtraction,
     .find_cast = find_cast,
     .find_bounds = find_bounds,

@@ -84,6 +84,10 @@ void weave(const Weave& job) {
   is_lane_size(job.size) ? portable::weave(job) : weave_pieces(job);
 }
 
+void cross(const Crossing& job) {
+  if (!transpose(job)) portable::cross(job);
+}
+
 void transpose_patch(const Patch& patch) {
   if (deinterleave(patch)) return;
   // With up to four channels, picking each out of whole vectors beats transposing.
@@ -110,6 +114,7 @@ constexpr Kernels table(const char* name) {
           .transpose = transpose_patch,
           .spread_rows = spread_rows,
           .weave = weave,
+          .cross = cross,
           .find_subtraction = find_subtraction,
           .find_cast = find_cast,
           .find_bounds = find_bounds,

@@ -98,6 +98,7 @@ COPY = [
     Workload("copy_swap_heads", lambda: _permuted((8, 512, 12, 64), (0, 2, 1, 3), F16)),
     Workload("copy_swap_pairs", lambda: _permuted((700, 700, 2), (1, 0, 2))),
     Workload("copy_rank6_shuffle", lambda: _permuted((10,) * 6, (4, 1, 5, 0, 3, 2))),
+    Workload("copy_axes_reversed_u8", lambda: _permuted((3, 1080, 1920), (2, 1, 0), U8)),
     *_channels(3, U8, "u8"),
     *_channels(3, F32, "f32"),
     *_channels(5, F32, "f32"),

@@ -1,32 +1,42 @@
 // Transposing many sources. A vector is gathered from 16 bytes of several sources; after its
 // squares are transposed it holds adjacent elements of one destination row.
 
-struct ListedSources {
-  HWY_INLINE const std::byte* operator[](int64_t k) const { return list[k] + offset; }
-  HWY_INLINE ListedSources from(int64_t k, int64_t bytes) const {
-    return {list + k, offset + bytes};
+// Three ways to give the starts of several rows. `from(k, bytes)` leaves out the first k rows, and
+// so many bytes of the others.
+
+template <class Byte>
+struct Spaced {
+  HWY_INLINE Byte* operator[](int64_t k) const { return first + k * step; }
+  HWY_INLINE Spaced from(int64_t k, int64_t bytes) const {
+    return {first + k * step + bytes, step};
   }
+
+  Byte* first;
+  int64_t step;
+};
+
+template <class Byte>
+struct Tabled {
+  HWY_INLINE Byte* operator[](int64_t k) const { return base + offsets[k]; }
+  HWY_INLINE Tabled from(int64_t k, int64_t bytes) const { return {base + bytes, offsets + k}; }
+
+  Byte* base;
+  const int64_t* offsets;
+};
+
+struct Listed {
+  HWY_INLINE const std::byte* operator[](int64_t k) const { return list[k] + offset; }
+  HWY_INLINE Listed from(int64_t k, int64_t bytes) const { return {list + k, offset + bytes}; }
 
   const std::byte* const* list;
   int64_t offset;
 };
 
-struct SpacedSources {
-  HWY_INLINE const std::byte* operator[](int64_t k) const { return first + k * step; }
-  HWY_INLINE SpacedSources from(int64_t k, int64_t bytes) const {
-    return {first + k * step + bytes, step};
-  }
-
-  const std::byte* first;
-  int64_t step;
-};
-
-// Element i of source k goes to dst + i * pitch + k * size. If `length` is less than a square's
-// side, that many elements can be read from each source all the same.
-template <class Sources>
+// Element i of source k becomes element k of row i. If `length` is less than a square's side, that
+// many elements can be read from each source all the same.
+template <class Rows, class Sources>
 struct Transposition {
-  std::byte* dst;
-  int64_t pitch;
+  Rows rows;
   Sources sources;
   int64_t count;
   int64_t length;
@@ -49,8 +59,8 @@ HWY_INLINE hn::Vec<D> load_blocks(D d, Sources sources, int64_t k) {
 
 // Takes kVectors vectors' worth of sources at a time. The last step in each direction moves back
 // to overlap the one before, so nothing is left over.
-template <int64_t kVectors, bool kStream, class D, class Sources>
-void transpose_with(D d, const Transposition<Sources> job) {
+template <int64_t kVectors, bool kStream, class D, class Rows, class Sources>
+void transpose_with(D d, const Transposition<Rows, Sources> job) {
   using T = hn::TFromD<D>;
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kSide = kSquare<T>;
@@ -70,7 +80,7 @@ void transpose_with(D d, const Transposition<Sources> job) {
     for (int64_t next = 0; next < job.length; next += kSide) {
       const int64_t i = std::min(next, job.length - height);
       const Sources sources = job.sources.from(k, i * kSize);
-      std::byte* const dst = job.dst + i * job.pitch + k * kSize;
+      const Rows dst = job.rows.from(i, k * kSize);
       // Processors follow too few streams to prefetch the next tile themselves. Four steps use
       // up a line of each source, so each step asks for a quarter of the lines.
       if (kWidth >= 4 && job.next.src != 0) {
@@ -81,8 +91,8 @@ void transpose_with(D d, const Transposition<Sources> job) {
           near ? prefetch<2>(quarter[q], 0) : prefetch<1>(quarter[q], 0);
       }
       for (int64_t row = 0; prefetches_dst && row < height; ++row) {
-        prefetch<2>(dst, row * job.pitch + job.next.dst + kLastByte);
-        if (!near) prefetch<1>(dst, row * job.pitch + next_column);
+        prefetch<2>(dst[row], job.next.dst + kLastByte);
+        if (!near) prefetch<1>(dst[row], next_column);
       }
       hn::Vec<D> rows[kVectors][kSide];
       HWY_UNROLL(4)
@@ -97,7 +107,7 @@ void transpose_with(D d, const Transposition<Sources> job) {
         if (row == height) break;
         HWY_UNROLL(4)
         for (int64_t v = 0; v < kVectors; ++v) {
-          std::byte* to = dst + row * job.pitch + v * kPerVector * kSize;
+          std::byte* to = dst[row] + v * kPerVector * kSize;
           if constexpr (kStream) {
             stream_vector(rows[v][row], to);
           } else {
@@ -110,16 +120,13 @@ void transpose_with(D d, const Transposition<Sources> job) {
 }
 
 // There are sources for at least one square.
-template <class Sources>
-bool transpose(const Transposition<Sources>& job, int64_t size) {
+template <class Job>
+bool transpose_cached(const Job& job, int64_t size) {
   return with_lane_type(size, [&]<class T>(T) HWY_ATTR {
     // Half a line may be evicted before its rest comes. But a line's worth of the squares of
     // narrow elements would not fit the registers.
-    constexpr int64_t kPerLine = kCacheLine / kVectorBytes;
-    constexpr int64_t kPerStep = sizeof(T) >= 4 ? kPerLine : 1;
-    if (job.stream && writes_whole_lines(job.dst, job.pitch, job.count * size)) {
-      transpose_with<kPerLine, true>(Tag<T>(), job);
-    } else if (job.count >= kPerStep * kLanes<T>) {
+    constexpr int64_t kPerStep = sizeof(T) >= 4 ? kCacheLine / kVectorBytes : 1;
+    if (job.count >= kPerStep * kLanes<T>) {
       transpose_with<kPerStep, false>(Tag<T>(), job);
     } else if (job.count >= kLanes<T>) {
       transpose_with<1, false>(Tag<T>(), job);
@@ -130,14 +137,39 @@ bool transpose(const Transposition<Sources>& job, int64_t size) {
   });
 }
 
-// These two return false, with nothing written, for a job that is too small.
+template <class Sources>
+bool transpose(const Transposition<Spaced<std::byte>, Sources>& job, int64_t size) {
+  if (!job.stream || !writes_whole_lines(job.rows.first, job.rows.step, job.count * size))
+    return transpose_cached(job, size);
+  return with_lane_type(size, [&]<class T>(T) HWY_ATTR {
+    transpose_with<kCacheLine / kVectorBytes, true>(Tag<T>(), job);
+    return true;
+  });
+}
+
+// These three return false, with nothing written, for a job that is too small.
 
 bool transpose(const Weave& job) {
   const int64_t count = std::ssize(job.sources);
-  return std::min(count, job.length) * job.size >= 16 &&
-         transpose<ListedSources>(
-             {job.dst, job.pitch, {job.sources.data(), 0}, count, job.length, job.next, job.stream},
-             job.size);
+  return std::min(count, job.length) * job.size >= 16 && transpose<Listed>({{job.dst, job.pitch},
+                                                                            {job.sources.data(), 0},
+                                                                            count,
+                                                                            job.length,
+                                                                            job.next,
+                                                                            job.stream},
+                                                                           job.size);
+}
+
+bool transpose(const Crossing& job) {
+  const Transposition<Tabled<std::byte>, Tabled<const std::byte>> tabled{
+      {job.dst, job.rows.data()},
+      {job.src, job.sources.data()},
+      std::ssize(job.sources),
+      std::ssize(job.rows),
+      job.next,
+      job.stream};
+  return std::min(tabled.count, tabled.length) * job.size >= 16 &&
+         transpose_cached(tabled, job.size);
 }
 
 bool transpose(const Patch& patch) {
@@ -149,16 +181,14 @@ bool transpose(const Patch& patch) {
     last_few = (excess + sources.src_step - 1) / sources.src_step;
   }
   const int64_t count = sources.extent - last_few;
-  if (count * patch.size < 16 || !transpose<SpacedSources>({patch.dst,
-                                                            patch.outer.dst_step,
-                                                            {patch.src, sources.src_step},
-                                                            count,
-                                                            patch.outer.extent,
-                                                            patch.next,
-                                                            patch.stream},
-                                                           patch.size)) {
-    return false;
-  }
+  const Transposition<Spaced<std::byte>, Spaced<const std::byte>> spaced{
+      {patch.dst, patch.outer.dst_step},
+      {patch.src, sources.src_step},
+      count,
+      patch.outer.extent,
+      patch.next,
+      patch.stream};
+  if (count * patch.size < 16 || !transpose(spaced, patch.size)) return false;
   if (last_few > 0) portable::copy_strided(patch.after(&Patch::inner, count));
   return true;
 }
