@@ -30,7 +30,8 @@ Bounds Put::distances_of(Bounds positions) const {
 Status run(const Plan& plan, const ScatterStep& step) {
   Put put{plan[step.target][0], plan[step.index][0], plan[step.values][0], step.accumulate};
   if (put.index.empty()) return kOk;
-  const DefaultFloatMode mode;
+  std::optional<DefaultFloatMode> mode;
+  if (put.accumulate) mode.emplace();
   if (try_through_copy(put)) return kOk;
 
   std::array<std::optional<Scratch>, 2> copies;

@@ -64,10 +64,6 @@ bool apply(const Put& put, const Stretch& stretch, Bounds owned) {
                      distance);
 }
 
-bool apply_all(const Put& put, Bounds positions) {
-  return apply(put, {0, put.index.count, positions}, put.distances_of(positions));
-}
-
 int64_t count_owners(const Put& put, Bounds touched) {
   const Thresholds& limits = thresholds();
   const bool picks_quickly = put.values.size <= current_kernels().widest_selected;
@@ -89,7 +85,8 @@ bool try_through_copy(const Put& put) {
     return false;
   Scratch scratch(target.count, target.size);
   const Put on_copy{scratch.hold(target), put.index, put.values, put.accumulate};
-  if (!apply_all(on_copy, {0, target.count - 1})) return false;
+  const Bounds everywhere{0, target.count - 1};
+  if (!apply(on_copy, {0, put.index.count, everywhere}, everywhere)) return false;
   copy(on_copy.target, target);
   return true;
 }
@@ -97,14 +94,15 @@ bool try_through_copy(const Put& put) {
 void put_by_owners(const Put& put, const IndexSurvey& survey) {
   const Bounds touched = put.distances_of(survey.bounds());
   const int64_t owners = count_owners(put, touched);
-  const auto own = [&put, &survey, touched, owners](int64_t owner) {
-    const Share share{owner, owner + 1, owners};
+  const auto own = [&put, &survey, touched](Share share) {
     const Bounds owned{touched.lowest + share.first_of(touched.count()),
                        touched.lowest + share.end_of(touched.count()) - 1};
     for (const Stretch& stretch : survey.stretches()) apply(put, stretch, owned);
   };
-  run_job({owners, own, put.index.count >= thresholds().put_waking_updates}, owners,
-          [&] { apply_all(put, survey.bounds()); });
+  if (owners == 1) return own(Share{});
+  run_job({owners, [own, owners](int64_t owner) { own({owner, owner + 1, owners}); },
+           put.index.count >= thresholds().put_waking_updates},
+          owners, [&] { own(Share{}); });
 }
 
 }  // namespace openaclnn::cpu
