@@ -31,6 +31,17 @@ struct Footprint {
   std::array<Axis, kMaxRank> axis_array;
 };
 
+// Runs with gaps take more of a cache than their bytes: parts of lines, what the processor
+// prefetches past their ends, and only some of its sets.
+int64_t room_in_cache(const Nest& nest, int64_t size) {
+  const Loop row = nest.loop_array[0];
+  const bool dense = row.dst_step == size;
+  const int64_t run = dense ? row.extent * size : size;
+  const int64_t pitch = !dense ? row.dst_step : nest.depth > 1 ? nest.loop_array[1].dst_step : run;
+  const int64_t gap = std::clamp<int64_t>(pitch - run, 0, std::min(run, kPrefetchedBytes));
+  return nest.elements() * size / run * (run + gap);
+}
+
 void clear_elements(const View& view) {
   Nest nest(view.first(), kZeros.data());
   for (const MergedAxes merged(view); const Axis& axis : merged.get())
@@ -43,14 +54,7 @@ void clear_elements(const View& view) {
     row = {length, 1, length <= std::ssize(kZeros) ? 1 : 0};
     size = 1;
   }
-  Pass pass(view.bytes());
-  // Rows with gaps take more of a cache than their bytes: parts of lines, what the processor
-  // prefetches past their ends, and only some of its sets.
-  const auto may_take = [&](int64_t room, int64_t most_times_over) {
-    return view.end_byte - view.lowest_byte >= room && view.bytes() >= room / most_times_over;
-  };
-  pass.distant = may_take(thresholds().distant_traffic, 4);
-  pass.stream = may_take(thresholds().streaming_traffic, 2);
+  const Pass pass(room_in_cache(nest, size));
   // Two threads must not write one address, even with the same value.
   view.may_coincide ? run_nest(nest, Transform::copy(size), pass, Share{})
                     : run_nest(nest, Transform::copy(size), pass);
