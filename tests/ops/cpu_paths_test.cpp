@@ -128,6 +128,14 @@ TEST_F(CpuPaths, CopyOfSomeChannelsOfEachPixel) {
   }
 }
 
+TEST_F(CpuPaths, CopyOfPlanesIntoSomeChannelsOfEachPixel) {
+  constexpr int64_t kPixels = 211;
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    expect_copies(noise(dtype, {3, kPixels}).view({kPixels, 3}, {1, kPixels}),
+                  noise(dtype, {4 * kPixels - 1}).view({kPixels, 3}, {4, 1}));
+  }
+}
+
 TEST_F(CpuPaths, CopyOfRowsOfEveryShortLength) {
   for (int64_t length = 1; length <= 130; ++length) {
     expect_copies(noise(ACL_UINT8, {5, 131}).view({5, length}, {131, 1}),
@@ -269,6 +277,19 @@ TEST_F(CpuPaths, SubScalarOfRunsAndStridedViews) {
     expect_subtracts(x.view({300}, {3}), noise(dtype, {600}).view({300}, {2}));
     expect_subtracts(x.view({33, 31}, {1, 33}), padded(dtype, {33, 31}, 1));
     expect_subtracts(x.slice(1, 1029), x.slice(1, 1029));
+  }
+}
+
+// Long rows are not packed, so their tiles may be larger than the buffers. Short ones are.
+TEST_F(CpuPaths, SubScalarOfManyRows) {
+  for (const Dims& shape : {Dims{300, 47}, Dims{300, 48}, Dims{3, 8200}}) {
+    const auto rows = [&](double first) {
+      return tensor(ACL_FLOAT16, small_numbers(shape[0] * (shape[1] + 1), first))
+          .view(shape, {shape[1] + 1, 1});
+    };
+    expect_on_every_path(foreach_sub_scalar_call({rows(0)}, tensor(ACL_FLOAT16, {7}),
+                                                 {padded(ACL_FLOAT16, shape, 1)}),
+                         rows(-7).elements());
   }
 }
 

@@ -180,6 +180,11 @@ void copy_patch(const Kernels& kernels, const Patch& patch) {
   kernels.gather_rows(patch);
 }
 
+bool needs_no_packing(const Loop& row, const Transform& transform) {
+  return row.extent >= kLongRow && row.dst_step == transform.dst_size() &&
+         row.src_step == transform.src_size();
+}
+
 void transform_patch(const Kernels& kernels, const Transform& transform, const Patch& patch) {
   if (transform.is_copy()) return copy_patch(kernels, patch);
   if (patch.inner.dst_step != patch.size && transform.try_apply_strided(patch)) return;

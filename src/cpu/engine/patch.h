@@ -16,7 +16,11 @@ inline Patch row_patch(std::byte* dst, const std::byte* src, Loop row, int64_t s
 void copy_patch(const Kernels& kernels, const Patch& patch);
 void weave(const Kernels& kernels, const Weave& job);
 
-// `patch.size` is the destination's. Neither side holds more than kMaxTileBytes.
+// Whether such rows are transformed where they are, with no buffer.
+bool needs_no_packing(const Loop& row, const Transform& transform);
+
+// `patch.size` is the destination's. If it needs packing, neither side holds more than
+// kMaxTileBytes.
 void transform_patch(const Kernels& kernels, const Transform& transform, const Patch& patch);
 
 }  // namespace openaclnn::cpu

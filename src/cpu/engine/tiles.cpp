@@ -36,9 +36,10 @@ Extents choose_tile(const Nest& nest, const Transform& transform, const Pass& pa
   const std::span loops = nest.loops();
   const int64_t widest = std::max(transform.dst_size(), transform.src_size());
   int64_t tile_bytes = pass.tile_bytes;
-  // Tiles are for buffers, for prefetching and for threads. A copy of rows that are near needs only
+  // Tiles are for buffers, for prefetching and for threads. Plain rows that are near need only
   // the last, and just enough of them to share out evenly.
-  if (transform.is_copy() && !pass.distant && has_plain_rows(nest, transform)) {
+  if (!pass.distant && has_plain_rows(nest, transform) &&
+      (transform.is_copy() || needs_no_packing(loops[0], transform))) {
     constexpr int64_t kEnoughTiles = 32;
     if (share.is_whole()) return whole_extents(loops);
     tile_bytes = std::clamp(nest.elements() / kEnoughTiles * widest, tile_bytes, 4 * tile_bytes);

@@ -103,7 +103,11 @@ void transpose_patch(const Patch& patch) {
                     patch.outer.extent, patch.size,           patch.stream};
     if (interleave(job) || weave_narrow(job)) return;
   }
-  if (!transpose(patch)) portable::copy_strided(patch);
+  if (transpose(patch)) return;
+  // Planes into some of the channels of pixels: each is a row with small gaps.
+  Patch by_planes = patch;
+  std::swap(by_planes.inner, by_planes.outer);
+  by_planes.inner.dst_step < 16 ? spread_rows(by_planes) : portable::copy_strided(patch);
 }
 
 constexpr Kernels table(const char* name) {
