@@ -1,14 +1,12 @@
 // Allocation whose size a caller controls, and objects that outlive exit().
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <new>
 #include <span>
-#include <utility>
 
 namespace openaclnn {
 
@@ -31,25 +29,14 @@ class InlineArray {
   explicit InlineArray(uint64_t size)
       : span_(size > kInline ? allocate_array<T>(size).release() : inline_.data(), size) {}
   InlineArray(const InlineArray&) = delete;
-  ~InlineArray() { release(); }
-
-  InlineArray& operator=(InlineArray&& other) noexcept {
-    release();
-    span_ = std::exchange(other.span_, {});
-    if (span_.size() > kInline) return *this;
-    std::copy(span_.begin(), span_.end(), inline_.begin());
-    span_ = {inline_.data(), span_.size()};
-    return *this;
+  ~InlineArray() {
+    if (span_.size() > kInline) delete[] span_.data();
   }
 
   std::span<T> span() { return span_; }
   std::span<const T> span() const { return span_; }
 
  private:
-  void release() {
-    if (span_.size() > kInline) delete[] span_.data();
-  }
-
   std::array<T, kInline> inline_;
   std::span<T> span_;
 };

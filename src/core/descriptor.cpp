@@ -12,17 +12,6 @@ bool is_known(aclFormat format) {
          (format >= ACL_FORMAT_FRACTAL_NZ_C0_16 && format <= ACL_FORMAT_FRACTAL_NZ_C0_8);
 }
 
-Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
-  view_ = other.view_;
-  sound_ = other.sound_;
-  traits_ = other.traits_;
-  format_ = other.format_;
-  axes_ = std::move(other.axes_);
-  storage_ = std::move(other.storage_);
-  view_.axis_array = axes_.span().data();
-  return *this;
-}
-
 Status Descriptor::explain(Label label) const {
   View view = view_;
   Reach reach;

@@ -3,9 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 
-#include "core/allocation.h"
+#include "core/handles.h"
 #include "core/measure.h"
 #include "core/status.h"
 #include "core/traits.h"
@@ -32,8 +33,12 @@ inline bool is_plain(aclFormat format) {
 
 bool is_known(aclFormat format);
 
-class Descriptor {
+// Its axes and storage dims follow it in one allocation. Reading a long list takes as long as
+// fetching its descriptors from memory, so they hold no spare room.
+class Descriptor final {
  public:
+  static constexpr HandleKind kKind = HandleKind::tensor;
+
   struct Fields {
     std::span<const int64_t> extents;  // At most kMaxRank, like `storage`.
     const int64_t* strides;  // One for each extent, or nullptr for row-major.
@@ -44,12 +49,20 @@ class Descriptor {
     void* data;
   };
 
-  explicit Descriptor(const Fields& fields);
-  Descriptor& operator=(Descriptor&& other) noexcept;
+  static std::unique_ptr<Descriptor> make(const Fields& fields) {
+    void* memory = operator new(sizeof(Descriptor) + fields.extents.size() * sizeof(Axis) +
+                                fields.storage.size_bytes());
+    return std::unique_ptr<Descriptor>(::new (memory) Descriptor(fields));
+  }
+  Descriptor(const Descriptor&) = delete;
+  // The global one might be told the size of the class alone.
+  static void operator delete(void* memory) { ::operator delete(memory); }
 
   const View& view() const { return view_; }
   aclFormat format() const { return format_; }
-  std::span<const int64_t> storage() const { return storage_.span(); }
+  std::span<const int64_t> storage() const {
+    return {reinterpret_cast<const int64_t*>(view_.axis_array + view_.rank), storage_rank_};
+  }
   Traits traits() const { return traits_; }
   void set_data(void* data) {
     view_.data = static_cast<std::byte*>(data);
@@ -60,18 +73,17 @@ class Descriptor {
   Status check(Label label) const { return sound_ ? kOk : explain(label); }
 
  private:
-  static constexpr size_t kInlineRank = 4;
+  static void* operator new(size_t bytes) { return ::operator new(bytes); }
+  explicit Descriptor(const Fields& fields);
 
   [[gnu::cold]] Status explain(Label label) const;
   bool within_storage(Reach reach) const;
 
-  // What phase one reads comes first, to share cache lines.
   View view_;
   Traits traits_;
   bool sound_;
+  uint8_t storage_rank_;
   aclFormat format_;
-  InlineArray<Axis, kInlineRank> axes_;
-  InlineArray<int64_t, kInlineRank> storage_;
 };
 
 // Positions are below INT64_MAX, so a larger product may stop there.
@@ -92,15 +104,15 @@ inline bool Descriptor::within_storage(Reach reach) const {
 }
 
 inline Descriptor::Descriptor(const Fields& fields)
-    : format_(fields.format), axes_(fields.extents.size()), storage_(fields.storage.size()) {
-  const std::span axes = axes_.span();
+    : storage_rank_(static_cast<uint8_t>(fields.storage.size())), format_(fields.format) {
+  const std::span axes(reinterpret_cast<Axis*>(this + 1), fields.extents.size());
   uint64_t row_major = 1;  // It can wrap only in a view that is empty or refused.
   for (size_t i = axes.size(); i-- > 0;) {
     axes[i] = {fields.extents[i],
                fields.strides != nullptr ? fields.strides[i] : static_cast<int64_t>(row_major)};
     row_major *= static_cast<uint64_t>(fields.extents[i]);
   }
-  int64_t* dim = storage_.span().data();
+  auto* dim = reinterpret_cast<int64_t*>(axes.data() + axes.size());
   for (const int64_t given : fields.storage) *dim++ = given;
 
   view_.axis_array = axes.data();

@@ -97,15 +97,20 @@ inline void* insert(void* object, uintptr_t tag) {
   return reinterpret_cast<void*>(handle);
 }
 
-// The object, or nullptr if the slot no longer holds the handle.
-inline void* remove(Slot& slot, const void* handle) {
+// The object, or nullptr if the slot no longer holds the handle. `successor` takes its place;
+// without one, the slot is freed.
+inline void* remove(Slot& slot, const void* handle, void* successor = nullptr) {
   FreeList& list = *slot.home;
   const std::lock_guard lock(list);
   if (slot.handle.load(std::memory_order_relaxed) != reinterpret_cast<uintptr_t>(handle))
     return nullptr;
   void* object = object_in(slot);
-  slot.handle.store(0, std::memory_order_relaxed);
-  list.push(slot);
+  if (successor != nullptr) {
+    slot.content.store(~reinterpret_cast<uintptr_t>(successor), std::memory_order_relaxed);
+  } else {
+    slot.handle.store(0, std::memory_order_relaxed);
+    list.push(slot);
+  }
   return object;
 }
 
@@ -134,6 +139,16 @@ template <class T>
 std::unique_ptr<T> take_handle(const void* handle) {
   handle_table::Slot* slot = handle_table::find(handle, T::kKind);
   return std::unique_ptr<T>(slot != nullptr ? static_cast<T*>(remove(*slot, handle)) : nullptr);
+}
+
+// Gives a handle a new object, and destroys the old one. False if the handle is not alive.
+template <class T>
+bool replace_object(const void* handle, std::unique_ptr<T> object) {
+  handle_table::Slot* slot = handle_table::find(handle, T::kKind);
+  const std::unique_ptr<T> old(
+      slot != nullptr ? static_cast<T*>(remove(*slot, handle, object.get())) : nullptr);
+  if (old) static_cast<void>(object.release());
+  return old != nullptr;
 }
 
 // The end of the message for a handle that is not alive.

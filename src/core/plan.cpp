@@ -1,5 +1,7 @@
 #include "core/plan.h"
 
+#include "core/allocation.h"
+
 namespace openaclnn {
 
 Plan::Plan(const Plan& other) : Plan(other.op(), other.views().size()) {
@@ -10,10 +12,24 @@ Plan::Plan(const Plan& other) : Plan(other.op(), other.views().size()) {
   for (const View& view : other.views()) copy_view(view, views()[views_added_++], room_);
 }
 
-Plan::Room Plan::reserve_axes(const View& view) {
-  // Enough for any one view, and for the rest of a list of vectors.
-  const auto count = kMaxRank + static_cast<size_t>(views().data() + views().size() - &view);
-  Axis* axes = further_axes_.emplace_front(allocate_array<Axis>(count)).get();
+// One block holds them and their likely axes. When several blocks of this size are freed, glibc
+// gives the pages back, and each call would fault them in again.
+std::span<View> Plan::reserve_views(size_t count) {
+  constexpr size_t kAxesPerView = 2;
+  std::byte* block = further_memory_
+                         .emplace_front(allocate_array<std::byte>(
+                             count * (sizeof(View) + kAxesPerView * sizeof(Axis))))
+                         .get();
+  auto* axes = reinterpret_cast<Axis*>(block + count * sizeof(View));
+  room_ = {axes, axes + kAxesPerView * count};
+  return {reinterpret_cast<View*>(block), count};
+}
+
+Plan::Room Plan::reserve_axes(const View& view, size_t rank) {
+  // Enough for any one view, and for the rest if they have this rank.
+  const auto count = kMaxRank + rank * static_cast<size_t>(views().data() + views().size() - &view);
+  auto* axes = reinterpret_cast<Axis*>(
+      further_memory_.emplace_front(allocate_array<std::byte>(count * sizeof(Axis))).get());
   return {axes, axes + count};
 }
 

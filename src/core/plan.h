@@ -97,7 +97,10 @@ struct Preparation {
 class Plan {
  public:
   // Has room for exactly this many views, which are then added in order.
-  Plan(const Operator& op, size_t views) : op_(&op), views_(views) {}
+  Plan(const Operator& op, size_t views) : op_(&op) {
+    views_ =
+        views <= first_views_.size() ? std::span(first_views_.data(), views) : reserve_views(views);
+  }
   Plan(const Plan& other);
   Plan& operator=(const Plan&) = delete;
   ~Plan() = default;
@@ -110,8 +113,8 @@ class Plan {
 
   const Operator& op() const { return *op_; }
   std::span<const Parameter> parameters() const { return {parameters_.data(), next_parameter_}; }
-  std::span<const View> views() const { return views_.span(); }
-  std::span<View> views() { return views_.span(); }
+  std::span<const View> views() const { return views_; }
+  std::span<View> views() { return views_; }
 
   Operands operator[](size_t id) const {
     const Parameter& parameter = parameters_[id];
@@ -144,21 +147,23 @@ class Plan {
   // The copy has axes of its own, from the front of `room`.
   void copy_view(const View& original, View& copy, Room& room) {
     const std::span axes = original.axes();
-    if (room.end - room.next < original.rank) room = reserve_axes(copy);
+    if (room.end - room.next < original.rank) room = reserve_axes(copy, original.rank);
     copy = original;
     copy.axis_array = room.next;
     for (const Axis& axis : axes) *room.next++ = axis;
   }
 
-  [[gnu::cold]] Room reserve_axes(const View& view);
+  [[gnu::cold]] std::span<View> reserve_views(size_t count);
+  [[gnu::cold]] Room reserve_axes(const View& view, size_t rank);
 
   const Operator* op_;
   std::array<Parameter, kMaxParameters> parameters_;
   Parameter* next_parameter_ = parameters_.data();
+  std::span<View> views_;
   // A plan of a few operands takes no further allocation.
-  InlineArray<View, 4> views_;
+  std::array<View, 4> first_views_;
   std::array<Axis, 16> first_axes_;
-  std::forward_list<std::unique_ptr<Axis[]>> further_axes_;
+  std::forward_list<std::unique_ptr<std::byte[]>> further_memory_;
   size_t views_added_ = 0;
   Room room_{first_axes_.data(), first_axes_.data() + first_axes_.size()};
   bool may_be_misplaced_ = false;

@@ -1,9 +1,12 @@
 #include "cpu/backend.h"
 
+#include <algorithm>
 #include <memory>
 
 #include "backend/addresses.h"
 #include "core/settings.h"
+#include "cpu/engine/thresholds.h"
+#include "cpu/kernels/element.h"
 #include "cpu/runtime/blocks.h"
 #include "cpu/runtime/contexts.h"
 #include "cpu/runtime/descriptors.h"
@@ -60,6 +63,27 @@ Status check_blocks(const Plan& plan, bool strict) {
   return kOk;
 }
 
+constexpr auto kFindTensor = [](const aclTensor* handle, Label label,
+                                const Descriptor*& descriptor) {
+  descriptor = find_handle<Tensor>(handle);
+  return descriptor != nullptr ? kOk : dead_descriptor(label, "tensor");
+};
+
+[[gnu::noinline]] Status read_long_list(const Declaration& declaration,
+                                        std::span<const aclTensor* const> handles, Plan& plan) {
+  constexpr size_t kAhead = 32;
+  return plan.add_parameter(
+      declaration, handles,
+      [handles](const aclTensor* handle, Label label, const Descriptor*& descriptor) {
+        const size_t ahead =
+            std::min(static_cast<size_t>(label.position) + kAhead, handles.size() - 1);
+        const auto* later = reinterpret_cast<const std::byte*>(find_handle<Tensor>(handles[ahead]));
+        for (const size_t at : {size_t{0}, sizeof(View), sizeof(Tensor) + sizeof(Axis)})
+          prefetch<2>(later, at);
+        return kFindTensor(handle, label, descriptor);
+      });
+}
+
 class CpuBackend final : public Backend {
  public:
   constexpr CpuBackend() noexcept : Backend(kApi) {}
@@ -80,12 +104,9 @@ class CpuBackend final : public Backend {
 
   Status read_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
                       Plan& plan) const override {
-    return plan.add_parameter(
-        declaration, handles,
-        [](const aclTensor* handle, Label label, const Descriptor*& descriptor) {
-          descriptor = find_handle<Tensor>(handle);
-          return descriptor != nullptr ? kOk : dead_descriptor(label, "tensor");
-        });
+    return std::ssize(handles) < thresholds().long_list
+               ? plan.add_parameter(declaration, handles, kFindTensor)
+               : read_long_list(declaration, handles, plan);
   }
 
   Status launch(const Plan& plan, const Launch& launch, Route& route) const override {

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "core/allocation.h"
 #include "core/descriptor.h"
 
 namespace openaclnn::npu {
@@ -87,7 +88,7 @@ Status read_tensor(const Vendor& vendor, const aclTensor* tensor, Label label,
   if (strides.span().size() < rank) {
     return invalid("{} has {} strides, but needs {}", label, strides.span().size(), rank);
   }
-  descriptor = std::make_unique<Descriptor>(fields);
+  descriptor = Descriptor::make(fields);
   return kOk;
 }
 

@@ -20,7 +20,10 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
     limits.task_traffic = 64;
     limits.whole_list_traffic_per_pair = 8;
   }
-  if ((mask & OPENACLNN_TEST_STREAMING) != 0) limits.streaming_traffic = limits.distant_traffic = 1;
+  if ((mask & OPENACLNN_TEST_STREAMING) != 0) {
+    limits.streaming_traffic = limits.distant_traffic = 1;
+    limits.long_list = 2;
+  }
   if ((mask & OPENACLNN_TEST_TILES) != 0) {
     limits.tile_bytes = 512;
     limits.tile_source_run = 32;

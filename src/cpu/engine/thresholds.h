@@ -24,6 +24,8 @@ struct Thresholds {
   // A list is checked for overlap between pairs, and then split as a whole, only if its tensors
   // average this much. The check is a sort, which costs more than smaller ones gain.
   int64_t whole_list_traffic_per_pair = 4 << 10;
+  // So many descriptors do not fit the second-level cache, and are worth prefetching.
+  int64_t long_list = 4096;
   // From here on the result would push itself out of the last cache before anyone read it, so
   // stores bypass the caches and save reading each line first.
   int64_t streaming_traffic = streaming_traffic_on(machine());

@@ -66,7 +66,7 @@ std::span<const Axis> axes_of(const Tensor& tensor) { return tensor.view().axes(
   const Descriptor::Fields fields{
       {viewDims, viewDimsNum},       stride,    offset, dataType, format,
       {storageDims, storageDimsNum}, tensorData};
-  return static_cast<aclTensor*>(make_handle(std::make_unique<Tensor>(fields)));
+  return static_cast<aclTensor*>(make_handle(Tensor::make(fields)));
 }
 
 aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t viewDimsNum,
@@ -94,8 +94,7 @@ aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t v
   }
   // `stride` has viewDimsNum entries, which are of no use for a kept shape of another rank.
   if (viewDimsNum == fields.extents.size()) fields.strides = stride;
-  *found = Tensor(fields);
-  return kOk;
+  return replace_object(tensor, Tensor::make(fields)) ? kOk : dead_descriptor({"tensor"}, "tensor");
 }
 
 aclnnStatus aclDestroyTensor(const aclTensor* tensor) {

@@ -7,10 +7,7 @@
 
 namespace openaclnn::cpu {
 
-struct Tensor : Descriptor {
-  static constexpr HandleKind kKind = HandleKind::tensor;
-  using Descriptor::Descriptor;
-};
+using Tensor = Descriptor;
 
 struct List {
   static constexpr HandleKind kKind = HandleKind::list;
