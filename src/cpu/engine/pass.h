@@ -1,6 +1,7 @@
 // One pass over memory: how it stores, and how it is divided among threads.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 
@@ -56,6 +57,14 @@ class Pass {
   // Whether this much traffic would be spread over threads.
   bool is_parallel(int64_t traffic) const { return traffic >= parallel_traffic_ && threads() > 1; }
   static int64_t threads();
+
+  // For `bytes` that are written in order, and need neither buffers nor prefetching. Starting a
+  // tile takes a fifth as long as moving one of the usual size, so these are larger, as long as
+  // there are enough to share out evenly.
+  int64_t large_tile_bytes(int64_t bytes) const {
+    constexpr int64_t kEnoughTiles = 32;
+    return std::clamp(bytes / kEnoughTiles, tile_bytes, 8 * tile_bytes);
+  }
 
   // Calls `work` with shares that make up the whole, on several threads if the traffic warrants.
   // Each thread gets a copy of it.

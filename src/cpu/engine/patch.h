@@ -11,8 +11,8 @@ inline Patch row_patch(std::byte* dst, const std::byte* src, Loop row, int64_t s
   return {dst, src, row, {1, 0, 0}, size, stream};
 }
 
-// A patch holds at most kMaxTileBytes, unless it is one row or its rows have no gaps on either
-// side. So does a weave.
+// A patch may pass through a buffer, and then holds at most kMaxTileBytes, if it is a streamed
+// transposition or its source has gaps along both loops. So may a weave that is streamed.
 void copy_patch(const Kernels& kernels, const Patch& patch);
 void weave(const Kernels& kernels, const Weave& job);
 

@@ -32,18 +32,24 @@ bool has_plain_rows(const Nest& nest, const Transform& transform) {
          (row.src_step == transform.src_size() || row.src_step == 0);
 }
 
+// Whether the nest copies between rows of less than a cache line, or between those and planes.
+bool copies_pixels(std::span<const Loop> loops, const Transform& transform) {
+  const int64_t size = transform.src_size();
+  return transform.is_copy() && loops.size() == 2 &&
+         std::min(loops[0].extent, loops[1].extent) * size < kCacheLine &&
+         (loops[0].src_step == size || loops[1].src_step == size);
+}
+
 Extents choose_tile(const Nest& nest, const Transform& transform, const Pass& pass, Share share) {
   const std::span loops = nest.loops();
   const int64_t widest = std::max(transform.dst_size(), transform.src_size());
-  int64_t tile_bytes = pass.tile_bytes;
-  // Tiles are for buffers, for prefetching and for threads. Plain rows that are near need only
-  // the last, and just enough of them to share out evenly.
-  if (!pass.distant && has_plain_rows(nest, transform) &&
-      (transform.is_copy() || needs_no_packing(loops[0], transform))) {
-    constexpr int64_t kEnoughTiles = 32;
-    if (share.is_whole()) return whole_extents(loops);
-    tile_bytes = std::clamp(nest.elements() / kEnoughTiles * widest, tile_bytes, 4 * tile_bytes);
-  }
+  const bool by_rows = !pass.distant && has_plain_rows(nest, transform) &&
+                       (transform.is_copy() || needs_no_packing(loops[0], transform));
+  if (by_rows && share.is_whole()) return whole_extents(loops);
+  const bool in_order =
+      by_rows || (!pass.distant && !pass.stream && copies_pixels(loops, transform));
+  const int64_t tile_bytes =
+      in_order ? pass.large_tile_bytes(nest.elements() * widest) : pass.tile_bytes;
   if (nest.elements() <= tile_bytes / widest / 2) return whole_extents(loops);
   // Gaps count for half, as tiles that are too small cost more.
   const int64_t sparsest = std::max(footprint(loops, &Loop::dst_step, transform.dst_size()),

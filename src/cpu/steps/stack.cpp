@@ -56,6 +56,7 @@ Stacking::Stacking(std::span<const View> tensors, const View& output, const Stac
     traffic += traffic_of(input, out);
     widest = std::max<int64_t>(widest, input.size);
     any_strided |= !input.contiguous;
+    any_cast |= input.dtype != out.dtype;
   }
 }
 

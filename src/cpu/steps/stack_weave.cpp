@@ -49,7 +49,11 @@ bool try_weave(const Stacking& stacking, const Pass& pass) {
   const int64_t groups = (count + group_size - 1) / group_size;
   // Each input's part must fit a tile too, before it is cast.
   const int64_t bytes_per_row = std::max(group_size * piece, stride * stacking.widest);
-  const auto fitting = static_cast<uint64_t>(pass.tile_bytes / bytes_per_row);
+  const bool direct = !stacking.any_strided && !stacking.any_cast;
+  const bool in_order =
+      direct && !pass.distant && !pass.stream && (pitch < kCacheLine || !is_lane_size(piece));
+  const int64_t tile_bytes = in_order ? pass.large_tile_bytes(rows * pitch) : pass.tile_bytes;
+  const auto fitting = static_cast<uint64_t>(tile_bytes / bytes_per_row);
   const int64_t tile_rows = std::max<int64_t>(static_cast<int64_t>(std::bit_floor(fitting)), 1);
 
   pass.split(stacking.traffic, [&](Share share) {
@@ -62,9 +66,10 @@ bool try_weave(const Stacking& stacking, const Pass& pass) {
       const int64_t length = std::min(tile_rows, rows - i);
       const std::span group(sources.data(), static_cast<size_t>(std::min(group_size, count - k)));
       for (size_t j = 0; j < group.size(); ++j) {
-        group[j] =
-            prepare(stacking, stacking.inputs[static_cast<size_t>(k) + j], i * stride,
-                    length * stride, pass, buffer + static_cast<int64_t>(j) * tile_rows * piece);
+        const View& input = stacking.inputs[static_cast<size_t>(k) + j];
+        group[j] = direct ? input.first() + i * piece
+                          : prepare(stacking, input, i * stride, length * stride, pass,
+                                    buffer + static_cast<int64_t>(j) * tile_rows * piece);
       }
       weave(pass.kernels, {stacking.out.first() + i * pitch + k * piece,
                            pitch,

@@ -26,6 +26,7 @@ struct Stacking {
   int64_t traffic = 0;
   int64_t widest = out.size;  // Of the elements on either side.
   bool any_strided = false;  // Of the inputs.
+  bool any_cast = false;
   std::array<Axis, kMaxRank> slice_axes;
   View first_slice;
 };
