@@ -359,6 +359,10 @@ TEST(SmallStack, HoldsTheDeepestPaths) {
       const Tensor pairs = noise(ACL_DOUBLE, {40, 40, 2});
       EXPECT_THAT(run(stack_call({sparse, sparse}, 2, pairs)), Succeeds());
       EXPECT_THAT(pairs, HoldsBytes(encode(ACL_DOUBLE, std::vector<double>(3200, 1))));
+      // Or lie a page apart, and are packed first.
+      const Tensor crowded =
+          tensor(ACL_FLOAT16, std::vector<double>(81'920, 1)).view({40, 40}, {1, 2048});
+      EXPECT_THAT(run(stack_call({crowded, crowded}, 2, pairs)), Succeeds());
     });
   });
 }

@@ -14,6 +14,7 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
     machine.quick_page_walks = !machine.quick_page_walks;
   }
   openaclnn::cpu::Thresholds& limits = openaclnn::cpu::thresholds() = {};
+  if ((mask & OPENACLNN_TEST_OTHER_MACHINE) != 0) limits.cache_way_bytes = 2;
   if ((mask & OPENACLNN_TEST_THREADED) != 0) {
     limits.parallel_traffic = 16;
     limits.waking_traffic = 16;

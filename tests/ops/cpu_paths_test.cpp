@@ -68,6 +68,14 @@ TEST_F(CpuPaths, TransposeOfColumnsWithGaps) {
   }
 }
 
+TEST_F(CpuPaths, TransposeOfColumnsThatLieAPageApart) {
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    const int64_t pitch = 4096 / std::ssize(noise(dtype, {1}).elements());
+    expect_copies(noise(dtype, {66 * pitch + 131}).view({131, 67}, {1, pitch}),
+                  padded(dtype, {131, 67}, 1));
+  }
+}
+
 // A vector load of the last group would read past the buffer, which a sanitizer would see.
 TEST_F(CpuPaths, CopyOfEveryOtherElementUpToTheEndOfTheBuffer) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdlib>
 
 #include "cpu/engine/thresholds.h"
@@ -92,6 +93,18 @@ bool has_sparse_columns(const Patch& patch, int64_t size) {
          step <= 4 * size && std::abs(patch.inner.src_step) > step;
 }
 
+// Whether the columns of a transposition lie a large power of two apart. Those that one vector
+// takes then push each other's lines out of the first-level cache, and each line is read again for
+// every 16 bytes. For narrow elements that costs more than packing them first.
+bool has_crowded_columns(const Kernels& kernels, const Patch& patch) {
+  constexpr int64_t kTooManyInASet = 16;
+  if (patch.size > 2 || std::min(patch.inner.extent, patch.outer.extent) * patch.size < kCacheLine)
+    return false;
+  const int64_t way = thresholds().cache_way_bytes;
+  const int64_t sets = way >> std::countr_zero(static_cast<uint64_t>(patch.inner.src_step | way));
+  return kernels.vector_bytes / patch.size >= kTooManyInASet * sets;
+}
+
 // Copies the source of `patch` to `buffer`, with one of its loops as `rows`, and makes that the
 // source.
 void pack_source(const Kernels& kernels, Patch& patch, int64_t size, Loop Patch::* rows,
@@ -117,6 +130,14 @@ void pack_source(const Kernels& kernels, Patch& patch, int64_t size, Loop Patch:
   alignas(kCacheLine) std::byte packed[kMaxTileBytes];
   pack_source(kernels, patch, patch.size, &Patch::outer, packed);
   transpose(kernels, patch);
+}
+
+void transpose_crowded(const Kernels& kernels, const Patch& patch) {
+  for (int64_t k = 0; patch.distant && k < patch.inner.extent; ++k) {
+    for (int64_t at = 0; at < patch.outer.extent * patch.size; at += kCacheLine)
+      prefetch<2>(patch.src, patch.next.src + k * patch.inner.src_step + at + kCacheLine - 1);
+  }
+  transpose_packed(kernels, patch);
 }
 
 // Transforms work on adjacent elements. Other layouts go through buffers, by the copy kernels.
@@ -175,6 +196,7 @@ void copy_patch(const Kernels& kernels, const Patch& patch) {
   if (inner.src_step == patch.size) return kernels.copy_rows(patch);
   if (inner.src_step == 0) return kernels.fill_rows(patch);
   const bool transposed = patch.outer.src_step == patch.size && patch.outer.extent > 1;
+  if (transposed && has_crowded_columns(kernels, patch)) return transpose_crowded(kernels, patch);
   if (transposed) return transpose(kernels, patch);
   if (has_sparse_columns(patch, patch.size)) return transpose_packed(kernels, patch);
   kernels.gather_rows(patch);

@@ -11,8 +11,9 @@ inline Patch row_patch(std::byte* dst, const std::byte* src, Loop row, int64_t s
   return {dst, src, row, {1, 0, 0}, size, stream};
 }
 
-// A patch may pass through a buffer, and then holds at most kMaxTileBytes, if it is a streamed
-// transposition or its source has gaps along both loops. So may a weave that is streamed.
+// Both may use a buffer, so they take at most kMaxTileBytes. More is allowed of one row, of rows
+// with no gaps on either side, and of pixels shorter than a cache line or a weave that are not
+// streamed.
 void copy_patch(const Kernels& kernels, const Patch& patch);
 void weave(const Kernels& kernels, const Weave& job);
 

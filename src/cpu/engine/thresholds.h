@@ -35,6 +35,8 @@ struct Thresholds {
   int64_t tile_bytes = kMaxTileBytes;
   // How much of the source a tile reads in one piece: four cache lines.
   int64_t tile_source_run = 256;
+  // Addresses this far apart compete for the same few places in the first-level cache.
+  int64_t cache_way_bytes = 4096;
 
   // Accumulating loads each element, which the processor does ahead by itself within the
   // second-level cache, and a little into a near last one. A larger Put target is worth

@@ -14,7 +14,7 @@
 namespace openaclnn::cpu {
 
 inline constexpr int64_t kCacheLine = 64;
-// The smallest that there is. Addresses this far apart also compete for places in a cache.
+// The smallest that there is.
 inline constexpr int64_t kPage = 4096;
 
 // A row shorter than this has too few whole cache lines for streaming to pay.
@@ -103,6 +103,7 @@ using RowKernel = void (*)(const Row&);
 
 struct Kernels {
   const char* name;
+  int64_t vector_bytes;  // 0 for none.
 
   // These four write rows without gaps: inner.dst_step is the element size.
   PatchKernel copy_rows;  // From rows without gaps.

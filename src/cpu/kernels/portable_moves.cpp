@@ -74,6 +74,7 @@ void cross(const Crossing& job) {
 
 constinit const Kernels kKernels = {
     .name = "portable",
+    .vector_bytes = 0,
     .copy_rows = copy_rows,
     .fill_rows = fill_rows,
     .gather_rows = copy_strided,

@@ -95,6 +95,7 @@ COPY = [
     Workload("copy_transpose_f64", lambda: _permuted((800, 800), (1, 0), F64)),
     Workload("copy_transpose_3x3", lambda: _permuted((64 * KI, 3, 3), (0, 2, 1))),
     Workload("copy_nhwc_to_nchw", lambda: _permuted((32, 56, 56, 64), (0, 3, 1, 2))),
+    Workload("copy_nchw_to_nhwc_f16", lambda: _permuted((8, 32, 64, 64), (0, 2, 3, 1), F16)),
     Workload("copy_swap_heads", lambda: _permuted((8, 512, 12, 64), (0, 2, 1, 3), F16)),
     Workload("copy_swap_pairs", lambda: _permuted((700, 700, 2), (1, 0, 2))),
     Workload("copy_rank6_shuffle", lambda: _permuted((10,) * 6, (4, 1, 5, 0, 3, 2))),
