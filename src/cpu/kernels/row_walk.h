@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "cpu/kernels/kernels.h"
+#include "cpu/kernels/machine.h"
 
 namespace openaclnn::cpu {
 
@@ -15,8 +16,9 @@ class RowWalk {
   [[gnu::always_inline]] RowWalk(const Patch& patch, int64_t dst_bytes, int64_t src_bytes)
       : dst_(patch.dst), src_(patch.src), rows_(patch.outer) {
     // Rows as close as this make one stream.
+    const auto close = [] { return machine().near_last_cache ? 2 * kCacheLine : kCacheLine; };
     if (!patch.distant || rows_.extent == 1 ||
-        std::max(rows_.dst_step, std::abs(rows_.src_step)) < kCacheLine)
+        std::max(rows_.dst_step, std::abs(rows_.src_step)) < close())
       return;
     const auto longest = static_cast<uint32_t>(
         std::clamp(std::max(dst_bytes, src_bytes), kCacheLine, kPrefetchedBytes));
