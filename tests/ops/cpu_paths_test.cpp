@@ -145,8 +145,8 @@ TEST_F(CpuPaths, CopyOfPlanesIntoSomeChannelsOfEachPixel) {
 }
 
 TEST_F(CpuPaths, CopyOfRowsOfEveryShortLength) {
-  for (int64_t length = 1; length <= 130; ++length) {
-    expect_copies(noise(ACL_UINT8, {5, 131}).view({5, length}, {131, 1}),
+  for (int64_t length = 1; length <= 200; ++length) {
+    expect_copies(noise(ACL_UINT8, {5, 201}).view({5, length}, {201, 1}),
                   padded(ACL_UINT8, {5, length}, 1));
   }
 }

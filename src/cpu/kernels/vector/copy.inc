@@ -5,20 +5,17 @@ constexpr int64_t kLibraryBytes = 8192;
 // The same for copying rows that need no prefetching, where its way is quick to start.
 constexpr int64_t kNearLibraryBytes = 1024;
 
-// Copies the first kHead bytes and the last 32, which may overlap.
-template <int64_t kHead>
-struct ShortCopier {
-  void operator()(std::byte* to, const std::byte* from) const {
-    constexpr int64_t kTail = 32;
-    constexpr int64_t kStep = std::min(kVectorBytes, kTail);
-    const hn::FixedTag<uint8_t, kStep> d;
-    for (int64_t at = 0; at < kHead; at += kStep) store_vector(load_vector(d, from + at), to + at);
-    for (int64_t at = -kTail; at < 0; at += kStep)
-      store_vector(load_vector(d, from + bytes + at), to + bytes + at);
-  }
-
-  int64_t bytes;
-};
+// Copies the first `head` bytes and the last 32, which may overlap.
+HWY_INLINE void copy_head_and_tail(std::byte* to, const std::byte* from, int64_t head,
+                                   int64_t bytes) {
+  constexpr int64_t kTail = 32;
+  constexpr int64_t kStep = std::min(kVectorBytes, kTail);
+  const hn::FixedTag<uint8_t, kStep> d;
+  HWY_UNROLL(4)
+  for (int64_t at = 0; at < head; at += kStep) store_vector(load_vector(d, from + at), to + at);
+  for (int64_t at = -kTail; at < 0; at += kStep)
+    store_vector(load_vector(d, from + bytes + at), to + bytes + at);
+}
 
 // Calls `walk` with a function that copies exactly `bytes`, to its first address from its second.
 template <class Walk>
@@ -26,14 +23,20 @@ HWY_INLINE void with_copier(int64_t bytes, bool stream, Walk walk) {
   const auto by_ends = [&]<class T>(T) HWY_ATTR {
     walk([bytes](std::byte* to, const std::byte* from) HWY_ATTR { copy_ends<T>(to, from, bytes); });
   };
+  const auto by_head = [&](auto head) HWY_ATTR {
+    walk([head, bytes](std::byte* to, const std::byte* from)
+             HWY_ATTR { copy_head_and_tail(to, from, head, bytes); });
+  };
   if (bytes < 2) return by_ends(uint8_t{});
   if (bytes < 4) return by_ends(uint16_t{});
   if (bytes < 8) return by_ends(uint32_t{});
   if (bytes < 16) return by_ends(uint64_t{});
   if (bytes <= 32) return by_ends(Bits128{});
-  if (bytes <= 64) return walk(ShortCopier<32>{bytes});
-  if (bytes <= 96) return walk(ShortCopier<64>{bytes});
-  if (bytes <= 128) return walk(ShortCopier<96>{bytes});
+  if (bytes <= 64) return by_head(std::integral_constant<int64_t, 32>());
+  if (bytes <= 96) return by_head(std::integral_constant<int64_t, 64>());
+  if (bytes <= 128) return by_head(std::integral_constant<int64_t, 96>());
+  // With no prefetching to do, aligning the stores gains less than it costs.
+  if (!stream && machine().near_last_cache) return by_head(bytes - 32);
   walk([bytes, stream](std::byte* to, const std::byte* from) HWY_ATTR {
     write_row<uint8_t, 1>(to, from, bytes, stream, [](const std::byte* at) HWY_ATTR {
       return load_vector(Tag<uint8_t>(), at);
