@@ -29,6 +29,7 @@ class InlineArray {
   explicit InlineArray(uint64_t size)
       : span_(size > kInline ? allocate_array<T>(size).release() : inline_.data(), size) {}
   InlineArray(const InlineArray&) = delete;
+  InlineArray& operator=(const InlineArray&) = delete;
   ~InlineArray() {
     if (span_.size() > kInline) delete[] span_.data();
   }

@@ -55,6 +55,7 @@ class Descriptor final {
     return std::unique_ptr<Descriptor>(::new (memory) Descriptor(fields));
   }
   Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
   // The global one might be told the size of the class alone.
   static void operator delete(void* memory) { ::operator delete(memory); }
 

@@ -99,7 +99,7 @@ inline void* insert(void* object, uintptr_t tag) {
 
 // The object, or nullptr if the slot no longer holds the handle. `successor` takes its place;
 // without one, the slot is freed.
-inline void* remove(Slot& slot, const void* handle, void* successor = nullptr) {
+inline void* take_object(Slot& slot, const void* handle, void* successor = nullptr) {
   FreeList& list = *slot.home;
   const std::lock_guard lock(list);
   if (slot.handle.load(std::memory_order_relaxed) != reinterpret_cast<uintptr_t>(handle))
@@ -138,7 +138,8 @@ T* find_handle(const void* handle) {
 template <class T>
 std::unique_ptr<T> take_handle(const void* handle) {
   handle_table::Slot* slot = handle_table::find(handle, T::kKind);
-  return std::unique_ptr<T>(slot != nullptr ? static_cast<T*>(remove(*slot, handle)) : nullptr);
+  return std::unique_ptr<T>(slot != nullptr ? static_cast<T*>(take_object(*slot, handle))
+                                            : nullptr);
 }
 
 // Gives a handle a new object, and destroys the old one. False if the handle is not alive.
@@ -146,7 +147,7 @@ template <class T>
 bool replace_object(const void* handle, std::unique_ptr<T> object) {
   handle_table::Slot* slot = handle_table::find(handle, T::kKind);
   const std::unique_ptr<T> old(
-      slot != nullptr ? static_cast<T*>(remove(*slot, handle, object.get())) : nullptr);
+      slot != nullptr ? static_cast<T*>(take_object(*slot, handle, object.get())) : nullptr);
   if (old) static_cast<void>(object.release());
   return old != nullptr;
 }

@@ -196,12 +196,17 @@ TEST_F(CpuPaths, AxesInReverseOrder) {
     for (size_t i = 1; i < shape.size(); ++i) strides[i] = strides[i - 1] * shape[i - 1];
     for (const aclDataType dtype : kOneTypeOfEachSize)
       expect_copies(noise(dtype, shape).view(shape, strides), padded(dtype, shape, 1));
-    const auto numbers = [&](double first) {
-      return tensor(ACL_FLOAT16, small_numbers(count_of(shape), first)).view(shape, strides);
+    const auto numbers = [&](aclDataType dtype, double first) {
+      return tensor(dtype, small_numbers(count_of(shape), first)).view(shape, strides);
     };
-    expect_on_every_path(foreach_sub_scalar_call({numbers(0)}, tensor(ACL_FLOAT16, {7}),
-                                                 {padded(ACL_FLOAT16, shape, 1)}),
-                         numbers(-7).elements());
+    expect_on_every_path(
+        foreach_sub_scalar_call({numbers(ACL_FLOAT16, 0)}, tensor(ACL_FLOAT16, {7}),
+                                {padded(ACL_FLOAT16, shape, 1)}),
+        numbers(ACL_FLOAT16, -7).elements());
+    Dims stacked = shape;
+    stacked.insert(stacked.begin(), 1);
+    expect_on_every_path(stack_call({numbers(ACL_INT64, 0)}, 0, noise(ACL_DOUBLE, stacked)),
+                         numbers(ACL_DOUBLE, 0).elements());
   }
 }
 

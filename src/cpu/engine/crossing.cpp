@@ -118,8 +118,8 @@ bool try_crossing(const Nest& nest, const Extents& tile, const Transform& transf
   const int64_t size = transform.src_size();
   // Rows that are adjacent in the source, or repeat one element, have better kernels.
   const int64_t row_step = nest.loop_array[0].src_step;
-  if (row_step == size || row_step == 0 || size != transform.dst_size() || !is_lane_size(size))
-    return false;
+  if (row_step == size || row_step == 0 || !is_lane_size(size)) return false;
+  if (transform.is_cast()) return false;  // It could not work in place.
   const Groups groups(nest.loops(), tile, size);
   const int64_t width = groups.written.elements();
   const int64_t height = groups.read.elements();

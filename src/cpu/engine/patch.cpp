@@ -98,8 +98,7 @@ bool has_sparse_columns(const Patch& patch, int64_t size) {
 // every 16 bytes. For narrow elements that costs more than packing them first.
 bool has_crowded_columns(const Kernels& kernels, const Patch& patch) {
   constexpr int64_t kTooManyInASet = 16;
-  if (patch.size > 2 || std::min(patch.inner.extent, patch.outer.extent) * patch.size < kCacheLine)
-    return false;
+  if (patch.size > 2 || has_short_side(patch.inner, patch.outer, patch.size)) return false;
   const int64_t way = thresholds().cache_way_bytes;
   const int64_t sets = way >> std::countr_zero(static_cast<uint64_t>(patch.inner.src_step | way));
   return kernels.vector_bytes / patch.size >= kTooManyInASet * sets;
@@ -153,7 +152,7 @@ void transpose_crowded(const Kernels& kernels, const Patch& patch) {
   const bool dense_result = patch.outer.dst_step == columns * patch.size;
   const bool packs_result = !(long_rows || dense_result) || patch.inner.dst_step != patch.size;
 
-  // Done here, this takes no third buffer on the stack.
+  // The buffer for the result is still free.
   if (has_sparse_columns(patch, src_size))
     pack_source(kernels, patch, src_size, &Patch::outer, packed_result);
   if (packs_source) pack_source(kernels, patch, src_size, &Patch::inner, packed_source);

@@ -1,6 +1,8 @@
 // Chooses the kernels for the two innermost loops.
 #pragma once
 
+#include <algorithm>
+
 #include "cpu/engine/transform.h"
 #include "cpu/kernels/kernels.h"
 
@@ -11,9 +13,14 @@ inline Patch row_patch(std::byte* dst, const std::byte* src, Loop row, int64_t s
   return {dst, src, row, {1, 0, 0}, size, stream};
 }
 
-// Both may use a buffer, so they take at most kMaxTileBytes. More is allowed of one row, of rows
-// with no gaps on either side, and of pixels shorter than a cache line or a weave that are not
-// streamed.
+// Whether one of the two loops covers less than a cache line, as the channels of a pixel do.
+inline bool has_short_side(const Loop& first, const Loop& second, int64_t size) {
+  return std::min(first.extent, second.extent) * size < kCacheLine;
+}
+
+// These two may use a buffer, and so take at most kMaxTileBytes. The exceptions are one row, rows
+// with no gaps on either side, and, if they are not streamed, any weave and a patch that has a
+// short side and no gaps along one loop of its source.
 void copy_patch(const Kernels& kernels, const Patch& patch);
 void weave(const Kernels& kernels, const Weave& job);
 

@@ -25,8 +25,8 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::microseconds kSpinTime{50};
 
 // A thread that takes over a task pulls its data out of the other's cache, which makes that one
-// late the next time. So a thread that is at work is helped only if it is behind by more than that
-// takes between cores with no cache in common.
+// late the next time, by up to this much if their cores have no cache in common. So a thread that
+// is at work is helped only if it is further behind.
 constexpr std::chrono::microseconds kPatience{50};
 
 // Spins until `done`, or returns false after about `time`. Calls `meanwhile` now and then.

@@ -35,8 +35,7 @@ bool has_plain_rows(const Nest& nest, const Transform& transform) {
 // Whether the nest copies between rows of less than a cache line, or between those and planes.
 bool copies_pixels(std::span<const Loop> loops, const Transform& transform) {
   const int64_t size = transform.src_size();
-  return transform.is_copy() && loops.size() == 2 &&
-         std::min(loops[0].extent, loops[1].extent) * size < kCacheLine &&
+  return transform.is_copy() && loops.size() == 2 && has_short_side(loops[0], loops[1], size) &&
          (loops[0].src_step == size || loops[1].src_step == size);
 }
 

@@ -15,6 +15,7 @@ class Transform {
   static Transform cast(const Kernels& kernels, DType from, DType common, DType to);
 
   bool is_copy() const { return stage_count_ == 0; }
+  bool is_cast() const { return !is_copy() && subtracted_ == ACL_DT_UNDEFINED; }
   int64_t src_size() const { return src_size_; }
   int64_t dst_size() const { return dst_size_; }
 

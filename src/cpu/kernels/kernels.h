@@ -85,11 +85,11 @@ struct Crossing {
   std::span<const int64_t> sources;
   std::span<const int64_t> rows;
   int64_t size;
-  bool stream = false;  // It cannot, but this tells that the destination is in no cache.
+  bool uncached = false;  // Whether the destination is likely to be in no cache at all.
   Offsets next = {};
 };
 
-// Adjacent elements, computed one from one. `dst` may be `src` if their sizes agree.
+// Adjacent elements, computed one from one. In a subtraction `dst` may be `src`.
 struct Row {
   std::byte* dst;
   const std::byte* src;

@@ -54,7 +54,7 @@ void clear_elements(const View& view) {
     row = {length, 1, length <= std::ssize(kZeros) ? 1 : 0};
     size = 1;
   }
-  const Pass pass(room_in_cache(nest, size));
+  const Pass pass(std::min(room_in_cache(nest, size), view.end_byte - view.lowest_byte));
   // Two threads must not write one address, even with the same value.
   view.may_coincide ? run_nest(nest, Transform::copy(size), pass, Share{})
                     : run_nest(nest, Transform::copy(size), pass);

@@ -41,7 +41,7 @@ struct Transposition {
   int64_t count;
   int64_t length;
   Offsets next;
-  bool stream;
+  bool uncached;  // Such rows are streamed if they are whole lines, and otherwise prefetched.
 };
 
 // Block b comes from sources[k + b * kSquare].
@@ -72,7 +72,7 @@ void transpose_with(D d, const Transposition<Rows, Sources> job) {
   // With a near last cache, lines that are asked into the first level push out those in use, and
   // the result is worth asking for only if it comes from memory.
   const bool near = machine().near_last_cache;
-  const bool prefetches_dst = !kStream && job.next.dst != 0 && (job.stream || !near);
+  const bool prefetches_dst = !kStream && job.next.dst != 0 && (job.uncached || !near);
   for (int64_t first = 0; first < job.count; first += kWidth) {
     const int64_t k = std::min(first, job.count - kWidth);
     const int64_t next_column =
@@ -139,7 +139,7 @@ bool transpose_cached(const Job& job, int64_t size) {
 
 template <class Sources>
 bool transpose(const Transposition<Spaced<std::byte>, Sources>& job, int64_t size) {
-  if (!job.stream || !writes_whole_lines(job.rows.first, job.rows.step, job.count * size))
+  if (!job.uncached || !writes_whole_lines(job.rows.first, job.rows.step, job.count * size))
     return transpose_cached(job, size);
   return with_lane_type(size, [&]<class T>(T) HWY_ATTR {
     transpose_with<kCacheLine / kVectorBytes, true>(Tag<T>(), job);
@@ -167,7 +167,7 @@ bool transpose(const Crossing& job) {
       std::ssize(job.sources),
       std::ssize(job.rows),
       job.next,
-      job.stream};
+      job.uncached};
   return std::min(tabled.count, tabled.length) * job.size >= 16 &&
          transpose_cached(tabled, job.size);
 }
