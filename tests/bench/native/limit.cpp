@@ -1,4 +1,7 @@
 // What the machine can do with no descriptors, checks or strides: raw copies, fills and scatters.
+
+// Without this Highway 1.0.3 refuses -march=native on processors with every AVX-512 extension.
+#define HWY_COMPILE_ONLY_STATIC
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
