@@ -1,6 +1,7 @@
 #include "cpu/kernels/scatter.h"
 
 #include <array>
+#include <bit>
 #include <type_traits>
 
 #include "cpu/kernels/arithmetic.h"
@@ -23,29 +24,56 @@ uint64_t position_at(Indices indices, int64_t i) {
   return static_cast<uint64_t>(Indices{indices.first, sizeof(Index)}[i]);
 }
 
-// Calls `ahead(i)` before each group, and `visit(position, value)` in order until it returns false.
-template <class T, class Index, class Ahead, class Visit>
-[[gnu::always_inline]] inline bool for_each_update(const Updates updates, Ahead ahead,
-                                                   Visit visit) {
-  int64_t i = 0;
-  for (; i + int64_t{kGroup} <= updates.count; i += kGroup) {
-    ahead(i);
-    read_ahead<T, Index>(updates, i);
-    std::array<uint64_t, kGroup> positions;
-    std::array<T, kGroup> values;
+// The values of a group. Its positions take nearly all of x86's integer registers, and each value
+// that spilled would add a store, so they are held in vector registers.
+template <class T>
+class GroupValues {
+ public:
+  [[gnu::always_inline]] explicit GroupValues(const std::byte* first) {
 #pragma GCC unroll 8
-    for (size_t k = 0; k < kGroup; ++k) {
-      positions[k] = position_at<Index>(updates.indices, i + static_cast<int64_t>(k));
-      values[k] = load<T>(updates.values, i + static_cast<int64_t>(k));
+    for (size_t i = 0; i < words_.size(); ++i) {
+      Word word = load<Word>(first, static_cast<int64_t>(i));
+#ifdef __x86_64__
+      asm("" : "+x"(word));
+#endif
+      words_[i] = word;
     }
+  }
+
+  [[gnu::always_inline]] T operator[](size_t k) const {
+    return std::bit_cast<std::array<T, kPerWord>>(words_[k / kPerWord])[k % kPerWord];
+  }
+
+ private:
+  using Word = std::conditional_t<sizeof(T) == 16, Bits128,
+                                  std::conditional_t<sizeof(T) == 4, float, double>>;
+  static constexpr size_t kPerWord = sizeof(Word) / sizeof(T);
+
+  std::array<Word, kGroup / kPerWord> words_;
+};
+
+// Calls `ahead(rest)` before each group, and `visit(position, value)` in order until it returns
+// false.
+template <class T, class Index, class Ahead, class Visit>
+[[gnu::always_inline]] inline bool for_each_update(Updates rest, Ahead ahead, Visit visit) {
+  for (; rest.count >= int64_t{kGroup}; rest.count -= kGroup) {
+    ahead(rest);
+    read_ahead<T, Index>(rest, 0);
+    const GroupValues<T> values(rest.values);
+    std::array<uint64_t, kGroup> positions;
+#pragma GCC unroll 8
+    for (size_t k = 0; k < kGroup; ++k)
+      positions[k] = position_at<Index>(rest.indices, static_cast<int64_t>(k));
 #pragma GCC unroll 8
     for (size_t k = 0; k < kGroup; ++k) {
       if (!visit(positions[k], values[k])) [[unlikely]]
         return false;
     }
+    rest.indices.first += kGroup * sizeof(Index);
+    rest.values += kGroup * sizeof(T);
   }
-  for (; i < updates.count; ++i) {
-    if (!visit(position_at<Index>(updates.indices, i), load<T>(updates.values, i))) return false;
+  for (int64_t i = 0; i < rest.count; ++i) {
+    if (!visit(position_at<Index>(rest.indices, i), load<T>(rest.values, i))) return false;
   }
   return true;
 }
@@ -62,13 +90,13 @@ template <class T, class Index, int kLevel>
 
 template <class T, bool kAccumulate, class Index, Distance kDistance>
 bool scatter(std::byte* target, int64_t limit, const Updates& updates) {
-  const auto look_ahead = [=](int64_t i) __attribute__((always_inline)) {
+  const auto look_ahead = [=](const Updates& rest, int64_t i = 0) __attribute__((always_inline)) {
     if constexpr (kDistance == Distance::memory)
-      prefetch_group<T, Index, 2>(target, updates, i + kFarLookAhead);
+      prefetch_group<T, Index, 2>(target, rest, i + kFarLookAhead);
     if constexpr (kDistance != Distance::near)
-      prefetch_group<T, Index, 1>(target, updates, i + kLookAhead);
+      prefetch_group<T, Index, 1>(target, rest, i + kLookAhead);
   };
-  for (int64_t i = -kFarLookAhead; i < 0; i += kGroup) look_ahead(i);
+  for (int64_t i = -kFarLookAhead; i < 0; i += kGroup) look_ahead(updates, i);
   return for_each_update<T, Index>(updates, look_ahead, [=](uint64_t position, T value) {
     if (position >= static_cast<uint64_t>(limit)) return false;
     std::byte* element = target + position * sizeof(T);
@@ -96,7 +124,7 @@ int64_t select(const Updates& updates, const Ownership owned) {
   const auto length = static_cast<uint64_t>(owned.positions.count());
   int64_t kept = 0;
   for_each_update<T, Index>(
-      updates, [](int64_t) {},
+      updates, [](const Updates&) {},
       [&](uint64_t position, T value) {
         owned.index_size == 8 ? store(position, owned.indices, kept)
                               : store(static_cast<uint32_t>(position), owned.indices, kept);
@@ -116,12 +144,8 @@ ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, Dis
     return with_type(dtype,
                      [&]<class T>(T) { return variant<Wrapping<T>, true>(index_size, distance); });
   }
-  // As floats, which are only moved, a group's values leave the integer registers to its positions.
-  return with_size(size_of(dtype), [&]<class T>(T) {
-    using Carrier =
-        std::conditional_t<sizeof(T) == 4, float, std::conditional_t<sizeof(T) == 8, double, T>>;
-    return variant<Carrier, false>(index_size, distance);
-  });
+  return with_size(size_of(dtype),
+                   [&]<class T>(T) { return variant<T, false>(index_size, distance); });
 }
 
 int64_t portable::select_updates(const Updates& updates, const Ownership& owned) {
