@@ -9,8 +9,9 @@
 namespace openaclnn::cpu {
 namespace {
 
-// Slices that share cache lines are gathered in a buffer, where the number of the input is an axis
-// like any other, and the engine's vector kernels apply to it.
+// Slices that take turns lane by lane are gathered in a buffer, where the number of the input is an
+// axis like any other, and the engine's vector kernels apply to it. Other pieces would only be
+// copied twice.
 constexpr int64_t kTilesInBuffer = 2;
 constexpr int64_t kMaxGroup = 16;
 
@@ -36,7 +37,7 @@ class Blocks {
   void run() const {
     const std::span loops(loops_.data(), rank_);
     const int64_t count = std::ssize(stacking_.inputs);
-    const bool buffered = std::abs(slice_step_) < kCacheLine;
+    const bool buffered = is_lane_size(std::abs(slice_step_));
     const int64_t group = std::min(count, kMaxGroup);
     const int64_t bytes = buffered ? kTilesInBuffer * pass_.tile_bytes / group : pass_.tile_bytes;
     const Extents extents = cut_tile(loops, stacking_.inputs[0].size, bytes / size_);
