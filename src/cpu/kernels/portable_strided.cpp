@@ -11,6 +11,16 @@ namespace openaclnn::cpu::portable {
 namespace {
 
 constexpr int64_t kGroup = 4;
+constexpr int64_t kLinesAhead = 32;
+
+// Loads go first, so that none waits to learn whether a store affects it.
+template <class T, class Change>
+[[gnu::always_inline]] inline void move_group(std::byte* dst, const std::byte* src, Loop steps,
+                                              Change change) {
+  T values[kGroup];
+  for (int64_t k = 0; k < kGroup; ++k) values[k] = load<T>(src + k * steps.src_step);
+  for (int64_t k = 0; k < kGroup; ++k) store(change(values[k]), dst + k * steps.dst_step);
+}
 
 // The side with the larger step is prefetched: once a group, or for each element.
 enum class Prefetched : uint8_t { nothing, group, each };
@@ -29,30 +39,39 @@ void walk(const Patch patch, Ahead ahead, Change change) {
     const std::byte* src = patch.src + row * patch.outer.src_step;
     const std::byte* prefetched = ahead.of_destination ? dst : src;
     int64_t i = 0;
-    // Loads go first, so that none waits to learn whether a store affects it.
     for (; i + kGroup <= count; i += kGroup) {
-      T values[kGroup];
       for (int64_t k = 0; k < kGroup; ++k) {
         if (kPrefetched == Prefetched::each || (kPrefetched == Prefetched::group && k == 0)) {
           prefetch<kPrefetched == Prefetched::each ? 1 : 2>(prefetched,
                                                             (i + k) * prefetch_step + ahead.offset);
         }
-        values[k] = load<T>(src + (i + k) * src_step);
       }
-      for (int64_t k = 0; k < kGroup; ++k) store(change(values[k]), dst + (i + k) * dst_step);
+      move_group<T>(dst + i * dst_step, src + i * src_step, patch.inner, change);
     }
     for (; i < count; ++i) store(change(load<T>(src + i * src_step)), dst + i * dst_step);
   }
 }
 
+// Goes along a group of rows at once, which divides the cost of starting them.
 template <class T, class Change>
-void transform_strided(Patch patch, Change change) {
-  // An inner loop this short costs more to start than to run.
-  constexpr int64_t kShortLoop = 16;
-  constexpr int64_t kLinesAhead = 32;
-  if (patch.inner.extent < kShortLoop && patch.outer.extent > patch.inner.extent)
-    std::swap(patch.inner, patch.outer);
+void walk_abreast(const Patch patch, bool prefetching, Change change) {
+  const auto [rows, dst_pitch, src_pitch] = patch.outer;
+  int64_t row = 0;
+  for (; row + kGroup <= rows; row += kGroup) {
+    for (int64_t k = 0; prefetching && k < kGroup; ++k) {
+      prefetch<1>(patch.dst, (row + kLinesAhead + k) * dst_pitch);
+      prefetch<1>(patch.src, (row + kLinesAhead + k) * src_pitch);
+    }
+    for (int64_t i = 0; i < patch.inner.extent; ++i) {
+      const Offsets at = patch.outer.times(row) + patch.inner.times(i);
+      move_group<T>(patch.dst + at.dst, patch.src + at.src, patch.outer, change);
+    }
+  }
+  walk<T, Prefetched::nothing>(patch.after(&Patch::outer, row), {}, change);
+}
 
+template <class T, class Change>
+void walk_long_rows(const Patch& patch, Change change) {
   const Loop& inner = patch.inner;
   const auto rows_share_lines = [&](int64_t Loop::* side) {
     return patch.outer.extent > 1 && std::abs(patch.outer.*side) < kCacheLine;
@@ -73,6 +92,23 @@ void transform_strided(Patch patch, Change change) {
   } else {
     walk<T, Prefetched::nothing>(patch, {}, change);
   }
+}
+
+template <class T, class Change>
+void transform_strided(Patch patch, Change change) {
+  // An inner loop this short costs more to start than to run.
+  constexpr int64_t kShortLoop = 16;
+  // Rows a multiple of this apart compete for a few sets of the cache, so each gets one visit.
+  constexpr int64_t kCrowdedPitch = 1024;
+  const int64_t length = patch.inner.extent;
+  if (length >= kShortLoop || length >= patch.outer.extent) return walk_long_rows<T>(patch, change);
+
+  const int64_t pitch = std::max(std::abs(patch.outer.dst_step), std::abs(patch.outer.src_step));
+  if (pitch % kCrowdedPitch == 0) return walk<T, Prefetched::nothing>(patch, {}, change);
+  if (length >= kGroup || pitch >= kCacheLine || patch.distant)
+    return walk_abreast<T>(patch, /*prefetching=*/pitch >= 2 * kCacheLine, change);
+  std::swap(patch.inner, patch.outer);
+  walk_long_rows<T>(patch, change);
 }
 
 }  // namespace
