@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -21,6 +21,7 @@ from .calls import (
 from .operands import BF16, F16, F32, F64, I32, I64, MI, U8, Shape, filled
 
 SMALLEST_BYTES, LARGEST_BYTES = 1 << 12, 1 << 25
+LARGEST_STORAGE = 1 << 27
 
 
 @dataclass(frozen=True)
@@ -33,24 +34,33 @@ class Layout:
     steps: Shape
     padding: Shape
     skew: int
+    broadcast: int | None = None
+    """An axis whose stride is 0."""
 
-    def make(self, seed: int = 0) -> Array:
-        extents = [self.shape[i] * self.steps[i] + self.padding[i] for i in self.order]
-        whole = filled(tuple(extents), self.dtype, seed, self.skew).transpose(
-            np.argsort(self.order)
-        )
-        return whole[tuple(slice(0, n * s, s) for n, s in zip(self.shape, self.steps, strict=True))]
+    def stored(self, axis: int) -> int:
+        return self.shape[axis] * self.steps[axis] + self.padding[axis]
 
-    def __str__(self) -> str:
+    def storage_bytes(self) -> int:
+        return math.prod(map(self.stored, self.order)) * np.dtype(self.dtype).itemsize
+
+    def strides(self) -> list[int]:
         strides, stride = [0] * len(self.shape), 1
         for i in reversed(self.order):
-            strides[i] = stride * self.steps[i]
-            stride *= self.shape[i] * self.steps[i] + self.padding[i]
-        return f"{strides}+{self.skew}".replace(" ", "")
+            strides[i] = 0 if i == self.broadcast else stride * self.steps[i]
+            stride *= self.stored(i)
+        return strides
+
+    def make(self, seed: int = 0) -> Array:
+        whole = filled(tuple(map(self.stored, self.order)), self.dtype, seed, self.skew)
+        strides = [stride * whole.itemsize for stride in self.strides()]
+        return np.ndarray(self.shape, self.dtype, whole.view(U8), strides=strides)
+
+    def __str__(self) -> str:
+        return f"{self.strides()}+{self.skew}".replace(" ", "")
 
 
 def _shape(dice: random.Random, count: float) -> Shape:
-    rank = dice.choice((1, 2, 2, 3, 3, 4))
+    rank = dice.choice((1, 2, 2, 2, 3, 3, 4, 5))
     extents = []
     for left in range(rank, 1, -1):
         extent = dice.choice((dice.randint(2, 12), round(count ** (dice.uniform(0.5, 1.3) / left))))
@@ -72,7 +82,24 @@ def _layout(dice: random.Random, shape: Shape, dtype: DTypeLike, oddness: float)
         axis = dice.randrange(rank)
         padding[axis] = dice.randint(1, shape[axis])
     skew = dice.choice((0, 0, 16, np.dtype(dtype).itemsize))
-    return Layout(shape, dtype, tuple(order), tuple(steps), tuple(padding), skew)
+    layout = Layout(shape, dtype, tuple(order), tuple(steps), tuple(padding), skew)
+    return _window(dice, layout) if dice.random() < oddness / 2 else layout
+
+
+def _window(dice: random.Random, layout: Layout) -> Layout:
+    """The same view of a much wider array, with a pitch that may crowd the sets of a cache."""
+    axis = dice.choice(layout.order[-2:])
+    used = layout.shape[axis] * layout.steps[axis]
+    padding = list(layout.padding)
+    padding[axis] = (1 << used.bit_length() + dice.randint(0, 8)) - used
+    wider = replace(layout, padding=tuple(padding))
+    return wider if wider.storage_bytes() <= LARGEST_STORAGE else layout
+
+
+def _source(dice: random.Random, shape: Shape, dtype: DTypeLike, oddness: float) -> Layout:
+    layout = _layout(dice, shape, dtype, oddness)
+    broadcasts = dice.random() < oddness / 6
+    return replace(layout, broadcast=dice.randrange(len(shape))) if broadcasts else layout
 
 
 Drawn = tuple[str, Callable[[], Call]]
@@ -80,14 +107,14 @@ Drawn = tuple[str, Callable[[], Call]]
 
 def _copy(dice: random.Random, count: float, dtype: DTypeLike) -> Drawn:
     shape = _shape(dice, count)
-    x, y = _layout(dice, shape, dtype, 0.8), _layout(dice, shape, dtype, 0.25)
+    x, y = _source(dice, shape, dtype, 0.8), _layout(dice, shape, dtype, 0.25)
     return f"{list(shape)} {x} to {y}", lambda: ForeachCopy([x.make()], [y.make(MI)])
 
 
 def _sub(dice: random.Random, count: float, dtype: DTypeLike) -> Drawn:
     shape = _shape(dice, count)
-    x, y = _layout(dice, shape, dtype, 0.6), _layout(dice, shape, dtype, 0.25)
-    in_place = dice.random() < 0.3
+    x, y = _source(dice, shape, dtype, 0.6), _layout(dice, shape, dtype, 0.25)
+    in_place = dice.random() < 0.3 and x.broadcast is None
 
     def make() -> Call:
         inputs = [x.make()]
@@ -100,10 +127,13 @@ def _stack(dice: random.Random, count: float, dtype: DTypeLike) -> Drawn:
     members = dice.choice((2, 3, 4, dice.randint(5, 16), dice.randint(17, 100)))
     shape = _shape(dice, count / members)
     dim = dice.randint(0, len(shape))
-    x = _layout(dice, shape, dtype, 0.25)
-    out = _layout(dice, (*shape[:dim], members, *shape[dim:]), dtype, 0.05)
+    x = _source(dice, shape, dtype, 0.5)
+    if members * x.storage_bytes() > 2 * LARGEST_STORAGE:
+        x = _layout(dice, shape, dtype, 0)
+    result = np.dtype(F32 if dice.random() < 0.25 else dtype)
+    out = _layout(dice, (*shape[:dim], members, *shape[dim:]), result, 0.15)
     return (
-        f"{members} x {list(shape)} {x} on {dim} to {out}",
+        f"{members} x {list(shape)} {x} on {dim} to {result} {out}",
         lambda: Stack([x.make(seed) for seed in range(members)], dim, out.make(MI)),
     )
 
