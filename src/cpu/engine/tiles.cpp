@@ -79,7 +79,9 @@ int64_t effort_of(const Nest& nest, const Transform& transform) {
 size_t choose_partner(std::span<const Loop> loops, const Extents& tile) {
   constexpr int64_t kWorthACall = 64;
   const size_t nearest = next_in_source(loops, 0);
-  const size_t partner = nearest > 0 && nearest < loops.size() ? nearest : 1;
+  const bool shares_lines =
+      nearest > 0 && nearest < loops.size() && std::abs(loops[nearest].src_step) < kCacheLine;
+  const size_t partner = shares_lines ? nearest : 1;
   if (tile[0] * tile[partner] >= kWorthACall) return partner;
   return static_cast<size_t>(std::max_element(tile.data() + 1, tile.data() + loops.size()) -
                              tile.data());

@@ -23,6 +23,7 @@ size_t next_in_source(std::span<const Loop> loops, int64_t above) {
 }
 
 int64_t footprint(std::span<const Loop> loops, int64_t Loop::* side, int64_t size) {
+  if (loops[0].*side == 0) return size;  // A whole row shares each element.
   int64_t covered = size;
   int64_t elements = 1;
   for (int64_t step = 0; covered < kCacheLine;) {
@@ -54,9 +55,13 @@ Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget) 
                              (loops[0].src_step == 0 || loops[0].src_step == src_size);
   const int64_t source_run =
       has_long_rows ? 1 : std::clamp<int64_t>(thresholds().tile_source_run / src_size, 1, budget);
+  int64_t reach = src_size;
   for (size_t i = next_in_source(loops, 0); i < loops.size() && 2 * elements <= source_run;
        i = next_in_source(loops, std::abs(loops[i].src_step))) {
+    const int64_t step = std::abs(loops[i].src_step);
+    if (step >= reach + kCacheLine) break;  // The run ends at a gap.
     grow(i, source_run);
+    reach = step * tile[i];
   }
   for (size_t i = 0; i < loops.size(); ++i) grow(i, budget);
   return tile;

@@ -105,8 +105,10 @@ void transform_strided(Patch patch, Change change) {
 
   const int64_t pitch = std::max(std::abs(patch.outer.dst_step), std::abs(patch.outer.src_step));
   if (pitch % kCrowdedPitch == 0) return walk<T, Prefetched::nothing>(patch, {}, change);
-  if (length >= kGroup || pitch >= kCacheLine || patch.distant)
+  const bool compact = length * std::abs(patch.inner.src_step) <= 2 * pitch;
+  if (compact && (pitch > kCacheLine / 2 || patch.distant))
     return walk_abreast<T>(patch, /*prefetching=*/pitch >= 2 * kCacheLine, change);
+  // Columns share their lines, or are what the source has in one piece.
   std::swap(patch.inner, patch.outer);
   walk_long_rows<T>(patch, change);
 }

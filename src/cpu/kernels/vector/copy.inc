@@ -83,9 +83,26 @@ void fill_rows_of(const Patch patch) {
   });
 }
 
+// For rows of at least 16 bytes. False, with nothing written, for elements that are no lanes.
+bool fill_short_rows(const Patch& patch) {
+  const int64_t last = patch.inner.extent * patch.size - 16;
+  return with_lane_type(patch.size, [&]<class T>(T) HWY_ATTR {
+    RowWalk(patch, last + 16, 0).run([last](std::byte* dst, const std::byte* src) HWY_ATTR {
+      const auto block = hn::Set(hn::Full128<T>(), load<T>(src));
+      for (int64_t at = 0; at < kVectorBytes - 16; at += 16)
+        store_vector(block, dst + std::min(at, last));
+      store_vector(block, dst + last);
+    });
+    return true;
+  });
+}
+
 void fill_rows(const Patch& patch) {
   const int64_t bytes = patch.inner.extent * patch.size;
-  if (bytes < kVectorBytes) return portable::copy_strided(patch);
+  if (bytes < kVectorBytes) {
+    if (bytes < 16 || !fill_short_rows(patch)) portable::copy_strided(patch);
+    return;
+  }
   switch (patch.size) {
     case 1:
       return bytes >= kLibraryBytes && !patch.stream ? portable::fill_rows(patch)

@@ -16,7 +16,6 @@ void spread_rows_of(const Patch patch, int64_t together) {
   }
   const auto indices = hn::Load(d, order);
   const auto written = hn::Ne(indices, hn::Set(d, 0xFF));
-  const bool prefetching = !machine().near_last_cache;
 
   // The last store moves back to overlap the one before. It must not read past the row.
   const int64_t last = count - (src_step != 0 ? kSquare<T> : together);
@@ -31,7 +30,7 @@ void spread_rows_of(const Patch patch, int64_t together) {
                            reinterpret_cast<uint8_t*>(dst + i * dst_step));
         };
         for (int64_t i = 0; i < last; i += together) {
-          if (prefetching) prefetch<1>(dst, i * dst_step + kPrefetchedBytes);
+          prefetch<1>(dst, i * dst_step + kPrefetchedBytes);
           spread(i);
         }
         spread(last);
