@@ -3,6 +3,8 @@
 #include <bitset>
 #include <utility>
 
+#include "cpu/engine/patch.h"
+
 namespace openaclnn::cpu {
 namespace {
 
@@ -111,6 +113,12 @@ struct Groups {
   });
 }
 
+// Those are better left to a patch, which can stage them.
+bool has_long_crowded_rows(std::span<const Loop> loops, const Extents& tile, int64_t size) {
+  const size_t across = next_in_source(loops, 0);
+  return tile[0] * size >= kEnoughBytes && are_crowded(tile[across], loops[across].dst_step);
+}
+
 }  // namespace
 
 bool try_crossing(const Nest& nest, const Extents& tile, const Transform& transform,
@@ -120,6 +128,7 @@ bool try_crossing(const Nest& nest, const Extents& tile, const Transform& transf
   const int64_t row_step = nest.loop_array[0].src_step;
   if (row_step == size || row_step == 0 || !is_lane_size(size)) return false;
   if (transform.is_cast()) return false;  // It could not work in place.
+  if (has_long_crowded_rows(nest.loops(), tile, size)) return false;
   const Groups groups(nest.loops(), tile, size);
   const int64_t width = groups.written.elements();
   const int64_t height = groups.read.elements();

@@ -22,13 +22,13 @@ bool needs_staging(const std::byte* dst, int64_t pitch, int64_t count, int64_t s
   return !is_lane_size(size) || (count > 4 && !writes_whole_lines(dst, pitch, pitch));
 }
 
+// Lets `write` fill a buffer, and copies that to `rows`, which have no source yet.
 template <class Write>
-[[gnu::noinline]] void stream_staged(const Kernels& kernels, std::byte* dst, int64_t bytes,
-                                     Write write) {
+[[gnu::noinline]] void write_staged(const Kernels& kernels, Patch rows, Write write) {
   alignas(kCacheLine) std::byte staged[kMaxTileBytes];
-  prefetch<1>(dst, bytes - 1);  // The last line is written in part, and so must be read.
   write(staged);
-  kernels.copy_rows(row_patch(dst, staged, {bytes, 1, 1}, 1, true));
+  rows.src = staged;
+  kernels.copy_rows(rows);
 }
 
 // Rows that are as long as whole lines, but start within one, have a way without staging: the end
@@ -63,15 +63,27 @@ bool try_rotated(const Kernels& kernels, const Weave& job, Source source) {
   return true;
 }
 
-// Does `job`, which has `count` sources, by `write(dst, stream, next)` or in a way that streams.
+// Does `job`, which has `count` sources, by `write(dst, pitch, stream, next)` or in a better way.
 template <class Source, class Write>
 void write_transposed(const Kernels& kernels, const Weave& job, int64_t count, Source source,
                       Write write) {
-  if (!job.stream || !needs_staging(job.dst, job.pitch, count, job.size))
-    return write(job.dst, job.stream, job.next);
-  if (try_rotated(kernels, job, source)) return;
-  stream_staged(kernels, job.dst, job.length * job.pitch,
-                [&](std::byte* staged) { write(staged, false, Offsets{0, job.next.src}); });
+  const int64_t row_bytes = count * job.size;
+  const int64_t bytes = job.length * row_bytes;
+  const auto stage = [&](std::byte* staged) {
+    write(staged, row_bytes, false, Offsets{0, job.next.src});
+  };
+  if (job.stream && needs_staging(job.dst, job.pitch, count, job.size)) {
+    if (try_rotated(kernels, job, source)) return;
+    prefetch<1>(job.dst, bytes - 1);  // The last line is written in part, and so must be read.
+    return write_staged(kernels, row_patch(job.dst, nullptr, {bytes, 1, 1}, 1, true), stage);
+  }
+  if (!job.stream && are_crowded(job.length, job.pitch) && is_lane_size(job.size) &&
+      bytes <= kMaxTileBytes) {
+    return write_staged(
+        kernels, {job.dst, nullptr, {row_bytes, 1, 1}, {job.length, job.pitch, row_bytes}, 1},
+        stage);
+  }
+  write(job.dst, job.pitch, job.stream, job.next);
 }
 
 void transpose(const Kernels& kernels, const Patch& patch) {
@@ -79,9 +91,15 @@ void transpose(const Kernels& kernels, const Patch& patch) {
   write_transposed(
       kernels, {patch.dst, rows.dst_step, {}, rows.extent, patch.size, patch.stream, patch.next},
       patch.inner.extent, [&](int64_t k) { return patch.src + k * patch.inner.src_step; },
-      [&](std::byte* dst, bool stream, Offsets next) {
-        kernels.transpose(
-            {dst, patch.src, patch.inner, rows, patch.size, stream, next, patch.distant});
+      [&](std::byte* dst, int64_t pitch, bool stream, Offsets next) {
+        kernels.transpose({dst,
+                           patch.src,
+                           patch.inner,
+                           {rows.extent, pitch, rows.src_step},
+                           patch.size,
+                           stream,
+                           next,
+                           patch.distant});
       });
 }
 
@@ -184,8 +202,8 @@ void weave(const Kernels& kernels, const Weave& job) {
   write_transposed(
       kernels, job, std::ssize(job.sources),
       [&](int64_t k) { return job.sources[static_cast<size_t>(k)]; },
-      [&](std::byte* dst, bool stream, Offsets next) {
-        kernels.weave({dst, job.pitch, job.sources, job.length, job.size, stream, next});
+      [&](std::byte* dst, int64_t pitch, bool stream, Offsets next) {
+        kernels.weave({dst, pitch, job.sources, job.length, job.size, stream, next});
       });
 }
 

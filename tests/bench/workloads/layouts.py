@@ -90,6 +90,7 @@ COPY = [
     Workload("copy_256k", lambda: copy(filled((64 * KI,)))),
     Workload("copy_1m", lambda: copy(filled((256 * KI,)))),
     Workload("copy_transpose_64k", lambda: _permuted((128, 128), (1, 0))),
+    Workload("copy_transpose_1024", lambda: _permuted((1024, 1024), (1, 0))),
     Workload("copy_transpose_u8", lambda: _permuted((2000, 2000), (1, 0), U8)),
     Workload("copy_transpose_f16", lambda: _permuted((1500, 1500), (1, 0), F16)),
     Workload("copy_transpose_f64", lambda: _permuted((800, 800), (1, 0), F64)),
@@ -108,6 +109,7 @@ COPY = [
     *_channels(16, F32, "f32"),
     Workload("copy_rows_of_5", lambda: copy(filled((128 * KI, 8))[:, :5])),
     Workload("copy_rows_of_24", lambda: copy(filled((32 * KI, 40))[:, :24])),
+    Workload("copy_gapped_rows_of_12", lambda: copy(filled((32 * KI, 25))[:, :24:2])),
     Workload("copy_rgba_to_rgb", lambda: copy(filled((*FULL_HD, 4), U8)[..., :3])),
     Workload("copy_one_channel_u8", lambda: copy(filled((*FULL_HD, 3), U8)[..., 1])),
     Workload("copy_reversed", lambda: copy(filled((MI,))[::-1])),
@@ -135,6 +137,7 @@ STACK = [
     Workload("stack_1000_tiny", lambda: stack(arrays([(64,)] * 1000), 0)),
     Workload("stack_middle_32", lambda: stack(arrays([(256, 128)] * 32), 1)),
     Workload("stack_middle_rows_of_3", lambda: stack(arrays([(32 * KI, 3)] * 8), 1)),
+    Workload("stack_padded_rows", lambda: stack([x[:, :8] for x in arrays([(32 * KI, 9)] * 3)], 1)),
     Workload("stack_last7_f16", lambda: stack(arrays([(512, 512)] * 7, F16), 2)),
     Workload("stack_last64_f32", lambda: stack(arrays([(128, 128)] * 64), 2)),
     Workload("stack_transposed", lambda: stack([x.T for x in arrays([(500, 500)] * 4)], 0)),
@@ -165,6 +168,7 @@ ZERO = [
     Workload("zero_one_channel_u8", lambda: InplaceZero(filled((*FULL_HD, 4), U8)[..., 3])),
     Workload("zero_one_channel_f32", lambda: InplaceZero(filled((720, 1280, 3))[..., 1])),
     Workload("zero_rows_of_5", lambda: InplaceZero(filled((128 * KI, 8))[:, :5])),
+    Workload("zero_gapped_columns", lambda: InplaceZero(filled((4 * KI, KI))[:, :24:2])),
     Workload("zero_transposed", lambda: InplaceZero(filled((1000, 1000)).T)),
 ]
 
