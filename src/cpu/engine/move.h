@@ -1,6 +1,7 @@
 // The engine's entry: one view into another, through a transform.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
 #include "core/view.h"
@@ -12,7 +13,8 @@
 namespace openaclnn::cpu {
 
 inline int64_t traffic_of(const View& from, const View& to) {
-  return from.count * (from.size + to.size);
+  // What is broadcast is read from the cache, after the first time.
+  return std::min(from.bytes(), from.end_byte - from.lowest_byte) + from.count * to.size;
 }
 
 void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass,

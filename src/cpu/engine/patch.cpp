@@ -157,6 +157,15 @@ void transpose_crowded(const Kernels& kernels, const Patch& patch) {
   transpose_packed(kernels, patch);
 }
 
+// Rows that could be streamed, alone or once they are packed, do not count.
+bool has_short_plain_rows(const Patch& patch) {
+  constexpr int64_t kShortRowBytes = 1024;
+  const int64_t bytes = patch.inner.extent * patch.size;
+  return patch.inner.dst_step == patch.size && patch.inner.src_step == patch.size &&
+         bytes <= kShortRowBytes &&
+         !(patch.stream && (bytes >= kMinStreamedBytes || bytes == patch.outer.dst_step));
+}
+
 // Transforms work on adjacent elements. Other layouts go through buffers, by the copy kernels.
 [[gnu::noinline]] void transform_packed(const Kernels& kernels, const Transform& transform,
                                         Patch patch) {
@@ -227,6 +236,7 @@ bool needs_no_packing(const Loop& row, const Transform& transform) {
 void transform_patch(const Kernels& kernels, const Transform& transform, const Patch& patch) {
   if (transform.is_copy()) return copy_patch(kernels, patch);
   if (patch.inner.dst_step != patch.size && transform.try_apply_strided(patch)) return;
+  if (has_short_plain_rows(patch) && transform.try_apply_to_short_rows(kernels, patch)) return;
   transform_packed(kernels, transform, patch);
 }
 

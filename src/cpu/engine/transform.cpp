@@ -38,6 +38,11 @@ bool Transform::try_apply_strided(const Patch& patch) const {
   return true;
 }
 
+bool Transform::try_apply_to_short_rows(const Kernels& kernels, const Patch& patch) const {
+  return !is_copy() && !is_cast() &&
+         kernels.subtract_short_rows(patch, static_cast<DType>(subtracted_), scalar_);
+}
+
 void Transform::apply_chain(const Row& row) const {
   constexpr int64_t kChunk = 256;
   constexpr int64_t kWidest = 16;

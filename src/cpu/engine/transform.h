@@ -28,6 +28,8 @@ class Transform {
   // For a destination with gaps, which takes one store for each element anyway. False, with nothing
   // done, if this transform is only fast on whole vectors.
   bool try_apply_strided(const Patch& patch) const;
+  // The same for short rows with no gaps.
+  bool try_apply_to_short_rows(const Kernels& kernels, const Patch& patch) const;
 
  private:
   explicit Transform(int64_t size) : src_size_(static_cast<uint8_t>(size)), dst_size_(src_size_) {}

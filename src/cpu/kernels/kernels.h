@@ -115,6 +115,9 @@ struct Kernels {
   void (*cross)(const Crossing&);
 
   RowKernel (*find_subtraction)(DType dtype);
+  // For many short rows with no gaps, each of which would be too little for a call of the above.
+  // False, with nothing written, for rows that it has no vectors for.
+  bool (*subtract_short_rows)(const Patch&, DType dtype, uint32_t scalar);
   // Between two different types, of which a 16-bit float is paired only with FLOAT.
   RowKernel (*find_cast)(DType from, DType to);
 

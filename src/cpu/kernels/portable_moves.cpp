@@ -83,6 +83,7 @@ constinit const Kernels kKernels = {
     .weave = weave,
     .cross = cross,
     .find_subtraction = find_subtraction,
+    .subtract_short_rows = [](const Patch&, DType, uint32_t) { return false; },
     .find_cast = find_cast,
     .find_bounds = find_bounds,
     .select_updates = select_updates,

@@ -121,6 +121,7 @@ constexpr Kernels table(const char* name) {
           .weave = weave,
           .cross = cross,
           .find_subtraction = find_subtraction,
+          .subtract_short_rows = subtract_short_rows,
           .find_cast = find_cast,
           .find_bounds = find_bounds,
           .select_updates = select_updates,

@@ -106,10 +106,20 @@ constexpr size_t kPairsAhead = 4;
   return true;
 }
 
+[[gnu::always_inline]] inline int64_t traffic_of_list(const Operands from, const Operands to) {
+  constexpr int64_t kMost = int64_t{1} << 55;
+  if (!from.traits().any_may_coincide())
+    return 2 * from[0].size *
+           static_cast<int64_t>(std::min<uint64_t>(from.parameter->elements, kMost));
+  int64_t traffic = 0;
+  for (size_t i = 0; i < from.size(); ++i)
+    traffic = std::min(traffic + traffic_of(from[i], to[i]), kMost);
+  return traffic;
+}
+
 [[gnu::always_inline]] inline void run_pairs(const Operands from, const Operands to,
                                              const Transform& transform) {
-  const auto elements = static_cast<int64_t>(std::min(from.parameter->elements, uint64_t{1} << 55));
-  const int64_t traffic = 2 * elements * transform.src_size();
+  const int64_t traffic = traffic_of_list(from, to);
   const Pass pass(traffic);
   if (from.size() > 1 && pass.is_parallel(traffic) &&
       traffic / std::ssize(from) >= thresholds().whole_list_traffic_per_pair &&

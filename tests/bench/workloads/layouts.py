@@ -130,6 +130,7 @@ SUB = [
     Workload("sub_every_other_f16", lambda: sub(filled((2 * MI,), F16)[::2])),
     Workload("sub_transposed", lambda: sub(filled((1000, 1000)).T)),
     Workload("sub_rows_of_5", lambda: sub(filled((128 * KI, 8))[:, :5])),
+    Workload("sub_rows_of_16", lambda: sub(filled((32 * KI, 25))[:, :16])),
 ]
 
 STACK = [

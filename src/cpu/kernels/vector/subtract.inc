@@ -16,15 +16,18 @@ HWY_INLINE auto subtract_bf16(Words pairs, Floats subtrahend) {
   return hn::Sub(kept, hn::VecFromMask(d, up));
 }
 
+// `d` holds INT32, as unsigned, or FLOAT.
+template <class D>
+HWY_INLINE auto subtract_words(D d, const std::byte* from, uint32_t scalar) {
+  return hn::Sub(load_vector(d, from), hn::BitCast(d, hn::Set(hn::RebindToUnsigned<D>(), scalar)));
+}
+
 template <class T>
 HWY_INLINE auto subtract_vector(const std::byte* from, uint32_t scalar) {
   const Tag<float> floats;
-  const Tag<uint32_t> words;
-  const Floats subtrahend = hn::BitCast(floats, hn::Set(words, scalar));
-  if constexpr (std::same_as<T, uint32_t>) {
-    return hn::Sub(load_vector(words, from), hn::Set(words, scalar));
-  } else if constexpr (std::same_as<T, float>) {
-    return hn::Sub(load_vector(floats, from), subtrahend);
+  const Floats subtrahend = hn::BitCast(floats, hn::Set(Tag<uint32_t>(), scalar));
+  if constexpr (sizeof(T) == 4) {
+    return subtract_words(Tag<T>(), from, scalar);
   } else if constexpr (std::same_as<T, Float16>) {
     // On AMD's Zen the conversions keep the adders busy, while the multipliers are free.
     const auto less = [&](Floats value) HWY_ATTR {
@@ -32,30 +35,65 @@ HWY_INLINE auto subtract_vector(const std::byte* from, uint32_t scalar) {
     };
     return narrow<T>(less(widen<T>(from)), less(widen<T>(from + kVectorBytes / 2)));
   } else {
-    return subtract_bf16(load_vector(words, from), subtrahend);
+    return subtract_bf16(load_vector(Tag<uint32_t>(), from), subtrahend);
   }
+}
+
+// The vectors of 16-bit floats would change a subtrahend that is NaN: its sign, or by rounding its
+// lower half.
+template <class T>
+bool suits_vectors(uint32_t scalar) {
+  return sizeof(T) == 4 || !std::isnan(std::bit_cast<float>(scalar));
+}
+
+template <class Visit>
+HWY_INLINE auto with_subtracted_type(DType dtype, Visit visit) {
+  if (dtype == ACL_FLOAT16) return visit(Float16{}, std::integral_constant<DType, ACL_FLOAT16>());
+  if (dtype == ACL_BF16) return visit(BFloat16{}, std::integral_constant<DType, ACL_BF16>());
+  if (dtype == ACL_INT32) return visit(uint32_t{}, std::integral_constant<DType, ACL_INT32>());
+  return visit(float{}, std::integral_constant<DType, ACL_FLOAT>());
 }
 
 template <class T, DType kDType>
 void subtract_row(const Row& row) {
   using Lane = hwy::UnsignedFromSize<sizeof(T)>;
-  // The vectors of 16-bit floats would change such a NaN: its sign, or by rounding its lower half.
-  const bool by_nan = sizeof(T) == 2 && std::isnan(std::bit_cast<float>(row.scalar));
-  if (row.count < kLanes<Lane> || by_nan) return portable::find_subtraction(kDType)(row);
+  if (row.count < kLanes<Lane> || !suits_vectors<T>(row.scalar))
+    return portable::find_subtraction(kDType)(row);
   write_row<Lane, sizeof(T)>(row.dst, row.src, row.count, row.stream,
                              [scalar = row.scalar](const std::byte* from)
                                  HWY_ATTR { return subtract_vector<T>(from, scalar); });
 }
 
 RowKernel find_subtraction(DType dtype) {
-  switch (dtype) {
-    case ACL_FLOAT16:
-      return subtract_row<Float16, ACL_FLOAT16>;
-    case ACL_BF16:
-      return subtract_row<BFloat16, ACL_BF16>;
-    case ACL_INT32:
-      return subtract_row<uint32_t, ACL_INT32>;
-    default:
-      return subtract_row<float, ACL_FLOAT>;
-  }
+  return with_subtracted_type(
+      dtype, []<class T>(T, auto type) -> RowKernel { return subtract_row<T, type>; });
+}
+
+// The last vector of a row overlaps the one before. It is computed first, so that the source may be
+// the row itself.
+template <int64_t kBytes, class VectorAt>
+HWY_INLINE bool try_write_short_rows(const Patch& patch, VectorAt vector_at) {
+  const int64_t bytes = patch.inner.extent * patch.size;
+  if (bytes < kBytes) return false;
+  RowWalk(patch, bytes, bytes).run([=](std::byte* dst, const std::byte* src) HWY_ATTR {
+    const int64_t last = bytes - kBytes;
+    const auto tail = vector_at(src + last);
+    for (int64_t at = 0; at < last; at += kBytes) store_vector(vector_at(src + at), dst + at);
+    store_vector(tail, dst + last);
+  });
+  return true;
+}
+
+bool subtract_short_rows(const Patch& patch, DType dtype, uint32_t scalar) {
+  return with_subtracted_type(dtype, [&]<class T>(T, auto) HWY_ATTR {
+    const auto whole = [scalar](const std::byte* from)
+                           HWY_ATTR { return subtract_vector<T>(from, scalar); };
+    if (suits_vectors<T>(scalar) && try_write_short_rows<kVectorBytes>(patch, whole)) return true;
+    if constexpr (sizeof(T) == 4) {
+      return try_write_short_rows<16>(patch, [scalar](const std::byte* from) HWY_ATTR {
+        return subtract_words(hn::Full128<T>(), from, scalar);
+      });
+    }
+    return false;
+  });
 }
