@@ -30,6 +30,7 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
     limits.tile_source_run = 32;
   }
   if ((mask & OPENACLNN_TEST_PUT) != 0) {
+    limits.put_few_updates = 1;
     limits.put_prefetched_target = limits.put_prefetched_sums = 64;
     limits.put_distant_target = 1024;
     limits.put_shared_target = limits.put_slowly_shared_target = 128;

@@ -38,6 +38,8 @@ struct Thresholds {
   // Addresses this far apart compete for the same few places in the first-level cache.
   int64_t cache_way_bytes = 4096;
 
+  // So few updates are all on their way at once, wherever the target is.
+  int64_t put_few_updates = 128;
   // Accumulating loads each element, which the processor does ahead by itself within the
   // second-level cache, and a little into a near last one. A larger Put target is worth
   // prefetching.

@@ -32,7 +32,7 @@ Status run(const Plan& plan, const ScatterStep& step) {
   if (put.index.empty()) return kOk;
   std::optional<DefaultFloatMode> mode;
   if (put.accumulate) mode.emplace();
-  if (try_through_copy(put)) return kOk;
+  if (try_few_updates(put) || try_through_copy(put)) return kOk;
 
   std::array<std::optional<Scratch>, 2> copies;
   const auto protect = [&](View& input, std::optional<Scratch>& scratch) {

@@ -59,6 +59,10 @@ class UpdateReader {
   alignas(kCacheLine) std::byte buffer_[kBatch * 8];
 };
 
+// For so few updates that planning them would take longer. False, with nothing written, for more,
+// for operands that are strided or overlap, and for an invalid index.
+bool try_few_updates(const Put& put);
+
 // One pass over the indices instead of two: they are checked while a copy of the target is updated.
 // False, with nothing written, if the target is too large for that or an index is invalid.
 bool try_through_copy(const Put& put);

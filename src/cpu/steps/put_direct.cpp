@@ -76,6 +76,21 @@ int64_t count_owners(const Put& put, Bounds touched) {
 
 }  // namespace
 
+bool try_few_updates(const Put& put) {
+  const auto is_plain = [&](const View& input) {
+    return input.contiguous && !input.range().meets(put.target.range());
+  };
+  if (put.index.count > thresholds().put_few_updates || !put.target.contiguous ||
+      !is_plain(put.index) || !is_plain(put.values))
+    return false;
+  const Updates updates{
+      {put.index.first(), put.index.size}, put.values.first(), put.values.size, put.index.count};
+  const Bounds valid{0, put.target.count - 1};
+  if (!valid.contains(current_kernels().find_bounds(updates.indices, updates.count))) return false;
+  put.scatter(updates, Distance::near);
+  return true;
+}
+
 bool try_through_copy(const Put& put) {
   const Thresholds& limits = thresholds();
   const View& target = put.target;
