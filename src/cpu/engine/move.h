@@ -17,6 +17,14 @@ inline int64_t traffic_of(const View& from, const View& to) {
   return std::min(from.bytes(), from.end_byte - from.lowest_byte) + from.count * to.size;
 }
 
+// The traffic of a plain copy that takes very roughly as long. It weighs the members of a list,
+// for which building their nests would take too long.
+inline int64_t weight_of(const View& from, const View& to) {
+  constexpr int64_t kStridedSlowdown = 3;
+  return from.count * (from.size + to.size) *
+         (from.contiguous && to.contiguous ? 1 : kStridedSlowdown);
+}
+
 void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass,
                   Share share);
 void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass);

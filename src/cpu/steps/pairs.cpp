@@ -42,7 +42,7 @@ bool are_independent(Views from, Views to) {
   if (!are_independent(from, to)) return false;
   const Pass cached = pass.without_streaming();
   pass.split_list(
-      from.size(), [&](size_t i) { return traffic_of(from[i], to[i]); },
+      from.size(), [&](size_t i) { return weight_of(from[i], to[i]); },
       [&](size_t i, Share share) {
         const bool in_place = overlap_of(from[i], to[i]) == Overlap::in_place;
         if (!in_place || !transform.is_copy())

@@ -27,7 +27,8 @@ void stack_by_slices(const Stacking& stacking, const Pass& pass) {
   };
   if (pass.is_parallel(stacking.traffic)) {
     return pass.split_list(
-        inputs.size(), [&](size_t k) { return traffic_of(inputs[k], stacking.out); }, move_slice);
+        inputs.size(), [&](size_t k) { return weight_of(inputs[k], stacking.first_slice); },
+        move_slice);
   }
   for (size_t k = 0; k < inputs.size(); ++k) move_slice(k, Share{});
 }

@@ -11,9 +11,9 @@ HWY_INLINE auto subtract_bf16(Words pairs, Floats subtrahend) {
   const Words odd = less(hn::And(pairs, hn::Set(Tag<uint32_t>(), 0xFFFF0000)));
   const auto kept = hn::OddEven(hn::BitCast(d, odd), hn::BitCast(d, hn::ShiftRight<16>(even)));
   const auto dropped = hn::OddEven(hn::BitCast(d, hn::ShiftLeft<16>(odd)), hn::BitCast(d, even));
-  // With the last kept bit mixed in, a tie goes up only from an odd value.
-  const auto up = hn::Gt(hn::OrAnd(dropped, kept, hn::Set(d, 1)), hn::Set(d, 0x8000));
-  return hn::Sub(kept, hn::VecFromMask(d, up));
+  // The top bit of what is dropped rounds up. An even value first loses 1, so that a tie stays.
+  const auto lowered = hn::SaturatedSub(dropped, hn::AndNot(kept, hn::Set(d, 1)));
+  return hn::Add(kept, hn::ShiftRight<15>(lowered));
 }
 
 // `d` holds INT32, as unsigned, or FLOAT.
