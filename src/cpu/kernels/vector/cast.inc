@@ -50,6 +50,8 @@ RowKernel find_cast(DType from, DType to) {
            Cast<int16_t, ACL_INT16, float, ACL_FLOAT>::match(from, to),
            Cast<int32_t, ACL_INT32, float, ACL_FLOAT>::match(from, to),
            Cast<int32_t, ACL_INT32, int64_t, ACL_INT64>::match(from, to),
+           // The imaginary part is the zeros that widen the bits.
+           Cast<uint32_t, ACL_FLOAT, uint64_t, ACL_COMPLEX64>::match(from, to),
        }) {
     if (kernel != nullptr) return kernel;
   }
