@@ -9,12 +9,12 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
   static const openaclnn::cpu::Machine kThisMachine = openaclnn::cpu::machine();
   openaclnn::cpu::Machine& machine = openaclnn::cpu::machine() = kThisMachine;
   if ((mask & OPENACLNN_TEST_OTHER_MACHINE) != 0) {
+    machine.cache_way_bytes = 2;
     machine.near_last_cache = !machine.near_last_cache;
     machine.slow_string_moves = !machine.slow_string_moves;
     machine.quick_page_walks = !machine.quick_page_walks;
   }
   openaclnn::cpu::Thresholds& limits = openaclnn::cpu::thresholds() = {};
-  if ((mask & OPENACLNN_TEST_OTHER_MACHINE) != 0) limits.cache_way_bytes = 2;
   if ((mask & OPENACLNN_TEST_THREADED) != 0) {
     limits.parallel_traffic = 16;
     limits.waking_traffic = 16;

@@ -3,7 +3,7 @@
 #include <bitset>
 #include <utility>
 
-#include "cpu/engine/patch.h"
+#include "cpu/kernels/crowding.h"
 
 namespace openaclnn::cpu {
 namespace {

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "cpu/engine/thresholds.h"
+#include "cpu/kernels/crowding.h"
 #include "cpu/kernels/row_walk.h"
 
 namespace openaclnn::cpu {
@@ -77,6 +78,7 @@ void write_transposed(const Kernels& kernels, const Weave& job, int64_t count, S
     prefetch<1>(job.dst, bytes - 1);  // The last line is written in part, and so must be read.
     return write_staged(kernels, row_patch(job.dst, nullptr, {bytes, 1, 1}, 1, true), stage);
   }
+  // The kernels write a little of each row in turn, which crowded ones would not survive.
   if (!job.stream && are_crowded(job.length, job.pitch) && is_lane_size(job.size) &&
       bytes <= kMaxTileBytes) {
     return write_staged(
@@ -117,7 +119,7 @@ bool has_sparse_columns(const Patch& patch, int64_t size) {
 bool has_crowded_columns(const Kernels& kernels, const Patch& patch) {
   constexpr int64_t kTooManyInASet = 16;
   if (patch.size > 2 || has_short_side(patch.inner, patch.outer, patch.size)) return false;
-  const int64_t way = thresholds().cache_way_bytes;
+  const int64_t way = machine().cache_way_bytes;
   const int64_t sets = way >> std::countr_zero(static_cast<uint64_t>(patch.inner.src_step | way));
   return kernels.vector_bytes / patch.size >= kTooManyInASet * sets;
 }

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "cpu/engine/thresholds.h"
 #include "cpu/engine/transform.h"
 #include "cpu/kernels/kernels.h"
 
@@ -17,13 +16,6 @@ inline Patch row_patch(std::byte* dst, const std::byte* src, Loop row, int64_t s
 // Whether one of the two loops covers less than a cache line, as the channels of a pixel do.
 inline bool has_short_side(const Loop& first, const Loop& second, int64_t size) {
   return std::min(first.extent, second.extent) * size < kCacheLine;
-}
-
-// Whether these rows of a destination compete for a few sets of the first-level cache. A
-// transposition, which writes a little of each in turn, is then better put together in a buffer.
-inline bool are_crowded(int64_t rows, int64_t pitch) {
-  constexpr int64_t kTooManyRows = 16;
-  return rows >= kTooManyRows && (2 * pitch & (thresholds().cache_way_bytes - 1)) == 0;
 }
 
 // These two may use a buffer, and so take at most kMaxTileBytes. The exceptions are one row, rows

@@ -35,8 +35,6 @@ struct Thresholds {
   int64_t tile_bytes = kMaxTileBytes;
   // How much of the source a tile reads in one piece: four cache lines.
   int64_t tile_source_run = 256;
-  // Addresses this far apart compete for the same few places in the first-level cache.
-  int64_t cache_way_bytes = 4096;
 
   // So few updates are all on their way at once, wherever the target is.
   int64_t put_few_updates = 128;

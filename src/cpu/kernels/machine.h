@@ -9,6 +9,8 @@ struct Machine {
   static Machine detect();
 
   int64_t last_cache_bytes = 0;  // 0 if unknown.
+  // Addresses this far apart compete for the same few places in the first-level cache.
+  int64_t cache_way_bytes = 4096;
 
   // AMD's Zen has these three. The defaults suit Intel's servers.
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cpu/kernels/arithmetic.h"
+#include "cpu/kernels/crowding.h"
 #include "cpu/kernels/portable.h"
 
 namespace openaclnn::cpu::portable {
@@ -49,6 +50,19 @@ void walk(const Patch patch, Ahead ahead, Change change) {
       move_group<T>(dst + i * dst_step, src + i * src_step, patch.inner, change);
     }
     for (; i < count; ++i) store(change(load<T>(src + i * src_step)), dst + i * dst_step);
+  }
+}
+
+// For a patch that needs pacing along one of its loops.
+template <class T, Loop Patch::* kPaced, class Change>
+void walk_paced(const Patch patch, Change change) {
+  for (int64_t row = 0; row < patch.outer.extent; ++row) {
+    if constexpr (kPaced == &Patch::outer) pace();
+    for (int64_t i = 0; i < patch.inner.extent; ++i) {
+      if constexpr (kPaced == &Patch::inner) pace();
+      const Offsets at = patch.outer.times(row) + patch.inner.times(i);
+      store(change(load<T>(patch.src + at.src)), patch.dst + at.dst);
+    }
   }
 }
 
@@ -101,6 +115,9 @@ void transform_strided(Patch patch, Change change) {
   // Rows a multiple of this apart compete for a few sets of the cache, so each gets one visit.
   constexpr int64_t kCrowdedPitch = 1024;
   const int64_t length = patch.inner.extent;
+  if (needs_pacing(patch.inner, sizeof(T))) return walk_paced<T, &Patch::inner>(patch, change);
+  if (length < kShortLoop && needs_pacing(patch.outer, length * sizeof(T)))
+    return walk_paced<T, &Patch::outer>(patch, change);
   if (length >= kShortLoop || length >= patch.outer.extent) return walk_long_rows<T>(patch, change);
 
   const int64_t pitch = std::max(std::abs(patch.outer.dst_step), std::abs(patch.outer.src_step));

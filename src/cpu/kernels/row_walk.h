@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cpu/kernels/crowding.h"
 #include "cpu/kernels/kernels.h"
 #include "cpu/kernels/machine.h"
 
@@ -14,7 +15,10 @@ class RowWalk {
  public:
   // The bytes that a row spans on each side, upwards from its start.
   [[gnu::always_inline]] RowWalk(const Patch& patch, int64_t dst_bytes, int64_t src_bytes)
-      : dst_(patch.dst), src_(patch.src), rows_(patch.outer) {
+      : dst_(patch.dst),
+        src_(patch.src),
+        rows_(patch.outer),
+        paced_(needs_pacing(rows_, dst_bytes)) {
     // Rows as close as this make one stream.
     const auto close = [] { return machine().near_last_cache ? 2 * kCacheLine : kCacheLine; };
     if (!patch.distant || rows_.extent == 1 ||
@@ -37,12 +41,13 @@ class RowWalk {
   [[gnu::always_inline]] void run(Visit visit) const {
     const RowWalk walk = *this;  // A copy, which stores to the rows cannot alias.
     const auto [count, dst_step, src_step] = walk.rows_;
-    if (walk.dst_ahead_.bytes == 0 && walk.src_ahead_.bytes == 0) {
+    if (walk.dst_ahead_.bytes == 0 && walk.src_ahead_.bytes == 0 && !walk.paced_) {
       for (int64_t row = 0; row < count; ++row)
         visit(walk.dst_ + row * dst_step, walk.src_ + row * src_step);
       return;
     }
     for (int64_t row = 0; row < count; ++row) {
+      if (walk.paced_) pace();
       walk.src_ahead_.prefetch(walk.src_ + row * src_step);
       walk.dst_ahead_.prefetch(walk.dst_ + row * dst_step);
       visit(walk.dst_ + row * dst_step, walk.src_ + row * src_step);
@@ -66,6 +71,7 @@ class RowWalk {
   std::byte* dst_;
   const std::byte* src_;
   Loop rows_;
+  bool paced_;
   Ahead dst_ahead_{};
   Ahead src_ahead_{};
 };

@@ -118,6 +118,7 @@ COPY = [
     Workload("copy_broadcast_column", lambda: copy(_broadcast(filled((KI, 1)), (KI, 768)))),
     Workload("copy_into_every_other", lambda: copy_into(filled((2 * MI,))[::2])),
     Workload("copy_into_columns", lambda: copy_into(filled((4 * KI, 512))[:, 100:356])),
+    Workload("copy_into_4_columns", lambda: copy_into(filled((4 * KI, KI))[:, :4])),
     Workload("copy_into_transposed", lambda: copy_into(filled((1000, 1000)).T)),
 ]
 

@@ -1,0 +1,32 @@
+// Rows that lie a large power of two apart, and so compete for one or two sets of the first-level
+// cache.
+#pragma once
+
+#include <cstdint>
+
+#include "cpu/kernels/kernels.h"
+#include "cpu/kernels/machine.h"
+
+namespace openaclnn::cpu {
+
+inline bool are_crowded(int64_t rows, int64_t pitch) {
+  constexpr int64_t kMoreThanASetHolds = 16;
+  return rows >= kMoreThanASetHolds && (2 * pitch & (machine().cache_way_bytes - 1)) == 0;
+}
+
+// A processor fetches lines for all the stores in its queue at once, and in a crowded set the later
+// lines push out the earlier before those are written. Longer rows than these fill the queue with
+// few to a set.
+inline bool needs_pacing(const Loop& rows, int64_t row_bytes) {
+  return row_bytes <= 4 * kCacheLine && are_crowded(rows.extent, rows.dst_step);
+}
+
+// Takes up room in that queue. Before each such row, it saves up to two thirds of the time on
+// AMD's Zen 5.
+[[gnu::always_inline]] inline void pace() {
+  [[maybe_unused]] volatile int64_t filler;
+#pragma GCC unroll 8
+  for (int i = 0; i < 8; ++i) filler = 0;
+}
+
+}  // namespace openaclnn::cpu
