@@ -163,9 +163,10 @@ void transpose_crowded(const Kernels& kernels, const Patch& patch) {
 bool has_short_plain_rows(const Patch& patch) {
   constexpr int64_t kShortRowBytes = 1024;
   const int64_t bytes = patch.inner.extent * patch.size;
+  const bool streamed =
+      patch.stream && (bytes >= kMinStreamedBytes || bytes == patch.outer.dst_step);
   return patch.inner.dst_step == patch.size && patch.inner.src_step == patch.size &&
-         bytes <= kShortRowBytes &&
-         !(patch.stream && (bytes >= kMinStreamedBytes || bytes == patch.outer.dst_step));
+         bytes <= kShortRowBytes && !streamed;
 }
 
 // Transforms work on adjacent elements. Other layouts go through buffers, by the copy kernels.

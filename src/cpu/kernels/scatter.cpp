@@ -47,7 +47,8 @@ class GroupValues {
  private:
   using Word = std::conditional_t<sizeof(T) == 16, Bits128,
                                   std::conditional_t<sizeof(T) == 4, float, double>>;
-  static constexpr size_t kPerWord = sizeof(Word) / sizeof(T);
+  static constexpr size_t kWordBytes = sizeof(Word);
+  static constexpr size_t kPerWord = kWordBytes / sizeof(T);
 
   std::array<Word, kGroup / kPerWord> words_;
 };

@@ -109,7 +109,7 @@ constexpr size_t kPairsAhead = 4;
 [[gnu::always_inline]] inline int64_t traffic_of_list(const Operands from, const Operands to) {
   constexpr int64_t kMost = int64_t{1} << 55;
   if (!from.traits().any_may_coincide())
-    return 2 * from[0].size *
+    return int64_t{2} * from[0].size *
            static_cast<int64_t>(std::min<uint64_t>(from.parameter->elements, kMost));
   int64_t traffic = 0;
   for (size_t i = 0; i < from.size(); ++i)
