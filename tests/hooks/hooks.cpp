@@ -13,6 +13,7 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
     machine.near_last_cache = !machine.near_last_cache;
     machine.slow_string_moves = !machine.slow_string_moves;
     machine.quick_page_walks = !machine.quick_page_walks;
+    machine.eager_stores = true;  // Like the small cache way, this only adds paths.
   }
   openaclnn::cpu::Thresholds& limits = openaclnn::cpu::thresholds() = {};
   if ((mask & OPENACLNN_TEST_THREADED) != 0) {

@@ -38,9 +38,9 @@ void Pass::dispatch(int64_t traffic, int64_t tasks, const InlineTask& task) cons
   run_job({tasks, task, traffic >= thresholds().waking_traffic, forwards}, useful_threads(traffic));
 }
 
-void Pass::split_list(size_t count, FunctionRef<int64_t(size_t)> traffic_of,
+void Pass::split_list(size_t count, FunctionRef<int64_t(size_t)> weight_of,
                       FunctionRef<void(size_t, Share)> work) const {
-  const auto weight = [&](size_t item) { return traffic_of(item) + kItemOverhead; };
+  const auto weight = [&](size_t item) { return weight_of(item) + kItemOverhead; };
   int64_t total = 0;
   for (size_t item = 0; item < count; ++item) total += weight(item);
   const Division division(total);

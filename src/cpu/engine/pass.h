@@ -75,8 +75,9 @@ class Pass {
     run(traffic, division.tasks, [division, work](int64_t index) { work(division[index]); });
   }
 
-  // The same for `count` independent items, cut by bytes wherever the items end.
-  void split_list(size_t count, FunctionRef<int64_t(size_t)> traffic_of,
+  // The same for `count` independent items, cut by weight wherever the items end. A weight is in
+  // bytes of traffic.
+  void split_list(size_t count, FunctionRef<int64_t(size_t)> weight_of,
                   FunctionRef<void(size_t, Share)> work) const;
 
   const Kernels& kernels;

@@ -78,7 +78,7 @@ void write_transposed(const Kernels& kernels, const Weave& job, int64_t count, S
     prefetch<1>(job.dst, bytes - 1);  // The last line is written in part, and so must be read.
     return write_staged(kernels, row_patch(job.dst, nullptr, {bytes, 1, 1}, 1, true), stage);
   }
-  // The kernels write a little of each row in turn, which crowded ones would not survive.
+  // The kernels write a little of each row in turn, and crowded rows would be evicted in between.
   if (!job.stream && are_crowded(job.length, job.pitch) && is_lane_size(job.size) &&
       bytes <= kMaxTileBytes) {
     return write_staged(
@@ -159,7 +159,7 @@ void transpose_crowded(const Kernels& kernels, const Patch& patch) {
   transpose_packed(kernels, patch);
 }
 
-// Rows that could be streamed, alone or once they are packed, do not count.
+// Whether the rows are short, without gaps, and not to be streamed, alone or once they are packed.
 bool has_short_plain_rows(const Patch& patch) {
   constexpr int64_t kShortRowBytes = 1024;
   const int64_t bytes = patch.inner.extent * patch.size;

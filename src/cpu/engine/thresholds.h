@@ -36,7 +36,7 @@ struct Thresholds {
   // How much of the source a tile reads in one piece: four cache lines.
   int64_t tile_source_run = 256;
 
-  // The processor has so few updates in flight at once, so planning them would gain nothing.
+  // Planning so few updates would take longer than applying them.
   int64_t put_few_updates = 128;
   // Accumulating loads each element, which the processor does ahead by itself within the
   // second-level cache, and a little into a near last one. A larger Put target is worth

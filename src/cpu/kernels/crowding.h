@@ -14,15 +14,15 @@ inline bool are_crowded(int64_t rows, int64_t pitch) {
   return rows >= kMoreThanASetHolds && (2 * pitch & (machine().cache_way_bytes - 1)) == 0;
 }
 
-// A processor fetches lines for all the stores in its queue at once, and in a crowded set the later
-// lines push out the earlier before those are written. Longer rows than these fill the queue with
-// few to a set.
+// Whether too many of these rows would be in the queue of stores at once. Longer ones fill it with
+// few lines to a set.
 inline bool needs_pacing(const Loop& rows, int64_t row_bytes) {
-  return row_bytes <= 4 * kCacheLine && are_crowded(rows.extent, rows.dst_step);
+  return row_bytes <= 4 * kCacheLine && are_crowded(rows.extent, rows.dst_step) &&
+         machine().eager_stores;
 }
 
 // Takes up room in that queue. Before each such row, it saves up to two thirds of the time on
-// AMD's Zen 5.
+// AMD's Zen 5, and takes up to three times as long on Intel's servers.
 [[gnu::always_inline]] inline void pace() {
   [[maybe_unused]] volatile int64_t filler;
 #pragma GCC unroll 8

@@ -43,7 +43,7 @@ struct Loop {
 };
 
 // Two loops that copy elements of 1, 2, 4, 8 or 16 bytes, at any alignment. The two sides do not
-// overlap.
+// overlap, but a subtraction may be in place.
 struct Patch {
   std::byte* dst;
   const std::byte* src;

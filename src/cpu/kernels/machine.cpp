@@ -31,6 +31,18 @@ int64_t amd_complex_cache() {
 #endif
 }
 
+bool is_zen5_or_later() {
+#ifdef __x86_64__
+  constexpr unsigned kZen5Family = 0x1A;
+  unsigned signature = 0, unused = 0;
+  // The family is the sum of two fields.
+  return __get_cpuid(1, &signature, &unused, &unused, &unused) != 0 &&
+         (signature >> 8 & 0xF) + (signature >> 20 & 0xFF) >= kZen5Family;
+#else
+  return false;
+#endif
+}
+
 }  // namespace
 
 Machine Machine::detect() {
@@ -38,7 +50,8 @@ Machine Machine::detect() {
     return {.last_cache_bytes = bytes,
             .near_last_cache = true,
             .slow_string_moves = true,
-            .quick_page_walks = true};
+            .quick_page_walks = true,
+            .eager_stores = is_zen5_or_later()};
   }
 #ifdef _SC_LEVEL3_CACHE_SIZE
   return {.last_cache_bytes = std::max<int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), 0)};

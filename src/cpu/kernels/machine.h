@@ -21,6 +21,10 @@ struct Machine {
   bool slow_string_moves = false;
   // Missing the address cache (TLB) costs less than sorting updates to avoid it.
   bool quick_page_walks = false;
+
+  // From Zen 5 on: lines are fetched for so many queued stores at once that, in one set of the
+  // cache, the later lines push out the earlier before those are written.
+  bool eager_stores = false;
 };
 
 // Not constant, so that tests can take the paths of other machines.

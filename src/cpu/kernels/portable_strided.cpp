@@ -112,8 +112,6 @@ template <class T, class Change>
 void transform_strided(Patch patch, Change change) {
   // An inner loop this short costs more to start than to run.
   constexpr int64_t kShortLoop = 16;
-  // Rows a multiple of this apart compete for a few sets of the cache, so each gets one visit.
-  constexpr int64_t kCrowdedPitch = 1024;
   const int64_t length = patch.inner.extent;
   if (needs_pacing(patch.inner, sizeof(T))) return walk_paced<T, &Patch::inner>(patch, change);
   if (length < kShortLoop && needs_pacing(patch.outer, length * sizeof(T)))
@@ -121,7 +119,9 @@ void transform_strided(Patch patch, Change change) {
   if (length >= kShortLoop || length >= patch.outer.extent) return walk_long_rows<T>(patch, change);
 
   const int64_t pitch = std::max(std::abs(patch.outer.dst_step), std::abs(patch.outer.src_step));
-  if (pitch % kCrowdedPitch == 0) return walk<T, Prefetched::nothing>(patch, {}, change);
+  // Rows that use only four sets of the cache would not stay there for a second visit.
+  if ((4 * pitch & (machine().cache_way_bytes - 1)) == 0 && pitch > kCacheLine)
+    return walk<T, Prefetched::nothing>(patch, {}, change);
   const bool compact = length * std::abs(patch.inner.src_step) <= 2 * pitch;
   if (compact && (pitch > kCacheLine / 2 || patch.distant))
     return walk_abreast<T>(patch, /*prefetching=*/pitch >= 2 * kCacheLine, change);

@@ -11,7 +11,8 @@ HWY_INLINE auto subtract_bf16(Words pairs, Floats subtrahend) {
   const Words odd = less(hn::And(pairs, hn::Set(Tag<uint32_t>(), 0xFFFF0000)));
   const auto kept = hn::OddEven(hn::BitCast(d, odd), hn::BitCast(d, hn::ShiftRight<16>(even)));
   const auto dropped = hn::OddEven(hn::BitCast(d, hn::ShiftLeft<16>(odd)), hn::BitCast(d, even));
-  // The top bit of what is dropped rounds up. An even value first loses 1, so that a tie stays.
+  // The top bit of the dropped half rounds up. If the kept half is even, the dropped one first
+  // loses 1, so that a tie rounds down.
   const auto lowered = hn::SaturatedSub(dropped, hn::AndNot(kept, hn::Set(d, 1)));
   return hn::Add(kept, hn::ShiftRight<15>(lowered));
 }
