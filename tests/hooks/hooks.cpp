@@ -9,12 +9,12 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
   static const openaclnn::cpu::Machine kThisMachine = openaclnn::cpu::machine();
   openaclnn::cpu::Machine& machine = openaclnn::cpu::machine() = kThisMachine;
   if ((mask & OPENACLNN_TEST_OTHER_MACHINE) != 0) {
-    machine.cache_way_bytes = 2;
     machine.near_last_cache = !machine.near_last_cache;
     machine.slow_string_moves = !machine.slow_string_moves;
     machine.quick_page_walks = !machine.quick_page_walks;
-    machine.eager_stores = true;  // Like the small cache way, this only adds paths.
+    machine.eager_stores = !machine.eager_stores;
   }
+  if ((mask & OPENACLNN_TEST_CROWDED) != 0) machine.cache_way_bytes = 2;
   openaclnn::cpu::Thresholds& limits = openaclnn::cpu::thresholds() = {};
   if ((mask & OPENACLNN_TEST_THREADED) != 0) {
     limits.parallel_traffic = 16;

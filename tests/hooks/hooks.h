@@ -9,7 +9,9 @@
 #define OPENACLNN_TEST_PUT 8U
 // The paths that this processor does not take, and another would.
 #define OPENACLNN_TEST_OTHER_MACHINE 16U
-#define OPENACLNN_TEST_ALL 31U
+// Rows count as competing for one set of the cache, whatever their pitch.
+#define OPENACLNN_TEST_CROWDED 32U
+#define OPENACLNN_TEST_ALL 63U
 
 extern "C" {
 

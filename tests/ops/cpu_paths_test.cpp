@@ -76,6 +76,33 @@ TEST_F(CpuPaths, TransposeOfColumnsThatLieAPageApart) {
   }
 }
 
+TEST_F(CpuPaths, TransposeIntoRowsWithGaps) {
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    for (const int64_t step : {2, 3, 9}) {
+      for (const int64_t pitch : {67, 2048}) {
+        expect_copies(
+            noise(dtype, {130 * pitch + 67}).view({67, 131}, {1, pitch}),
+            noise(dtype, {(67 * 131 - 1) * step + 1}).view({67, 131}, {131 * step, step}));
+      }
+    }
+  }
+}
+
+TEST_F(CpuPaths, CopyAndZeroOfShortRowsThatLieAPageApart) {
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    const int64_t pitch = 4096 / std::ssize(noise(dtype, {1}).elements());
+    for (const int64_t step : {1, 2}) {
+      for (const int64_t length : {1, 5, 24}) {
+        const Tensor rows =
+            noise(dtype, {20 * pitch + (length - 1) * step + 1}).view({21, length}, {pitch, step});
+        expect_copies(rows, noise(dtype, rows.shape));
+        expect_copies(noise(dtype, rows.shape), rows);
+        expect_on_every_path(zero_call(rows), Bytes(rows.elements().size()));
+      }
+    }
+  }
+}
+
 // A vector load of the last group would read past the buffer, which a sanitizer would see.
 TEST_F(CpuPaths, CopyOfEveryOtherElementUpToTheEndOfTheBuffer) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {

@@ -20,7 +20,8 @@
 namespace model {
 namespace {
 
-constexpr uint32_t kEveryThreshold = OPENACLNN_TEST_ALL & ~OPENACLNN_TEST_OTHER_MACHINE;
+constexpr uint32_t kEveryThreshold =
+    OPENACLNN_TEST_ALL & ~(OPENACLNN_TEST_OTHER_MACHINE | OPENACLNN_TEST_CROWDED);
 
 uint64_t number_from_environment(const char* name, uint64_t otherwise) {
   const char* text = std::getenv(name);

@@ -151,6 +151,25 @@ void pack_source(const Kernels& kernels, Patch& patch, int64_t size, Loop Patch:
   transpose(kernels, patch);
 }
 
+// Whether a transposition of narrow elements into rows with gaps is better done in two steps: if
+// masked stores can then write many at once, or if its columns would evict each other.
+bool is_worth_transposing_first(const Kernels& kernels, const Patch& patch) {
+  constexpr int64_t kLongestMaskedStep = 8;
+  const Loop& row = patch.inner;
+  if (patch.size > 2 || patch.outer.src_step != patch.size ||
+      std::abs(row.src_step) <= 4 * patch.size || has_short_side(row, patch.outer, patch.size) ||
+      row.extent * patch.outer.extent * patch.size > kMaxTileBytes)
+    return false;
+  return (kernels.has_masked_stores && row.dst_step <= kLongestMaskedStep) ||
+         are_crowded(row.extent, row.src_step);
+}
+
+[[gnu::noinline]] void spread_transposed(const Kernels& kernels, Patch patch) {
+  alignas(kCacheLine) std::byte packed[kMaxTileBytes];
+  pack_source(kernels, patch, patch.size, &Patch::inner, packed);
+  kernels.spread_rows(patch);
+}
+
 void transpose_crowded(const Kernels& kernels, const Patch& patch) {
   for (int64_t k = 0; patch.distant && k < patch.inner.extent; ++k) {
     for (int64_t at = 0; at < patch.outer.extent * patch.size; at += kCacheLine)
@@ -221,7 +240,9 @@ void weave(const Kernels& kernels, const Weave& job) {
 
 void copy_patch(const Kernels& kernels, const Patch& patch) {
   const Loop& inner = patch.inner;
-  if (inner.dst_step != patch.size) return kernels.spread_rows(patch);
+  if (inner.dst_step != patch.size)
+    return is_worth_transposing_first(kernels, patch) ? spread_transposed(kernels, patch)
+                                                      : kernels.spread_rows(patch);
   if (inner.src_step == patch.size) return kernels.copy_rows(patch);
   if (inner.src_step == 0) return kernels.fill_rows(patch);
   const bool transposed = patch.outer.src_step == patch.size && patch.outer.extent > 1;

@@ -104,6 +104,7 @@ using RowKernel = void (*)(const Row&);
 struct Kernels {
   const char* name;
   int64_t vector_bytes;  // 0 for none.
+  bool has_masked_stores;  // With which `spread_rows` writes several elements at once.
 
   // These four write rows without gaps: inner.dst_step is the element size.
   PatchKernel copy_rows;  // From rows without gaps.

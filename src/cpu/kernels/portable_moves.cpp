@@ -75,6 +75,7 @@ void cross(const Crossing& job) {
 constinit const Kernels kKernels = {
     .name = "portable",
     .vector_bytes = 0,
+    .has_masked_stores = false,
     .copy_rows = copy_rows,
     .fill_rows = fill_rows,
     .gather_rows = copy_strided,

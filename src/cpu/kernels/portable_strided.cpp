@@ -23,8 +23,9 @@ template <class T, class Change>
   for (int64_t k = 0; k < kGroup; ++k) store(change(values[k]), dst + k * steps.dst_step);
 }
 
-// The side with the larger step is prefetched: once a group, or for each element.
-enum class Prefetched : uint8_t { nothing, group, each };
+// The side with the larger step is prefetched: at both ends of a row, once a group, or for each
+// element.
+enum class Prefetched : uint8_t { nothing, ends, group, each };
 
 struct Ahead {
   bool of_destination;
@@ -39,6 +40,10 @@ void walk(const Patch patch, Ahead ahead, Change change) {
     std::byte* dst = patch.dst + row * patch.outer.dst_step;
     const std::byte* src = patch.src + row * patch.outer.src_step;
     const std::byte* prefetched = ahead.of_destination ? dst : src;
+    if constexpr (kPrefetched == Prefetched::ends) {
+      prefetch<1>(prefetched, ahead.offset);
+      prefetch<1>(prefetched, (count - 1) * prefetch_step + ahead.offset);
+    }
     int64_t i = 0;
     for (; i + kGroup <= count; i += kGroup) {
       for (int64_t k = 0; k < kGroup; ++k) {
@@ -63,6 +68,18 @@ void walk_paced(const Patch patch, Change change) {
       const Offsets at = patch.outer.times(row) + patch.inner.times(i);
       store(change(load<T>(patch.src + at.src)), patch.dst + at.dst);
     }
+  }
+}
+
+// The rows of a transposition are too short for the processor to prefetch.
+[[gnu::always_inline]] inline void prefetch_next_rows(const Patch& patch) {
+  const bool transposes = patch.inner.dst_step < kCacheLine &&
+                          std::abs(patch.outer.src_step) < kCacheLine &&
+                          std::abs(patch.inner.src_step) >= kCacheLine;
+  if (!transposes || patch.next.dst == 0 || machine().near_last_cache) return;
+  for (int64_t row = 0; row < patch.outer.extent; ++row) {
+    for (int64_t at = (patch.inner.extent - 1) * patch.inner.dst_step; at >= 0; at -= kCacheLine)
+      prefetch<2>(patch.dst, patch.next.dst + row * patch.outer.dst_step + at);
   }
 }
 
@@ -116,12 +133,16 @@ void transform_strided(Patch patch, Change change) {
   if (needs_pacing(patch.inner, sizeof(T))) return walk_paced<T, &Patch::inner>(patch, change);
   if (length < kShortLoop && needs_pacing(patch.outer, length * sizeof(T)))
     return walk_paced<T, &Patch::outer>(patch, change);
+  if (patch.distant) prefetch_next_rows(patch);
   if (length >= kShortLoop || length >= patch.outer.extent) return walk_long_rows<T>(patch, change);
 
   const int64_t pitch = std::max(std::abs(patch.outer.dst_step), std::abs(patch.outer.src_step));
   // Rows that use only four sets of the cache would not stay there for a second visit.
-  if ((4 * pitch & (machine().cache_way_bytes - 1)) == 0 && pitch > kCacheLine)
+  if ((4 * pitch & (machine().cache_way_bytes - 1)) == 0 && pitch > kCacheLine) {
+    if (pitch == patch.outer.dst_step && !machine().near_last_cache)
+      return walk<T, Prefetched::ends>(patch, {true, kCrowdedRowsAhead * pitch}, change);
     return walk<T, Prefetched::nothing>(patch, {}, change);
+  }
   const bool compact = length * std::abs(patch.inner.src_step) <= 2 * pitch;
   if (compact && (pitch > kCacheLine / 2 || patch.distant))
     return walk_abreast<T>(patch, /*prefetching=*/pitch >= 2 * kCacheLine, change);

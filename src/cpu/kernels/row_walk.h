@@ -19,6 +19,8 @@ class RowWalk {
         src_(patch.src),
         rows_(patch.outer),
         paced_(needs_pacing(rows_, dst_bytes)) {
+    if (!patch.distant && crowd_the_queue(rows_, dst_bytes) && !machine().near_last_cache)
+      dst_ahead_ = {kCrowdedRowsAhead * rows_.dst_step, dst_bytes};
     // Rows as close as this make one stream.
     const auto close = [] { return machine().near_last_cache ? 2 * kCacheLine : kCacheLine; };
     if (!patch.distant || rows_.extent == 1 ||

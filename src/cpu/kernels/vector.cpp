@@ -113,6 +113,7 @@ void transpose_patch(const Patch& patch) {
 constexpr Kernels table(const char* name) {
   return {.name = name,
           .vector_bytes = kVectorBytes,
+          .has_masked_stores = HWY_TARGET == HWY_AVX3,
           .copy_rows = shuffle_or<copy_rows>,
           .fill_rows = shuffle_or<fill_rows>,
           .gather_rows = shuffle_or<gather_rows>,

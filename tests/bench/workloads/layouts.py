@@ -5,7 +5,7 @@ from functools import partial
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import DTypeLike
 
-from ..calls import Array, Call, InplaceZero, Workload
+from ..calls import Array, Call, ForeachCopy, InplaceZero, Workload
 from ..operands import (
     BF16,
     C64,
@@ -117,6 +117,10 @@ COPY = [
     Workload("copy_broadcast_row", lambda: copy(_broadcast(filled((1, 768)), (KI, 768)))),
     Workload("copy_broadcast_column", lambda: copy(_broadcast(filled((KI, 1)), (KI, 768)))),
     Workload("copy_into_every_other", lambda: copy_into(filled((2 * MI,))[::2])),
+    Workload(
+        "copy_transpose_into_gaps_u8",
+        lambda: ForeachCopy([filled((1000, 1000), U8).T], [filled((1000, 2000), U8)[:, ::2]]),
+    ),
     Workload("copy_into_columns", lambda: copy_into(filled((4 * KI, 512))[:, 100:356])),
     Workload("copy_into_4_columns", lambda: copy_into(filled((4 * KI, KI))[:, :4])),
     Workload("copy_into_transposed", lambda: copy_into(filled((1000, 1000)).T)),

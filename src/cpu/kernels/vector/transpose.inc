@@ -57,10 +57,10 @@ HWY_INLINE hn::Vec<D> load_blocks(D d, Sources sources, int64_t k) {
   }
 }
 
-// Takes kVectors vectors' worth of sources at a time. The last step in each direction moves back
-// to overlap the one before, so nothing is left over.
+// Writes the rows from `begin` to `end`, from kVectors vectors' worth of sources at a time. The
+// last step in each direction moves back to overlap the one before, so nothing is left over.
 template <int64_t kVectors, bool kStream, class D, class Rows, class Sources>
-void transpose_with(D d, const Transposition<Rows, Sources> job) {
+void transpose_with(D d, const Transposition<Rows, Sources> job, int64_t begin, int64_t end) {
   using T = hn::TFromD<D>;
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kSide = kSquare<T>;
@@ -69,15 +69,14 @@ void transpose_with(D d, const Transposition<Rows, Sources> job) {
   // Where 64 bytes straddle two lines, the first is shared with those before them.
   constexpr int64_t kLastByte = kCacheLine - 1;
   const int64_t height = std::min(kSide, job.length);
-  // With a near last cache, lines that are asked into the first level push out those in use, and
-  // the result is worth asking for only if it comes from memory.
+  // With a near last cache, the result is worth asking for only if it comes from memory.
   const bool near = machine().near_last_cache;
   const bool prefetches_dst = !kStream && job.next.dst != 0 && (job.uncached || !near);
   for (int64_t first = 0; first < job.count; first += kWidth) {
     const int64_t k = std::min(first, job.count - kWidth);
     const int64_t next_column =
         first + kWidth < job.count ? kWidth * kSize + kLastByte : job.next.dst - k * kSize;
-    for (int64_t next = 0; next < job.length; next += kSide) {
+    for (int64_t next = begin; next < end; next += kSide) {
       const int64_t i = std::min(next, job.length - height);
       const Sources sources = job.sources.from(k, i * kSize);
       const Rows dst = job.rows.from(i, k * kSize);
@@ -87,8 +86,7 @@ void transpose_with(D d, const Transposition<Rows, Sources> job) {
         const int64_t phase = next / kSide & 3;
         const Sources quarter =
             sources.from(phase * (kWidth / 4), job.next.src + kLastByte - 16 * phase);
-        for (int64_t q = 0; q < kWidth / 4; ++q)
-          near ? prefetch<2>(quarter[q], 0) : prefetch<1>(quarter[q], 0);
+        for (int64_t q = 0; q < kWidth / 4; ++q) prefetch<2>(quarter[q], 0);
       }
       for (int64_t row = 0; prefetches_dst && row < height; ++row) {
         prefetch<2>(dst[row], job.next.dst + kLastByte);
@@ -127,11 +125,11 @@ bool transpose_cached(const Job& job, int64_t size) {
     // narrow elements would not fit the registers.
     constexpr int64_t kPerStep = sizeof(T) >= 4 ? kCacheLine / kVectorBytes : 1;
     if (job.count >= kPerStep * kLanes<T>) {
-      transpose_with<kPerStep, false>(Tag<T>(), job);
+      transpose_with<kPerStep, false>(Tag<T>(), job, 0, job.length);
     } else if (job.count >= kLanes<T>) {
-      transpose_with<1, false>(Tag<T>(), job);
+      transpose_with<1, false>(Tag<T>(), job, 0, job.length);
     } else {
-      transpose_with<1, false>(hn::Full128<T>(), job);
+      transpose_with<1, false>(hn::Full128<T>(), job, 0, job.length);
     }
     return true;
   });
@@ -142,7 +140,12 @@ bool transpose(const Transposition<Spaced<std::byte>, Sources>& job, int64_t siz
   if (!job.uncached || !writes_whole_lines(job.rows.first, job.rows.step, job.count * size))
     return transpose_cached(job, size);
   return with_lane_type(size, [&]<class T>(T) HWY_ATTR {
-    transpose_with<kCacheLine / kVectorBytes, true>(Tag<T>(), job);
+    // Intel's servers take streamed lines a fifth faster if their neighbours follow soon, so a few
+    // rows are finished at a time.
+    const int64_t band = machine().near_last_cache ? job.length : 2 * kSquare<T>;
+    for (int64_t row = 0; row < job.length; row += band)
+      transpose_with<kCacheLine / kVectorBytes, true>(Tag<T>(), job, row,
+                                                      std::min(row + band, job.length));
     return true;
   });
 }
