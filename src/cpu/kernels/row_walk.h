@@ -29,6 +29,7 @@ class RowWalk {
     const auto longest = static_cast<uint32_t>(
         std::clamp(std::max(dst_bytes, src_bytes), kCacheLine, kPrefetchedBytes));
     const int64_t distance = uint32_t{kPrefetchedBytes} / longest;
+    if (rows_.extent < 2 * distance) return;  // Most would be rows beyond the last, which are gaps.
     dst_ahead_ = {distance * rows_.dst_step, std::min(dst_bytes, kPrefetchedBytes)};
     if (patch.stream && dst_bytes >= kMinStreamedBytes) {
       // Only the lines at a streamed row's ends are read, and only if it has a part of them.

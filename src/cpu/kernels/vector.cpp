@@ -56,7 +56,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "cpu/kernels/vector/accumulate.inc"
 #include "cpu/kernels/vector/copy.inc"
 #include "cpu/kernels/vector/deinterleave.inc"
-#include "cpu/kernels/vector/gather.inc"
 #include "cpu/kernels/vector/half.inc"
 #include "cpu/kernels/vector/indices.inc"
 #include "cpu/kernels/vector/interleave.inc"
@@ -66,6 +65,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "cpu/kernels/vector/squares.inc"
 // These use half.inc or squares.inc.
 #include "cpu/kernels/vector/cast.inc"
+#include "cpu/kernels/vector/gather.inc"
 #include "cpu/kernels/vector/narrow.inc"
 #include "cpu/kernels/vector/spread.inc"
 #include "cpu/kernels/vector/subtract.inc"

@@ -12,7 +12,7 @@ namespace openaclnn::cpu {
 namespace {
 
 // Rows up to this long are copied from here, by the kernels for short rows.
-alignas(kCacheLine) constexpr std::array<std::byte, 64> kZeros{};
+alignas(kCacheLine) constexpr std::array<std::byte, 128> kZeros{};
 
 // The same addresses as a view's, walked upwards, with its largest stride first and none of 0.
 struct Footprint {
