@@ -6,6 +6,7 @@
 
 #include "cpu/engine/crossing.h"
 #include "cpu/engine/patch.h"
+#include "cpu/engine/slicing.h"
 #include "cpu/engine/table.h"
 #include "cpu/engine/tiling.h"
 
@@ -208,9 +209,11 @@ void run_nest(Nest& nest, const Transform& transform, const Pass& pass) {
       nest.elements() < (int64_t{1} << 32) && !pass.is_parallel(nest.elements() * 2 * kCacheLine);
   const int64_t effort = surely_small ? 0 : effort_of(nest, transform);
   if (!pass.is_parallel(effort)) return run_nest(nest, transform, pass, Share{});
+  const auto slicing = Slicing::find(nest.loops(), transform.src_size(), effort);
   pass.split(effort, [&](Share share) {
     Nest own = nest;
-    run_nest(own, transform, pass, share);
+    if (!slicing) return run_nest(own, transform, pass, share);
+    if (slicing->narrow(own, share)) run_nest(own, transform, pass, Share{});
   });
 }
 

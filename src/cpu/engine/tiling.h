@@ -33,7 +33,7 @@ inline Extents whole_extents(std::span<const Loop> loops) {
 struct Tile {
   std::span<Loop> loops;  // Shorter in the last tile along each.
   Offsets at;
-  Offsets next;  // From here to the tile after it, or 0.
+  Offsets next;  // From here to a place of the same shape that covers the tile after it, or 0.
   const int64_t* corner;  // Where it starts in each loop.
 };
 
@@ -68,15 +68,17 @@ void for_each_tile(std::span<const Loop> loops, const Extents& tile, Share share
                     loops[i].src_step};
     }
     Offsets next;
+    Offsets prefetched;
     for (size_t i = 0; i < loops.size(); ++i) {
-      const int64_t move = corner[i] + tile[i] < loops[i].extent ? tile[i] : -corner[i];
+      const int64_t left = loops[i].extent - corner[i] - tile[i];
+      const int64_t move = left > 0 ? tile[i] : -corner[i];
+      // What lies beyond a short tile, or the share's last, may be another thread's to write.
+      if (left > 0 && number + 1 < end) prefetched = next + loops[i].times(std::min(left, move));
       corner[i] += move;
       next = next + loops[i].times(move);
-      if (move > 0) break;
+      if (left > 0) break;
     }
-    // What follows the last tile may be another thread's to write.
-    visit(Tile{
-        {clipped.data(), loops.size()}, at, number + 1 < end ? next : Offsets{}, start.data()});
+    visit(Tile{{clipped.data(), loops.size()}, at, prefetched, start.data()});
     at = at + next;
   }
 }
