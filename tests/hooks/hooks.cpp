@@ -25,7 +25,7 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
   if ((mask & OPENACLNN_TEST_STREAMING) != 0) {
     limits.streaming_traffic = limits.distant_traffic = 1;
     limits.long_list = 2;
-    limits.sliced_traffic = 0;
+    limits.few_tiles_traffic = 0;
   }
   if ((mask & OPENACLNN_TEST_TILES) != 0) {
     limits.tile_bytes = 512;

@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "cpu/engine/crossing.h"
+#include "cpu/engine/part.h"
 #include "cpu/engine/patch.h"
-#include "cpu/engine/slicing.h"
 #include "cpu/engine/table.h"
 #include "cpu/engine/tiling.h"
 
@@ -192,6 +192,15 @@ void run_tiles(Nest& nest, const Transform& transform, const Pass& pass, Share s
 
 void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share) {
   widen_elements(nest, transform);
+  if (!share.is_whole()) {
+    if (const auto part =
+            Part::take(nest.loops(), transform.src_size(), effort_of(nest, transform), share)) {
+      if (part->is_empty()) return;
+      nest.dst += part->at.dst;
+      nest.src += part->at.src;
+      share = {};
+    }
+  }
   if (const int64_t peeled = ragged_start(nest, transform.dst_size()); peeled > 0) {
     Nest head = nest;
     head.loop_array[0].extent = peeled;
@@ -209,11 +218,9 @@ void run_nest(Nest& nest, const Transform& transform, const Pass& pass) {
       nest.elements() < (int64_t{1} << 32) && !pass.is_parallel(nest.elements() * 2 * kCacheLine);
   const int64_t effort = surely_small ? 0 : effort_of(nest, transform);
   if (!pass.is_parallel(effort)) return run_nest(nest, transform, pass, Share{});
-  const auto slicing = Slicing::find(nest.loops(), transform.src_size(), effort);
   pass.split(effort, [&](Share share) {
     Nest own = nest;
-    if (!slicing) return run_nest(own, transform, pass, share);
-    if (slicing->narrow(own, share)) run_nest(own, transform, pass, Share{});
+    run_nest(own, transform, pass, share);
   });
 }
 

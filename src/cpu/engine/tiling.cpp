@@ -37,7 +37,8 @@ int64_t footprint(std::span<const Loop> loops, int64_t Loop::* side, int64_t siz
   return covered / elements;
 }
 
-Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget) {
+Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget,
+                 int64_t source_bytes) {
   Extents tile;
   std::fill_n(tile.begin(), loops.size(), 1);
   int64_t elements = 1;
@@ -54,7 +55,7 @@ Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget) 
   const bool has_long_rows = loops[0].extent * src_size >= 2 * kCacheLine &&
                              (loops[0].src_step == 0 || loops[0].src_step == src_size);
   const int64_t source_run =
-      has_long_rows ? 1 : std::clamp<int64_t>(thresholds().tile_source_run / src_size, 1, budget);
+      has_long_rows ? 1 : std::clamp<int64_t>(source_bytes / src_size, 1, budget);
   int64_t reach = src_size;
   for (size_t i = next_in_source(loops, 0); i < loops.size() && 2 * elements <= source_run;
        i = next_in_source(loops, std::abs(loops[i].src_step))) {

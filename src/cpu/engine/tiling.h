@@ -19,10 +19,11 @@ size_t next_in_source(std::span<const Loop> loops, int64_t above);
 // About how much of the cache an element takes on one side, with its share of the gaps.
 int64_t footprint(std::span<const Loop> loops, int64_t Loop::* side, int64_t size);
 
-// A tile of at most `budget` elements. It first takes whole cache lines of the source, and then as
-// much of the destination in one piece as it can. For a transposition that gives a square; for the
-// rest, rows.
-Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget);
+// A tile of at most `budget` elements. It first takes `source_bytes` of the source in one piece,
+// and then as much of the destination in one piece as it can. For a transposition that gives a
+// square; for the rest, rows.
+Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget,
+                 int64_t source_bytes = thresholds().tile_source_run);
 
 inline Extents whole_extents(std::span<const Loop> loops) {
   Extents extents;

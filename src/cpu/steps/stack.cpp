@@ -17,6 +17,16 @@ namespace {
 // are written together, a little of each at a time.
 constexpr int64_t kCloseSlices = 512;
 
+// Whether threads that took a slice each would take turns so often that they shared many cache
+// lines.
+bool is_shared_by_rows(const Stacking& stacking) {
+  constexpr int64_t kFewSlices = 4;
+  constexpr int64_t kShortTurn = 8 << 10;
+  return !stacking.first_slice.contiguous && std::ssize(stacking.inputs) <= kFewSlices &&
+         std::abs(stacking.slice_stride) * stacking.out.size <= kShortTurn &&
+         stacking.traffic < thresholds().few_tiles_traffic;
+}
+
 void stack_by_slices(const Stacking& stacking, const Pass& pass) {
   const std::span inputs = stacking.inputs;
   const auto move_slice = [&](size_t k, Share share) {
@@ -25,12 +35,14 @@ void stack_by_slices(const Stacking& stacking, const Pass& pass) {
     slice.offset += static_cast<int64_t>(k) * stacking.slice_stride;
     move(inputs[k], slice, stacking.transform_for(inputs[k], pass), pass, share);
   };
-  if (pass.is_parallel(stacking.traffic)) {
+  if (pass.is_parallel(stacking.traffic) && !is_shared_by_rows(stacking)) {
     return pass.split_list(
         inputs.size(), [&](size_t k) { return weight_of(inputs[k], stacking.first_slice); },
         move_slice);
   }
-  for (size_t k = 0; k < inputs.size(); ++k) move_slice(k, Share{});
+  pass.split(stacking.traffic, [&](Share share) {
+    for (size_t k = 0; k < inputs.size(); ++k) move_slice(k, share);
+  });
 }
 
 void stack(const Stacking& stacking) {

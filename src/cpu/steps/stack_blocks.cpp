@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "cpu/engine/part.h"
 #include "cpu/engine/tiles.h"
 #include "cpu/engine/tiling.h"
 #include "cpu/steps/stacking.h"
@@ -35,24 +36,39 @@ class Blocks {
   }
 
   void run() const {
-    const std::span loops(loops_.data(), rank_);
-    const int64_t count = std::ssize(stacking_.inputs);
-    const bool buffered = is_lane_size(std::abs(slice_step_));
-    const int64_t group = std::min(count, kMaxGroup);
-    const int64_t bytes = buffered ? kTilesInBuffer * pass_.tile_bytes / group : pass_.tile_bytes;
-    const Extents extents = cut_tile(loops, stacking_.inputs[0].size, bytes / size_);
     // Two passes through the engine take about twice as long as a plain copy.
-    pass_.split(2 * stacking_.traffic, [&](Share share) {
-      for_each_tile(loops, extents, share, [&](const Tile& block) {
-        for (int64_t k = 0; k < count; k += buffered ? group : 1) {
-          buffered ? write_group(block, k, std::min(group, count - k))
-                   : read(block, k, in_output(block, k), block.loops);
-        }
-      });
+    const int64_t effort = 2 * stacking_.traffic;
+    pass_.split(effort, [&](Share share) {
+      Blocks own = *this;
+      const auto part = share.is_whole()
+                            ? std::nullopt
+                            : Part::take(own.loops(), stacking_.inputs[0].size, effort, share);
+      if (!part) return own.write(share);
+      own.own_part_ = *part;
+      if (!part->is_empty()) own.write(Share{});
     });
   }
 
  private:
+  std::span<Loop> loops() { return {loops_.data(), rank_}; }
+
+  void write(Share share) {
+    const int64_t count = std::ssize(stacking_.inputs);
+    const bool buffered = is_lane_size(std::abs(slice_step_));
+    const int64_t group = std::min(count, kMaxGroup);
+    const int64_t bytes = buffered ? kTilesInBuffer * pass_.tile_bytes / group : pass_.tile_bytes;
+    // Interleaving gains more from long rows than reading does from long columns.
+    const int64_t source_bytes = thresholds().tile_source_run / (buffered ? 4 : 1);
+    const Extents extents =
+        cut_tile(loops(), stacking_.inputs[0].size, bytes / size_, source_bytes);
+    for_each_tile(loops(), extents, share, [&](const Tile& block) {
+      for (int64_t k = 0; k < count; k += buffered ? group : 1) {
+        buffered ? write_group(block, k, std::min(group, count - k))
+                 : read(block, k, in_output(block, k), block.loops);
+      }
+    });
+  }
+
   int64_t step_of(const View& view, size_t axis) const {
     const std::span shape = stacking_.first_slice.axes();
     // An axis of extent 1 may have any stride at all, and the copy of an input has only one axis.
@@ -64,7 +80,7 @@ class Blocks {
   }
 
   std::byte* in_output(const Tile& block, int64_t k) const {
-    return stacking_.out.first() + block.at.dst + k * slice_step_;
+    return stacking_.out.first() + own_part_.at.dst + block.at.dst + k * slice_step_;
   }
 
   // Moves a block of input k to `dst`, which has the steps of `layout`.
@@ -73,7 +89,7 @@ class Blocks {
     Nest nest(dst, input.first());
     for (size_t i = 0; i < rank_; ++i) {
       const int64_t step = step_of(input, axis_of_[i]);
-      nest.src += block.corner[i] * step;
+      nest.src += (block.corner[i] + (i == own_part_.loop ? own_part_.first : 0)) * step;
       nest.add({layout[i].extent, layout[i].dst_step, step});
     }
     nest.simplify(size_, input.size);
@@ -107,6 +123,7 @@ class Blocks {
   // The axes of a slice, from the smallest step in the output. The source is the first input.
   std::array<Loop, kMaxRank> loops_;
   std::array<size_t, kMaxRank> axis_of_;
+  Part own_part_{};  // Where `loops_` start, once a thread has shortened them.
 };
 
 }  // namespace

@@ -33,6 +33,15 @@ void interleave_as(const Weave& job) {
   std::byte* const dst = job.dst;
   const int64_t length = job.length;
 
+  // Aligning the stores of a short row costs more than it gains, and prefetching would overshoot.
+  if (!job.stream && length * kPitch <= kPage) {
+    for (int64_t i = 0; i < length; i += kLanes<T>) {
+      const int64_t start = std::min(i, length - kLanes<T>);
+      interleave_vectors<T>(sources, start, dst + start * kPitch);
+    }
+    return;
+  }
+
   const auto write_only = [&](int64_t begin, int64_t end) HWY_ATTR {
     store_exactly<kLanes<T>, kPitch>(dst, begin, end, length,
                                      [&](int64_t i, std::byte* groups)
