@@ -23,7 +23,7 @@ struct Thresholds {
   int64_t head_start_traffic = 32 << 10;
   // Below this there are too few tiles to share out: threads would get unequal parts, and write to
   // the same cache lines.
-  int64_t few_tiles_traffic = 2 << 20;
+  int64_t few_tiles_traffic = 8 << 20;
   // A list is checked for overlap between pairs, and then split as a whole, only if its tensors
   // average this much. The check is a sort, which costs more than smaller ones gain.
   int64_t whole_list_traffic_per_pair = 4 << 10;
