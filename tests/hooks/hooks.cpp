@@ -20,12 +20,12 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
     limits.parallel_traffic = 16;
     limits.waking_traffic = 16;
     limits.task_traffic = 64;
+    limits.few_tiles_traffic = 32 << 10;
     limits.whole_list_traffic_per_pair = 8;
   }
   if ((mask & OPENACLNN_TEST_STREAMING) != 0) {
     limits.streaming_traffic = limits.distant_traffic = 1;
     limits.long_list = 2;
-    limits.few_tiles_traffic = 0;
   }
   if ((mask & OPENACLNN_TEST_TILES) != 0) {
     limits.tile_bytes = 512;

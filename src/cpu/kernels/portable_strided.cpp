@@ -13,6 +13,8 @@ namespace {
 
 constexpr int64_t kGroup = 4;
 constexpr int64_t kLinesAhead = 32;
+// An inner loop this short costs more to start than to run.
+constexpr int64_t kShortLoop = 16;
 
 // Loads go first, so that none waits to learn whether a store affects it.
 template <class T, class Change>
@@ -83,6 +85,23 @@ void walk_paced(const Patch patch, Change change) {
   }
 }
 
+// Each row is straight code with an exit.
+template <class T, class Change>
+void walk_short_rows(const Patch patch, Change change) {
+  for (int64_t row = 0; row < patch.outer.extent; ++row) {
+    std::byte* dst = patch.dst + row * patch.outer.dst_step;
+    const std::byte* src = patch.src + row * patch.outer.src_step;
+#pragma GCC unroll 16
+    for (int64_t i = 1; i < kShortLoop; ++i) {
+      store(change(load<T>(src)), dst);
+      if (i == patch.inner.extent) break;
+      dst += patch.inner.dst_step;
+      src += patch.inner.src_step;
+      asm("" : "+r"(dst), "+r"(src));  // Or GCC keeps each offset on the stack.
+    }
+  }
+}
+
 // Goes along a group of rows at once, which divides the cost of starting them.
 template <class T, class Change>
 void walk_abreast(const Patch patch, bool prefetching, Change change) {
@@ -127,8 +146,6 @@ void walk_long_rows(const Patch& patch, Change change) {
 
 template <class T, class Change>
 void transform_strided(Patch patch, Change change) {
-  // An inner loop this short costs more to start than to run.
-  constexpr int64_t kShortLoop = 16;
   const int64_t length = patch.inner.extent;
   if (needs_pacing(patch.inner, sizeof(T))) return walk_paced<T, &Patch::inner>(patch, change);
   if (length < kShortLoop && needs_pacing(patch.outer, length * sizeof(T)))
@@ -144,8 +161,13 @@ void transform_strided(Patch patch, Change change) {
     return walk<T, Prefetched::nothing>(patch, {}, change);
   }
   const bool compact = length * std::abs(patch.inner.src_step) <= 2 * pitch;
-  if (compact && (pitch > kCacheLine / 2 || patch.distant))
+  if (compact && (pitch > kCacheLine / 2 || patch.distant)) {
+    // Intel's servers are a third faster with stores in order, unless each line gets very many or
+    // the rows are too far apart for their own prefetching.
+    if (sizeof(T) >= 4 && pitch <= 4 * kCacheLine && !machine().near_last_cache)
+      return walk_short_rows<T>(patch, change);
     return walk_abreast<T>(patch, /*prefetching=*/pitch >= 2 * kCacheLine, change);
+  }
   // Columns share their lines, or are what the source has in one piece.
   std::swap(patch.inner, patch.outer);
   walk_long_rows<T>(patch, change);

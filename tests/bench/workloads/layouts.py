@@ -90,6 +90,8 @@ COPY = [
     Workload("copy_256k", lambda: copy(filled((64 * KI,)))),
     Workload("copy_1m", lambda: copy(filled((256 * KI,)))),
     Workload("copy_transpose_64k", lambda: _permuted((128, 128), (1, 0))),
+    Workload("copy_transpose_150", lambda: _permuted((150, 150), (1, 0))),
+    Workload("copy_transpose_350_f64", lambda: _permuted((350, 350), (1, 0), F64)),
     Workload("copy_transpose_1024", lambda: _permuted((1024, 1024), (1, 0))),
     Workload("copy_transpose_u8", lambda: _permuted((2000, 2000), (1, 0), U8)),
     Workload("copy_transpose_f16", lambda: _permuted((1500, 1500), (1, 0), F16)),
@@ -146,6 +148,10 @@ STACK = [
     Workload("stack_padded_rows", lambda: stack([x[:, :8] for x in arrays([(32 * KI, 9)] * 3)], 1)),
     Workload("stack_last7_f16", lambda: stack(arrays([(512, 512)] * 7, F16), 2)),
     Workload("stack_last64_f32", lambda: stack(arrays([(128, 128)] * 64), 2)),
+    Workload(
+        "stack_padded_long_rows", lambda: stack([x[:, :300] for x in arrays([(110, 303)] * 3)], 1)
+    ),
+    Workload("stack_last3_transposed", lambda: stack([x.T for x in arrays([(300, 300)] * 3)], 2)),
     Workload("stack_transposed", lambda: stack([x.T for x in arrays([(500, 500)] * 4)], 0)),
     Workload("stack_last2_strided", lambda: stack([x[::2] for x in arrays([(MI,)] * 2)], 1)),
     Workload("stack_u8_to_f32", lambda: stack(arrays([(3, 224, 224)] * 16, U8), 0, F32)),
@@ -174,6 +180,7 @@ ZERO = [
     Workload("zero_one_channel_u8", lambda: InplaceZero(filled((*FULL_HD, 4), U8)[..., 3])),
     Workload("zero_one_channel_f32", lambda: InplaceZero(filled((720, 1280, 3))[..., 1])),
     Workload("zero_rows_of_5", lambda: InplaceZero(filled((128 * KI, 8))[:, :5])),
+    Workload("zero_gapped_rows_of_5", lambda: InplaceZero(filled((200_000, 13))[:, :10:2])),
     Workload("zero_gapped_columns", lambda: InplaceZero(filled((4 * KI, KI))[:, :24:2])),
     Workload("zero_transposed", lambda: InplaceZero(filled((1000, 1000)).T)),
 ]
