@@ -20,7 +20,7 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
     limits.parallel_traffic = 16;
     limits.waking_traffic = 16;
     limits.task_traffic = 64;
-    limits.few_tiles_traffic = 32 << 10;
+    limits.parted_traffic = 32 << 10;
     limits.whole_list_traffic_per_pair = 8;
   }
   if ((mask & OPENACLNN_TEST_STREAMING) != 0) {

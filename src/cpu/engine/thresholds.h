@@ -21,9 +21,9 @@ struct Thresholds {
   int64_t task_traffic = 256 << 10;
   // What the caller moves in the time that it takes a spinning worker to start and to report back.
   int64_t head_start_traffic = 32 << 10;
-  // Below this there are too few tiles to share out: threads would get unequal parts, and write to
-  // the same cache lines.
-  int64_t few_tiles_traffic = 8 << 20;
+  // Below this, cache lines that two threads write cost more than tiles of the best shape gain. See
+  // Part.
+  int64_t parted_traffic = 8 << 20;
   // A list is checked for overlap between pairs, and then split as a whole, only if its tensors
   // average this much. The check is a sort, which costs more than smaller ones gain.
   int64_t whole_list_traffic_per_pair = 4 << 10;

@@ -34,7 +34,7 @@ inline Extents whole_extents(std::span<const Loop> loops) {
 struct Tile {
   std::span<Loop> loops;  // Shorter in the last tile along each.
   Offsets at;
-  Offsets next;  // From here to a place of the same shape that covers the tile after it, or 0.
+  Offsets next;  // For prefetching: to the tile after it, moved back by what that is short; or 0.
   const int64_t* corner;  // Where it starts in each loop.
 };
 

@@ -16,20 +16,20 @@ inline bool are_crowded(int64_t rows, int64_t pitch) {
 
 // Whether many lines of one set would be in the queue of stores at once. Longer rows fill it with
 // few to a set.
-inline bool crowd_the_queue(const Loop& rows, int64_t row_bytes) {
+inline bool are_short_and_crowded(const Loop& rows, int64_t row_bytes) {
   return row_bytes <= 4 * kCacheLine && are_crowded(rows.extent, rows.dst_step);
 }
 
 inline bool needs_pacing(const Loop& rows, int64_t row_bytes) {
-  return crowd_the_queue(rows, row_bytes) && machine().eager_stores;
+  return are_short_and_crowded(rows, row_bytes) && machine().eager_stores;
 }
 
-// Such rows are not in the second-level cache for long either. On Intel's servers, prefetching this
-// many ahead saves up to half of the time; more would push each other out.
+// Short, crowded rows do not stay in the second-level cache either. On Intel's servers, prefetching
+// this many ahead saves up to half of the time; more would push each other out.
 inline constexpr int64_t kCrowdedRowsAhead = 2;
 
-// Takes up room in that queue. Before each such row, it saves up to two thirds of the time on
-// AMD's Zen 5, and takes up to three times as long on Intel's servers.
+// Takes up room in the queue of stores, before a row that needs pacing. On Zen 5 the rows then take
+// as little as a third of the time, but on Intel's servers up to three times as long.
 [[gnu::always_inline]] inline void pace() {
   [[maybe_unused]] volatile int64_t filler;
 #pragma GCC unroll 8

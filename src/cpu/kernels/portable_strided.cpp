@@ -154,7 +154,7 @@ void transform_strided(Patch patch, Change change) {
   if (length >= kShortLoop || length >= patch.outer.extent) return walk_long_rows<T>(patch, change);
 
   const int64_t pitch = std::max(std::abs(patch.outer.dst_step), std::abs(patch.outer.src_step));
-  // Rows that use only four sets of the cache would not stay there for a second visit.
+  // Rows that use at most four sets of the cache would not stay there for a second visit.
   if ((4 * pitch & (machine().cache_way_bytes - 1)) == 0 && pitch > kCacheLine) {
     if (pitch == patch.outer.dst_step && !machine().near_last_cache)
       return walk<T, Prefetched::ends>(patch, {true, kCrowdedRowsAhead * pitch}, change);

@@ -19,7 +19,7 @@ class RowWalk {
         src_(patch.src),
         rows_(patch.outer),
         paced_(needs_pacing(rows_, dst_bytes)) {
-    if (!patch.distant && crowd_the_queue(rows_, dst_bytes) && !machine().near_last_cache)
+    if (!patch.distant && are_short_and_crowded(rows_, dst_bytes) && !machine().near_last_cache)
       dst_ahead_ = {kCrowdedRowsAhead * rows_.dst_step, dst_bytes};
     // Rows as close as this make one stream.
     const auto close = [] { return machine().near_last_cache ? 2 * kCacheLine : kCacheLine; };
@@ -29,7 +29,7 @@ class RowWalk {
     const auto longest = static_cast<uint32_t>(
         std::clamp(std::max(dst_bytes, src_bytes), kCacheLine, kPrefetchedBytes));
     const int64_t distance = uint32_t{kPrefetchedBytes} / longest;
-    if (rows_.extent < 2 * distance) return;  // Most would be rows beyond the last, which are gaps.
+    if (rows_.extent < 2 * distance) return;  // Most would lie beyond the patch, often in a gap.
     dst_ahead_ = {distance * rows_.dst_step, std::min(dst_bytes, kPrefetchedBytes)};
     if (patch.stream && dst_bytes >= kMinStreamedBytes) {
       // Only the lines at a streamed row's ends are read, and only if it has a part of them.

@@ -17,14 +17,14 @@ namespace {
 // are written together, a little of each at a time.
 constexpr int64_t kCloseSlices = 512;
 
-// Whether threads that took a slice each would take turns so often that they shared many cache
-// lines.
+// Whether each thread had better take a share of every slice: with a slice each, they would write
+// to many cache lines in common.
 bool is_shared_by_rows(const Stacking& stacking) {
   constexpr int64_t kFewSlices = 4;
   constexpr int64_t kShortTurn = 8 << 10;
   return !stacking.first_slice.contiguous && std::ssize(stacking.inputs) <= kFewSlices &&
          std::abs(stacking.slice_stride) * stacking.out.size <= kShortTurn &&
-         stacking.traffic < thresholds().few_tiles_traffic;
+         stacking.traffic < thresholds().parted_traffic;
 }
 
 void stack_by_slices(const Stacking& stacking, const Pass& pass) {

@@ -91,6 +91,7 @@ COPY = [
     Workload("copy_1m", lambda: copy(filled((256 * KI,)))),
     Workload("copy_transpose_64k", lambda: _permuted((128, 128), (1, 0))),
     Workload("copy_transpose_150", lambda: _permuted((150, 150), (1, 0))),
+    Workload("copy_transpose_tall", lambda: _permuted((15_000, 32), (1, 0))),
     Workload("copy_transpose_350_f64", lambda: _permuted((350, 350), (1, 0), F64)),
     Workload("copy_transpose_1024", lambda: _permuted((1024, 1024), (1, 0))),
     Workload("copy_transpose_u8", lambda: _permuted((2000, 2000), (1, 0), U8)),
