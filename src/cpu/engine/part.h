@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <optional>
 #include <span>
 
 #include "cpu/engine/pass.h"
@@ -12,11 +11,10 @@
 namespace openaclnn::cpu {
 
 struct Part {
-  // Shortens the outermost suitable loop to a share of it. Gives nothing, and changes nothing, if
-  // there is none or `traffic` is large. Which loop it takes does not depend on the share.
-  static std::optional<Part> take(std::span<Loop> loops, int64_t src_size, int64_t traffic,
-                                  Share share) {
-    if (traffic >= thresholds().parted_traffic) return std::nullopt;
+  // Shortens the outermost suitable loop to a share of it. If there is none or `traffic` is large,
+  // the share is left to be taken of the tiles. Which loop it takes does not depend on the share.
+  static Part take(std::span<Loop> loops, int64_t src_size, int64_t traffic, Share share) {
+    if (share.is_whole() || traffic >= thresholds().parted_traffic) return {share};
     for (size_t i = loops.size(); i-- > 1;) {
       Loop& loop = loops[i];
       // A transposition reads 16 bytes at a time, and is slow in thin bands.
@@ -28,17 +26,16 @@ struct Part {
       };
       const int64_t first = cut_near(share.first_of(loop.extent));
       loop.extent = cut_near(share.end_of(loop.extent)) - first;
-      return Part{i, first, loop.extent, loop.times(first)};
+      return {Share{}, i, first, loop.times(first), loop.extent == 0};
     }
-    return std::nullopt;
+    return {share};
   }
 
-  bool is_empty() const { return extent == 0; }
-
-  size_t loop;  // Its place among the loops.
-  int64_t first;  // Where the part starts in it.
-  int64_t extent;
-  Offsets at;  // The same as `first`, in bytes.
+  Share of_tiles;  // Of those that the loops now have.
+  size_t loop = 0;  // The place of the one that was shortened.
+  int64_t first = 0;  // Where the part starts in it.
+  Offsets at = {};  // The same, in bytes.
+  bool is_empty = false;
 
  private:
   // Whether every task gets `least` turns of it, and it spans far more than the lines at its cuts.

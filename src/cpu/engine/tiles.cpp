@@ -192,14 +192,13 @@ void run_tiles(Nest& nest, const Transform& transform, const Pass& pass, Share s
 
 void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share) {
   widen_elements(nest, transform);
-  const auto part = share.is_whole() ? std::nullopt
-                                     : Part::take(nest.loops(), transform.src_size(),
-                                                  effort_of(nest, transform), share);
-  if (part) {
-    if (part->is_empty()) return;
-    nest.dst += part->at.dst;
-    nest.src += part->at.src;
-    share = {};
+  if (!share.is_whole()) {  // Small calls do without estimating the effort.
+    const Part part =
+        Part::take(nest.loops(), transform.src_size(), effort_of(nest, transform), share);
+    if (part.is_empty) return;
+    nest.dst += part.at.dst;
+    nest.src += part.at.src;
+    share = part.of_tiles;
   }
   if (const int64_t peeled = ragged_start(nest, transform.dst_size()); peeled > 0) {
     Nest head = nest;

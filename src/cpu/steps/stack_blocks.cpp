@@ -39,29 +39,27 @@ class Blocks {
     // Two passes through the engine take about twice as long as a plain copy.
     const int64_t effort = 2 * stacking_.traffic;
     pass_.split(effort, [&](Share share) {
-      Blocks own = *this;
-      const auto part = share.is_whole()
-                            ? std::nullopt
-                            : Part::take(own.loops(), stacking_.inputs[0].size, effort, share);
-      if (!part) return own.write(share);
-      own.own_part_ = *part;
-      if (!part->is_empty()) own.write(Share{});
+      std::array own = loops_;
+      const std::span loops(own.data(), rank_);
+      const Part part = Part::take(loops, stacking_.inputs[0].size, effort, share);
+      if (!part.is_empty) write(loops, part);
     });
   }
 
  private:
-  std::span<Loop> loops() { return {loops_.data(), rank_}; }
-
-  void write(Share share) {
+  void write(std::span<const Loop> loops, const Part& part) const {
     const int64_t count = std::ssize(stacking_.inputs);
     const bool buffered = is_lane_size(std::abs(slice_step_));
     const int64_t group = std::min(count, kMaxGroup);
     const int64_t bytes = buffered ? kTilesInBuffer * pass_.tile_bytes / group : pass_.tile_bytes;
     // Interleaving gains more from long rows than reading does from long columns.
     const int64_t source_bytes = thresholds().tile_source_run / (buffered ? 4 : 1);
-    const Extents extents =
-        cut_tile(loops(), stacking_.inputs[0].size, bytes / size_, source_bytes);
-    for_each_tile(loops(), extents, share, [&](const Tile& block) {
+    const Extents extents = cut_tile(loops, stacking_.inputs[0].size, bytes / size_, source_bytes);
+    for_each_tile(loops, extents, part.of_tiles, [&](const Tile& tile) {
+      Extents corner{};
+      std::copy_n(tile.corner, rank_, corner.begin());
+      corner[part.loop] += part.first;
+      const Tile block{tile.loops, tile.at + part.at, tile.next, corner.data()};
       for (int64_t k = 0; k < count; k += buffered ? group : 1) {
         buffered ? write_group(block, k, std::min(group, count - k))
                  : read(block, k, in_output(block, k), block.loops);
@@ -80,7 +78,7 @@ class Blocks {
   }
 
   std::byte* in_output(const Tile& block, int64_t k) const {
-    return stacking_.out.first() + own_part_.at.dst + block.at.dst + k * slice_step_;
+    return stacking_.out.first() + block.at.dst + k * slice_step_;
   }
 
   // Moves a block of input k to `dst`, which has the steps of `layout`.
@@ -89,7 +87,7 @@ class Blocks {
     Nest nest(dst, input.first());
     for (size_t i = 0; i < rank_; ++i) {
       const int64_t step = step_of(input, axis_of_[i]);
-      nest.src += (block.corner[i] + (i == own_part_.loop ? own_part_.first : 0)) * step;
+      nest.src += block.corner[i] * step;
       nest.add({layout[i].extent, layout[i].dst_step, step});
     }
     nest.simplify(size_, input.size);
@@ -123,7 +121,6 @@ class Blocks {
   // The axes of a slice, from the smallest step in the output. The source is the first input.
   std::array<Loop, kMaxRank> loops_;
   std::array<size_t, kMaxRank> axis_of_;
-  Part own_part_{};  // Where `loops_` start, once a thread has shortened them.
 };
 
 }  // namespace
