@@ -123,8 +123,12 @@ class RowWriter {
       prefetch<1>(dst_, (i + kAhead) * kSize);
       store_line(i);
     }
-    for (; i < count_ - kPerLine; i += kPerLine) store_line(i);
-    for (; i < last; i += kLanes<T>) store_vector(vector(i), dst_ + i * kSize);
+    for (; i + (kGroup - 1) * kLanes<T> < last; i += kGroup * kLanes<T>) store_group(i);
+    HWY_UNROLL(4)
+    for (int64_t k = 1; k < kGroup; ++k, i += kLanes<T>) {
+      if (i >= last) break;
+      store_vector(vector(i), dst_ + i * kSize);
+    }
     store_vector(tail, dst_ + last * kSize);
   }
 
@@ -144,6 +148,7 @@ class RowWriter {
  private:
   static constexpr int64_t kSize = sizeof(T);
   static constexpr int64_t kPerLine = kCacheLine / kSize;
+  static constexpr int64_t kGroup = 4;
   static constexpr int64_t kSourceStep = kStep < 0 ? -kStep : kStep;
   static constexpr int64_t kAhead = kPrefetchedBytes / std::max(kSize, kSourceStep);
 
@@ -157,6 +162,16 @@ class RowWriter {
   HWY_INLINE void store_line(int64_t i) const {
     for (int64_t k = 0; k < kPerLine; k += kLanes<T>)
       store_vector(vector(i + k), dst_ + (i + k) * kSize);
+  }
+
+  // Loads go first, so that none waits to learn whether a store affects it.
+  HWY_INLINE void store_group(int64_t i) const {
+    decltype(vector(i)) group[kGroup];
+    HWY_UNROLL(4)
+    for (int64_t k = 0; k < kGroup; ++k) group[k] = vector(i + k * kLanes<T>);
+    HWY_UNROLL(4)
+    for (int64_t k = 0; k < kGroup; ++k)
+      store_vector(group[k], dst_ + i * kSize + k * kVectorBytes);
   }
 
   HWY_INLINE void stream_line(int64_t i) const {
