@@ -19,8 +19,8 @@ inline bool has_short_side(const Loop& first, const Loop& second, int64_t size) 
 }
 
 // These two may use a buffer, and so take at most kMaxTileBytes. The exceptions are one row, rows
-// with no gaps on either side, and, if they are not streamed, any weave and a patch that has a
-// short side and no gaps along one loop of its source.
+// with no gaps on either side, a destination with gaps, and, if they are not streamed, any weave
+// and a patch that has a short side and no gaps along one loop of its source.
 void copy_patch(const Kernels& kernels, const Patch& patch);
 void weave(const Kernels& kernels, const Weave& job);
 

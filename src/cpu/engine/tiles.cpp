@@ -6,9 +6,11 @@
 
 #include "cpu/engine/crossing.h"
 #include "cpu/engine/part.h"
+#include "cpu/engine/partner.h"
 #include "cpu/engine/patch.h"
 #include "cpu/engine/table.h"
 #include "cpu/engine/tiling.h"
+#include "cpu/kernels/crowding.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -40,6 +42,12 @@ bool copies_pixels(std::span<const Loop> loops, const Transform& transform) {
          (loops[0].src_step == size || loops[1].src_step == size);
 }
 
+// Whether the nest copies into rows with gaps, and reads in the order that it writes.
+bool spreads_in_order(std::span<const Loop> loops, const Transform& transform) {
+  return transform.is_copy() && loops[0].dst_step > transform.dst_size() &&
+         (loops[0].src_step == 0 || next_in_source(loops, 0) == 0);
+}
+
 Extents choose_tile(const Nest& nest, const Transform& transform, const Pass& pass, Share share) {
   const std::span loops = nest.loops();
   const int64_t widest = std::max(transform.dst_size(), transform.src_size());
@@ -47,7 +55,8 @@ Extents choose_tile(const Nest& nest, const Transform& transform, const Pass& pa
                        (transform.is_copy() || needs_no_packing(loops[0], transform));
   if (by_rows && share.is_whole()) return whole_extents(loops);
   const bool in_order =
-      by_rows || (!pass.distant && !pass.stream && copies_pixels(loops, transform));
+      by_rows || (!pass.distant && !pass.stream &&
+                  (copies_pixels(loops, transform) || spreads_in_order(loops, transform)));
   const int64_t tile_bytes =
       in_order ? pass.large_tile_bytes(nest.elements() * widest) : pass.tile_bytes;
   if (nest.elements() <= tile_bytes / widest / 2) return whole_extents(loops);
@@ -74,32 +83,6 @@ int64_t effort_of(const Nest& nest, const Transform& transform) {
       footprint(loops, &Loop::dst_step, dst_size) + footprint(loops, &Loop::src_step, src_size);
   return std::min(elements, int64_t{1} << 52) *
          std::max({cached, 2 * (dst_size + src_size), kLeastPerElement});
-}
-
-// The loop that kernels run around the innermost one.
-size_t choose_partner(std::span<const Loop> loops, const Extents& tile) {
-  constexpr int64_t kWorthACall = 64;
-  const size_t nearest = next_in_source(loops, 0);
-  const bool shares_lines =
-      nearest > 0 && nearest < loops.size() && std::abs(loops[nearest].src_step) < kCacheLine;
-  const size_t partner = shares_lines ? nearest : 1;
-  if (tile[0] * tile[partner] >= kWorthACall) return partner;
-  return static_cast<size_t>(std::max_element(tile.data() + 1, tile.data() + loops.size()) -
-                             tile.data());
-}
-
-// Whether the kernel for the two innermost loops would have too little to do.
-bool is_small_patch(std::span<const Loop> loops, const Extents& tile, size_t partner,
-                    const Transform& transform) {
-  // In elements. Scalar kernels are no faster than a table once they run, so they need more.
-  constexpr int64_t kWorthAVectorKernel = 64;
-  constexpr int64_t kWorthAScalarKernel = 256;
-  const int64_t size = transform.src_size();
-  const bool has_rows = loops[0].src_step == size;
-  const bool has_columns =
-      loops[partner].src_step == size && std::max(tile[0], tile[partner]) * size >= kCacheLine;
-  const bool takes_vectors = loops[0].dst_step == transform.dst_size() && (has_rows || has_columns);
-  return tile[0] * tile[partner] < (takes_vectors ? kWorthAVectorKernel : kWorthAScalarKernel);
 }
 
 // Takes the loops that tiles hold whole into a table. False, with nothing done, if they are
@@ -129,16 +112,19 @@ bool transposes(const Loop& row, const Loop& outer) {
 }
 
 // If a transposition has long rows that all start at the same place in a cache line, the elements
-// before the next line. With those done apart, the other tiles write whole lines.
-int64_t ragged_start(Nest& nest, int64_t size) {
+// before the next line. With those done apart, the other tiles write whole lines. Crowded rows go
+// through a buffer unless they are streamed, and would only be visited twice.
+int64_t ragged_start(Nest& nest, int64_t size, bool stream) {
   constexpr int64_t kLongRowBytes = 8 * kCacheLine;
   const Loop row = nest.loop_array[0];
   const int64_t gap = gap_to(nest.dst, kCacheLine);
   const auto outer = nest.loops().subspan(1);
+  const auto is_suitable = [stream](const Loop& loop) {
+    return loop.dst_step % kCacheLine == 0 && (stream || !are_crowded(loop.extent, loop.dst_step));
+  };
   const bool worthwhile =
       gap > 0 && row.dst_step == size && row.extent * size >= kLongRowBytes && gap % size == 0 &&
-      std::ranges::all_of(outer,
-                          [](const Loop& loop) { return loop.dst_step % kCacheLine == 0; }) &&
+      std::ranges::all_of(outer, is_suitable) &&
       std::ranges::any_of(outer, [&](const Loop& loop) { return transposes(row, loop); });
   return worthwhile ? gap / size : 0;
 }
@@ -160,10 +146,9 @@ void run_tiles(Nest& nest, const Transform& transform, const Pass& pass, Share s
   const std::span loops = nest.loops();
   Extents tile = choose_tile(nest, transform, pass, share);
   if (loops.size() > 2 && try_crossing(nest, tile, transform, pass, share)) return;
-  const size_t partner = choose_partner(loops, tile);
-  if (loops.size() > 2 && is_small_patch(loops, tile, partner, transform) &&
-      try_by_table(nest, tile, transform, share))
-    return;
+  const auto [partner, is_small] =
+      loops.size() > 2 ? choose_partner(loops, tile, transform) : Partner{1, false};
+  if (is_small && try_by_table(nest, tile, transform, share)) return;
   std::rotate(&loops[1], &loops[partner], &loops[partner] + 1);
   std::rotate(&tile[1], &tile[partner], &tile[partner] + 1);
 
@@ -200,7 +185,7 @@ void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share) {
     nest.src += part.at.src;
     share = part.of_tiles;
   }
-  if (const int64_t peeled = ragged_start(nest, transform.dst_size()); peeled > 0) {
+  if (const int64_t peeled = ragged_start(nest, transform.dst_size(), pass.stream); peeled > 0) {
     Nest head = nest;
     head.loop_array[0].extent = peeled;
     run_tiles(head, transform, pass, share);

@@ -9,15 +9,19 @@
 
 namespace openaclnn::cpu {
 
+inline bool is_crowding(int64_t pitch) {
+  return (2 * pitch & (machine().cache_way_bytes - 1)) == 0;
+}
+
 inline bool are_crowded(int64_t rows, int64_t pitch) {
   constexpr int64_t kMoreThanASetHolds = 16;
-  return rows >= kMoreThanASetHolds && (2 * pitch & (machine().cache_way_bytes - 1)) == 0;
+  return rows >= kMoreThanASetHolds && is_crowding(pitch);
 }
 
 // Whether many lines of one set would be in the queue of stores at once. Longer rows fill it with
 // few to a set.
 inline bool are_short_and_crowded(const Loop& rows, int64_t row_bytes) {
-  return row_bytes <= 4 * kCacheLine && are_crowded(rows.extent, rows.dst_step);
+  return row_bytes <= 5 * kCacheLine && are_crowded(rows.extent, rows.dst_step);
 }
 
 inline bool needs_pacing(const Loop& rows, int64_t row_bytes) {

@@ -133,7 +133,7 @@ void walk_long_rows(const Patch& patch, Change change) {
   const int64_t next = of_destination ? patch.next.dst : patch.next.src;
   const bool goes_on = (next != 0 || inner.extent > 8 * kLinesAhead) && !rows_share_lines(side);
   // The processor follows shorter steps well enough by itself, unless they lead through memory.
-  if (goes_on && step >= kCacheLine) {
+  if (goes_on && step >= kCacheLine && (patch.distant || !machine().near_last_cache)) {
     walk<T, Prefetched::each>(
         patch, {of_destination, next != 0 ? next : kLinesAhead * (inner.*side)}, change);
   } else if (goes_on && patch.stream && step > 4) {
@@ -162,12 +162,16 @@ void transform_strided(Patch patch, Change change) {
   }
   const bool compact = length * std::abs(patch.inner.src_step) <= 2 * pitch;
   if (compact && (pitch > kCacheLine / 2 || patch.distant)) {
-    // Intel's servers are a third faster with stores in order, unless each line gets very many or
-    // the rows are too far apart for their own prefetching.
-    if (sizeof(T) >= 4 && pitch <= 4 * kCacheLine && !machine().near_last_cache)
-      return walk_short_rows<T>(patch, change);
+    // Stores in order are up to a third faster, unless each line gets very many or the rows are
+    // too far apart for the processor's own prefetching.
+    if (sizeof(T) >= 4 && pitch <= 4 * kCacheLine) return walk_short_rows<T>(patch, change);
     return walk_abreast<T>(patch, /*prefetching=*/pitch >= 2 * kCacheLine, change);
   }
+  // Going down so many columns would come back to each line of the destination too often.
+  constexpr int64_t kManyColumns = 8;
+  if (sizeof(T) >= 4 && length >= kManyColumns && patch.inner.dst_step < kCacheLine &&
+      !is_crowding(patch.inner.src_step))
+    return walk_short_rows<T>(patch, change);
   // Columns share their lines, or are what the source has in one piece.
   std::swap(patch.inner, patch.outer);
   walk_long_rows<T>(patch, change);
@@ -176,7 +180,11 @@ void transform_strided(Patch patch, Change change) {
 }  // namespace
 
 void copy_strided(const Patch& patch) {
-  with_size(patch.size, [&]<class T>(T) { transform_strided<T>(patch, std::identity()); });
+  with_size(patch.size, [&]<class T>(T) {
+    if (patch.inner.src_step != 0 || patch.outer.src_step != 0)
+      return transform_strided<T>(patch, std::identity());
+    transform_strided<T>(patch, [value = load<T>(patch.src)](T) { return value; });
+  });
 }
 
 void subtract_strided(const Patch& patch, DType dtype, uint32_t scalar) {

@@ -107,7 +107,7 @@ void transpose_patch(const Patch& patch) {
   // Planes into some of the channels of pixels: each is a row with small gaps.
   Patch by_planes = patch;
   std::swap(by_planes.inner, by_planes.outer);
-  by_planes.inner.dst_step < 16 ? spread_rows(by_planes) : portable::copy_strided(patch);
+  by_planes.inner.dst_step <= 16 ? spread_rows(by_planes) : portable::copy_strided(patch);
 }
 
 constexpr Kernels table(const char* name) {

@@ -49,7 +49,7 @@ class Blocks {
  private:
   void write(std::span<const Loop> loops, const Part& part) const {
     const int64_t count = std::ssize(stacking_.inputs);
-    const bool buffered = is_lane_size(std::abs(slice_step_));
+    const bool buffered = gains_from_buffer(loops[0]);
     const int64_t group = std::min(count, kMaxGroup);
     const int64_t bytes = buffered ? kTilesInBuffer * pass_.tile_bytes / group : pass_.tile_bytes;
     // Interleaving gains more from long rows than reading does from long columns.
@@ -65,6 +65,14 @@ class Blocks {
                  : read(block, k, in_output(block, k), block.loops);
       }
     });
+  }
+
+  // A few slices with a gap after each turn are written one by one either way.
+  bool gains_from_buffer(const Loop& turns) const {
+    constexpr int64_t kFewSlices = 3;
+    const int64_t count = std::ssize(stacking_.inputs);
+    const int64_t step = std::abs(slice_step_);
+    return is_lane_size(step) && (count > kFewSlices || std::abs(turns.dst_step) <= count * step);
   }
 
   int64_t step_of(const View& view, size_t axis) const {
