@@ -16,6 +16,7 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
   }
   if ((mask & OPENACLNN_TEST_CROWDED) != 0) machine.cache_way_bytes = 2;
   openaclnn::cpu::Thresholds& limits = openaclnn::cpu::thresholds() = {};
+  if (mask != 0) limits.few_elements_per_axis = 0;
   if ((mask & OPENACLNN_TEST_THREADED) != 0) {
     limits.parallel_traffic = 16;
     limits.waking_traffic = 16;

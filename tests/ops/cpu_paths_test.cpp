@@ -44,12 +44,33 @@ TEST_F(CpuPaths, CopyAndZeroOfStridedViews) {
 TEST_F(CpuPaths, CopyFillAndZeroIntoRowsWithGaps) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {
     for (const int64_t step : {2, 3, 5, 10, 21, 22}) {
-      for (const Dims& shape : {Dims{4, 32}, Dims{3, 47}, Dims{1, 145}}) {
+      for (const Dims& shape : {Dims{4, 32}, Dims{3, 47}, Dims{1, 145}, Dims{67, 2}, Dims{29, 5}}) {
         const int64_t pitch = shape[1] * step + 1;
         const Tensor out = noise(dtype, {shape[0] * pitch - step}).view(shape, {pitch, step});
         expect_copies(noise(dtype, shape), out);
         expect_copies(noise(dtype, {shape[0]}).view(shape, {1, 0}), out);
+        expect_copies(noise(dtype, {shape[1]}).view(shape, {0, 1}), out);
+        // Sources with smaller, equal and larger gaps, which end with their buffers.
+        for (const int64_t from : {step - 1, step, step + 1}) {
+          const int64_t row = shape[1] * from + 1;
+          expect_copies(noise(dtype, {shape[0] * row - from}).view(shape, {row, from}), out);
+        }
         expect_on_every_path(zero_call(out), Bytes(out.elements().size()));
+      }
+    }
+  }
+}
+
+TEST_F(CpuPaths, FewElementsOnEitherSideOfTheShortPath) {
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    for (const int64_t length : {1, 16, 32, 33}) {
+      for (const int64_t step : {1, -2}) {
+        const Dims shape{2, 1, 4, length};
+        const Tensor strided = noise(dtype, {800}).view(shape, {-100, INT64_MAX, 200, step}, 164);
+        expect_copies(strided, padded(dtype, shape, 1));
+        expect_copies(padded(dtype, shape, 1), strided);
+        expect_copies(noise(dtype, shape).view(shape, {1, 0, 2, 8}), strided);
+        expect_on_every_path(zero_call(strided), Bytes(strided.elements().size()));
       }
     }
   }

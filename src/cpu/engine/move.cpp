@@ -4,6 +4,7 @@
 
 #include "core/allocation.h"
 #include "core/measure.h"
+#include "cpu/engine/few.h"
 #include "cpu/engine/nest.h"
 #include "cpu/engine/tiles.h"
 
@@ -32,12 +33,14 @@ void move_by_runs(const View& from, const View& to, const Transform& transform, 
 
 void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass,
                   Share share) {
+  if (share.is_whole() && try_move_few(from, to, transform)) return;
   Nest nest(to.first(), from.first());
   if (!nest.pair_up(from, to)) return move_by_runs(from, to, transform, pass, share);
   run_nest(nest, transform, pass, share);
 }
 
 void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass) {
+  if (try_move_few(from, to, transform)) return;
   Nest nest(to.first(), from.first());
   if (!nest.pair_up(from, to)) {
     return pass.split(traffic_of(from, to),

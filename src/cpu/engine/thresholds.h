@@ -35,6 +35,9 @@ struct Thresholds {
   // From here on the data is beyond the caches near a core, and short rows are worth prefetching.
   int64_t distant_traffic = machine().near_last_cache ? streaming_traffic : 2 << 20;
 
+  // Planning a strided move takes as long as moving this many elements, and as many for each axis.
+  int64_t few_elements_per_axis = 64;
+
   int64_t tile_bytes = kMaxTileBytes;
   // How much of the source a tile reads in one piece: four cache lines.
   int64_t tile_source_run = 256;
