@@ -23,7 +23,9 @@ list(FILTER bookkeeping EXCLUDE REGEX "/cpu/kernels/[^/]*$")
 set_source_files_properties(${bookkeeping} cpu/kernels/portable_strided.cpp PROPERTIES COMPILE_OPTIONS
   "-fno-tree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
 # A short loop that straddles two cache lines of code can take 40% longer.
-set_source_files_properties(cpu/kernels/vector.cpp PROPERTIES COMPILE_OPTIONS -falign-loops=64)
+# GCC would leave out those that it guesses to be rare, as most are in a function with many.
+set_property(SOURCE cpu/kernels/vector.cpp cpu/kernels/portable_strided.cpp APPEND PROPERTY
+  COMPILE_OPTIONS -falign-loops=64 $<$<CXX_COMPILER_ID:GNU>:--param=align-threshold=65536>)
 openaclnn_warnings(openaclnn_objects)
 
 # The table behind openaclnnGetStatusName, from the headers that define the codes.

@@ -15,6 +15,9 @@ constexpr int64_t kWorthAScalarKernel = 256;
 constexpr int64_t kWorthSharingLines = 256;
 // Any other way would read the lines of crowded columns from afar, for each of their elements.
 constexpr int64_t kWorthReadingOnce = 48;
+constexpr int64_t kWorthATableInOrder = 32;
+
+bool evicts_itself(const Loop& loop) { return loop.src_step != 0 && is_crowding(loop.src_step); }
 
 }  // namespace
 
@@ -29,16 +32,19 @@ Partner choose_partner(std::span<const Loop> loops, const Extents& tile,
   const size_t nearest = next_in_source(loops, 0);
   const bool shares_lines =
       nearest > 0 && nearest < loops.size() && std::abs(loops[nearest].src_step) < kCacheLine;
-  size_t partner = shares_lines ? nearest : 1;
-  const int64_t elements = tile[0] * tile[partner];
-  if (size >= 4 && row.src_step != 0 && is_crowding(row.src_step) &&
-      loops[partner].src_step == size && tile[partner] * size >= 16 &&
-      elements >= kWorthReadingOnce)
-    return {partner, false};
-  if (elements < (is_gathered ? kWorthSharingLines : kWorthAVectorKernel)) {
-    partner = static_cast<size_t>(std::max_element(tile.data() + 1, tile.data() + loops.size()) -
-                                  tile.data());
+  const size_t best = shares_lines ? nearest : 1;
+  const auto longest = static_cast<size_t>(
+      std::max_element(tile.data() + 1, tile.data() + loops.size()) - tile.data());
+  const int64_t elements = tile[0] * tile[best];
+  if (loops[best].src_step == size) {
+    if (size >= 4 && evicts_itself(row) && tile[best] * size >= 16 && elements >= kWorthReadingOnce)
+      return {best, false};
+    if (elements >= kWorthATableInOrder && elements < kWorthAVectorKernel &&
+        tile[longest] >= kMoreThanASetHolds && evicts_itself(loops[longest]))
+      return {best, true};
   }
+  const size_t partner =
+      elements < (is_gathered ? kWorthSharingLines : kWorthAVectorKernel) ? longest : best;
 
   const bool has_columns =
       loops[partner].src_step == size && std::max(tile[0], tile[partner]) * size >= kCacheLine;

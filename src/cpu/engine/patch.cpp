@@ -79,10 +79,15 @@ void write_transposed(const Kernels& kernels, const Weave& job, int64_t count, S
     return write_staged(kernels, row_patch(job.dst, nullptr, {bytes, 1, 1}, 1, true), stage);
   }
   // The kernels write a little of each row in turn, and crowded rows would be evicted in between.
-  if (!job.stream && are_crowded(job.length, job.pitch) && is_lane_size(job.size) &&
-      bytes <= kMaxTileBytes) {
+  // Zen is as slow to take them streamed, unless each comes in one piece.
+  const bool streams_rows = job.stream && row_bytes >= kMinStreamedBytes &&
+                            writes_whole_lines(job.dst, job.pitch, row_bytes) &&
+                            machine().near_last_cache;
+  if ((!job.stream || streams_rows) && are_crowded(job.length, job.pitch) &&
+      is_lane_size(job.size) && bytes <= kMaxTileBytes) {
     return write_staged(
-        kernels, {job.dst, nullptr, {row_bytes, 1, 1}, {job.length, job.pitch, row_bytes}, 1},
+        kernels,
+        {job.dst, nullptr, {row_bytes, 1, 1}, {job.length, job.pitch, row_bytes}, 1, job.stream},
         stage);
   }
   write(job.dst, job.pitch, job.stream, job.next);
@@ -117,11 +122,10 @@ bool has_sparse_columns(const Patch& patch, int64_t size) {
 // takes then push each other's lines out of the first-level cache, and each line is read again for
 // every 16 bytes. For narrow elements that costs more than packing them first.
 bool has_crowded_columns(const Kernels& kernels, const Patch& patch) {
-  constexpr int64_t kTooManyInASet = 16;
   if (patch.size > 2 || has_short_side(patch.inner, patch.outer, patch.size)) return false;
   const int64_t way = machine().cache_way_bytes;
   const int64_t sets = way >> std::countr_zero(static_cast<uint64_t>(patch.inner.src_step | way));
-  return kernels.vector_bytes / patch.size >= kTooManyInASet * sets;
+  return kernels.vector_bytes / patch.size >= kMoreThanASetHolds * sets;
 }
 
 // Copies the source of `patch` to `buffer`, with one of its loops as `rows`, and makes that the

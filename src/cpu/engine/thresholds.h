@@ -15,10 +15,11 @@ inline constexpr int64_t kMaxTileBytes = 16 << 10;
 struct Thresholds {
   // Below this, handing work to another thread takes longer than doing it.
   int64_t parallel_traffic = 256 << 10;
-  // Below this, waking a sleeping thread takes longer than it saves: about 100 µs of one core.
-  int64_t waking_traffic = machine().near_last_cache ? 6 << 20 : 1 << 20;
+  // Below this, waking a sleeping thread takes longer than it saves: about 100 µs of one core,
+  // on data that left the caches while it slept.
+  int64_t waking_traffic = machine().near_last_cache ? 2 << 20 : 1 << 20;
   // The least that one task moves: small enough to even out, large enough to hide its set-up.
-  int64_t task_traffic = machine().near_last_cache ? 512 << 10 : 256 << 10;
+  int64_t task_traffic = 256 << 10;
   // What the caller moves in the time that it takes a spinning worker to start and to report back.
   int64_t head_start_traffic = 32 << 10;
   // Below this, cache lines that two threads write cost more than tiles of the best shape gain. See

@@ -48,6 +48,17 @@ bool spreads_in_order(std::span<const Loop> loops, const Transform& transform) {
          (loops[0].src_step == 0 || next_in_source(loops, 0) == 0);
 }
 
+// Where a transposition streams crowded rows one by one, a tile has few and long ones.
+int64_t source_run_of(std::span<const Loop> loops, const Transform& transform, const Pass& pass) {
+  const int64_t usual = thresholds().tile_source_run;
+  if (!pass.stream || !machine().near_last_cache || !transform.is_copy()) return usual;
+  const int64_t size = transform.src_size();
+  const bool crowded = std::ranges::any_of(loops.subspan(1), [size](const Loop& loop) {
+    return loop.src_step == size && are_crowded(loop.extent, loop.dst_step);
+  });
+  return crowded ? std::max(kCacheLine, kMoreThanASetHolds * size) : usual;
+}
+
 Extents choose_tile(const Nest& nest, const Transform& transform, const Pass& pass, Share share) {
   const std::span loops = nest.loops();
   const int64_t widest = std::max(transform.dst_size(), transform.src_size());
@@ -64,7 +75,8 @@ Extents choose_tile(const Nest& nest, const Transform& transform, const Pass& pa
   const int64_t sparsest = std::max(footprint(loops, &Loop::dst_step, transform.dst_size()),
                                     footprint(loops, &Loop::src_step, transform.src_size()));
   return cut_tile(loops, transform.src_size(),
-                  std::max<int64_t>(tile_bytes / std::max(widest, sparsest / 2), 1));
+                  std::max<int64_t>(tile_bytes / std::max(widest, sparsest / 2), 1),
+                  source_run_of(loops, transform, pass));
 }
 
 // The traffic of a plain copy that takes about as long as the nest.

@@ -13,8 +13,9 @@ inline bool is_crowding(int64_t pitch) {
   return (2 * pitch & (machine().cache_way_bytes - 1)) == 0;
 }
 
+inline constexpr int64_t kMoreThanASetHolds = 16;
+
 inline bool are_crowded(int64_t rows, int64_t pitch) {
-  constexpr int64_t kMoreThanASetHolds = 16;
   return rows >= kMoreThanASetHolds && is_crowding(pitch);
 }
 

@@ -34,16 +34,13 @@ struct Footprint {
 
 // Runs with gaps take more of a cache than their bytes: parts of lines, what the processor
 // prefetches past their ends, and only some of its sets.
-int64_t room_in_cache(const Nest& nest, int64_t size, int64_t span) {
+int64_t room_in_cache(const Nest& nest, int64_t size) {
   const Loop row = nest.loop_array[0];
   const bool dense = row.dst_step == size;
   const int64_t run = dense ? row.extent * size : size;
   const int64_t pitch = !dense ? row.dst_step : nest.depth > 1 ? nest.loop_array[1].dst_step : run;
   const int64_t gap = std::clamp<int64_t>(pitch - run, 0, std::min(run, kPrefetchedBytes));
-  const int64_t room = std::min(nest.elements() * size / run * (run + gap), span);
-  // With a near last cache, long rows with gaps are better streamed from two thirds of it on.
-  const bool streams_early = gap > 0 && run >= 2 * kMinStreamedBytes && machine().near_last_cache;
-  return streams_early ? room + room / 3 : room;
+  return nest.elements() * size / run * (run + gap);
 }
 
 void clear_elements(const View& view) {
@@ -58,7 +55,7 @@ void clear_elements(const View& view) {
     row = {length, 1, length <= std::ssize(kZeros) ? 1 : 0};
     size = 1;
   }
-  const Pass pass(room_in_cache(nest, size, view.end_byte - view.lowest_byte));
+  const Pass pass(std::min(room_in_cache(nest, size), view.end_byte - view.lowest_byte));
   // Two threads must not write one address, even with the same value.
   view.may_coincide ? run_nest(nest, Transform::copy(size), pass, Share{})
                     : run_nest(nest, Transform::copy(size), pass);

@@ -44,13 +44,18 @@ HWY_INLINE void with_copier(int64_t bytes, bool stream, Walk walk) {
   });
 }
 
+// Not inlined: in one function for all lengths, the compiler keeps each loop's steps on the stack.
+template <class Copy>
+HWY_NOINLINE void copy_each_row(const Patch& patch, int64_t bytes, Copy copy) {
+  RowWalk(patch, bytes, bytes).run(copy);
+}
+
 void copy_rows(const Patch& patch) {
   const int64_t bytes = patch.inner.extent * patch.size;
   const bool library_is_quick = !patch.distant && !machine().slow_string_moves;
   if (bytes >= (library_is_quick ? kNearLibraryBytes : kLibraryBytes) && !patch.stream)
     return portable::copy_rows(patch);
-  with_copier(bytes, patch.stream,
-              [&](auto copy) HWY_ATTR { RowWalk(patch, bytes, bytes).run(copy); });
+  with_copier(bytes, patch.stream, [&](auto copy) HWY_ATTR { copy_each_row(patch, bytes, copy); });
 }
 
 // A weave of pieces of any size. The result is written in order.

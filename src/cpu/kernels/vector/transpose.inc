@@ -72,6 +72,10 @@ void transpose_with(D d, const Transposition<Rows, Sources> job, int64_t begin, 
   // With a near last cache, the result is worth asking for only if it comes from memory.
   const bool near = machine().near_last_cache;
   const bool prefetches_dst = !kStream && job.next.dst != 0 && (job.uncached || !near);
+  // Such a processor also follows a few sources by itself.
+  constexpr int64_t kFewSources = 16;
+  const bool prefetches_src =
+      job.next.src != 0 && (job.uncached || !near || job.count > kFewSources);
   for (int64_t first = 0; first < job.count; first += kWidth) {
     const int64_t k = std::min(first, job.count - kWidth);
     const int64_t next_column =
@@ -82,7 +86,7 @@ void transpose_with(D d, const Transposition<Rows, Sources> job, int64_t begin, 
       const Rows dst = job.rows.from(i, k * kSize);
       // Processors follow too few streams to prefetch the next tile themselves. Four steps use
       // up a line of each source, so each step asks for a quarter of the lines.
-      if (kWidth >= 4 && job.next.src != 0) {
+      if (kWidth >= 4 && prefetches_src) {
         const int64_t phase = next / kSide & 3;
         const Sources quarter =
             sources.from(phase * (kWidth / 4), job.next.src + kLastByte - 16 * phase);
@@ -117,6 +121,12 @@ void transpose_with(D d, const Transposition<Rows, Sources> job, int64_t begin, 
   }
 }
 
+// Judged by the first two of each. A set of the cache cannot hold 16 such sources.
+template <class Job>
+HWY_INLINE bool has_only_crowded_sources(const Job& job) {
+  return is_crowding(job.sources[1] - job.sources[0]) && !is_crowding(job.rows[1] - job.rows[0]);
+}
+
 // There are sources for at least one square.
 template <class Job>
 bool transpose_cached(const Job& job, int64_t size) {
@@ -124,7 +134,7 @@ bool transpose_cached(const Job& job, int64_t size) {
     // Half a line may be evicted before its rest comes. But a line's worth of the squares of
     // narrow elements would not fit the registers.
     constexpr int64_t kPerStep = sizeof(T) >= 4 ? kCacheLine / kVectorBytes : 1;
-    if (job.count >= kPerStep * kLanes<T>) {
+    if (job.count >= kPerStep * kLanes<T> && !(sizeof(T) == 4 && has_only_crowded_sources(job))) {
       transpose_with<kPerStep, false>(Tag<T>(), job, 0, job.length);
     } else if (job.count >= kLanes<T>) {
       transpose_with<1, false>(Tag<T>(), job, 0, job.length);
