@@ -79,12 +79,11 @@ void write_transposed(const Kernels& kernels, const Weave& job, int64_t count, S
     return write_staged(kernels, row_patch(job.dst, nullptr, {bytes, 1, 1}, 1, true), stage);
   }
   // The kernels write a little of each row in turn, and crowded rows would be evicted in between.
-  // Zen is as slow to take them streamed, unless each comes in one piece.
-  const bool streams_rows = job.stream && row_bytes >= kMinStreamedBytes &&
-                            writes_whole_lines(job.dst, job.pitch, row_bytes) &&
-                            machine().near_last_cache;
-  if ((!job.stream || streams_rows) && are_crowded(job.length, job.pitch) &&
-      is_lane_size(job.size) && bytes <= kMaxTileBytes) {
+  const bool by_rows = job.stream ? are_best_streamed_whole(job.length, job.pitch) &&
+                                        row_bytes >= kMinStreamedBytes &&
+                                        writes_whole_lines(job.dst, job.pitch, row_bytes)
+                                  : are_crowded(job.length, job.pitch);
+  if (by_rows && is_lane_size(job.size) && bytes <= kMaxTileBytes) {
     return write_staged(
         kernels,
         {job.dst, nullptr, {row_bytes, 1, 1}, {job.length, job.pitch, row_bytes}, 1, job.stream},

@@ -51,10 +51,11 @@ bool spreads_in_order(std::span<const Loop> loops, const Transform& transform) {
 // Where a transposition streams crowded rows one by one, a tile has few and long ones.
 int64_t source_run_of(std::span<const Loop> loops, const Transform& transform, const Pass& pass) {
   const int64_t usual = thresholds().tile_source_run;
-  if (!pass.stream || !machine().near_last_cache || !transform.is_copy()) return usual;
+  if (!pass.stream || !transform.is_copy()) return usual;
   const int64_t size = transform.src_size();
   const bool crowded = std::ranges::any_of(loops.subspan(1), [size](const Loop& loop) {
-    return loop.src_step == size && are_crowded(loop.extent, loop.dst_step);
+    return loop.src_step == size && loop.extent >= kMoreThanASetHolds &&
+           are_best_streamed_whole(loop.extent, loop.dst_step);
   });
   return crowded ? std::max(kCacheLine, kMoreThanASetHolds * size) : usual;
 }

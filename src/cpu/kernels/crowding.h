@@ -19,6 +19,11 @@ inline bool are_crowded(int64_t rows, int64_t pitch) {
   return rows >= kMoreThanASetHolds && is_crowding(pitch);
 }
 
+// Zen takes up to three times as long to stream such rows a line of each in turn, as one by one.
+inline bool are_best_streamed_whole(int64_t rows, int64_t pitch) {
+  return rows > 4 && is_crowding(2 * pitch) && machine().near_last_cache;
+}
+
 // Whether many lines of one set would be in the queue of stores at once. Longer rows fill it with
 // few to a set.
 inline bool are_short_and_crowded(const Loop& rows, int64_t row_bytes) {

@@ -50,8 +50,35 @@ HWY_NOINLINE void copy_each_row(const Patch& patch, int64_t bytes, Copy copy) {
   RowWalk(patch, bytes, bytes).run(copy);
 }
 
+// For aligned rows of whole vectors of kBytes.
+template <int64_t kBytes>
+HWY_NOINLINE void stream_short_rows(const Patch& patch, int64_t bytes) {
+  RowWalk(patch, 0, bytes).run([bytes](std::byte* to, const std::byte* from) HWY_ATTR {
+    const hn::FixedTag<uint8_t, kBytes> d;
+    for (int64_t at = 0; at < bytes; at += kBytes)
+      hn::Stream(load_vector(d, from + at), d, reinterpret_cast<uint8_t*>(to + at));
+  });
+}
+
+// Short rows can be streamed if they make whole lines, alone or with their neighbours. False, with
+// nothing written, for others.
+bool try_stream_short_rows(const Patch& patch, int64_t bytes) {
+  constexpr int64_t kBlock = 16;
+  const int64_t pitch = patch.outer.dst_step;
+  if (bytes > kPrefetchedBytes) return false;
+  if (writes_whole_lines(patch.dst, pitch, bytes)) {
+    stream_short_rows<kVectorBytes>(patch, bytes);
+    return true;
+  }
+  const bool is_long_run = pitch == bytes && bytes * patch.outer.extent >= kWorthRaggedEnds;
+  if (!is_long_run || bytes % kBlock != 0 || gap_to(patch.dst, kBlock) != 0) return false;
+  stream_short_rows<kBlock>(patch, bytes);
+  return true;
+}
+
 void copy_rows(const Patch& patch) {
   const int64_t bytes = patch.inner.extent * patch.size;
+  if (patch.stream && try_stream_short_rows(patch, bytes)) return;
   const bool library_is_quick = !patch.distant && !machine().slow_string_moves;
   if (bytes >= (library_is_quick ? kNearLibraryBytes : kLibraryBytes) && !patch.stream)
     return portable::copy_rows(patch);

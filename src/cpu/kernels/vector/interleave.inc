@@ -32,9 +32,11 @@ void interleave_as(const Weave& job) {
   std::copy_n(job.sources.begin(), kCount, sources.begin());
   std::byte* const dst = job.dst;
   const int64_t length = job.length;
+  const int64_t bytes = length * kPitch;
+  const bool stream = job.stream && (bytes > kWorthRaggedEnds || writes_whole_lines(dst, 0, bytes));
 
   // Aligning the stores of a short row costs more than it gains, and prefetching would overshoot.
-  if (!job.stream && length * kPitch <= kPage) {
+  if (!stream && bytes <= kPage) {
     for (int64_t i = 0; i < length; i += kLanes<T>) {
       const int64_t start = std::min(i, length - kLanes<T>);
       interleave_vectors<T>(sources, start, dst + start * kPitch);
@@ -50,9 +52,9 @@ void interleave_as(const Weave& job) {
 
   const int64_t aligned = first_on_a_line<kPitch>(dst);
   int64_t i = std::clamp<int64_t>(aligned, 0, length);
-  if (aligned != 0) prefetch<1>(dst, length * kPitch - 1);
+  if (aligned != 0) prefetch<1>(dst, bytes - 1);
   write_only(0, i);
-  for (; job.stream && aligned >= 0 && i + kPerLine <= length; i += kPerLine) {
+  for (; stream && aligned >= 0 && i + kPerLine <= length; i += kPerLine) {
     for (const std::byte* source : sources) prefetch<2>(source, i * kSize + kPrefetchedBytes);
     for (int64_t part = i; part < i + kPerLine; part += kLanes<T>) {
       HWY_ALIGN std::byte groups[kCount * kVectorBytes];

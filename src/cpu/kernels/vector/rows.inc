@@ -68,6 +68,10 @@ HWY_INLINE bool is_aligned(const std::byte* address, int64_t step = 0) {
   return gap_to(address, sizeof(T)) == 0 && step % int64_t{sizeof(T)} == 0;
 }
 
+// Streaming a part of a line, or writing that part apart, is slow. A run of this many bytes can
+// afford it at both ends.
+constexpr int64_t kWorthRaggedEnds = 1024;
+
 // A core draws more from memory along several streams than along one, so a long row is streamed in
 // this many parts at once.
 constexpr int64_t kParts = 4;
