@@ -1,5 +1,5 @@
-// Copying, subtracting and zeroing: the layouts that have kernels of their own, at sizes around
-// vector and tile edges.
+// Copying, subtracting and zeroing row by row: the layouts that have kernels of their own, at sizes
+// around vector and tile edges.
 #include <sys/mman.h>
 
 #include "every_path.h"
@@ -7,12 +7,7 @@
 namespace openaclnn::test {
 namespace {
 
-constexpr aclDataType kOneTypeOfEachSize[] = {ACL_UINT8, ACL_INT16, ACL_FLOAT, ACL_DOUBLE};
 constexpr int64_t kLengths[] = {1, 15, 16, 33, 64, 127, 257, 1031};
-
-void expect_copies(const Tensor& x, const Tensor& out) {
-  expect_on_every_path(foreach_copy_call({x}, {out}), x.elements());
-}
 
 TEST_F(CpuPaths, CopyAndZeroOfRunsAtAnyAlignment) {
   for (const int64_t length : kLengths) {
@@ -76,42 +71,9 @@ TEST_F(CpuPaths, FewElementsOnEitherSideOfTheShortPath) {
   }
 }
 
-TEST_F(CpuPaths, TransposeOfColumnsWithGaps) {
-  for (const aclDataType dtype : kOneTypeOfEachSize) {
-    for (const int64_t step : {2, 3, 4}) {
-      for (const Dims& shape : {Dims{131, 3}, Dims{70, 37}}) {
-        const int64_t pitch = shape[0] * step;
-        const Tensor x = noise(dtype, {shape[1] * pitch - step + 1});
-        expect_copies(x.view(shape, {step, pitch}), padded(dtype, shape, 1));
-        expect_copies(x.view(shape, {step, -pitch}, (shape[1] - 1) * pitch), noise(dtype, shape));
-      }
-    }
-  }
-}
-
-TEST_F(CpuPaths, TransposeOfColumnsThatLieAPageApart) {
-  for (const aclDataType dtype : kOneTypeOfEachSize) {
-    const int64_t pitch = 4096 / std::ssize(noise(dtype, {1}).elements());
-    expect_copies(noise(dtype, {66 * pitch + 131}).view({131, 67}, {1, pitch}),
-                  padded(dtype, {131, 67}, 1));
-  }
-}
-
-TEST_F(CpuPaths, TransposeIntoRowsWithGaps) {
-  for (const aclDataType dtype : kOneTypeOfEachSize) {
-    for (const int64_t step : {2, 3, 9}) {
-      for (const int64_t pitch : {67, 2048}) {
-        expect_copies(
-            noise(dtype, {130 * pitch + 67}).view({67, 131}, {1, pitch}),
-            noise(dtype, {(67 * 131 - 1) * step + 1}).view({67, 131}, {131 * step, step}));
-      }
-    }
-  }
-}
-
 TEST_F(CpuPaths, CopyAndZeroOfShortRowsThatLieAPageApart) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {
-    const int64_t pitch = 4096 / std::ssize(noise(dtype, {1}).elements());
+    const int64_t pitch = 4096 / size_of(dtype);
     for (const int64_t step : {1, 2}) {
       for (const int64_t length : {1, 5, 24}) {
         const Tensor rows =
@@ -131,19 +93,6 @@ TEST_F(CpuPaths, CopyOfEveryOtherElementUpToTheEndOfTheBuffer) {
   }
 }
 
-TEST_F(CpuPaths, CopyOfTransposedAndPermutedViews) {
-  for (const aclDataType dtype : kOneTypeOfEachSize) {
-    for (const Dims& shape :
-         {Dims{16, 16}, Dims{64, 64}, Dims{67, 35}, Dims{3, 130}, Dims{130, 3}}) {
-      const Tensor transposed = noise(dtype, shape).view(shape, {1, shape[0]});
-      expect_copies(transposed, padded(dtype, shape, 4));
-      expect_copies(padded(dtype, shape, 1), transposed);
-    }
-    const Tensor channels_first = noise(dtype, {2, 18, 5, 7});
-    expect_copies(channels_first.view({2, 5, 7, 18}, {630, 7, 1, 35}), noise(dtype, {2, 5, 7, 18}));
-  }
-}
-
 // Long enough to be streamed in several parts at once with a rest, or else to fill several tiles.
 TEST_F(CpuPaths, CopyAndSubScalarOfLongRows) {
   constexpr int64_t kLength = 12'345;
@@ -155,19 +104,6 @@ TEST_F(CpuPaths, CopyAndSubScalarOfLongRows) {
     expect_copies(x, out);
     expect_on_every_path(foreach_sub_scalar_call({x}, tensor<float>({7}), {out}),
                          difference.view(x.shape, {step}, x.offset).elements());
-  }
-}
-
-// Their kernels read and write past each pixel, so both buffers end with the last one.
-TEST_F(CpuPaths, CopyBetweenPixelsAndPlanes) {
-  constexpr int64_t kPixels = 211;
-  for (const aclDataType dtype : kOneTypeOfEachSize) {
-    for (const int64_t channels : {2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 63}) {
-      const Dims pixels = {kPixels, channels};
-      const Dims planes = {channels, kPixels};
-      expect_copies(noise(dtype, planes).view(pixels, {1, kPixels}), noise(dtype, pixels));
-      expect_copies(noise(dtype, pixels).view(planes, {1, channels}), noise(dtype, planes));
-    }
   }
 }
 
@@ -184,14 +120,6 @@ TEST_F(CpuPaths, CopyOfSomeChannelsOfEachPixel) {
   }
 }
 
-TEST_F(CpuPaths, CopyOfPlanesIntoSomeChannelsOfEachPixel) {
-  constexpr int64_t kPixels = 211;
-  for (const aclDataType dtype : kOneTypeOfEachSize) {
-    expect_copies(noise(dtype, {3, kPixels}).view({kPixels, 3}, {1, kPixels}),
-                  noise(dtype, {4 * kPixels - 1}).view({kPixels, 3}, {4, 1}));
-  }
-}
-
 TEST_F(CpuPaths, CopyOfRowsOfEveryShortLength) {
   for (int64_t length = 1; length <= 200; ++length) {
     expect_copies(noise(ACL_UINT8, {5, 201}).view({5, length}, {201, 1}),
@@ -199,62 +127,16 @@ TEST_F(CpuPaths, CopyOfRowsOfEveryShortLength) {
   }
 }
 
-// The start of each row, up to a cache line, is done apart from the rest.
-TEST_F(CpuPaths, TransposeIntoRowsThatAllStartWithinALine) {
-  for (const aclDataType dtype : kOneTypeOfEachSize) {
-    for (const int64_t margin : {1, 7}) {
-      expect_copies(noise(dtype, {576, 19}).view({19, 576}, {1, 19}),
-                    padded(dtype, {19, 576}, margin));
+// They are streamed if they make whole lines, alone or with their neighbours.
+TEST_F(CpuPaths, CopyOfShortRowsOfWholeVectors) {
+  constexpr int64_t kRows = 67;
+  for (const int64_t length : {16, 48, 64, 192, 1024, 1088}) {
+    const Tensor x = noise(ACL_UINT8, {kRows, length + 3}).view({kRows, length}, {length + 3, 1});
+    for (const int64_t margin : {0, 8, 16}) {
+      expect_copies(x, padded(ACL_UINT8, x.shape, margin));
+      for (const int64_t pitch : {length + 16, length + 64})
+        expect_copies(x, noise(ACL_UINT8, {kRows, pitch}).view(x.shape, {pitch, 1}, margin));
     }
-  }
-}
-
-// When streamed, the end of each row and the start of the next are written as one.
-TEST_F(CpuPaths, TransposeIntoAdjacentRowsOfWholeLines) {
-  for (const aclDataType dtype : kOneTypeOfEachSize) {
-    for (const int64_t margin : {0, 1, 7}) {
-      const int64_t columns = 64 / std::ssize(noise(dtype, {1}).elements());
-      expect_copies(noise(dtype, {columns, 41}).view({41, columns}, {1, 41}),
-                    padded(dtype, {41, columns}, margin));
-    }
-  }
-}
-
-TEST_F(CpuPaths, PermutationsOfManyShortAxes) {
-  const Dims shape = {7, 3, 5, 4, 6};
-  const Dims strides = {4, 840, 168, 1, 28};
-  const Tensor x = tensor(ACL_INT32, small_numbers(count_of(shape), 0)).view(shape, strides);
-  const Tensor difference =
-      tensor(ACL_INT32, small_numbers(count_of(shape), -7)).view(shape, strides);
-  const Tensor with_gaps =
-      noise(ACL_INT32, {2 * count_of(shape)}).view(shape, {720, 240, 48, 12, 2});
-  for (const Tensor& out : {padded(ACL_INT32, shape, 3), with_gaps}) {
-    expect_copies(x, out);
-    expect_on_every_path(foreach_sub_scalar_call({x}, tensor<int32_t>({7}), {out}),
-                         difference.elements());
-  }
-}
-
-// Several axes make up each run, of the source, of the destination or of both. The long ones are
-// cut into tiles, of which the last is too small for vectors.
-TEST_F(CpuPaths, AxesInReverseOrder) {
-  for (const Dims& shape : {Dims{131, 43, 3}, Dims{3, 43, 131}, Dims{4, 5, 3, 6, 2, 7},
-                            Dims{2, 9, 1025}, Dims{17, 33, 2}}) {
-    Dims strides(shape.size(), 1);
-    for (size_t i = 1; i < shape.size(); ++i) strides[i] = strides[i - 1] * shape[i - 1];
-    for (const aclDataType dtype : kOneTypeOfEachSize)
-      expect_copies(noise(dtype, shape).view(shape, strides), padded(dtype, shape, 1));
-    const auto numbers = [&](aclDataType dtype, double first) {
-      return tensor(dtype, small_numbers(count_of(shape), first)).view(shape, strides);
-    };
-    expect_on_every_path(
-        foreach_sub_scalar_call({numbers(ACL_FLOAT16, 0)}, tensor(ACL_FLOAT16, {7}),
-                                {padded(ACL_FLOAT16, shape, 1)}),
-        numbers(ACL_FLOAT16, -7).elements());
-    Dims stacked = shape;
-    stacked.insert(stacked.begin(), 1);
-    expect_on_every_path(stack_call({numbers(ACL_INT64, 0)}, 0, noise(ACL_DOUBLE, stacked)),
-                         numbers(ACL_DOUBLE, 0).elements());
   }
 }
 

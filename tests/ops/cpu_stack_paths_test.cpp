@@ -49,6 +49,21 @@ TEST_F(CpuPaths, StackOfInputsWithDifferentStrides) {
   }
 }
 
+TEST_F(CpuPaths, StackIntoSomeChannelsOfEachPixel) {
+  constexpr int64_t kPixels = 211;
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    for (const int64_t count : {2, 3, 4}) {
+      const Tensor all = noise(dtype, {count, kPixels, 2});
+      Tensors inputs;
+      for (int64_t i = 0; i < count; ++i)
+        inputs.push_back(all.view({kPixels}, {2}, 2 * kPixels * i));
+      const Dims shape = {kPixels, count};
+      expect_on_every_path(stack_call(inputs, 1, noise(dtype, {kPixels, 6}).view(shape, {6, 1})),
+                           all.view(shape, {2, 2 * kPixels}).elements());
+    }
+  }
+}
+
 TEST_F(CpuPaths, StackWithCasts) {
   for (const aclDataType dtype : {ACL_UINT8, ACL_INT32, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE}) {
     const std::vector<double> values = small_numbers(1111, 0);

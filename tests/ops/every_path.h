@@ -9,9 +9,14 @@ namespace openaclnn::test {
 
 using CpuPaths = CpuOnly;
 
+inline constexpr aclDataType kOneTypeOfEachSize[] = {ACL_UINT8, ACL_INT16, ACL_FLOAT, ACL_DOUBLE};
+
+inline int64_t size_of(aclDataType dtype) { return bits_of(dtype) / 8; }
+
 // Runs `call` in every way from the same start. Afterwards its last output begins with `elements`,
 // and the rest of that buffer is as it was.
 void expect_on_every_path(const Call& call, const Bytes& elements, int32_t status = 0);
+void expect_copies(const Tensor& x, const Tensor& out);
 
 // A row-major view that starts `margin` elements into its buffer and has as many behind it.
 Tensor padded(aclDataType dtype, const Dims& shape, int64_t margin);

@@ -86,6 +86,7 @@ COLD = [
 
 COPY = [
     Workload("copy_one_tiny", lambda: copy(filled((16,)))),
+    Workload("copy_transpose_tiny", lambda: _permuted((6, 7), (1, 0))),
     Workload("copy_16k", lambda: copy(filled((4 * KI,)))),
     Workload("copy_256k", lambda: copy(filled((64 * KI,)))),
     Workload("copy_1m", lambda: copy(filled((256 * KI,)))),
@@ -99,8 +100,10 @@ COPY = [
     Workload("copy_transpose_f64", lambda: _permuted((800, 800), (1, 0), F64)),
     Workload("copy_transpose_3x3", lambda: _permuted((64 * KI, 3, 3), (0, 2, 1))),
     Workload("copy_nhwc_to_nchw", lambda: _permuted((32, 56, 56, 64), (0, 3, 1, 2))),
+    Workload("copy_nhwc_to_nchw_dram", lambda: _permuted((64, 64, 64, 64), (0, 3, 1, 2))),
     Workload("copy_nchw_to_nhwc_f16", lambda: _permuted((8, 32, 64, 64), (0, 2, 3, 1), F16)),
     Workload("copy_swap_heads", lambda: _permuted((8, 512, 12, 64), (0, 2, 1, 3), F16)),
+    Workload("copy_swap_heads_dram", lambda: _permuted((32, 1024, 16, 64), (0, 2, 1, 3), F16)),
     Workload("copy_swap_pairs", lambda: _permuted((700, 700, 2), (1, 0, 2))),
     Workload("copy_rank6_shuffle", lambda: _permuted((10,) * 6, (4, 1, 5, 0, 3, 2))),
     Workload("copy_axes_reversed_u8", lambda: _permuted((3, 1080, 1920), (2, 1, 0), U8)),
@@ -176,6 +179,7 @@ PUT = [
 ]
 
 ZERO = [
+    Workload("zero_columns_tiny", lambda: InplaceZero(filled((8, 16))[:, :5])),
     Workload("zero_16k", lambda: InplaceZero(filled((4 * KI,)))),
     Workload("zero_512k", lambda: InplaceZero(filled((128 * KI,)))),
     Workload("zero_one_channel_u8", lambda: InplaceZero(filled((*FULL_HD, 4), U8)[..., 3])),
