@@ -170,9 +170,8 @@ class RowWriter {
 
   // Loads go first, so that none waits to learn whether a store affects it.
   HWY_INLINE void store_group(int64_t i) const {
-    decltype(vector(i)) group[kGroup];
-    HWY_UNROLL(4)
-    for (int64_t k = 0; k < kGroup; ++k) group[k] = vector(i + k * kLanes<T>);
+    const decltype(vector(i)) group[kGroup] = {
+        vector(i), vector(i + kLanes<T>), vector(i + 2 * kLanes<T>), vector(i + 3 * kLanes<T>)};
     HWY_UNROLL(4)
     for (int64_t k = 0; k < kGroup; ++k)
       store_vector(group[k], dst_ + i * kSize + k * kVectorBytes);
