@@ -11,8 +11,6 @@ using CpuPaths = CpuOnly;
 
 inline constexpr aclDataType kOneTypeOfEachSize[] = {ACL_UINT8, ACL_INT16, ACL_FLOAT, ACL_DOUBLE};
 
-inline int64_t size_of(aclDataType dtype) { return bits_of(dtype) / 8; }
-
 // Runs `call` in every way from the same start. Afterwards its last output begins with `elements`,
 // and the rest of that buffer is as it was.
 void expect_on_every_path(const Call& call, const Bytes& elements, int32_t status = 0);

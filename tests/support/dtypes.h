@@ -26,6 +26,7 @@ const char* name_of(aclDataType dtype);
 
 // Types of no fixed size and unknown ones count as 8 bits, so that tests can give them storage.
 int64_t bits_of(aclDataType dtype);
+inline int64_t size_of(aclDataType dtype) { return bits_of(dtype) / 8; }
 
 // IEEE conversions, rounding to nearest-even. `dtype` is ACL_FLOAT16 or ACL_BF16.
 float widen(aclDataType dtype, uint16_t bits);

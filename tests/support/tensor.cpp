@@ -15,7 +15,7 @@ namespace {
 // Where each element of a view starts in its buffer, in row-major order.
 Dims byte_positions(const Tensor& tensor) {
   Dims positions(static_cast<size_t>(count_of(tensor.shape)));
-  const int64_t element_size = bits_of(tensor.dtype) / 8;
+  const int64_t element_size = size_of(tensor.dtype);
   const Dims shape = tensor.strides ? tensor.shape : Dims{count_of(tensor.shape)};
   const Dims strides = tensor.strides.value_or(Dims{1});
   int64_t flat = 0;
@@ -112,7 +112,7 @@ Bytes Tensor::bytes() const { return buffer ? buffer->download() : Bytes{}; }
 
 Bytes Tensor::elements() const {
   const Bytes storage = bytes();
-  const auto size = static_cast<size_t>(bits_of(dtype) / 8);
+  const auto size = static_cast<size_t>(size_of(dtype));
   const Dims positions = byte_positions(*this);
   Bytes result(positions.size() * size);
   for (size_t i = 0; i < positions.size(); ++i) {
@@ -123,7 +123,7 @@ Bytes Tensor::elements() const {
 
 Bytes Tensor::bytes_with(const Bytes& new_elements) const {
   Bytes storage = bytes();
-  const auto size = static_cast<size_t>(bits_of(dtype) / 8);
+  const auto size = static_cast<size_t>(size_of(dtype));
   const Dims positions = byte_positions(*this);
   for (size_t i = 0; i < new_elements.size() / size; ++i) {
     std::memcpy(storage.data() + positions.at(i), &new_elements[i * size], size);

@@ -15,6 +15,7 @@ constexpr int64_t kWorthAScalarKernel = 256;
 constexpr int64_t kWorthSharingLines = 256;
 // Any other way would read the lines of crowded columns from afar, for each of their elements.
 constexpr int64_t kWorthReadingOnce = 48;
+// A table keeps the lines that two short loops share, where the longest loop would evict them.
 constexpr int64_t kWorthATableInOrder = 32;
 
 bool evicts_itself(const Loop& loop) { return loop.src_step != 0 && is_crowding(loop.src_step); }

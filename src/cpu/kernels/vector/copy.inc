@@ -56,7 +56,7 @@ HWY_NOINLINE void stream_short_rows(const Patch& patch, int64_t bytes) {
   RowWalk(patch, 0, bytes).run([bytes](std::byte* to, const std::byte* from) HWY_ATTR {
     const hn::FixedTag<uint8_t, kBytes> d;
     for (int64_t at = 0; at < bytes; at += kBytes)
-      hn::Stream(load_vector(d, from + at), d, reinterpret_cast<uint8_t*>(to + at));
+      stream_vector(load_vector(d, from + at), to + at);
   });
 }
 

@@ -41,7 +41,7 @@ HWY_INLINE void store_vector(V vector, std::byte* to) {
 // `to` is aligned to the vector.
 template <class V>
 HWY_INLINE void stream_vector(V vector, std::byte* to) {
-  const Tag<uint8_t> d;
+  const hn::Repartition<uint8_t, hn::DFromV<V>> d;
   hn::Stream(hn::BitCast(d, vector), d, reinterpret_cast<uint8_t*>(to));
 }
 
