@@ -26,6 +26,7 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
   }
   if ((mask & OPENACLNN_TEST_STREAMING) != 0) {
     limits.streaming_traffic = limits.distant_traffic = 1;
+    limits.streaming_traffic_of_runs = 256;  // Below it, a call streams in some places only.
     limits.long_list = 2;
   }
   if ((mask & OPENACLNN_TEST_TILES) != 0) {

@@ -31,6 +31,12 @@ void move_by_runs(const View& from, const View& to, const Transform& transform, 
 
 }  // namespace
 
+int64_t bytes_read_from(const View& from) {
+  int64_t bytes = from.size;
+  for (const Axis& axis : from.axes()) bytes *= axis.stride != 0 ? axis.extent : 1;
+  return std::min(bytes, from.end_byte - from.lowest_byte);
+}
+
 void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass,
                   Share share) {
   if (share.is_whole() && try_move_few(from, to, transform)) return;

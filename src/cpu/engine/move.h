@@ -12,9 +12,11 @@
 
 namespace openaclnn::cpu {
 
+// What is broadcast counts once: after the first time it is read from the cache.
+int64_t bytes_read_from(const View& from);
+
 inline int64_t traffic_of(const View& from, const View& to) {
-  // What is broadcast is read from the cache, after the first time.
-  return std::min(from.bytes(), from.end_byte - from.lowest_byte) + from.count * to.size;
+  return (from.may_coincide ? bytes_read_from(from) : from.bytes()) + from.count * to.size;
 }
 
 // The traffic of a plain copy that takes very roughly as long. It weighs the members of a list,
@@ -36,7 +38,7 @@ struct Run {
         src(from.first()),
         count(from.count),
         kernels(&pass.kernels),
-        stream(pass.stream) {}
+        stream(pass.streams_runs) {}
 
   [[gnu::always_inline]] void move(const Transform& transform, Share share) const {
     const auto [first, end] = share.of_row(count);

@@ -50,7 +50,15 @@ class Pass {
   Pass without_streaming() const {
     finish();  // The copy will not know that earlier stores need a fence.
     Pass cached = *this;
-    cached.stream = false;
+    cached.stream = cached.streams_runs = false;
+    return cached;
+  }
+
+  // For a result that is read and written in long runs.
+  Pass for_runs() const {
+    if (stream == streams_runs) return *this;
+    Pass cached = without_streaming();
+    cached.distant = false;
     return cached;
   }
 
@@ -82,6 +90,7 @@ class Pass {
 
   const Kernels& kernels;
   bool stream;
+  bool streams_runs;  // Implies `stream`.
   bool distant;  // See Patch.
   bool forwards = false;  // See Job.
   int64_t tile_bytes;
@@ -90,6 +99,7 @@ class Pass {
   Pass(int64_t traffic, const Thresholds& limits)
       : kernels(current_kernels()),
         stream(traffic >= limits.streaming_traffic),
+        streams_runs(stream && traffic >= limits.streaming_traffic_of_runs),
         distant(traffic >= limits.distant_traffic),
         tile_bytes(limits.tile_bytes),
         parallel_traffic_(limits.parallel_traffic) {}

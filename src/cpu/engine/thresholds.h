@@ -33,6 +33,10 @@ struct Thresholds {
   // From here on the result would push itself out of the last cache before anyone read it, so
   // stores bypass the caches and save reading each line first.
   int64_t streaming_traffic = streaming_traffic_on(machine());
+  // A near last cache keeps much of what is too large for it, and the processor fetches the rest of
+  // a long run in time. Up to here, streaming such runs takes up to twice as long.
+  int64_t streaming_traffic_of_runs =
+      machine().near_last_cache ? machine().last_cache_bytes / 2 * 3 : streaming_traffic;
   // From here on the data is beyond the caches near a core, and short rows are worth prefetching.
   int64_t distant_traffic = machine().near_last_cache ? streaming_traffic : 2 << 20;
 

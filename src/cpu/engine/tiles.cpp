@@ -48,6 +48,13 @@ bool spreads_in_order(std::span<const Loop> loops, const Transform& transform) {
          (loops[0].src_step == 0 || next_in_source(loops, 0) == 0);
 }
 
+// Whether both sides are a few long runs at any time, which the processor follows by itself.
+bool moves_in_runs(const Nest& nest, const Transform& transform) {
+  const Loop row = nest.loop_array[0];
+  return (has_plain_rows(nest, transform) && row.extent * row.dst_step >= kPrefetchedBytes) ||
+         copies_pixels(nest.loops(), transform);
+}
+
 // Where a transposition streams crowded rows one by one, a tile has few and long ones.
 int64_t source_run_of(std::span<const Loop> loops, const Transform& transform, const Pass& pass) {
   const int64_t usual = thresholds().tile_source_run;
@@ -190,6 +197,8 @@ void run_tiles(Nest& nest, const Transform& transform, const Pass& pass, Share s
 
 void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share) {
   widen_elements(nest, transform);
+  if (pass.stream != pass.streams_runs && moves_in_runs(nest, transform))
+    return run_nest(nest, transform, pass.for_runs(), share);
   if (!share.is_whole()) {  // Small calls do without estimating the effort.
     const Part part =
         Part::take(nest.loops(), transform.src_size(), effort_of(nest, transform), share);

@@ -65,7 +65,7 @@ void clear_elements(const View& view) {
 bool try_clear_small_run(const View& view) {
   if (!view.contiguous || view.size == 0) return false;
   const Pass pass(view.bytes());
-  if (pass.stream || pass.is_parallel(view.bytes())) return false;
+  if (pass.streams_runs || pass.is_parallel(view.bytes())) return false;
   std::memset(view.first(), 0, static_cast<size_t>(view.bytes()));
   return true;
 }

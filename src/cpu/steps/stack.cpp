@@ -47,7 +47,7 @@ void stack_by_slices(const Stacking& stacking, const Pass& pass) {
 
 void stack(const Stacking& stacking) {
   const Pass pass(stacking.traffic);
-  if (try_weave(stacking, pass)) return;
+  if (try_weave(stacking, pass.for_runs())) return;
   const bool close = stacking.inputs.size() > 1 && !stacking.first_slice.contiguous &&
                      std::abs(stacking.slice_stride) * stacking.out.size < kCloseSlices;
   close ? stack_by_blocks(stacking, pass) : stack_by_slices(stacking, pass);
