@@ -15,6 +15,15 @@ void copy_short_rows(std::byte* dst, const std::byte* src, int64_t bytes, Loop r
     copy_ends<T>(dst + row * rows.dst_step, src + row * rows.src_step, bytes);
 }
 
+void weave_by_rows(const Weave& job, int64_t first) {
+  with_size(job.size, [job, first]<class T>(T) {
+    for (int64_t i = first; i < job.length; ++i) {
+      for (int64_t k = 0; const std::byte* source : job.sources)
+        store(load<T>(source, i), job.dst + i * job.pitch, k++);
+    }
+  });
+}
+
 }  // namespace
 
 void copy_rows(const Patch& patch) {
@@ -49,7 +58,9 @@ void fill_rows(const Patch& patch) {
 
 void weave_from(const Weave& job, int64_t first) {
   const Loop rows{job.length - first, job.pitch, job.size};
-  if (rows.extent == 0) return;
+  // Starting a strided copy for each source would take longer than so few rows.
+  constexpr int64_t kFewRows = 16;
+  if (rows.extent < kFewRows && is_element_size(job.size)) return weave_by_rows(job, first);
   std::byte* dst = job.dst + first * job.pitch;
   for (const std::byte* source : job.sources) {
     const std::byte* src = source + first * job.size;

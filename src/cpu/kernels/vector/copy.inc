@@ -115,14 +115,19 @@ void fill_rows_of(const Patch patch) {
   });
 }
 
-// For rows of at least 16 bytes. False, with nothing written, for elements that are no lanes.
+// For rows of kBlock to kLongest bytes, which aligning would slow down. False, with nothing written,
+// for elements that are no lanes.
+template <int64_t kBlock, int64_t kLongest>
 bool fill_short_rows(const Patch& patch) {
-  const int64_t last = patch.inner.extent * patch.size - 16;
+  const int64_t last = patch.inner.extent * patch.size - kBlock;
   return with_lane_type(patch.size, [&]<class T>(T) HWY_ATTR {
-    RowWalk(patch, last + 16, 0).run([last](std::byte* dst, const std::byte* src) HWY_ATTR {
-      const auto block = hn::Set(hn::Full128<T>(), load<T>(src));
-      for (int64_t at = 0; at < kVectorBytes - 16; at += 16)
-        store_vector(block, dst + std::min(at, last));
+    RowWalk(patch, last + kBlock, 0).run([last](std::byte* dst, const std::byte* src) HWY_ATTR {
+      const auto block = hn::Set(hn::FixedTag<T, kBlock / sizeof(T)>(), load<T>(src));
+      HWY_UNROLL(8)
+      for (int64_t at = 0; at < kLongest - kBlock; at += kBlock) {
+        if (at >= last) break;
+        store_vector(block, dst + at);
+      }
       store_vector(block, dst + last);
     });
     return true;
@@ -130,11 +135,13 @@ bool fill_short_rows(const Patch& patch) {
 }
 
 void fill_rows(const Patch& patch) {
+  constexpr int64_t kShortRowBytes = 3 * kCacheLine;
   const int64_t bytes = patch.inner.extent * patch.size;
   if (bytes < kVectorBytes) {
-    if (bytes < 16 || !fill_short_rows(patch)) portable::copy_strided(patch);
+    if (bytes < 16 || !fill_short_rows<16, kVectorBytes>(patch)) portable::copy_strided(patch);
     return;
   }
+  if (bytes <= kShortRowBytes && fill_short_rows<kVectorBytes, kShortRowBytes>(patch)) return;
   switch (patch.size) {
     case 1:
       return bytes >= kLibraryBytes && !patch.stream ? portable::fill_rows(patch)
