@@ -8,6 +8,7 @@
 #include "cpu/engine/part.h"
 #include "cpu/engine/partner.h"
 #include "cpu/engine/patch.h"
+#include "cpu/engine/regroup.h"
 #include "cpu/engine/table.h"
 #include "cpu/engine/tiling.h"
 #include "cpu/kernels/crowding.h"
@@ -168,6 +169,7 @@ void run_tiles(Nest& nest, const Transform& transform, const Pass& pass, Share s
   if (loops.size() > 2 && try_crossing(nest, tile, transform, pass, share)) return;
   const auto [partner, is_small] =
       loops.size() > 2 ? choose_partner(loops, tile, transform) : Partner{1, false};
+  if (loops.size() > 2 && try_regrouping(nest, tile, partner, transform, pass, share)) return;
   if (is_small && try_by_table(nest, tile, transform, share)) return;
   std::rotate(&loops[1], &loops[partner], &loops[partner] + 1);
   std::rotate(&tile[1], &tile[partner], &tile[partner] + 1);
