@@ -12,9 +12,11 @@ Locator::Locator(const View& view)
       small_(view.count <= UINT32_MAX),
       narrow_(std::max(view.count, (view.end_byte - view.lowest_byte) / view.size) <= INT32_MAX) {
   if (!narrow_) return;
-  std::ranges::transform(merged_.get(), narrow_axes_.begin(), [](Axis axis) {
-    return NarrowAxis(static_cast<uint32_t>(axis.extent), static_cast<uint32_t>(axis.stride));
-  });
+  const std::span axes = merged_.get();
+  for (size_t k = 0; k + 1 < axes.size(); ++k) {
+    narrow_axes_[k] = {static_cast<uint32_t>(axes[k].extent), static_cast<uint32_t>(axes[k].stride),
+                       static_cast<uint32_t>(axes[k + 1].stride)};
+  }
 }
 
 // The arithmetic is unsigned, and so wraps for negative strides.
@@ -51,7 +53,7 @@ Indices Locator::locate(const Kernels& kernels, Indices positions, int64_t count
   const size_t outermost = merged_.get().size() - 1;
   if (narrow_ && kernels.locate(positions, count,
                                 {{narrow_axes_.data(), outermost},
-                                 narrow_axes_[outermost].stride,
+                                 static_cast<uint32_t>(merged_.get()[0].stride),
                                  static_cast<uint32_t>(first_)},
                                 buffer)) {
     return {buffer, 4};

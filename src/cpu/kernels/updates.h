@@ -66,14 +66,12 @@ struct Ownership {
 // An axis of a view whose positions and distances are all below 2^31. Negative strides wrap.
 struct NarrowAxis {
   NarrowAxis() = default;
-  NarrowAxis(uint32_t length, uint32_t step)
-      : extent(length),
-        stride(step),
-        shift(static_cast<int>(std::bit_width(length - 1))),
-        reciprocal(static_cast<uint32_t>((uint64_t{1} << (31 + shift)) / length + 1)) {}
+  NarrowAxis(uint32_t extent, uint32_t stride, uint32_t outer_stride)
+      : jump(outer_stride - extent * stride),
+        shift(static_cast<int>(std::bit_width(extent - 1))),
+        reciprocal(static_cast<uint32_t>((uint64_t{1} << (31 + shift)) / extent + 1)) {}
 
-  uint32_t extent;
-  uint32_t stride;
+  uint32_t jump;  // From past its end to where it starts again.
   // position / extent is position * reciprocal >> (31 + shift).
   int shift;
   uint32_t reciprocal;
@@ -81,7 +79,7 @@ struct NarrowAxis {
 
 struct NarrowAxes {
   std::span<const NarrowAxis> inner;  // All but the outermost, innermost first.
-  uint32_t outer_stride;
+  uint32_t stride;  // Of the innermost.
   uint32_t first;  // The distance of position 0.
 };
 
