@@ -9,6 +9,7 @@
 #include "cpu/engine/partner.h"
 #include "cpu/engine/patch.h"
 #include "cpu/engine/regroup.h"
+#include "cpu/engine/repeat.h"
 #include "cpu/engine/table.h"
 #include "cpu/engine/tiling.h"
 #include "cpu/kernels/crowding.h"
@@ -209,6 +210,7 @@ void run_nest(Nest& nest, Transform transform, const Pass& pass, Share share) {
     nest.src += part.at.src;
     share = part.of_tiles;
   }
+  if (try_repeating(nest, transform, pass, share)) return;
   if (const int64_t peeled = ragged_start(nest, transform.dst_size(), pass.stream); peeled > 0) {
     Nest head = nest;
     head.loop_array[0].extent = peeled;
