@@ -24,6 +24,19 @@ size_t find_broadcast(std::span<const Loop> loops) {
   return found;
 }
 
+// Whether the loops start with a run of the destination that is worth copying, and is no run or
+// single element of the source.
+bool gathers_a_run(std::span<const Loop> loops, const Transform& transform) {
+  int64_t bytes = transform.dst_size();
+  size_t depth = 0;
+  for (; depth < loops.size() && bytes < kWorthCopyingBytes; ++depth) {
+    if (loops[depth].dst_step != bytes) return false;
+    bytes *= loops[depth].extent;
+  }
+  const int64_t step = loops[0].src_step;
+  return bytes >= kWorthCopyingBytes && (depth > 1 || (step != 0 && step != transform.src_size()));
+}
+
 Extents cut_repeated_tile(Nest nest, size_t broadcast, const Transform& transform,
                           const Pass& pass) {
   const int64_t copies = std::exchange(nest.loop_array[broadcast].extent, 1);
@@ -61,12 +74,8 @@ void run_repeated(const Nest& nest, size_t broadcast, const Transform& transform
 }  // namespace
 
 bool try_repeating(const Nest& nest, const Transform& transform, const Pass& pass, Share share) {
-  const Loop row = nest.loop_array[0];
-  if (row.src_step == 0 || row.src_step == transform.src_size() ||
-      row.dst_step != transform.dst_size() || row.extent * row.dst_step < kWorthCopyingBytes)
-    return false;
   const size_t broadcast = find_broadcast(nest.loops());
-  if (broadcast == 0) return false;
+  if (broadcast == 0 || !gathers_a_run(nest.loops().first(broadcast), transform)) return false;
   const int64_t elements = nest.elements();
   if (elements - elements / nest.loop_array[broadcast].extent < kWorthPlanning) return false;
   run_repeated(nest, broadcast, transform, pass, share);
