@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdlib>
+#include <cstring>
 
 #include "cpu/engine/thresholds.h"
 #include "cpu/kernels/crowding.h"
@@ -230,6 +231,27 @@ bool has_short_plain_rows(const Patch& patch) {
   }
 }
 
+// A short row that is repeated with no gaps, as a colour is over an image, is written until it makes
+// a long one, which is then copied. False, with nothing written, for any other patch.
+bool try_repeat_short_row(const Kernels& kernels, const Transform& transform, const Patch& patch) {
+  constexpr int64_t kLongRowBytes = 512;
+  constexpr int64_t kWorthCopying = 4;
+  const int64_t pitch = patch.outer.dst_step;
+  if (patch.outer.src_step != 0 || patch.inner.dst_step != patch.size ||
+      pitch != patch.inner.extent * patch.size || pitch > 2 * kCacheLine)
+    return false;
+  Patch first{patch.dst, patch.src, patch.inner, patch.outer, patch.size};
+  first.outer.extent = std::bit_ceil(static_cast<uint32_t>(kLongRowBytes / pitch));
+  const int64_t copies = patch.outer.extent / first.outer.extent - 1;
+  if (copies < kWorthCopying) return false;
+  transform_patch(kernels, transform, first);
+  const int64_t bytes = first.outer.extent * pitch;
+  kernels.copy_rows({patch.dst + bytes, patch.dst, {bytes, 1, 1}, {copies, bytes, 0}, 1, patch.stream});
+  const int64_t done = (copies + 1) * bytes;
+  std::memcpy(patch.dst + done, patch.dst, static_cast<size_t>(patch.outer.extent * pitch - done));
+  return true;
+}
+
 }  // namespace
 
 void weave(const Kernels& kernels, const Weave& job) {
@@ -261,6 +283,7 @@ bool needs_no_packing(const Loop& row, const Transform& transform) {
 }
 
 void transform_patch(const Kernels& kernels, const Transform& transform, const Patch& patch) {
+  if (try_repeat_short_row(kernels, transform, patch)) return;
   if (transform.is_copy()) return copy_patch(kernels, patch);
   if (patch.inner.dst_step != patch.size && transform.try_apply_strided(patch)) return;
   if (has_short_plain_rows(patch) && transform.try_apply_to_short_rows(kernels, patch)) return;

@@ -1,19 +1,23 @@
 // Packing rows so short that several fit 16 bytes, with one shuffle for them all: RGBA to RGB, say,
-// or BGR to RGB.
+// BGR to RGB, or pixels into their mirror image.
 
 // The rows that it wrote, which are the first ones. None for a patch of another kind.
 HWY_INLINE int64_t shuffle_rows(const Patch patch) {
   constexpr int64_t kBlock = 16;
   constexpr int64_t kWorthTheSetUp = 32;
   const auto [rows, dst_step, src_step] = patch.outer;
-  if (rows < kWorthTheSetUp || dst_step != patch.inner.extent * patch.size || src_step <= 0)
+  if (rows < kWorthTheSetUp || dst_step != patch.inner.extent * patch.size || src_step == 0)
     return 0;
   const int64_t reach = (patch.inner.extent - 1) * patch.inner.src_step;
   const int64_t span = std::abs(reach) + patch.size;
-  if (dst_step > kBlock / 2 || span > kBlock - src_step) return 0;
-  const int64_t together = std::min(kBlock / dst_step, (kBlock - span) / src_step + 1);
+  const int64_t src_pitch = std::abs(src_step);
+  if (dst_step > kBlock || span > kBlock) return 0;
+  const int64_t together = std::min(kBlock / dst_step, (kBlock - span) / src_pitch + 1);
+  // A single row gains only if its elements would otherwise go one by one.
+  if (together == 1 && (patch.inner.src_step == patch.size || patch.inner.extent < 3)) return 0;
 
-  const int64_t lowest = std::min<int64_t>(reach, 0);
+  // The block starts with the first row, or ends with it if the rows go downwards.
+  const int64_t lowest = std::min<int64_t>(reach, 0) + (src_step > 0 ? 0 : span - kBlock);
   std::byte order[kBlock] = {};
   for (int64_t at = 0, row = 0; row < together; ++row) {
     for (int64_t i = 0; i < patch.inner.extent; ++i) {
@@ -24,7 +28,7 @@ HWY_INLINE int64_t shuffle_rows(const Patch patch) {
 
   // Each load and store runs on into later rows, so the last few are left.
   const int64_t end =
-      rows - std::max((kBlock - 1) / dst_step, (kBlock - span + src_step - 1) / src_step);
+      rows - std::max((kBlock - 1) / dst_step, (kBlock - span + src_pitch - 1) / src_pitch);
   const hn::Full128<uint8_t> d;
   const auto indices = load_vector(d, order);
   int64_t row = 0;
