@@ -110,12 +110,14 @@ void transpose(const Kernels& kernels, const Patch& patch) {
       });
 }
 
-// Whether this would be a transposition but for gaps in the columns that the kernels can close. The
-// extra step pays for narrow elements, or by prefetching.
-bool has_sparse_columns(const Patch& patch, int64_t size) {
+// Whether this would be a transposition but for columns that are reversed, or have gaps that the
+// kernels can close. For gaps, the extra step pays with narrow elements, or by prefetching.
+bool has_indirect_columns(const Patch& patch, int64_t size) {
   const int64_t step = patch.outer.src_step;
-  return (size <= 2 || patch.distant) && patch.outer.extent * size > kCacheLine && step > size &&
-         step <= 4 * size && std::abs(patch.inner.src_step) > step;
+  const bool is_worth_packing = step == -size ? size <= 4 || patch.distant
+                                              : (size <= 2 || patch.distant) && step > size && step <= 4 * size;
+  return is_worth_packing && patch.outer.extent * size > kCacheLine &&
+         std::abs(patch.inner.src_step) > std::abs(step);
 }
 
 // Whether the columns of a transposition lie a large power of two apart. Those that one vector
@@ -206,7 +208,7 @@ bool has_short_plain_rows(const Patch& patch) {
   const bool packs_result = !(long_rows || dense_result) || patch.inner.dst_step != patch.size;
 
   // The buffer for the result is still free.
-  if (has_sparse_columns(patch, src_size))
+  if (has_indirect_columns(patch, src_size))
     pack_source(kernels, patch, src_size, &Patch::outer, packed_result);
   if (packs_source) pack_source(kernels, patch, src_size, &Patch::inner, packed_source);
   std::byte* const dst = packs_result ? packed_result : patch.dst;
@@ -273,7 +275,7 @@ void copy_patch(const Kernels& kernels, const Patch& patch) {
   const bool transposed = patch.outer.src_step == patch.size && patch.outer.extent > 1;
   if (transposed && has_crowded_columns(kernels, patch)) return transpose_crowded(kernels, patch);
   if (transposed) return transpose(kernels, patch);
-  if (has_sparse_columns(patch, patch.size)) return transpose_packed(kernels, patch);
+  if (has_indirect_columns(patch, patch.size)) return transpose_packed(kernels, patch);
   kernels.gather_rows(patch);
 }
 

@@ -63,7 +63,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "cpu/kernels/vector/select.inc"
 #include "cpu/kernels/vector/shuffle.inc"
 #include "cpu/kernels/vector/squares.inc"
-// These use half.inc or squares.inc.
+// These use half.inc, shuffle.inc or squares.inc.
 #include "cpu/kernels/vector/cast.inc"
 #include "cpu/kernels/vector/gather.inc"
 #include "cpu/kernels/vector/narrow.inc"
@@ -91,7 +91,7 @@ void cross(const Crossing& job) {
 void transpose_patch(const Patch& patch) {
   if (deinterleave(patch)) return;
   // With up to four channels, picking each out of whole vectors beats transposing.
-  const bool few_channels = patch.inner.src_step > 0 && patch.inner.src_step <= 4 * patch.size;
+  const bool few_channels = std::abs(patch.inner.src_step) <= 4 * patch.size && (patch.inner.src_step > 0 || patch.size <= 2);
   if (few_channels && patch.inner.extent * patch.size > kVectorBytes) return gather_rows(patch);
   if (patch.inner.extent * patch.size < kCacheLine &&
       patch.outer.extent * patch.size >= kVectorBytes) {

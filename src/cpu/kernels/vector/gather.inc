@@ -1,28 +1,43 @@
-// Packing a row that is reversed, or takes one of every 2, 3 or 4 elements.
+// Packing a row that is reversed, or takes one of every few elements.
 
-// The vector of elements 0, kStep, 2 * kStep... It reads up to the gap after the last of them.
-template <int kStep, class D>
-HWY_INLINE hn::Vec<D> load_every(D d, const std::byte* from) {
-  using T = hn::TFromD<D>;
-  constexpr size_t kBytes = hn::MaxLanes(D()) * sizeof(T);
-  if constexpr (kStep == -1) {
-    const auto forwards = load_vector(d, from - (kBytes - sizeof(T)));
-    if constexpr (sizeof(T) == 1) {
-      // Highway 1.0 cannot reverse bytes, so reverse pairs and swap within them.
-      const hn::Repartition<uint16_t, D> pairs;
-      const auto reversed = hn::Reverse(pairs, hn::BitCast(pairs, forwards));
-      return hn::BitCast(d, hn::Or(hn::ShiftLeft<8>(reversed), hn::ShiftRight<8>(reversed)));
-    } else {
-      return hn::Reverse(d, forwards);
-    }
-  } else if constexpr (kStep == 2) {
-    return hn::ConcatEven(d, load_vector(d, from + kBytes), load_vector(d, from));
-  } else if constexpr (kStep == 4) {
-    return hn::ConcatEven(d, load_every<2>(d, from + 2 * kBytes), load_every<2>(d, from));
+template <class D>
+HWY_INLINE hn::Vec<D> reverse(D d, hn::Vec<D> forwards) {
+  if constexpr (sizeof(hn::TFromD<D>) == 1) {
+    // Highway 1.0 cannot reverse bytes, so reverse pairs and swap within them.
+    const hn::Repartition<uint16_t, D> pairs;
+    const auto reversed = hn::Reverse(pairs, hn::BitCast(pairs, forwards));
+    return hn::BitCast(d, hn::Or(hn::ShiftLeft<8>(reversed), hn::ShiftRight<8>(reversed)));
   } else {
+    return hn::Reverse(d, forwards);
+  }
+}
+
+// The first or the last element of each group of kCount.
+template <int kCount, bool kLast, class D>
+HWY_INLINE hn::Vec<D> load_one_of(D d, const std::byte* from) {
+  using T = hn::TFromD<D>;
+  if constexpr (kCount == 1) {
+    return load_vector(d, from);
+  } else if constexpr (kCount == 3) {
     hn::Vec<D> first, second, third;
     hn::LoadInterleaved3(d, reinterpret_cast<const T*>(from), first, second, third);
-    return first;
+    return kLast ? third : first;
+  } else {
+    constexpr size_t kHalfBytes = hn::MaxLanes(D()) * sizeof(T) * kCount / 2;
+    const auto low = load_one_of<kCount / 2, kLast>(d, from);
+    const auto high = load_one_of<kCount / 2, kLast>(d, from + kHalfBytes);
+    return kLast ? hn::ConcatOdd(d, high, low) : hn::ConcatEven(d, high, low);
+  }
+}
+
+// The vector of elements 0, kStep, 2 * kStep... It also reads the gap beyond the last of them.
+template <int kStep, class D>
+HWY_INLINE hn::Vec<D> load_every(D d, const std::byte* from) {
+  if constexpr (kStep > 0) {
+    return load_one_of<kStep, false>(d, from);
+  } else {
+    constexpr size_t kBelow = (hn::MaxLanes(D()) * -kStep - 1) * sizeof(hn::TFromD<D>);
+    return reverse(d, load_one_of<-kStep, true>(d, from - kBelow));
   }
 }
 
@@ -53,27 +68,40 @@ void gather_rows_of(const Patch patch) {
   });
 }
 
-template <class T>
+template <class T, int... kSteps>
 bool try_gather_rows(const Patch& patch) {
-  constexpr int64_t kSize = sizeof(T);
-  const int64_t step = patch.inner.src_step;
-  if (patch.inner.extent <= kSquare<T>) return false;
-  if (step == -kSize) {
-    gather_rows_of<T, -1>(patch);
-  } else if (step == 2 * kSize) {
-    gather_rows_of<T, 2>(patch);
-  } else if (step == 3 * kSize && is_aligned<T>(patch.src, patch.outer.src_step)) {
-    gather_rows_of<T, 3>(patch);
-  } else if (step == 4 * kSize) {
-    gather_rows_of<T, 4>(patch);
-  } else {
+  const auto try_step = [&]<int kStep>(std::integral_constant<int, kStep>) HWY_ATTR {
+    if (patch.inner.src_step != kStep * int64_t{sizeof(T)}) return false;
+    if (kStep % 3 == 0 && !is_aligned<T>(patch.src, patch.outer.src_step)) return false;
+    gather_rows_of<T, kStep>(patch);
+    return true;
+  };
+  return patch.inner.extent > kSquare<T> && (try_step(std::integral_constant<int, kSteps>()) || ...);
+}
+
+// For other short steps: each element counts as a row of its own, and those are shuffled.
+bool try_shuffle_elements(const Patch& patch) {
+  constexpr int64_t kWorthTheSetUp = 512;
+  // A block of 16 bytes must hold three.
+  if (patch.inner.extent < kWorthTheSetUp || 2 * std::abs(patch.inner.src_step) + patch.size > 16)
     return false;
+  for (int64_t row = 0; row < patch.outer.extent; ++row) {
+    const Patch rest = patch.after(&Patch::outer, row);
+    const int64_t done =
+        shuffle_rows({rest.dst, rest.src, {1, patch.size, patch.size}, patch.inner, patch.size});
+    portable::copy_strided(
+        Patch{rest.dst, rest.src, patch.inner, {1, 0, 0}, patch.size}.after(&Patch::inner, done));
   }
   return true;
 }
 
 void gather_rows(const Patch& patch) {
-  if (!with_lane_type(patch.size, [&]<class T>(T) HWY_ATTR { return try_gather_rows<T>(patch); })) {
-    portable::copy_strided(patch);
-  }
+  const bool done = with_lane_type(patch.size, [&]<class T>(T) HWY_ATTR {
+    // Wider elements would gain too little from these to be worth the code.
+    if constexpr (sizeof(T) <= 2) {
+      if (try_gather_rows<T, -2, -3, -4>(patch)) return true;
+    }
+    return try_gather_rows<T, -1, 2, 3, 4>(patch);
+  });
+  if (!done && !try_shuffle_elements(patch)) portable::copy_strided(patch);
 }
