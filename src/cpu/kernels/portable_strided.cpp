@@ -1,5 +1,7 @@
 // The kernels that take one element at a time, for steps that no vector kernel has.
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdlib>
 #include <functional>
 #include <utility>
@@ -177,9 +179,37 @@ void transform_strided(Patch patch, Change change) {
   walk_long_rows<T>(patch, change);
 }
 
+// For narrow elements that are adjacent in the source, as when a plane becomes a channel. Loads
+// compete with stores, so there is one for each word. False, with nothing written, for others.
+template <class T>
+bool try_spread_words(const Patch patch) {
+  constexpr int64_t kPerWord = sizeof(uint64_t) / sizeof(T);
+  // With longer steps the stores wait for their lines, which `walk` can prefetch.
+  const int64_t longest_step = patch.stream ? 4 : 16;
+  const auto [count, dst_step, src_step] = patch.inner;
+  if (src_step != sizeof(T) || dst_step > longest_step || count < kShortLoop) return false;
+  for (int64_t row = 0; row < patch.outer.extent; ++row) {
+    std::byte* dst = patch.dst + row * patch.outer.dst_step;
+    const std::byte* src = patch.src + row * patch.outer.src_step;
+    int64_t i = 0;
+    for (; i + kPerWord <= count; i += kPerWord) {
+      auto word = load<uint64_t>(src + i * int64_t{sizeof(T)});
+      asm("" : "+r"(word));  // Or the compiler loads each element after all.
+      const auto values = std::bit_cast<std::array<T, kPerWord>>(word);
+      std::byte* const to = dst + i * dst_step;
+#pragma GCC unroll 8
+      for (int64_t k = 0; k < kPerWord; ++k) store(values[static_cast<size_t>(k)], to + k * dst_step);
+    }
+    for (; i < count; ++i) store(load<T>(src, i), dst + i * dst_step);
+  }
+  return true;
+}
+
 }  // namespace
 
 void copy_strided(const Patch& patch) {
+  if (patch.size == 1 && try_spread_words<uint8_t>(patch)) return;
+  if (patch.size == 2 && try_spread_words<uint16_t>(patch)) return;
   with_size(patch.size, [&]<class T>(T) {
     if (patch.inner.src_step != 0 || patch.outer.src_step != 0)
       return transform_strided<T>(patch, std::identity());
