@@ -37,6 +37,7 @@ openaclnn_test_executable(operator_tests openaclnn_testing
   ops/overlap_test.cpp
   ops/rebinding_test.cpp
   ops/every_path.cpp
+  ops/cpu_broadcast_paths_test.cpp
   ops/cpu_paths_test.cpp
   ops/cpu_put_paths_test.cpp
   ops/cpu_stack_paths_test.cpp

@@ -87,9 +87,16 @@ TEST_F(CpuPaths, CopyAndZeroOfShortRowsThatLieAPageApart) {
 }
 
 // A vector load of the last group would read past the buffer, which a sanitizer would see.
-TEST_F(CpuPaths, CopyOfEveryOtherElementUpToTheEndOfTheBuffer) {
+TEST_F(CpuPaths, CopyOfEveryFewElementsFromEndToEndOfTheBuffer) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {
-    expect_copies(noise(dtype, {255}).view({128}, {2}), noise(dtype, {128}));
+    for (const int64_t length : {128, 129, 640}) {
+      for (int64_t step = 2; step <= 8; ++step) {
+        const int64_t last = (length - 1) * step;
+        const Tensor buffer = noise(dtype, {last + 1});
+        expect_copies(buffer.view({length}, {step}), noise(dtype, {length}));
+        expect_copies(buffer.view({length}, {-step}, last), noise(dtype, {length}));
+      }
+    }
   }
 }
 
@@ -107,13 +114,15 @@ TEST_F(CpuPaths, CopyAndSubScalarOfLongRows) {
   }
 }
 
-TEST_F(CpuPaths, CopyOfSomeChannelsOfEachPixel) {
+TEST_F(CpuPaths, CopyOfSomeChannelsOfEachPixelInEitherDirection) {
   constexpr int64_t kPixels = 101;
-  for (const aclDataType dtype : {ACL_UINT8, ACL_INT16}) {
-    for (const int64_t pitch : {3, 4, 7}) {
+  for (const aclDataType dtype : {ACL_UINT8, ACL_INT16, ACL_FLOAT}) {
+    for (const int64_t pitch : {3, 4, 7, 20}) {
       const Tensor image = noise(dtype, {(kPixels - 1) * pitch + 3});
       for (const int64_t step : {1, -1, 0}) {
         expect_copies(image.view({kPixels, 3}, {pitch, step}, 1 - step),
+                      noise(dtype, {kPixels, 3}));
+        expect_copies(image.view({kPixels, 3}, {-pitch, step}, (kPixels - 1) * pitch + 1 - step),
                       noise(dtype, {kPixels, 3}));
       }
     }

@@ -17,6 +17,17 @@ TEST_F(CpuPaths, TransposeOfColumnsWithGaps) {
   }
 }
 
+TEST_F(CpuPaths, TransposeOfReversedRowsOrColumns) {
+  for (const aclDataType dtype : kOneTypeOfEachSize) {
+    for (const Dims& shape : {Dims{131, 3}, Dims{3, 131}, Dims{4, 140}, Dims{70, 137}}) {
+      const int64_t pitch = shape[0];
+      const Tensor x = noise(dtype, shape);
+      expect_copies(x.view(shape, {-1, pitch}, pitch - 1), padded(dtype, shape, 1));
+      expect_copies(x.view(shape, {1, -pitch}, (shape[1] - 1) * pitch), padded(dtype, shape, 1));
+    }
+  }
+}
+
 TEST_F(CpuPaths, TransposeOfColumnsThatLieAPageApart) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {
     const int64_t pitch = 4096 / size_of(dtype);
@@ -104,6 +115,24 @@ TEST_F(CpuPaths, PermutationsOfManyShortAxes) {
     expect_copies(x, out);
     expect_on_every_path(foreach_sub_scalar_call({x}, tensor<int32_t>({7}), {out}),
                          difference.elements());
+  }
+}
+
+// Each pair is one element to a copy, but two to a subtraction or a cast.
+TEST_F(CpuPaths, SubScalarAndCastOfTransposedPairs) {
+  const Dims shape = {67, 45, 2};
+  const auto numbers = [&](aclDataType dtype, double first) {
+    return tensor(dtype, small_numbers(count_of(shape), first)).view(shape, {2, 134, 1});
+  };
+  for (const int64_t pitch : {90, 93}) {
+    const auto out = [&](aclDataType dtype) { return noise(dtype, {67, pitch}); };
+    expect_on_every_path(
+        foreach_sub_scalar_call({numbers(ACL_FLOAT16, 0)}, tensor(ACL_FLOAT16, {7}),
+                                {out(ACL_FLOAT16).view(shape, {pitch, 2, 1})}),
+        numbers(ACL_FLOAT16, -7).elements());
+    expect_on_every_path(stack_call({numbers(ACL_FLOAT16, 0)}, 0,
+                                    out(ACL_FLOAT).view({1, 67, 45, 2}, {0, pitch, 2, 1})),
+                         numbers(ACL_FLOAT, 0).elements());
   }
 }
 

@@ -114,8 +114,9 @@ void transpose(const Kernels& kernels, const Patch& patch) {
 // kernels can close. For gaps, the extra step pays with narrow elements, or by prefetching.
 bool has_indirect_columns(const Patch& patch, int64_t size) {
   const int64_t step = patch.outer.src_step;
-  const bool is_worth_packing = step == -size ? size <= 4 || patch.distant
-                                              : (size <= 2 || patch.distant) && step > size && step <= 4 * size;
+  const bool is_worth_packing =
+      step == -size ? size <= 4 || patch.distant
+                    : (size <= 2 || patch.distant) && step > size && step <= 4 * size;
   return is_worth_packing && patch.outer.extent * size > kCacheLine &&
          std::abs(patch.inner.src_step) > std::abs(step);
 }
@@ -233,8 +234,8 @@ bool has_short_plain_rows(const Patch& patch) {
   }
 }
 
-// A short row that is repeated with no gaps, as a colour is over an image, is written until it makes
-// a long one, which is then copied. False, with nothing written, for any other patch.
+// A short row that is repeated with no gaps, as a colour is over an image, is written until it
+// makes a long one, which is then copied. False, with nothing written, for any other patch.
 bool try_repeat_short_row(const Kernels& kernels, const Transform& transform, const Patch& patch) {
   constexpr int64_t kLongRowBytes = 512;
   constexpr int64_t kWorthCopying = 4;
@@ -248,7 +249,8 @@ bool try_repeat_short_row(const Kernels& kernels, const Transform& transform, co
   if (copies < kWorthCopying) return false;
   transform_patch(kernels, transform, first);
   const int64_t bytes = first.outer.extent * pitch;
-  kernels.copy_rows({patch.dst + bytes, patch.dst, {bytes, 1, 1}, {copies, bytes, 0}, 1, patch.stream});
+  kernels.copy_rows(
+      {patch.dst + bytes, patch.dst, {bytes, 1, 1}, {copies, bytes, 0}, 1, patch.stream});
   const int64_t done = (copies + 1) * bytes;
   std::memcpy(patch.dst + done, patch.dst, static_cast<size_t>(patch.outer.extent * pitch - done));
   return true;

@@ -198,7 +198,8 @@ bool try_spread_words(const Patch patch) {
       const auto values = std::bit_cast<std::array<T, kPerWord>>(word);
       std::byte* const to = dst + i * dst_step;
 #pragma GCC unroll 8
-      for (int64_t k = 0; k < kPerWord; ++k) store(values[static_cast<size_t>(k)], to + k * dst_step);
+      for (int64_t k = 0; k < kPerWord; ++k)
+        store(values[static_cast<size_t>(k)], to + k * dst_step);
     }
     for (; i < count; ++i) store(load<T>(src, i), dst + i * dst_step);
   }

@@ -91,7 +91,8 @@ void cross(const Crossing& job) {
 void transpose_patch(const Patch& patch) {
   if (deinterleave(patch)) return;
   // With up to four channels, picking each out of whole vectors beats transposing.
-  const bool few_channels = std::abs(patch.inner.src_step) <= 4 * patch.size && (patch.inner.src_step > 0 || patch.size <= 2);
+  const bool few_channels = std::abs(patch.inner.src_step) <= 4 * patch.size &&
+                            (patch.inner.src_step > 0 || patch.size <= 2);
   if (few_channels && patch.inner.extent * patch.size > kVectorBytes) return gather_rows(patch);
   if (patch.inner.extent * patch.size < kCacheLine &&
       patch.outer.extent * patch.size >= kVectorBytes) {

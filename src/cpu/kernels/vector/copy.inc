@@ -115,8 +115,8 @@ void fill_rows_of(const Patch patch) {
   });
 }
 
-// For rows of kBlock to kLongest bytes, which aligning would slow down. False, with nothing written,
-// for elements that are no lanes.
+// For rows of kBlock to kLongest bytes, which aligning would slow down. False, with nothing
+// written, for elements that are no lanes.
 template <int64_t kBlock, int64_t kLongest>
 bool fill_short_rows(const Patch& patch) {
   const int64_t last = patch.inner.extent * patch.size - kBlock;

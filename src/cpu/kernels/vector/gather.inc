@@ -76,7 +76,8 @@ bool try_gather_rows(const Patch& patch) {
     gather_rows_of<T, kStep>(patch);
     return true;
   };
-  return patch.inner.extent > kSquare<T> && (try_step(std::integral_constant<int, kSteps>()) || ...);
+  return patch.inner.extent > kSquare<T> &&
+         (try_step(std::integral_constant<int, kSteps>()) || ...);
 }
 
 // For other short steps: each element counts as a row of its own, and those are shuffled.
