@@ -364,11 +364,11 @@ TEST(SmallStack, HoldsTheDeepestPaths) {
           tensor(ACL_FLOAT16, std::vector<double>(81'920, 1)).view({40, 40}, {1, 2048});
       EXPECT_THAT(run(stack_call({crowded, crowded}, 2, pairs)), Succeeds());
       // Or are a broadcast of short permuted axes, which are regrouped first.
-      const Tensor shuffled = tensor(ACL_UINT8, std::vector<double>(6000, 1))
-                                  .view({2, 50, 10, 6, 2}, {0, 2, 100, 1000, 1});
-      const Tensor wide = noise(ACL_FLOAT16, {2, 50, 10, 6, 2, 2});
-      EXPECT_THAT(run(stack_call({shuffled, shuffled}, 5, wide)), Succeeds());
-      EXPECT_THAT(wide, HoldsBytes(encode(ACL_FLOAT16, std::vector<double>(24'000, 1))));
+      const Tensor shuffled =
+          tensor(Bytes(4096, 1)).view({2, 8, 2, 8, 2, 8, 4}, {0, 8, 0, 1, 0, 512, 64});
+      const Tensor bytes = noise(ACL_INT8, {2, 8, 2, 8, 2, 8, 4, 2});
+      EXPECT_THAT(run(stack_call({shuffled.as(ACL_INT8), shuffled}, 7, bytes)), Succeeds());
+      EXPECT_THAT(bytes, HoldsBytes(Bytes(32'768, 1)));
     });
   });
 }

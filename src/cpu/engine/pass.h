@@ -54,7 +54,7 @@ class Pass {
     return cached;
   }
 
-  // For a result that is read and written in long runs.
+  // For a move in long runs on both sides, which stays in the caches up to a larger size.
   Pass for_runs() const {
     if (stream == streams_runs) return *this;
     Pass cached = without_streaming();
@@ -90,7 +90,7 @@ class Pass {
 
   const Kernels& kernels;
   bool stream;
-  bool streams_runs;  // Implies `stream`.
+  bool streams_runs;  // Whether even long runs are streamed. See for_runs.
   bool distant;  // See Patch.
   bool forwards = false;  // See Job.
   int64_t tile_bytes;

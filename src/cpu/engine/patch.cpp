@@ -111,7 +111,8 @@ void transpose(const Kernels& kernels, const Patch& patch) {
 }
 
 // Whether this would be a transposition but for columns that are reversed, or have gaps that the
-// kernels can close. For gaps, the extra step pays with narrow elements, or by prefetching.
+// kernels can close. The extra step pays by prefetching, or for narrow elements. Those may be wider
+// if they are reversed, which takes less work.
 bool has_indirect_columns(const Patch& patch, int64_t size) {
   const int64_t step = patch.outer.src_step;
   const bool is_worth_packing =

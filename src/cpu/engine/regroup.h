@@ -8,8 +8,8 @@
 
 namespace openaclnn::cpu {
 
-// Does a share of the tiles, which hold at most kMaxTileBytes unless their rows are plain. False,
-// with nothing done, if patches of the first loop and `partner` would be as fast.
+// Does a share of the tiles. If their rows are shorter than a cache line, they hold at most
+// kMaxTileBytes. False, with nothing done, if patches of the first loop and `partner` are as fast.
 bool try_regrouping(const Nest& nest, const Extents& tile, size_t partner,
                     const Transform& transform, const Pass& pass, Share share);
 

@@ -1,6 +1,7 @@
 #include "cpu/engine/repeat.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cpu/engine/tiles.h"
 #include "cpu/engine/tiling.h"
@@ -8,35 +9,36 @@
 namespace openaclnn::cpu {
 namespace {
 
-// Shorter rows are not much faster to copy than to gather.
+// Shorter runs are not much faster to copy than to gather.
 constexpr int64_t kWorthCopyingBytes = 32;
 // In elements that need not be gathered.
 constexpr int64_t kWorthPlanning = 2048;
 // With this many copies in a tile, gathering takes little of its time.
 constexpr int64_t kEnoughCopies = 32;
 
-// The longest loop that stays on the same source, or else 0.
-size_t find_broadcast(std::span<const Loop> loops) {
+// How many of the first loops make a run of the destination that is worth copying. 0 if none do, or
+// if it is a run or a single element of the source too.
+size_t depth_of_gathered_run(std::span<const Loop> loops, const Transform& transform) {
+  int64_t bytes = transform.dst_size();
+  size_t depth = 0;
+  for (; bytes < kWorthCopyingBytes; ++depth) {
+    if (depth == loops.size() || loops[depth].dst_step != bytes) return 0;
+    bytes *= loops[depth].extent;
+  }
+  const int64_t step = loops[0].src_step;
+  return depth == 1 && (step == 0 || step == transform.src_size()) ? 0 : depth;
+}
+
+// The longest loop from `first` on that stays on the same source, or else 0.
+size_t longest_broadcast(std::span<const Loop> loops, size_t first) {
   size_t found = 0;
-  for (size_t i = 1; i < loops.size(); ++i) {
+  for (size_t i = first; i < loops.size(); ++i) {
     if (loops[i].src_step == 0 && (found == 0 || loops[i].extent > loops[found].extent)) found = i;
   }
   return found;
 }
 
-// Whether the loops start with a run of the destination that is worth copying, and is no run or
-// single element of the source.
-bool gathers_a_run(std::span<const Loop> loops, const Transform& transform) {
-  int64_t bytes = transform.dst_size();
-  size_t depth = 0;
-  for (; depth < loops.size() && bytes < kWorthCopyingBytes; ++depth) {
-    if (loops[depth].dst_step != bytes) return false;
-    bytes *= loops[depth].extent;
-  }
-  const int64_t step = loops[0].src_step;
-  return bytes >= kWorthCopyingBytes && (depth > 1 || (step != 0 && step != transform.src_size()));
-}
-
+// The usual tile for one turn of `broadcast`, and several turns of it: more if one is small.
 Extents cut_repeated_tile(Nest nest, size_t broadcast, const Transform& transform,
                           const Pass& pass) {
   const int64_t copies = std::exchange(nest.loop_array[broadcast].extent, 1);
@@ -46,39 +48,51 @@ Extents cut_repeated_tile(Nest nest, size_t broadcast, const Transform& transfor
   return tile;
 }
 
-void run_repeated(const Nest& nest, size_t broadcast, const Transform& transform, const Pass& pass,
-                  Share share) {
+// Does the first turn of each broadcast beyond the run, and then copies along one after the other.
+// None of those nests is of this kind again, which bounds the stack.
+void write_repeated(Nest first, std::span<const Loop> loops, size_t run_depth,
+                    const Transform& transform, const Pass& pass) {
   const int64_t size = transform.dst_size();
-  const Pass cached = pass.without_streaming();
-  const Extents tile = cut_repeated_tile(nest, broadcast, transform, pass);
-  for_each_tile(nest.loops(), tile, share, [&](const Tile& current) {
-    const Loop copies = current.loops[broadcast];
-    Nest first(nest.dst + current.at.dst, nest.src + current.at.src);
-    Nest others(first.dst, first.dst);
-    for (size_t i = 0; i < nest.depth; ++i) {
-      if (i == broadcast) continue;
-      const Loop loop = current.loops[i];
-      first.add(loop);
-      others.add({loop.extent, loop.dst_step, loop.dst_step});
+  Nest written(first.dst, first.dst);
+  size_t broadcasts = 0;
+  for (size_t i = 0; i < loops.size(); ++i) {
+    if (i >= run_depth && loops[i].src_step == 0) {
+      ++broadcasts;
+      continue;
     }
-    first.simplify(size, transform.src_size());
-    run_nest(first, transform, cached, Share{});
-    if (copies.extent == 1) return;
-    others.dst += copies.dst_step;
-    others.add({copies.extent - 1, copies.dst_step, 0});
-    others.simplify(size, size);
-    run_nest(others, Transform::copy(size), pass, Share{});
-  });
+    first.add(loops[i]);
+    written.add({loops[i].extent, loops[i].dst_step, loops[i].dst_step});
+  }
+  const Pass cached = pass.without_streaming();  // For what is read again.
+  first.simplify(size, transform.src_size());
+  run_nest(first, transform, cached, Share{});
+  for (const Loop& loop : loops.subspan(run_depth)) {
+    if (loop.src_step != 0) continue;
+    const bool is_last = --broadcasts == 0;
+    if (loop.extent == 1) continue;
+    Nest copies = written;
+    copies.dst += loop.dst_step;
+    copies.add({loop.extent - 1, loop.dst_step, 0});
+    copies.simplify(size, size);
+    run_nest(copies, Transform::copy(size), is_last ? pass : cached, Share{});
+    written.add({loop.extent, loop.dst_step, loop.dst_step});
+  }
 }
 
 }  // namespace
 
 bool try_repeating(const Nest& nest, const Transform& transform, const Pass& pass, Share share) {
-  const size_t broadcast = find_broadcast(nest.loops());
-  if (broadcast == 0 || !gathers_a_run(nest.loops().first(broadcast), transform)) return false;
+  const std::span loops = nest.loops();
+  const size_t run_depth = depth_of_gathered_run(loops, transform);
+  const size_t broadcast = run_depth > 0 ? longest_broadcast(loops, run_depth) : 0;
+  if (broadcast == 0) return false;
   const int64_t elements = nest.elements();
-  if (elements - elements / nest.loop_array[broadcast].extent < kWorthPlanning) return false;
-  run_repeated(nest, broadcast, transform, pass, share);
+  if (elements - elements / loops[broadcast].extent < kWorthPlanning) return false;
+  const Extents tile = cut_repeated_tile(nest, broadcast, transform, pass);
+  for_each_tile(loops, tile, share, [&](const Tile& current) {
+    write_repeated({nest.dst + current.at.dst, nest.src + current.at.src}, current.loops, run_depth,
+                   transform, pass);
+  });
   return true;
 }
 

@@ -187,7 +187,8 @@ bool try_spread_words(const Patch patch) {
   // With longer steps the stores wait for their lines, which `walk` can prefetch.
   const int64_t longest_step = patch.stream ? 4 : 16;
   const auto [count, dst_step, src_step] = patch.inner;
-  if (src_step != sizeof(T) || dst_step > longest_step || count < kShortLoop) return false;
+  if (src_step != sizeof(T) || std::abs(dst_step) > longest_step || count < kShortLoop)
+    return false;
   for (int64_t row = 0; row < patch.outer.extent; ++row) {
     std::byte* dst = patch.dst + row * patch.outer.dst_step;
     const std::byte* src = patch.src + row * patch.outer.src_step;

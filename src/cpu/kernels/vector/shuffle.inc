@@ -1,5 +1,5 @@
-// Packing rows so short that several fit 16 bytes, with one shuffle for them all: RGBA to RGB, say,
-// BGR to RGB, or pixels into their mirror image.
+// Packing rows of at most 16 bytes, with one shuffle for as many as fit: RGBA to RGB, say, BGR to
+// RGB, or pixels into their mirror image.
 
 // The rows that it wrote, which are the first ones. None for a patch of another kind.
 HWY_INLINE int64_t shuffle_rows(const Patch patch) {
