@@ -133,6 +133,10 @@ class Blocks {
 
 }  // namespace
 
-void stack_by_blocks(const Stacking& stacking, const Pass& pass) { Blocks(stacking, pass).run(); }
+void stack_by_blocks(const Stacking& stacking, const Pass& pass) {
+  Pass scattered = pass;
+  scattered.streams_runs = pass.stream;  // What looks like a run within a block is none in memory.
+  Blocks(stacking, scattered).run();
+}
 
 }  // namespace openaclnn::cpu
