@@ -87,9 +87,9 @@ void walk_paced(const Patch patch, Change change) {
   }
 }
 
-// Each row is straight code with an exit.
+// Each row is straight code with an exit. Inlined, this and the next would run short of registers.
 template <class T, class Change>
-void walk_short_rows(const Patch patch, Change change) {
+[[gnu::noinline]] void walk_short_rows(const Patch patch, Change change) {
   for (int64_t row = 0; row < patch.outer.extent; ++row) {
     std::byte* dst = patch.dst + row * patch.outer.dst_step;
     const std::byte* src = patch.src + row * patch.outer.src_step;
@@ -106,7 +106,7 @@ void walk_short_rows(const Patch patch, Change change) {
 
 // Goes along a group of rows at once, which divides the cost of starting them.
 template <class T, class Change>
-void walk_abreast(const Patch patch, bool prefetching, Change change) {
+[[gnu::noinline]] void walk_abreast(const Patch patch, bool prefetching, Change change) {
   const auto [rows, dst_pitch, src_pitch] = patch.outer;
   int64_t row = 0;
   for (; row + kGroup <= rows; row += kGroup) {
@@ -182,7 +182,7 @@ void transform_strided(Patch patch, Change change) {
 // For narrow elements that are adjacent in the source, as when a plane becomes a channel. Loads
 // compete with stores, so there is one for each word. False, with nothing written, for others.
 template <class T>
-bool try_spread_words(const Patch patch) {
+[[gnu::noinline]] bool try_spread_words(const Patch patch) {
   constexpr int64_t kPerWord = sizeof(uint64_t) / sizeof(T);
   // With longer steps the stores wait for their lines, which `walk` can prefetch.
   const int64_t longest_step = patch.stream ? 4 : 16;
