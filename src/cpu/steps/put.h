@@ -40,7 +40,7 @@ struct Put {
 class UpdateReader {
  public:
   UpdateReader(const Put& put, int64_t position)
-      : put_(put), indices_(put.index, position), values_(put.values, position) {
+      : indices_(put.index, position), values_(put.values, position), put_(put) {
     if (!put.target.contiguous) locator_.emplace(put.target);
   }
 
@@ -52,11 +52,11 @@ class UpdateReader {
   }
 
  private:
-  const Put& put_;
+  alignas(kCacheLine) std::byte buffer_[kBatch * 8];
   Reader<8> indices_;
   Reader<16> values_;
+  const Put& put_;
   std::optional<Locator> locator_;
-  alignas(kCacheLine) std::byte buffer_[kBatch * 8];
 };
 
 // For so few updates that planning them would take longer. False, with nothing written, for more,
