@@ -366,8 +366,9 @@ TEST(SmallStack, HoldsTheDeepestPaths) {
       // Or are a broadcast of short permuted axes, which are regrouped first.
       const Tensor shuffled =
           tensor(Bytes(4096, 1)).view({2, 8, 2, 8, 2, 8, 4}, {0, 8, 0, 1, 0, 512, 64});
+      const Tensor with_sign = shuffled.as(ACL_INT8).view(shuffled.shape, *shuffled.strides);
       const Tensor bytes = noise(ACL_INT8, {2, 8, 2, 8, 2, 8, 4, 2});
-      EXPECT_THAT(run(stack_call({shuffled.as(ACL_INT8), shuffled}, 7, bytes)), Succeeds());
+      EXPECT_THAT(run(stack_call({with_sign, shuffled}, 7, bytes)), Succeeds());
       EXPECT_THAT(bytes, HoldsBytes(Bytes(32'768, 1)));
     });
   });
