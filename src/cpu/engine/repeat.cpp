@@ -51,7 +51,7 @@ Extents cut_repeated_tile(Nest nest, size_t broadcast, const Transform& transfor
 // Does the first turn of each broadcast beyond the run, and then copies along one after the other.
 // None of those nests is of this kind again, which bounds the stack.
 void write_repeated(Nest first, std::span<const Loop> loops, size_t run_depth,
-                    const Transform& transform, const Pass& pass) {
+                    const Transform& transform, const Pass& pass, const Pass& cached) {
   const int64_t size = transform.dst_size();
   Nest written(first.dst, first.dst);
   size_t broadcasts = 0;
@@ -63,7 +63,6 @@ void write_repeated(Nest first, std::span<const Loop> loops, size_t run_depth,
     first.add(loops[i]);
     written.add({loops[i].extent, loops[i].dst_step, loops[i].dst_step});
   }
-  const Pass cached = pass.without_streaming();  // For what is read again.
   first.simplify(size, transform.src_size());
   run_nest(first, transform, cached, Share{});
   for (const Loop& loop : loops.subspan(run_depth)) {
@@ -89,9 +88,10 @@ bool try_repeating(const Nest& nest, const Transform& transform, const Pass& pas
   const int64_t elements = nest.elements();
   if (elements - elements / loops[broadcast].extent < kWorthPlanning) return false;
   const Extents tile = cut_repeated_tile(nest, broadcast, transform, pass);
+  const Pass cached = pass.without_streaming();  // For what is read again.
   for_each_tile(loops, tile, share, [&](const Tile& current) {
     write_repeated({nest.dst + current.at.dst, nest.src + current.at.src}, current.loops, run_depth,
-                   transform, pass);
+                   transform, pass, cached);
   });
   return true;
 }
