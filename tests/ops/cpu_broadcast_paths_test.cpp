@@ -4,45 +4,32 @@
 namespace openaclnn::test {
 namespace {
 
-struct Layout {
-  Dims shape;
-  Dims strides;
-
-  int64_t reach() const {
-    int64_t last = 0;
-    for (size_t i = 0; i < shape.size(); ++i) last += (shape[i] - 1) * strides[i];
-    return last + 1;
-  }
-  Tensor of_numbers(aclDataType dtype, double first) const {
-    return tensor(dtype, small_numbers(reach(), first)).view(shape, strides);
-  }
-};
-
-void expect_copies_subtracts_and_casts(const Layout& layout) {
-  const Dims& shape = layout.shape;
+void expect_copies_subtracts_and_casts(const Dims& shape, const Dims& strides) {
+  const auto numbers = [&](aclDataType dtype, double first) {
+    return view_of_numbers(dtype, shape, strides, first);
+  };
   for (const aclDataType dtype : kOneTypeOfEachSize) {
-    expect_copies(noise(dtype, {layout.reach()}).view(shape, layout.strides),
+    expect_copies(noise(dtype, {reach_of(shape, strides)}).view(shape, strides),
                   padded(dtype, shape, 1));
   }
-  expect_on_every_path(
-      foreach_sub_scalar_call({layout.of_numbers(ACL_FLOAT16, 0)}, tensor(ACL_FLOAT16, {7}),
-                              {padded(ACL_FLOAT16, shape, 1)}),
-      layout.of_numbers(ACL_FLOAT16, -7).elements());
+  expect_on_every_path(foreach_sub_scalar_call({numbers(ACL_FLOAT16, 0)}, tensor(ACL_FLOAT16, {7}),
+                                               {padded(ACL_FLOAT16, shape, 1)}),
+                       numbers(ACL_FLOAT16, -7).elements());
   Dims stacked = shape;
   stacked.insert(stacked.begin(), 1);
-  expect_on_every_path(stack_call({layout.of_numbers(ACL_UINT8, 0)}, 0, noise(ACL_FLOAT, stacked)),
-                       layout.of_numbers(ACL_FLOAT, 0).elements());
+  expect_on_every_path(stack_call({numbers(ACL_UINT8, 0)}, 0, noise(ACL_FLOAT, stacked)),
+                       numbers(ACL_FLOAT, 0).elements());
 }
 
 // The last tile has one copy, or one element of each row.
 TEST_F(CpuPaths, BroadcastOfAColumn) {
-  expect_copies_subtracts_and_casts({{33, 129}, {0, 7}});
-  expect_copies_subtracts_and_casts({{2, 4097}, {0, 5}});
+  expect_copies_subtracts_and_casts({33, 129}, {0, 7});
+  expect_copies_subtracts_and_casts({2, 4097}, {0, 5});
 }
 
 TEST_F(CpuPaths, BroadcastOfPermutedAxes) {
-  expect_copies_subtracts_and_casts({{5, 9, 41, 3}, {123, 0, 1, 41}});
-  expect_copies_subtracts_and_casts({{3, 2, 4, 150}, {0, 1, 0, 2}});
+  expect_copies_subtracts_and_casts({5, 9, 41, 3}, {123, 0, 1, 41});
+  expect_copies_subtracts_and_casts({3, 2, 4, 150}, {0, 1, 0, 2});
 }
 
 TEST_F(CpuPaths, BroadcastOfAColumnIntoRowsWithPadding) {
@@ -54,9 +41,9 @@ TEST_F(CpuPaths, BroadcastOfAColumnIntoRowsWithPadding) {
 // With and without rows left over after the last long one.
 TEST_F(CpuPaths, BroadcastOfAShortRow) {
   for (const int64_t rows : {1280, 1535}) {
-    for (const int64_t length : {3, 7}) expect_copies_subtracts_and_casts({{rows, length}, {0, 1}});
+    for (const int64_t length : {3, 7}) expect_copies_subtracts_and_casts({rows, length}, {0, 1});
   }
-  expect_copies_subtracts_and_casts({{2, 1300, 3}, {3, 0, 1}});
+  expect_copies_subtracts_and_casts({2, 1300, 3}, {3, 0, 1});
 }
 
 TEST_F(CpuPaths, BroadcastAlongRowsOfEveryShortLength) {

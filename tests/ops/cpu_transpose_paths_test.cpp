@@ -106,9 +106,8 @@ TEST_F(CpuPaths, TransposeIntoAdjacentRowsOfWholeLines) {
 TEST_F(CpuPaths, PermutationsOfManyShortAxes) {
   const Dims shape = {7, 3, 5, 4, 6};
   const Dims strides = {4, 840, 168, 1, 28};
-  const Tensor x = tensor(ACL_INT32, small_numbers(count_of(shape), 0)).view(shape, strides);
-  const Tensor difference =
-      tensor(ACL_INT32, small_numbers(count_of(shape), -7)).view(shape, strides);
+  const Tensor x = view_of_numbers(ACL_INT32, shape, strides, 0);
+  const Tensor difference = view_of_numbers(ACL_INT32, shape, strides, -7);
   const Tensor with_gaps =
       noise(ACL_INT32, {2 * count_of(shape)}).view(shape, {720, 240, 48, 12, 2});
   for (const Tensor& out : {padded(ACL_INT32, shape, 3), with_gaps}) {
@@ -122,7 +121,7 @@ TEST_F(CpuPaths, PermutationsOfManyShortAxes) {
 TEST_F(CpuPaths, SubScalarAndCastOfTransposedPairs) {
   const Dims shape = {67, 45, 2};
   const auto numbers = [&](aclDataType dtype, double first) {
-    return tensor(dtype, small_numbers(count_of(shape), first)).view(shape, {2, 134, 1});
+    return view_of_numbers(dtype, shape, {2, 134, 1}, first);
   };
   for (const int64_t pitch : {90, 93}) {
     const auto out = [&](aclDataType dtype) { return noise(dtype, {67, pitch}); };
@@ -146,7 +145,7 @@ TEST_F(CpuPaths, AxesInReverseOrder) {
     for (const aclDataType dtype : kOneTypeOfEachSize)
       expect_copies(noise(dtype, shape).view(shape, strides), padded(dtype, shape, 1));
     const auto numbers = [&](aclDataType dtype, double first) {
-      return tensor(dtype, small_numbers(count_of(shape), first)).view(shape, strides);
+      return view_of_numbers(dtype, shape, strides, first);
     };
     expect_on_every_path(
         foreach_sub_scalar_call({numbers(ACL_FLOAT16, 0)}, tensor(ACL_FLOAT16, {7}),

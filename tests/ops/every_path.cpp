@@ -47,4 +47,14 @@ std::vector<double> small_numbers(int64_t count, double first) {
   return values;
 }
 
+Tensor view_of_numbers(aclDataType dtype, const Dims& shape, const Dims& strides, double first) {
+  return tensor(dtype, small_numbers(reach_of(shape, strides), first)).view(shape, strides);
+}
+
+int64_t reach_of(const Dims& shape, const Dims& strides) {
+  int64_t last = 0;
+  for (size_t i = 0; i < shape.size(); ++i) last += (shape[i] - 1) * strides[i];
+  return last + 1;
+}
+
 }  // namespace openaclnn::test

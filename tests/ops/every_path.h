@@ -22,4 +22,8 @@ Tensor padded(aclDataType dtype, const Dims& shape, int64_t margin);
 // They count up from `first` and start again, so that every type holds them.
 std::vector<double> small_numbers(int64_t count, double first);
 
+// A view of a buffer of those, which ends with the view. No stride is negative.
+Tensor view_of_numbers(aclDataType dtype, const Dims& shape, const Dims& strides, double first);
+int64_t reach_of(const Dims& shape, const Dims& strides);
+
 }  // namespace openaclnn::test
