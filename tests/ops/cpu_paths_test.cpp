@@ -236,8 +236,7 @@ TEST_F(CpuPaths, SubScalarOfRunsAndStridedViews) {
 TEST_F(CpuPaths, SubScalarOfManyRows) {
   for (const Dims& shape : {Dims{300, 47}, Dims{300, 48}, Dims{3, 8200}}) {
     const auto rows = [&](double first) {
-      return tensor(ACL_FLOAT16, small_numbers(shape[0] * (shape[1] + 1), first))
-          .view(shape, {shape[1] + 1, 1});
+      return view_of_numbers(ACL_FLOAT16, shape, {shape[1] + 1, 1}, first);
     };
     expect_on_every_path(foreach_sub_scalar_call({rows(0)}, tensor(ACL_FLOAT16, {7}),
                                                  {padded(ACL_FLOAT16, shape, 1)}),
