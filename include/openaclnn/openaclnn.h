@@ -39,6 +39,18 @@ typedef enum openaclnnFallback {
   OPENACLNN_FALLBACK_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } openaclnnFallback;
 
+/** What was wrong with a call. One status covers several of these. */
+typedef enum openaclnnErrorKind {
+  OPENACLNN_ERROR_NONE = 0, /**< No call on this thread has failed. */
+  OPENACLNN_ERROR_OTHER = 1, /**< None of those below, such as a missing context. */
+  OPENACLNN_ERROR_VALUE = 2, /**< An argument's value, shape, layout or address. */
+  OPENACLNN_ERROR_TYPE = 3, /**< An argument's data type. */
+  OPENACLNN_ERROR_INDEX = 4, /**< An index or a dimension is out of range. */
+  OPENACLNN_ERROR_MEMORY = 5, /**< Memory ran out. */
+  OPENACLNN_ERROR_UNIMPLEMENTED = 6, /**< The call may be valid, but openaclnn cannot do it. */
+  OPENACLNN_ERROR_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
+} openaclnnErrorKind;
+
 /**
  * @brief Gives the version of the loaded library.
  * @return A string such as "0.1.0" that lives as long as the process.
@@ -52,6 +64,12 @@ ACL_FUNC_VISIBILITY const char* openaclnnGetVersion(void);
  *     or "UNKNOWN".
  */
 ACL_FUNC_VISIBILITY const char* openaclnnGetStatusName(int32_t status);
+
+/**
+ * @brief Classifies this thread's last failed call, so that no caller needs to read its message.
+ * @return The kind. Calls that succeed, and aclGetRecentErrMsg(), leave it as it is.
+ */
+ACL_FUNC_VISIBILITY openaclnnErrorKind openaclnnGetLastErrorKind(void);
 
 /**
  * @brief Names the back end, which the first call into the library chooses.

@@ -51,6 +51,8 @@ const char* openaclnnGetVersion() { return OPENACLNN_VERSION; }
 
 const char* openaclnnGetStatusName(int32_t status) { return status_name(status); }
 
+openaclnnErrorKind openaclnnGetLastErrorKind() { return last_error_kind(); }
+
 const char* openaclnnGetBackend() {
   return guarded_value(__func__, "cpu", [] { return backend().name(); });
 }

@@ -14,14 +14,28 @@
 
 namespace openaclnn {
 
-enum class HandleKind : uint8_t { tensor, list, executor, stream, event, context };
+enum class HandleKind : uint8_t {
+  tensor,
+  list,
+  scalar,
+  scalar_list,
+  int_array,
+  float_array,
+  bool_array,
+  executor,
+  stream,
+  event,
+  context,
+  end
+};
 
 namespace handle_table {
 
 static_assert(sizeof(void*) == 8, "a handle needs 64 bits");
 
-// From the top: 32 bits of generation, 28 of index, 3 of kind, and a 1.
-inline constexpr int kTagBits = 4;
+// From the top: 32 bits of generation, 27 of index, 4 of kind, and a 1.
+inline constexpr int kTagBits = 5;
+static_assert(static_cast<int>(HandleKind::end) <= 1 << (kTagBits - 1));
 inline constexpr uint32_t kSlotsPerChunk = 1024;
 inline constexpr uint32_t kMaxChunks = (uint32_t{1} << (32 - kTagBits)) / kSlotsPerChunk;
 inline constexpr uintptr_t kNextGeneration = uintptr_t{1} << 32;

@@ -4,16 +4,33 @@
 
 namespace openaclnn {
 
-Text& cause() {
-  constinit thread_local Text text;
-  return text;
+Cause& cause() {
+  constinit thread_local Cause current;
+  return current;
+}
+
+openaclnnErrorKind kind_of(int32_t code) {
+  switch (code) {
+    case ACL_ERROR_INVALID_PARAM:
+    case ACLNN_ERR_PARAM_NULLPTR:
+    case ACLNN_ERR_PARAM_INVALID:
+    case ACLNN_ERR_INNER_TILING_ERROR:
+    case ACLNN_ERR_INNER_NULLPTR:
+      return OPENACLNN_ERROR_VALUE;
+    case ACL_ERROR_RT_MEMORY_ALLOCATION:
+      return OPENACLNN_ERROR_MEMORY;
+    case ACL_ERROR_RT_FEATURE_NOT_SUPPORT:
+      return OPENACLNN_ERROR_UNIMPLEMENTED;
+    default:
+      return OPENACLNN_ERROR_OTHER;
+  }
 }
 
 Status current_exception_status() noexcept {
   try {
     throw;
   } catch (const std::bad_alloc&) {
-    return fail(ACLNN_ERR_INNER, "out of memory");
+    return of_kind(OPENACLNN_ERROR_MEMORY, fail(ACLNN_ERR_INNER, "out of memory"));
   } catch (...) {
     return fail(ACLNN_ERR_INNER, "an unexpected exception was thrown");
   }

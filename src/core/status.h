@@ -8,6 +8,7 @@
 #include "acl/acl_base.h"
 #include "aclnn/opdev/op_errno.h"
 #include "core/text.h"
+#include "openaclnn/openaclnn.h"
 
 namespace openaclnn {
 
@@ -31,20 +32,44 @@ inline constexpr Status kOk = ACL_SUCCESS;
       return status_;                                                                 \
   } while (false)
 
+struct Cause : Text {
+  openaclnnErrorKind kind = OPENACLNN_ERROR_NONE;
+};
+
 // Why the thread's current call is failing. Empty for a code that comes from the vendor.
-Text& cause();
+Cause& cause();
+
+// The kind of a failure of which only the code is known.
+openaclnnErrorKind kind_of(int32_t code);
 
 template <class... Args>
 [[gnu::cold, gnu::noinline]] Status fail(int32_t code, std::string_view pattern, Args... args) {
-  Text& text = cause();
+  Cause& text = cause();
   text.clear();
   text.format(pattern, args...);
+  text.kind = kind_of(code);
   return code;
+}
+
+// Says more of the failure just made than its code does.
+inline Status of_kind(openaclnnErrorKind kind, Status failure) {
+  cause().kind = kind;
+  return failure;
 }
 
 template <class... Args>
 Status invalid(std::string_view pattern, Args... args) {
   return fail(ACLNN_ERR_PARAM_INVALID, pattern, args...);
+}
+
+template <class... Args>
+Status bad_type(std::string_view pattern, Args... args) {
+  return of_kind(OPENACLNN_ERROR_TYPE, invalid(pattern, args...));
+}
+
+template <class... Args>
+Status bad_index(std::string_view pattern, Args... args) {
+  return of_kind(OPENACLNN_ERROR_INDEX, invalid(pattern, args...));
 }
 
 template <class T>

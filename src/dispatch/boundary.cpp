@@ -3,6 +3,13 @@
 #include "core/messages.h"
 
 namespace openaclnn {
+namespace {
+
+constinit thread_local openaclnnErrorKind kind_of_last_failure = OPENACLNN_ERROR_NONE;
+
+}  // namespace
+
+openaclnnErrorKind last_error_kind() { return kind_of_last_failure; }
 
 void report(const char* function, Status status, const char* route) noexcept {
   Text line;
@@ -14,7 +21,10 @@ void report(const char* function, Status status, const char* route) noexcept {
     leave_message(line.view());
   }
   // A call that succeeds may be the vendor's, made while a failing call of ours cleans up.
-  if (!status.ok()) cause().clear();
+  if (!status.ok()) {
+    kind_of_last_failure = ours ? cause().kind : kind_of(status);
+    cause().clear();
+  }
 
   if (settings().log == OPENACLNN_LOG_OFF) return;
   if (status.ok()) {

@@ -9,6 +9,8 @@ namespace openaclnn {
 // Turns the thread's cause into a message, and logs the call as the settings ask.
 [[gnu::cold]] void report(const char* function, Status status, const char* route) noexcept;
 
+openaclnnErrorKind last_error_kind();
+
 inline int32_t conclude(const char* function, Status status, const char* route = nullptr) noexcept {
   if (!status.ok() || settings().log.load(std::memory_order_relaxed) == OPENACLNN_LOG_TRACE) {
     report(function, status, route);

@@ -19,7 +19,7 @@ Status require_not_null(const Operator& op, const Argument& argument) {
 // A NULL anywhere counts for more than a dead or malformed descriptor that was met before it.
 [[gnu::cold]] Status find_null(const Backend& machine, const Operator& op,
                                std::span<const Argument> arguments) {
-  const Text other_cause = cause();
+  const Cause other_cause = cause();
   for (const Argument& argument : arguments) {
     TRY(require_not_null(op, argument));
     Members members;

@@ -15,8 +15,8 @@ Status require_suitable_dtype(const View& scalar, const Operands& x) {
   if (x.empty()) return kOk;
   const DType needed = x[0].dtype == ACL_BF16 ? ACL_FLOAT : x[0].dtype;
   if (scalar.dtype == needed) return kOk;
-  return invalid("scalar has dtype {}, but needs {} because x[0] has {}", scalar.dtype, needed,
-                 x[0].dtype);
+  return bad_type("scalar has dtype {}, but needs {} because x[0] has {}", scalar.dtype, needed,
+                  x[0].dtype);
 }
 
 Status plan_subtraction(Plan& plan, const Chip* chip) {

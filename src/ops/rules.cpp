@@ -32,8 +32,8 @@ Status refuse_dtype(const Operands& operands, DTypeSet allowed, const Chip* chip
       operands, [&](const View& member) { return !allowed.contains(member.dtype); });
   Text where;
   if (chip != nullptr) where.format(" on {} (OPENACLNN_SOC) it", chip->name);
-  return invalid("{} has dtype {}, but{} needs one of {}", operands.label(view), view.dtype,
-                 where.view(), allowed);
+  return bad_type("{} has dtype {}, but{} needs one of {}", operands.label(view), view.dtype,
+                  where.view(), allowed);
 }
 
 Status refuse_rank(int32_t code, const Operands& operands, int max_rank) {

@@ -46,8 +46,8 @@ inline Status require_rank(int32_t code, const Operands& operands, int max_rank)
 inline Status require_same_dtype(int32_t code, Label label, const View& view, Label other_label,
                                  const View& other) {
   if (view.dtype == other.dtype) return kOk;
-  return fail(code, "{} has dtype {}, but needs that of {}, {}", label, view.dtype, other_label,
-              other.dtype);
+  return of_kind(OPENACLNN_ERROR_TYPE, fail(code, "{} has dtype {}, but needs that of {}, {}",
+                                            label, view.dtype, other_label, other.dtype));
 }
 
 }  // namespace openaclnn

@@ -24,8 +24,8 @@ Status find_common_dtype(const Operands& tensors, DType& common) {
   for (const View& view : tensors) {
     const auto promoted = promote(common, view.dtype);
     if (!promoted) {
-      return invalid("{} has dtype {}, which has no common dtype with the {} of those before it",
-                     tensors.label(view), view.dtype, common);
+      return bad_type("{} has dtype {}, which has no common dtype with the {} of those before it",
+                      tensors.label(view), view.dtype, common);
     }
     common = *promoted;
   }
@@ -62,14 +62,14 @@ Status plan_stack(Plan& plan, const Chip* chip, int64_t dim) {
   DType common = ACL_DT_UNDEFINED;
   TRY(find_common_dtype(tensors, common));
   if (!can_cast(common, out[0].dtype)) {
-    return invalid("out has dtype {}, to which the common dtype of tensors, {}, cannot be cast",
-                   out[0].dtype, common);
+    return bad_type("out has dtype {}, to which the common dtype of tensors, {}, cannot be cast",
+                    out[0].dtype, common);
   }
   TRY(require_rank(ACLNN_ERR_PARAM_INVALID, tensors, kMaxKernelRank - 1));
   const int64_t rank = tensors[0].rank;
   if (dim < -(rank + 1) || dim > rank) {
-    return invalid("dim is {}, but for tensors of rank {} it must be in [{}, {}]", dim, rank,
-                   -(rank + 1), rank);
+    return bad_index("dim is {}, but for tensors of rank {} it must be in [{}, {}]", dim, rank,
+                     -(rank + 1), rank);
   }
   const auto axis = static_cast<size_t>(dim < 0 ? dim + rank + 1 : dim);
   TRY(require_shapes(tensors, axis, out[0]));

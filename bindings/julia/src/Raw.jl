@@ -1978,6 +1978,46 @@ It is refused with `ACLNN_ERR_PARAM_INVALID`.
 const OPENACLNN_FALLBACK_ERROR = openaclnnFallback(2)
 
 """
+What was wrong with a call. One status covers several of these.
+"""
+const openaclnnErrorKind = Int32
+
+"""
+No call on this thread has failed.
+"""
+const OPENACLNN_ERROR_NONE = openaclnnErrorKind(0)
+
+"""
+None of those below, such as a missing context.
+"""
+const OPENACLNN_ERROR_OTHER = openaclnnErrorKind(1)
+
+"""
+An argument's value, shape, layout or address.
+"""
+const OPENACLNN_ERROR_VALUE = openaclnnErrorKind(2)
+
+"""
+An argument's data type.
+"""
+const OPENACLNN_ERROR_TYPE = openaclnnErrorKind(3)
+
+"""
+An index or a dimension is out of range.
+"""
+const OPENACLNN_ERROR_INDEX = openaclnnErrorKind(4)
+
+"""
+Memory ran out.
+"""
+const OPENACLNN_ERROR_MEMORY = openaclnnErrorKind(5)
+
+"""
+The call may be valid, but openaclnn cannot do it.
+"""
+const OPENACLNN_ERROR_UNIMPLEMENTED = openaclnnErrorKind(6)
+
+"""
 Takes the messages that this thread's refused calls have left.
 
 Messages pile up, one to a line and oldest first, until they are read; the newest 4 kB are kept.
@@ -3780,6 +3820,15 @@ A string that lives as long as the process: the name of the macro, "ACL_SUCCESS"
 "UNKNOWN".
 """
 @native openaclnnGetStatusName(status::Int32)::Cstring
+
+"""
+Classifies this thread's last failed call, so that no caller needs to read its message.
+
+# Returns
+
+The kind. Calls that succeed, and aclGetRecentErrMsg(), leave it as it is.
+"""
+@native openaclnnGetLastErrorKind()::openaclnnErrorKind
 
 """
 Names the back end, which the first call into the library chooses.

@@ -749,6 +749,20 @@ OPENACLNN_FALLBACK_ALLOW: Final = 0
 OPENACLNN_FALLBACK_WARN: Final = 1
 #: It is refused with `ACLNN_ERR_PARAM_INVALID`.
 OPENACLNN_FALLBACK_ERROR: Final = 2
+#: No call on this thread has failed.
+OPENACLNN_ERROR_NONE: Final = 0
+#: None of those below, such as a missing context.
+OPENACLNN_ERROR_OTHER: Final = 1
+#: An argument's value, shape, layout or address.
+OPENACLNN_ERROR_VALUE: Final = 2
+#: An argument's data type.
+OPENACLNN_ERROR_TYPE: Final = 3
+#: An index or a dimension is out of range.
+OPENACLNN_ERROR_INDEX: Final = 4
+#: Memory ran out.
+OPENACLNN_ERROR_MEMORY: Final = 5
+#: The call may be valid, but openaclnn cannot do it.
+OPENACLNN_ERROR_UNIMPLEMENTED: Final = 6
 
 DECLARATIONS: Final = """
 typedef int aclError;
@@ -772,6 +786,7 @@ typedef int32_t aclrtEventStatus;
 typedef int32_t aclrtEventRecordedStatus;
 typedef int32_t openaclnnLogLevel;
 typedef int32_t openaclnnFallback;
+typedef int32_t openaclnnErrorKind;
 
 // Takes the messages that this thread's refused calls have left.
 const char* aclGetRecentErrMsg(void);
@@ -1068,6 +1083,9 @@ const char* openaclnnGetVersion(void);
 
 // Names an `aclError` or `aclnnStatus`.
 const char* openaclnnGetStatusName(int32_t status);
+
+// Classifies this thread's last failed call, so that no caller needs to read its message.
+openaclnnErrorKind openaclnnGetLastErrorKind(void);
 
 // Names the back end, which the first call into the library chooses.
 const char* openaclnnGetBackend(void);

@@ -45,6 +45,7 @@ void Stream::run(const Task& task) {
     failure_ = status;
     failure_cause_.clear();
     failure_cause_.format("the queued {} failed: {}", task.name, cause().view());
+    failure_cause_.kind = cause().kind;
   }
 }
 
@@ -67,7 +68,8 @@ void Stream::unlist_if_idle() {
 Status Stream::take_failure() {
   const Status failure = std::exchange(failure_, kOk);
   unlist_if_idle();
-  return failure.ok() ? kOk : fail(failure, "{}", failure_cause_.view());
+  if (!failure.ok()) cause() = failure_cause_;
+  return failure;
 }
 
 void Stream::drain() {
@@ -91,14 +93,16 @@ Status Stream::synchronize_all(ContextId context) {
   };
   const auto& busy = busy_streams();
   Status first = kOk;
-  Text causes;
+  Cause causes;
   for (auto next = busy.end(); (next = std::ranges::find_if(busy, belongs)) != busy.end();) {
     Stream& stream = **next;
     stream.run_until(nullptr);
     const Status status = stream.take_failure();
     if (status.ok()) continue;
     causes.format("{}{}", first.ok() ? "" : "; ", cause().view());
-    if (first.ok()) first = status;
+    if (!first.ok()) continue;
+    first = status;
+    causes.kind = cause().kind;
   }
   cause() = causes;
   return first;

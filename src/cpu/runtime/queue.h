@@ -83,7 +83,7 @@ class Stream {
   bool running_ = false;
   bool listed_ = false;
   Status failure_ = kOk;
-  Text failure_cause_;
+  Cause failure_cause_;
 };
 
 }  // namespace openaclnn::cpu

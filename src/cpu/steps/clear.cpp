@@ -7,7 +7,7 @@
 #include "core/measure.h"
 #include "cpu/engine/few.h"
 #include "cpu/engine/tiles.h"
-#include "cpu/steps/run.h"
+#include "cpu/steps/steps.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -99,12 +99,11 @@ void clear_nibbles(std::byte* data, int64_t position, std::span<const Axis> axes
 
 }  // namespace
 
-Status run(const Plan& plan, const ClearStep& step) {
-  const View& target = plan[step.target][0];
-  if (target.empty() || try_clear_small_run(target)) return kOk;
+void clear(const View& target) {
+  if (target.empty() || try_clear_small_run(target)) return;
   if (target.size > 0 && !target.may_coincide) {
     if (!try_clear_few(target)) clear_elements(target);
-    return kOk;
+    return;
   }
   Footprint footprint(target);
   const View view = make_view(target.data, target.dtype, footprint.axes(), footprint.offset);
@@ -113,7 +112,6 @@ Status run(const Plan& plan, const ClearStep& step) {
   } else {
     clear_nibbles(view.data, view.offset, MergedAxes(view).get());
   }
-  return kOk;
 }
 
 }  // namespace openaclnn::cpu

@@ -30,8 +30,8 @@ Bounds find_bounds(const View& index, int64_t begin, int64_t end, Bounds valid,
   for (int64_t position = 0; position < index.count; ++position, cursor.advance(1)) {
     const int64_t value = Indices{cursor.address(), index.size}[0];
     if (!valid.contains({value, value})) {
-      return invalid("index[{}] is {}, but must be in [0, {}), the positions of selfRef", position,
-                     value, valid.count());
+      return bad_index("index[{}] is {}, but must be in [0, {}), the positions of selfRef",
+                       position, value, valid.count());
     }
   }
   return invalid("index changed while it was being read");

@@ -9,7 +9,7 @@
 #include "cpu/engine/move.h"
 #include "cpu/kernels/element.h"
 #include "cpu/kernels/move_bytes.h"
-#include "cpu/steps/run.h"
+#include "cpu/steps/steps.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -145,19 +145,14 @@ uint32_t read_scalar(const View& scalar) {
 
 }  // namespace
 
-Status run(const Plan& plan, const CopyStep& step) {
-  const Operands from = plan[step.from];
-  if (!from.empty()) run_pairs(from, plan[step.to], Transform::copy(from[0].size));
-  return kOk;
+void copy_pairs(Operands from, Operands to) {
+  if (!from.empty()) run_pairs(from, to, Transform::copy(from[0].size));
 }
 
-Status run(const Plan& plan, const SubtractStep& step) {
-  const Operands from = plan[step.from];
-  if (from.empty()) return kOk;
+void subtract_pairs(Operands from, const View& scalar, Operands to) {
+  if (from.empty()) return;
   const DefaultFloatMode mode;
-  const uint32_t scalar = read_scalar(plan[step.scalar][0]);
-  run_pairs(from, plan[step.to], Transform::subtract(current_kernels(), from[0].dtype, scalar));
-  return kOk;
+  run_pairs(from, to, Transform::subtract(current_kernels(), from[0].dtype, read_scalar(scalar)));
 }
 
 }  // namespace openaclnn::cpu

@@ -6,7 +6,7 @@
 
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/move.h"
-#include "cpu/steps/run.h"
+#include "cpu/steps/steps.h"
 
 namespace openaclnn::cpu {
 
@@ -27,8 +27,8 @@ Bounds Put::distances_of(Bounds positions) const {
              : Bounds{distance(positions.lowest), distance(positions.highest)};
 }
 
-Status run(const Plan& plan, const ScatterStep& step) {
-  Put put{plan[step.target][0], plan[step.index][0], plan[step.values][0], step.accumulate};
+Status put(const View& target, const View& index, const View& values, bool accumulate) {
+  Put put{target, index, values, accumulate};
   if (put.index.empty()) return kOk;
   std::optional<DefaultFloatMode> mode;
   if (put.accumulate) mode.emplace();

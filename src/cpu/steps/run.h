@@ -3,14 +3,29 @@
 
 #include "core/plan.h"
 #include "core/status.h"
+#include "cpu/steps/steps.h"
 
 namespace openaclnn::cpu {
 
-Status run(const Plan& plan, const CopyStep& step);
-Status run(const Plan& plan, const SubtractStep& step);
-Status run(const Plan& plan, const ScatterStep& step);
-Status run(const Plan& plan, const StackStep& step);
-Status run(const Plan& plan, const ClearStep& step);
+inline Status run(const Plan& plan, const CopyStep& step) {
+  copy_pairs(plan[step.from], plan[step.to]);
+  return kOk;
+}
+inline Status run(const Plan& plan, const SubtractStep& step) {
+  subtract_pairs(plan[step.from], plan[step.scalar][0], plan[step.to]);
+  return kOk;
+}
+inline Status run(const Plan& plan, const ScatterStep& step) {
+  return put(plan[step.target][0], plan[step.index][0], plan[step.values][0], step.accumulate);
+}
+inline Status run(const Plan& plan, const StackStep& step) {
+  stack(plan[step.from], step.axis, step.common, plan[step.to][0]);
+  return kOk;
+}
+inline Status run(const Plan& plan, const ClearStep& step) {
+  clear(plan[step.target][0]);
+  return kOk;
+}
 
 // The plan's addresses have been checked. If it fails, or throws std::bad_alloc, nothing is
 // written.

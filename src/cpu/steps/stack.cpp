@@ -7,8 +7,8 @@
 #include "core/measure.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/move.h"
-#include "cpu/steps/run.h"
 #include "cpu/steps/stacking.h"
+#include "cpu/steps/steps.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -45,7 +45,7 @@ void stack_by_slices(const Stacking& stacking, const Pass& pass) {
   });
 }
 
-void stack(const Stacking& stacking) {
+void write_slices(const Stacking& stacking) {
   const Pass pass(stacking.traffic);
   if (try_weave(stacking, pass.for_runs())) return;
   const bool close = stacking.inputs.size() > 1 && !stacking.first_slice.contiguous &&
@@ -55,14 +55,15 @@ void stack(const Stacking& stacking) {
 
 }  // namespace
 
-Stacking::Stacking(std::span<const View> tensors, const View& output, const StackStep& step)
+Stacking::Stacking(std::span<const View> tensors, size_t axis, DType common_dtype,
+                   const View& output)
     : inputs(tensors),
       out(output),
-      common(step.common),
-      slice_stride(inputs.size() > 1 ? out.axes()[step.axis].stride : 0) {
+      common(common_dtype),
+      slice_stride(inputs.size() > 1 ? out.axes()[axis].stride : 0) {
   size_t rank = 0;
   for (size_t i = 0; i < out.rank; ++i) {
-    if (i != step.axis) slice_axes[rank++] = out.axes()[i];
+    if (i != axis) slice_axes[rank++] = out.axes()[i];
   }
   first_slice = make_view(out.data, out.dtype, {slice_axes.data(), rank}, out.offset);
   for (const View& input : inputs) {
@@ -73,10 +74,8 @@ Stacking::Stacking(std::span<const View> tensors, const View& output, const Stac
   }
 }
 
-Status run(const Plan& plan, const StackStep& step) {
-  std::span<const View> inputs = plan[step.from];
-  const View& out = plan[step.to][0];
-  if (out.empty()) return kOk;
+void stack(std::span<const View> inputs, size_t axis, DType common, const View& out) {
+  if (out.empty()) return;
 
   const auto overlaps = [&](const View& input) { return input.range().meets(out.range()); };
   std::vector<View> safe_inputs;
@@ -89,8 +88,7 @@ Status run(const Plan& plan, const StackStep& step) {
     inputs = safe_inputs;
   }
   const DefaultFloatMode mode;
-  stack(Stacking(inputs, out, step));
-  return kOk;
+  write_slices(Stacking(inputs, axis, common, out));
 }
 
 }  // namespace openaclnn::cpu

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "core/plan.h"
+#include "core/view.h"
 #include "cpu/engine/pass.h"
 #include "cpu/engine/transform.h"
 
@@ -12,7 +12,7 @@ namespace openaclnn::cpu {
 
 // No input overlaps the output, which is not empty.
 struct Stacking {
-  Stacking(std::span<const View> tensors, const View& output, const StackStep& step);
+  Stacking(std::span<const View> tensors, size_t axis, DType common_dtype, const View& output);
   Stacking(const Stacking&) = delete;
 
   Transform transform_for(const View& input, const Pass& pass) const {

@@ -1191,6 +1191,30 @@ pub const OPENACLNN_FALLBACK_WARN: openaclnnFallback = 1;
 /// It is refused with `ACLNN_ERR_PARAM_INVALID`.
 pub const OPENACLNN_FALLBACK_ERROR: openaclnnFallback = 2;
 
+/// What was wrong with a call. One status covers several of these.
+pub type openaclnnErrorKind = i32;
+
+/// No call on this thread has failed.
+pub const OPENACLNN_ERROR_NONE: openaclnnErrorKind = 0;
+
+/// None of those below, such as a missing context.
+pub const OPENACLNN_ERROR_OTHER: openaclnnErrorKind = 1;
+
+/// An argument's value, shape, layout or address.
+pub const OPENACLNN_ERROR_VALUE: openaclnnErrorKind = 2;
+
+/// An argument's data type.
+pub const OPENACLNN_ERROR_TYPE: openaclnnErrorKind = 3;
+
+/// An index or a dimension is out of range.
+pub const OPENACLNN_ERROR_INDEX: openaclnnErrorKind = 4;
+
+/// Memory ran out.
+pub const OPENACLNN_ERROR_MEMORY: openaclnnErrorKind = 5;
+
+/// The call may be valid, but openaclnn cannot do it.
+pub const OPENACLNN_ERROR_UNIMPLEMENTED: openaclnnErrorKind = 6;
+
 unsafe extern "C" {
     /// Takes the messages that this thread's refused calls have left.
     ///
@@ -2854,6 +2878,13 @@ unsafe extern "C" {
     /// A string that lives as long as the process: the name of the macro, "ACL_SUCCESS" for 0, or
     /// "UNKNOWN".
     pub fn openaclnnGetStatusName(status: i32) -> *const c_char;
+
+    /// Classifies this thread's last failed call, so that no caller needs to read its message.
+    ///
+    /// # Returns
+    ///
+    /// The kind. Calls that succeed, and aclGetRecentErrMsg(), leave it as it is.
+    pub fn openaclnnGetLastErrorKind() -> openaclnnErrorKind;
 
     /// Names the back end, which the first call into the library chooses.
     ///
