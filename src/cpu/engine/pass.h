@@ -8,6 +8,7 @@
 #include "core/function_ref.h"
 #include "cpu/engine/inline_task.h"
 #include "cpu/engine/thresholds.h"
+#include "cpu/engine/tile_buffer.h"
 #include "cpu/kernels/kernels.h"
 
 namespace openaclnn::cpu {
@@ -40,8 +41,9 @@ struct Share {
 
 class Pass {
  public:
-  // `traffic` is the bytes that the whole call reads and writes.
-  explicit Pass(int64_t traffic) : Pass(traffic, thresholds()) {}
+  // `traffic` is the bytes that the whole call reads and writes. A thread's first pass may throw
+  // std::bad_alloc, so a call makes one before its first write.
+  explicit Pass(int64_t traffic) : Pass(traffic, thresholds()) { TileMemory::reserve(); }
   Pass(const Pass&) = default;
   Pass& operator=(const Pass&) = delete;
   ~Pass() { finish(); }

@@ -15,6 +15,7 @@
 #include "core/allocation.h"
 #include "core/settings.h"
 #include "cpu/engine/float_mode.h"
+#include "cpu/engine/tile_buffer.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -189,6 +190,8 @@ class Pool {
   }
 
   void serve(Worker& worker) {
+    TileMemory tile_memory;
+    if (!tile_memory.attach()) return;  // The caller does the tasks that nobody takes.
     const DefaultFloatMode mode;
     const auto own = static_cast<size_t>(&worker - workers_.data());
     Seat& seat = seats_[own];
