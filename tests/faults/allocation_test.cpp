@@ -390,6 +390,43 @@ TEST(Footprint, OfPutsBucketsIsBounded) {
   });
 }
 
+// Each input is 2^22 positions among a few elements of the output itself.
+TEST(Footprint, OfAnOverlappingInputIsWhatItSpans) {
+  in_fresh_process({}, [] {
+    constexpr int64_t kSide = 2048;
+    constexpr int64_t kCount = kSide * kSide;
+    const auto expect_small = [](const Call& call) {
+      const Invocation invocation(call);
+      const int64_t live = heap::live_bytes();
+      heap::take_peak_bytes();
+      require(run_bare(invocation));
+      EXPECT_LT(heap::take_peak_bytes() - live, 256 << 10) << call;
+    };
+    // One element, a broadcast column that spans the buffer, and sliding windows in both
+    // directions.
+    for (const Dims& strides : {Dims{0, 0}, Dims{0, kSide}, Dims{1, 1}, Dims{-1, 2}}) {
+      const auto input_in = [&](const Tensor& buffer) {
+        return buffer.view({kSide, kSide}, strides, kSide - 1);
+      };
+      const Tensor copied = noise(ACL_INT8, {kCount});
+      const Bytes elements = input_in(copied).elements();
+      expect_small(foreach_copy_call({input_in(copied)}, {copied}));
+      EXPECT_THAT(copied, HoldsBytes(elements));
+
+      const Tensor stacked = noise(ACL_INT8, {1, kSide, kSide});
+      const Bytes slice = input_in(stacked).elements();
+      expect_small(stack_call({input_in(stacked)}, 0, stacked));
+      EXPECT_THAT(stacked, HoldsBytes(slice));
+
+      // Both the indices and the values are the ones that the target held at first.
+      const Tensor self = tensor(std::vector<int32_t>(kCount, 1));
+      const Tensor ones = self.view({kSide, kSide}, strides, kSide - 1);
+      expect_small(put_call(self.slice(kSide - 2, kCount / 2), ones, ones, true));
+      EXPECT_EQ(self.slice(kSide - 2, 3).elements(), encode(ACL_INT32, {1, 1 + kCount, 1}));
+    }
+  });
+}
+
 TEST(Footprint, ScratchMemoryIsGivenBack) {
   in_fresh_process({}, [] {
     const Tensor x = tensor(Bytes(8 << 20));

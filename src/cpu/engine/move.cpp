@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/allocation.h"
-#include "core/measure.h"
 #include "cpu/engine/few.h"
 #include "cpu/engine/nest.h"
 #include "cpu/engine/tiles.h"
@@ -32,9 +30,9 @@ void move_by_runs(const View& from, const View& to, const Transform& transform, 
 }  // namespace
 
 int64_t bytes_read_from(const View& from) {
-  int64_t bytes = from.size;
-  for (const Axis& axis : from.axes()) bytes *= axis.stride != 0 ? axis.extent : 1;
-  return std::min(bytes, from.end_byte - from.lowest_byte);
+  int64_t count = 1;
+  for (const Axis& axis : from.axes()) count *= axis.stride != 0 ? axis.extent : 1;
+  return std::min(count, (from.end_byte - from.lowest_byte) / from.size) * from.size;
 }
 
 void move_strided(const View& from, const View& to, const Transform& transform, const Pass& pass,
@@ -53,19 +51,6 @@ void move_strided(const View& from, const View& to, const Transform& transform, 
                       [&](Share share) { move_by_runs(from, to, transform, pass, share); });
   }
   run_nest(nest, transform, pass);
-}
-
-void Scratch::allocate(int64_t count, int64_t element_size) {
-  if (!fits_in_memory(static_cast<uint64_t>(count), static_cast<size_t>(element_size)))
-    throw std::bad_alloc();
-  bytes_ = allocate_array<std::byte>(static_cast<uint64_t>(count * element_size));
-}
-
-View Scratch::hold(const View& view) {
-  axis_ = {view.count, 1};
-  const View dense = make_view(bytes_.get(), view.dtype, {&axis_, 1}, 0);
-  copy(view, dense);
-  return dense;
 }
 
 }  // namespace openaclnn::cpu

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
 
 #include "core/view.h"
 #include "cpu/engine/pass.h"
@@ -82,23 +81,5 @@ inline void move(const View& from, const View& to, const Transform& transform, c
 inline void copy(const View& from, const View& to) {
   move(from, to, Transform::copy(from.size), Pass(traffic_of(from, to)));
 }
-
-// Room for a dense copy of a view, for when a write would destroy what is yet to be read.
-class Scratch {
- public:
-  // Throws std::bad_alloc, so it is made before the first write.
-  Scratch(int64_t count, int64_t element_size) {
-    if (count > 0) allocate(count, element_size);
-  }
-
-  // Copies `view` here, and returns the copy.
-  View hold(const View& view);
-
- private:
-  void allocate(int64_t count, int64_t element_size);
-
-  std::unique_ptr<std::byte[]> bytes_;
-  Axis axis_{};
-};
 
 }  // namespace openaclnn::cpu

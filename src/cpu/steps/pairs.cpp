@@ -7,6 +7,7 @@
 #include "core/overlap.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/move.h"
+#include "cpu/engine/scratch.h"
 #include "cpu/kernels/element.h"
 #include "cpu/kernels/move_bytes.h"
 #include "cpu/steps/steps.h"
@@ -69,7 +70,8 @@ bool are_independent(Views from, Views to) {
 int64_t largest_tangled(Views from, Views to) {
   int64_t largest = 0;
   for (size_t i = 0; i < from.size(); ++i) {
-    if (overlap_of(from[i], to[i]) == Overlap::tangled) largest = std::max(largest, from[i].count);
+    if (overlap_of(from[i], to[i]) == Overlap::tangled)
+      largest = std::max(largest, Scratch::count_for(from[i]));
   }
   return largest;
 }

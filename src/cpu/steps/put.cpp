@@ -5,7 +5,8 @@
 #include <array>
 
 #include "cpu/engine/float_mode.h"
-#include "cpu/engine/move.h"
+#include "cpu/engine/scratch.h"
+#include "cpu/engine/thresholds.h"
 #include "cpu/steps/steps.h"
 
 namespace openaclnn::cpu {
@@ -36,8 +37,7 @@ Status put(const View& target, const View& index, const View& values, bool accum
 
   std::array<std::optional<Scratch>, 2> copies;
   const auto protect = [&](View& input, std::optional<Scratch>& scratch) {
-    if (input.range().meets(put.target.range()))
-      input = scratch.emplace(input.count, input.size).hold(input);
+    if (input.range().meets(put.target.range())) input = scratch.emplace(input).hold(input);
   };
   protect(put.index, copies[0]);
   protect(put.values, copies[1]);

@@ -3,6 +3,7 @@
 
 #include "cpu/engine/move.h"
 #include "cpu/engine/pool.h"
+#include "cpu/engine/scratch.h"
 #include "cpu/steps/put.h"
 
 namespace openaclnn::cpu {
@@ -98,7 +99,7 @@ bool try_through_copy(const Put& put) {
       put.index.count < limits.put_updates_per_thread ||
       put.index.count < target.bytes() * limits.put_copy_ratio / put.index.size)
     return false;
-  Scratch scratch(target.count, target.size);
+  Scratch scratch(target);
   const Put on_copy{scratch.hold(target), put.index, put.values, put.accumulate};
   const Bounds everywhere{0, target.count - 1};
   if (!apply(on_copy, {0, put.index.count, everywhere}, everywhere)) return false;

@@ -7,6 +7,7 @@
 #include "core/measure.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/move.h"
+#include "cpu/engine/scratch.h"
 #include "cpu/steps/stacking.h"
 #include "cpu/steps/steps.h"
 
@@ -82,8 +83,7 @@ void stack(std::span<const View> inputs, size_t axis, DType common, const View& 
   std::list<Scratch> copies;
   if (std::ranges::any_of(inputs, overlaps)) {
     for (const View& input : inputs) {
-      safe_inputs.push_back(
-          overlaps(input) ? copies.emplace_back(input.count, input.size).hold(input) : input);
+      safe_inputs.push_back(overlaps(input) ? copies.emplace_back(input).hold(input) : input);
     }
     inputs = safe_inputs;
   }
