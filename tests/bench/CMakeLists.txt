@@ -25,7 +25,9 @@ find_package(Threads REQUIRED)
 
 add_library(bench_driver MODULE native/builtin.cpp native/driver.cpp native/limit.cpp)
 set_target_properties(bench_driver PROPERTIES CXX_VISIBILITY_PRESET default)
-target_link_libraries(bench_driver PRIVATE openaclnn Python::Module Threads::Threads)
+target_link_libraries(bench_driver PRIVATE Python::Module Threads::Threads)
+# It is handed the functions of each library that it times, and so links none.
+target_include_directories(bench_driver PRIVATE ../../include)
 
 add_executable(bench_overhead native/overhead.cpp)
 target_link_libraries(bench_overhead PRIVATE openaclnn benchmark::benchmark_main)

@@ -43,6 +43,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--alternate", action="store_true", help="make calls on two sets of operands in turn")
     add("--verbose", action="store_true", help="also print the time of every contender")
     add("--library", type=Path, metavar="PATH", help="time this build of libopenaclnn.so")
+    add("--baseline", type=Path, metavar="PATH", help="compare with this other build, in turns")
     add("--instruction-set", metavar="NAME", help="use these kernels, not the best ones")
     add("--repeat", type=float, metavar="SECONDS", help="run only our call, for a profiler")
     add("--table", type=Path, metavar="PATH", help="write the tables as Markdown")
@@ -72,10 +73,17 @@ def _our_action(workload: Workload, call: Call, library: Library, stack: ExitSta
     return workload.ours(call) if workload.ours else stack.enter_context(library.action(call))
 
 
-def _contenders(workload: Workload, library: Library, stack: ExitStack) -> list[Contender]:
+def _contenders(
+    workload: Workload, library: Library, baseline: Library | None, stack: ExitStack
+) -> list[Contender]:
     call = workload.make()
     ours = _our_action(workload, call, library, stack)
     contenders = [*peers(call, library.threads), Contender("ours", "openaclnn", ours)]
+    # The Python package has only one library.
+    if baseline and not workload.ours:
+        # Like ours it follows a peer, so that both find the caches as a peer leaves them.
+        run = stack.enter_context(baseline.action(call))
+        contenders.insert(1, Contender("baseline", "openaclnn", run))
     try:
         check_agreement(call, contenders)
     except RuntimeError as error:
@@ -83,11 +91,14 @@ def _contenders(workload: Workload, library: Library, stack: ExitStack) -> list[
     return contenders + limits(call, library.driver, library.threads)
 
 
-def _measure(workload: Workload, library: Library, rounds: int, alternate: bool) -> report.Result:
+def _measure(
+    workload: Workload, library: Library, baseline: Library | None, rounds: int, alternate: bool
+) -> report.Result:
     with ExitStack() as stack:
-        contenders = _contenders(workload, library, stack)
+        contenders = _contenders(workload, library, baseline, stack)
         if alternate:
-            contenders = list(map(alternating, contenders, _contenders(workload, library, stack)))
+            others = _contenders(workload, library, baseline, stack)
+            contenders = list(map(alternating, contenders, others))
         return report.Result(workload, take_turns(contenders, rounds, workload.cold))
 
 
@@ -112,8 +123,10 @@ def main() -> None:
         return
     np.seterr(over="ignore")  # A FLOAT16 sum that is repeated for long enough becomes infinite.
     library = Library(options.library, options.driver)
+    baseline = Library(options.baseline, options.driver) if options.baseline else None
     if options.instruction_set:
-        library.instruction_set = options.instruction_set
+        for build in filter(None, (library, baseline)):
+            build.instruction_set = options.instruction_set
     if options.repeat:
         for workload in workloads:
             _repeat(workload, library, options.repeat)
@@ -122,10 +135,11 @@ def main() -> None:
     caption = report.conditions(library) + ("; operands alternate" if options.alternate else "")
     print(caption)
     results: dict[str, list[report.Result]] = {title: [] for title in selected}
+    rounds = 3 if options.quick else 11
     for title, rows in selected.items():
-        print(f"\n{report.line([title, *report.COLUMNS[1:]])}")
+        print(f"\n{report.line([title, *report.columns(baseline is not None)[1:]])}")
         for workload in rows:
-            result = _measure(workload, library, 3 if options.quick else 11, options.alternate)
+            result = _measure(workload, library, baseline, rounds, options.alternate)
             results[title].append(result)
             print(report.line(report.cells(result)), flush=True)
             if options.verbose:

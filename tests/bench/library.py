@@ -36,6 +36,7 @@ ACL_DATA_TYPES = {
 
 class Operands(ctypes.Structure):
     _fields_ = (
+        *((name, c_void_p) for name in ("plan", "launch", "synchronize")),
         *((name, c_void_p) for name in ("inputs", "outputs", "target", "index", "source")),
         ("attribute", c_int64),
     )
@@ -43,8 +44,7 @@ class Operands(ctypes.Structure):
 
 class Library:
     def __init__(self, library: Path, driver: Path) -> None:
-        # Loaded first, it satisfies the driver's dependency whatever its file is called.
-        self._api = api = ctypes.CDLL(str(library))
+        self._api = api = ctypes.CDLL(str(library.resolve()))
         self.driver = Driver(driver)
         api.aclCreateTensor.restype = api.aclCreateTensorList.restype = c_void_p
         api.aclCreateTensor.argtypes = (
@@ -97,7 +97,7 @@ class Library:
         )
         return handle
 
-    def _bind(self, call: Call, cleanup: ExitStack) -> tuple[str, Operands]:
+    def _bind(self, call: Call, cleanup: ExitStack) -> Operands:
         def one(x: Array) -> int:
             handle = self._describe(x)
             cleanup.callback(self._api.aclDestroyTensor, handle)
@@ -111,22 +111,30 @@ class Library:
 
         match call:
             case ForeachCopy(xs, ys):
-                return "bench_copy", Operands(many(xs), many(ys))
+                return Operands(inputs=many(xs), outputs=many(ys))
             case ForeachSubScalar(xs, value, ys):
                 scalar = np.array([value], F32 if xs[0].dtype == BF16 else xs[0].dtype)
                 cleanup.callback(lambda: scalar)  # Keeps it alive for as long as its descriptor.
-                return "bench_sub", Operands(many(xs), many(ys), source=one(scalar))
+                return Operands(inputs=many(xs), outputs=many(ys), source=one(scalar))
             case InplacePut(target, index, source, accumulate):
-                return "bench_put", Operands(
+                return Operands(
                     target=one(target), index=one(index), source=one(source), attribute=accumulate
                 )
             case Stack(xs, dim, out):
-                return "bench_stack", Operands(many(xs), target=one(out), attribute=dim)
+                return Operands(inputs=many(xs), target=one(out), attribute=dim)
             case InplaceZero(target):
-                return "bench_zero", Operands(target=one(target))
+                return Operands(target=one(target))
+
+    def _address(self, function: str) -> c_void_p:
+        return ctypes.cast(self._api[function], c_void_p)
 
     @contextmanager
     def action(self, call: Call) -> Iterator[Action]:
         """A function that plans `call`, launches it and waits for it."""
+        name = type(call).__name__
         with ExitStack() as cleanup:
-            yield self.driver.bind(*self._bind(call, cleanup))
+            operands = self._bind(call, cleanup)
+            operands.plan = self._address(f"aclnn{name}GetWorkspaceSize")
+            operands.launch = self._address(f"aclnn{name}")
+            operands.synchronize = self._address("aclrtSynchronizeStream")
+            yield self.driver.bind(f"bench_{name}", operands)

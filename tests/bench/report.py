@@ -16,6 +16,7 @@ from .library import Library
 from .timing import Contender, Family
 
 COLUMNS = ("Workload", "openaclnn", "PyTorch", "NumPy", "Limit", "Ratio", "Floor", "Of limit", "")
+BASELINE_COLUMNS = ("Baseline", "Speed-up")
 NAME_WIDTH = 28  # A longer name follows its figures.
 FAMILIES: tuple[Family, ...] = ("ours", "torch", "numpy", "limit")
 
@@ -37,6 +38,17 @@ class Result:
     def meets_floor(self) -> bool:
         return self.ratio >= self.workload.floor
 
+    @property
+    def speed_up(self) -> float | None:
+        """The time of the baseline over ours, if that was timed."""
+        if not any(contender.family == "baseline" for contender in self.seconds):
+            return None
+        return self.best("baseline") / self.best("ours")
+
+
+def columns(with_baseline: bool) -> tuple[str, ...]:
+    return COLUMNS + BASELINE_COLUMNS if with_baseline else COLUMNS
+
 
 def duration(seconds: float) -> str:
     value, unit = (seconds * 1e3, "ms") if seconds >= 0.9995e-3 else (seconds * 1e6, "µs")
@@ -51,6 +63,7 @@ def cells(result: Result) -> tuple[str, ...]:
         f"{result.workload.floor:g}",
         f"{result.best('limit') / result.best('ours'):.0%}",
         "" if result.meets_floor else "missed",
+        *((duration(result.best("baseline")), f"{result.speed_up:.2f}") if result.speed_up else ()),
     )
 
 
@@ -64,7 +77,10 @@ def line(row: Sequence[str]) -> str:
 def summary(results: Sequence[Result]) -> str:
     mean = statistics.geometric_mean(result.ratio for result in results)
     met = sum(result.meets_floor for result in results)
-    return f"Geometric mean {mean:.2f}x the faster peer; {met} of {len(results)} meet their floor."
+    text = f"Geometric mean {mean:.2f}x the faster peer; {met} of {len(results)} meet their floor."
+    if speed_ups := [result.speed_up for result in results if result.speed_up]:
+        text += f" Geometric mean {statistics.geometric_mean(speed_ups):.3f}x the baseline."
+    return text
 
 
 def conditions(library: Library) -> str:
@@ -79,7 +95,8 @@ def conditions(library: Library) -> str:
 def markdown(groups: Mapping[str, Sequence[Result]], caption: str) -> str:
     lines = [f"Measured on {caption}."]
     for title, results in groups.items():
-        rows = [COLUMNS, ("---", *["---:"] * (len(COLUMNS) - 1)), *map(cells, results)]
+        head = columns(any(result.speed_up for result in results))
+        rows = [head, ("---", *["---:"] * (len(head) - 1)), *map(cells, results)]
         lines += ["", f"### {title}", "", summary(results), ""]
         lines += [f"| {' | '.join(row)} |" for row in rows]
     return "\n".join(lines) + "\n"

@@ -13,7 +13,7 @@ from typing import Literal
 
 from .calls import Action
 
-Family = Literal["ours", "torch", "numpy", "limit"]
+Family = Literal["ours", "baseline", "torch", "numpy", "limit"]
 
 SAMPLE_SECONDS = 0.01
 SPIN_SECONDS = 0.003  # Longer than any contender's workers spin after a call.

@@ -1,16 +1,16 @@
 // Both phases and the synchronisation behind one function, so that Python pays for one call.
-#include "calls.h"
+#include <acl/acl.h>
+#include <aclnnop/aclnn_ops_math.h>
+#include <aclnnop/aclnn_ops_nn.h>
 
-namespace {
+#include <cstdint>
 
-aclnnStatus wait_after(aclnnStatus launched) {
-  return launched != ACLNN_SUCCESS ? launched : aclrtSynchronizeStream(nullptr);
-}
-
-}  // namespace
-
-// One record serves every operator, so that all have the signature of a BoundCall.
+// One record serves every operator, so that all have the signature of a BoundCall. It names the
+// library's functions too, so that two builds can be timed in one process.
 struct Operands {
+  void (*plan)();
+  decltype(&aclnnStack) launch;
+  decltype(&aclrtSynchronizeStream) synchronize;
   const aclTensorList* inputs;
   const aclTensorList* outputs;
   aclTensor* target;
@@ -19,21 +19,40 @@ struct Operands {
   int64_t attribute;
 };
 
+namespace {
+
+// The CPU back end asks for no workspace; a launch that needed one would be refused.
+template <class Plan, class... Arguments>
+aclnnStatus run(const Operands* o, Arguments... arguments) {
+  uint64_t workspace_size = 0;
+  aclOpExecutor* executor = nullptr;
+  aclnnStatus status = reinterpret_cast<Plan*>(o->plan)(arguments..., &workspace_size, &executor);
+  if (status == ACLNN_SUCCESS) status = o->launch(nullptr, 0, executor, nullptr);
+  return status != ACLNN_SUCCESS ? status : o->synchronize(nullptr);
+}
+
+}  // namespace
+
 extern "C" {
 
-aclnnStatus bench_copy(const Operands* o) { return wait_after(bench::copy(o->inputs, o->outputs)); }
-
-aclnnStatus bench_sub(const Operands* o) {
-  return wait_after(bench::sub(o->inputs, o->source, o->outputs));
+aclnnStatus bench_ForeachCopy(const Operands* o) {
+  return run<decltype(aclnnForeachCopyGetWorkspaceSize)>(o, o->inputs, o->outputs);
 }
 
-aclnnStatus bench_put(const Operands* o) {
-  return wait_after(bench::put(o->target, o->index, o->source, o->attribute != 0));
+aclnnStatus bench_ForeachSubScalar(const Operands* o) {
+  return run<decltype(aclnnForeachSubScalarGetWorkspaceSize)>(o, o->inputs, o->source, o->outputs);
 }
 
-aclnnStatus bench_stack(const Operands* o) {
-  return wait_after(bench::stack(o->inputs, o->attribute, o->target));
+aclnnStatus bench_InplacePut(const Operands* o) {
+  return run<decltype(aclnnInplacePutGetWorkspaceSize)>(o, o->target, o->index, o->source,
+                                                        o->attribute != 0);
 }
 
-aclnnStatus bench_zero(const Operands* o) { return wait_after(bench::zero(o->target)); }
+aclnnStatus bench_Stack(const Operands* o) {
+  return run<decltype(aclnnStackGetWorkspaceSize)>(o, o->inputs, o->attribute, o->target);
+}
+
+aclnnStatus bench_InplaceZero(const Operands* o) {
+  return run<decltype(aclnnInplaceZeroGetWorkspaceSize)>(o, o->target);
+}
 }
