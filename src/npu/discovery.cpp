@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -13,7 +14,10 @@ namespace {
 
 constexpr std::array kRuntimeFiles = {"libacl_rt.so", "libascendcl.so"};
 constexpr const char* kBaseFile = "libnnopbase.so";
-constexpr const char* kDefaultFolder = "/usr/local/Ascend/cann/lib64/";
+// Where the toolkit installs itself, where it did in CANN 8.3, and the smaller package NNAE.
+constexpr std::array kDefaultFolders = {"/usr/local/Ascend/cann/lib64/",
+                                        "/usr/local/Ascend/ascend-toolkit/latest/lib64/",
+                                        "/usr/local/Ascend/nnae/latest/lib64/"};
 constexpr const char* kListMember = "_ZNK13aclTensorListixEm";
 
 // What we call ourselves. Any other function that is missing fails when the program calls it.
@@ -25,14 +29,14 @@ constexpr std::array kNeededOfBase = {
     "aclGetStorageShape",   "aclGetViewOffset",    "aclGetFormat",           "aclGetDataType",
     "aclGetRawTensorAddr",  "aclSetRawTensorAddr", "aclDestroyAclOpExecutor"};
 
-#define OPENACLNN_BIND(name) \
-  vendor.api.name = reinterpret_cast<decltype(vendor.api.name)>(library.find(#name));
+#define OPENACLNN_BIND(name) api.name = reinterpret_cast<decltype(api.name)>(library.find(#name));
 
-void bind_runtime(Vendor& vendor, const Library& library) {
+void bind_runtime(RuntimeApi& api, const Library& library) {
   OPENACLNN_RUNTIME_FUNCTIONS(OPENACLNN_BIND)
 }
 
 void bind_base(Vendor& vendor, const Library& library) {
+  RuntimeApi& api = vendor.api;
   OPENACLNN_DESCRIPTOR_FUNCTIONS(OPENACLNN_BIND)
   OPENACLNN_EXECUTOR_FUNCTIONS(OPENACLNN_BIND)
   vendor.list_member = reinterpret_cast<decltype(vendor.list_member)>(library.find(kListMember));
@@ -75,21 +79,27 @@ class Attempt {
     Library runtime = Library::open(runtime_path_);
     if (runtime.is_absent()) return false;
     defect = defect_of(runtime, kNeededOfRuntime);
-    bind_runtime(backend->vendor(), runtime);
+    if (!defect.empty()) return false;
     runtime_path_ = backend->vendor().runtime_path = runtime.path();
-    return defect.empty();
+    bind_through_relays(runtime);
+    count_status_ = backend->api().aclrtGetDeviceCount(&devices_);
+    if (forwards_to_us_) {
+      runtime.close();
+      defect = runtime_path_ + " forwards to openaclnn, so it is not the vendor's";
+      return false;
+    }
+    bind_runtime(backend->vendor().api, runtime);
+    trusted_ = true;
+    return true;
   }
 
   // Loading proves nothing: an installation without a driver links against stubs.
   bool find_device() {
-    const Vendor& vendor = backend->vendor();
-    uint32_t devices = 0;
-    const aclError status = vendor.api.aclrtGetDeviceCount(&devices);
-    if (status == ACL_SUCCESS && devices > 0) return true;
+    if (count_status_ == ACL_SUCCESS && devices_ > 0) return true;
     defect = runtime_path_ + " reports no device";
-    if (status != ACL_SUCCESS) {
-      defect += ": aclrtGetDeviceCount returned " + std::to_string(status);
-      if (const std::string said = vendor.take_messages(); !said.empty())
+    if (count_status_ != ACL_SUCCESS) {
+      defect += ": aclrtGetDeviceCount returned " + std::to_string(count_status_);
+      if (const std::string said = backend->vendor().take_messages(); !said.empty())
         append(defect, ": ", said);
     }
     return false;
@@ -104,20 +114,51 @@ class Attempt {
   }
 
   // A constructor is calling, so dlopen has not returned the library yet.
-  const Backend* bind_early() const {
-    bind_runtime(backend->vendor(), Library::already_open(runtime_path_));
+  const Backend* bind_early() {
+    if (!trusted_) bind_through_relays(Library::already_open(runtime_path_));
     if (!base_path_.empty()) bind_base(backend->vendor(), Library::already_open(base_path_));
     return backend.get();
   }
 
-  static constinit inline thread_local const Attempt* current = nullptr;
+  static constinit inline thread_local Attempt* current = nullptr;
 
   std::unique_ptr<NpuBackend> backend = std::make_unique<NpuBackend>();
   std::string defect;
 
  private:
+  // Calls the runtime's function, unless that is what called us: it would do so again for ever.
+  template <auto kEntry, class Result, class... Args>
+  static Result relay(Args... args) {
+    constinit thread_local bool inside = false;
+    if (std::exchange(inside, true)) {
+      current->forwards_to_us_ = true;
+      if constexpr (std::is_pointer_v<Result>) {
+        return nullptr;
+      } else {
+        return ACL_ERROR_RT_INTERNAL_ERROR;
+      }
+    }
+    const Result result = (current->runtime_.*kEntry)(args...);
+    inside = false;
+    return result;
+  }
+
+  void bind_through_relays(const Library& runtime) {
+    bind_runtime(runtime_, runtime);
+    RuntimeApi& api = backend->vendor().api;
+#define OPENACLNN_RELAY(name) \
+  if (runtime_.name != nullptr) api.name = relay<&RuntimeApi::name>;
+    OPENACLNN_RUNTIME_FUNCTIONS(OPENACLNN_RELAY)
+#undef OPENACLNN_RELAY
+  }
+
   std::string runtime_path_;
   std::string base_path_;
+  RuntimeApi runtime_;  // What the relays call.
+  bool forwards_to_us_ = false;
+  bool trusted_ = false;
+  aclError count_status_ = ACL_SUCCESS;
+  uint32_t devices_ = 0;
 };
 
 std::vector<std::string> folders_to_search() {
@@ -132,7 +173,7 @@ std::vector<std::string> folders_to_search() {
   }
   const char* home = secure_getenv("ASCEND_HOME_PATH");
   if (home != nullptr && *home != '\0') add(std::string(home) + "/lib64/");
-  add(kDefaultFolder);
+  for (const char* folder : kDefaultFolders) add(folder);
   add("");
   return folders;
 }
