@@ -1,4 +1,4 @@
-find_package(GTest 1.12 CONFIG REQUIRED)
+include(../cmake/googletest.cmake)
 find_package(Threads REQUIRED)
 
 # It links no library: each executable chooses between openaclnn and openaclnn_testing.
@@ -58,6 +58,7 @@ openaclnn_test_executable(strict_tests "openaclnn;GTest::gtest_main"
 openaclnn_test(strict strict_tests)
 
 add_subdirectory(faults)
+add_subdirectory(runtime)
 
 add_test(NAME abi_headers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/abi/check_headers.sh"
   "${PROJECT_SOURCE_DIR}/include" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")

@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <cstring>
 
+#include "core/cancellation.h"
+
 namespace openaclnn {
 namespace {
 
@@ -38,6 +40,9 @@ const char* take_messages() {
   return mailbox.taken.data();
 }
 
-void print(const Text& line) { std::fprintf(stderr, "openaclnn: %s\n", line.c_str()); }
+void print(const Text& line) {
+  const NoCancellation uncancelled;
+  std::fprintf(stderr, "openaclnn: %s\n", line.c_str());
+}
 
 }  // namespace openaclnn

@@ -1,16 +1,13 @@
 #include "core/settings.h"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 #include <charconv>
-#include <cstdio>
 #include <cstdlib>
 #include <initializer_list>
 #include <string_view>
 #include <utility>
+
+#include "core/cores.h"
 
 namespace openaclnn {
 namespace {
@@ -40,36 +37,11 @@ int read_choice(Text& problem, const char* name, std::initializer_list<std::stri
   return 0;
 }
 
-// A container's CPU quota in whole cores. Threads beyond it would only be throttled.
-int64_t quota_in_cores() {
-  int64_t cores = kMaxThreads;
-  if (std::FILE* file = std::fopen("/sys/fs/cgroup/cpu.max", "re")) {
-    // "QUOTA PERIOD", or "max PERIOD" for no limit.
-    std::array<char, 64> line{};
-    if (std::fgets(line.data(), line.size(), file) != nullptr) {
-      char* rest = nullptr;
-      const int64_t quota = std::strtol(line.data(), &rest, 10);
-      const int64_t period = std::strtol(rest, nullptr, 10);
-      if (quota > 0 && period > 0) cores = (quota - 1) / period + 1;
-    }
-    std::fclose(file);
-  }
-  return cores;
-}
-
-uint32_t usable_cores() {
-  cpu_set_t allowed;
-  const int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                            ? CPU_COUNT(&allowed)
-                            : sysconf(_SC_NPROCESSORS_ONLN);
-  return static_cast<uint32_t>(
-      std::clamp<int64_t>(std::min(cores, quota_in_cores()), 1, kMaxThreads));
-}
-
 uint32_t read_threads(Text& problem) {
   constexpr const char* kName = "OPENACLNN_THREADS";
   const std::string_view value = variable(kName);
-  if (value.empty()) return usable_cores();
+  if (value.empty())
+    return static_cast<uint32_t>(std::clamp<int64_t>(usable_cores(), 1, kMaxThreads));
   const char* const begin = &value.front();
   const char* const end = begin + value.size();
   uint32_t count = 0;

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/chip.h"
+#include "core/lazy.h"
 #include "core/text.h"
 #include "openaclnn/openaclnn.h"
 
@@ -35,9 +36,6 @@ struct Settings {
   Text chip_name_;
 };
 
-inline Settings& settings() {
-  static Settings instance;
-  return instance;
-}
+inline Settings& settings() { return lazy<Settings>(); }
 
 }  // namespace openaclnn

@@ -7,6 +7,7 @@
 
 #include "acl/acl_base.h"
 #include "aclnn/opdev/op_errno.h"
+#include "core/cancellation.h"
 #include "core/text.h"
 #include "openaclnn/openaclnn.h"
 
@@ -83,6 +84,7 @@ Status current_exception_status() noexcept;
 // Runs `body`, and turns what it throws into a status. Only allocation throws in this library.
 template <class Body>
 [[gnu::always_inline]] inline Status catching(Body body) noexcept {
+  const NoCancellation uncancelled(may_call_vendor.load(std::memory_order_relaxed));
   try {
     return body();
   } catch (...) {

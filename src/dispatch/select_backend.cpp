@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "core/cancellation.h"
 #include "core/messages.h"
 #include "core/settings.h"
 #include "cpu/backend.h"
@@ -65,6 +66,7 @@ const Selection& select_backend() {
   std::unique_ptr<Choice> choice = choose(settings().backend);
   const Selection* published = nullptr;
   if (!current_selection.compare_exchange_strong(published, choice.get())) return *published;
+  may_call_vendor.store(choice->npu != nullptr, std::memory_order_relaxed);
   if (settings().log == OPENACLNN_LOG_TRACE) {
     Text line;
     line.format("back end {}: {}", choice->backend->name(), choice->text.c_str());

@@ -6,6 +6,8 @@
 
 #include <utility>
 
+#include "core/locks.h"
+
 namespace openaclnn::npu {
 namespace {
 
@@ -26,9 +28,11 @@ const void* ourselves() { return owner_of(reinterpret_cast<const void*>(&look_up
 }  // namespace
 
 // Not RTLD_DEEPBIND, under which AddressSanitizer aborts: that the vendor's calls of its own
-// public names may pass through us does no harm.
-Library::Library(const std::string& path, int flags)
-    : handle_(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | flags)), path_(path) {
+// public names may pass through us does no harm. Not RTLD_NOW, under which one unresolved function
+// that nobody calls would cost us the whole library.
+Library::Library(const std::string& path, int flags) : path_(path) {
+  const UsingLoader using_loader;
+  handle_ = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL | flags);
   const link_map* map = nullptr;
   if (handle_ != nullptr && dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0) {
     if (path.find('/') == std::string::npos) path_ = map->l_name;
@@ -59,7 +63,10 @@ bool Library::resolves_to_openaclnn(const char* symbol) const {
   return marker != nullptr && owner_of(look_up(handle_, symbol)) == owner_of(marker);
 }
 
-void Library::close() { dlclose(std::exchange(handle_, nullptr)); }
+void Library::close() {
+  const UsingLoader using_loader;
+  dlclose(std::exchange(handle_, nullptr));
+}
 
 // Not dlopen with RTLD_NOLOAD. That searches the loader's path too, and on finding a link to us
 // there it would make us answer to the vendor's name from then on.
@@ -68,6 +75,7 @@ std::string loaded_path(std::string_view file) {
     std::string_view file;
     const char* found;
   } search{file, ""};
+  const UsingLoader using_loader;
   dl_iterate_phdr(
       [](dl_phdr_info* library, size_t, void* opaque) {
         auto& wanted = *static_cast<Search*>(opaque);
@@ -81,6 +89,7 @@ std::string loaded_path(std::string_view file) {
 }
 
 bool we_interpose(const char* symbol) {
+  const UsingLoader using_loader;
   // RTLD_DEFAULT would search our own scope as well as the global one.
   return owner_of(look_up(dlopen(nullptr, RTLD_NOW), symbol)) == ourselves();
 }

@@ -32,7 +32,7 @@ class Library {
  private:
   Library(const std::string& path, int flags);
 
-  void* handle_;
+  void* handle_ = nullptr;
   std::string path_;
   std::string error_;
 };

@@ -47,14 +47,14 @@ void with_thread_pool(const std::function<void()>& body) {
   }
 }
 
-// While it lives, new threads ask for more stack than there is address space.
+// While it lives, new threads ask for a larger guard than there is address space.
 class NoNewThreads {
  public:
   NoNewThreads() {
     pthread_getattr_default_np(&usual_);
     pthread_attr_t absurd;
     pthread_attr_init(&absurd);
-    pthread_attr_setstacksize(&absurd, size_t{1} << 60);
+    pthread_attr_setguardsize(&absurd, size_t{1} << 60);
     EXPECT_EQ(pthread_setattr_default_np(&absurd), 0);
   }
   NoNewThreads(const NoNewThreads&) = delete;

@@ -55,5 +55,6 @@ target_compile_definitions(npu_discovery_tests PRIVATE
 openaclnn_warnings(npu_discovery_tests)
 add_dependencies(npu_discovery_tests npu_probe npu_linked_probe npu_thin_library openaclnn_testing
   standin_cann standin_symbolic standin_getterless standin_older)
+add_subdirectory(odd_libraries)
 openaclnn_test(npu_discovery npu_discovery_tests)
 set_tests_properties(npu_discovery PROPERTIES LABELS npu)

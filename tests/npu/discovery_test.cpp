@@ -1,6 +1,7 @@
 // Finding and loading the vendor's libraries. Each case runs probe.cpp in a process of its own.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -62,7 +63,7 @@ TextMatcher RefusesBecause(const std::string& pattern) {
 class Discovery : public testing::Test {
  protected:
   void SetUp() override {
-    if (fs::exists("/usr/local/Ascend/cann") || std::getenv("ASCEND_TOOLKIT_HOME") != nullptr) {
+    if (fs::exists("/usr/local/Ascend") || std::getenv("ASCEND_TOOLKIT_HOME") != nullptr) {
       GTEST_SKIP() << "this machine has CANN";
     }
     std::string pattern = fs::temp_directory_path() / "openaclnn-XXXXXX";
@@ -87,6 +88,7 @@ TEST_F(Discovery, WithNoInstallationItSaysWhereItLookedAndPrintsNothing) {
   EXPECT_THAT(output, WorksOnTheCpuBecause(root / "lib64"));
   EXPECT_THAT(output, AllOf(HasSubstr("/usr/local/Ascend/cann/lib64"), HasSubstr("loader's path"),
                             HasSubstr("libacl_rt.so"), HasSubstr("libascendcl.so")));
+  EXPECT_THAT(output, HasSubstr("/usr/local/Ascend/ascend-toolkit/latest/lib64"));
   EXPECT_EQ(std::ranges::count(output, '\n'), 4);
 }
 
@@ -173,6 +175,28 @@ TEST_F(Discovery, NoCopyOfOurselvesPassesForTheVendor) {
     EXPECT_THAT(probe(home(root) + shell_word("LD_LIBRARY_PATH=" + library("cann", ""))),
                 MixesOnTheNpu());
   }
+}
+
+TEST_F(Discovery, ALibraryThatForwardsToUsDoesNotPassForTheVendor) {
+  install("libascendcl.so", FORWARDER);
+  const auto passed_over = WorksOnTheCpuBecause("libascendcl.so forwards to openaclnn");
+  EXPECT_THAT(probe(home(root)), passed_over);
+  // Here its constructor makes the first call.
+  EXPECT_THAT(probe("", global(root / "lib64/libascendcl.so")), passed_over);
+  EXPECT_THAT(probe(home(root) + shell_word("LD_LIBRARY_PATH=" + library("cann", ""))),
+              MixesOnTheNpu());
+}
+
+TEST_F(Discovery, AnUnresolvedFunctionDoesNotCostUsALibrary) {
+  for (const char* file : {"libacl_rt.so", "libnnopbase.so", "libopapi_math.so"}) install(file);
+  install("libopapi_nn.so", UNRESOLVED);
+  EXPECT_THAT(probe(home(root)), MixesOnTheNpu());
+}
+
+TEST_F(Discovery, NoThreadIsCancelledInsideTheVendor) {
+  for (const char* file : {"libnnopbase.so", "libopapi_math.so", "libopapi_nn.so"}) install(file);
+  install("libacl_rt.so", CANCEL_STATE);
+  EXPECT_THAT(probe(home(root)), HasSubstr("cancellation is off"));
 }
 
 TEST_F(Discovery, OurselvesAsTheBaseLibraryMakeTheInstallationUnusable) {

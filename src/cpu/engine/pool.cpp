@@ -7,13 +7,13 @@
 #include <array>
 #include <atomic>
 #include <chrono>
-#include <csignal>
 #include <cstdlib>
 #include <thread>
 #include <utility>
 
-#include "core/allocation.h"
+#include "core/cancellation.h"
 #include "core/settings.h"
+#include "core/thread_starter.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/tile_buffer.h"
 
@@ -95,12 +95,21 @@ class Pool {
     small_job_ended_.store(Clock::now(), std::memory_order_relaxed);
   }
 
-  // Ends the workers for good; later callers work alone.
-  void stop() {
-    // During exit() another thread may be in a call. Its workers then end with the process.
-    if (in_use_.exchange(true)) return;
+  // Ends the workers. Tells whether it did: not if another thread is in a call.
+  bool close() {
+    if (in_use_.exchange(true)) return false;
+    const NoCancellation uncancelled;
     signal(hired_ + 1, State::dismissed);
-    for (size_t i = 1; i <= hired_; ++i) pthread_join(workers_[i].thread, nullptr);
+    for (; hired_ > 0; --hired_) pthread_join(workers_[hired_].thread, nullptr);
+    return true;
+  }
+
+  // Callers work alone from close() until this. A child of fork() starts here too: it has none of
+  // the workers, and no other caller.
+  void open() {
+    hired_ = 0;
+    sleepers_ = 0;
+    in_use_.store(false, std::memory_order_release);
   }
 
  private:
@@ -214,8 +223,8 @@ class Pool {
 
   [[gnu::cold]] void hire(size_t wanted);
 
-  std::array<Seat, kMaxThreads> seats_;
-  std::array<Worker, kMaxThreads> workers_;
+  std::array<Seat, kMaxThreads> seats_{};
+  std::array<Worker, kMaxThreads> workers_{};
   std::atomic<bool> in_use_{false};
   std::atomic<int32_t> sleepers_{0};
   size_t hired_ = 0;
@@ -225,46 +234,68 @@ class Pool {
 };
 
 void Pool::hire(size_t wanted) {
-  // Signals are for the program's own threads. A new thread inherits this mask.
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigdelset(&all, fault);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
   const auto main = [](void* argument) -> void* {
-    pthread_setname_np(pthread_self(), "openaclnn");
     auto& worker = *static_cast<Worker*>(argument);
     worker.pool->serve(worker);
     return nullptr;
   };
+  const ThreadStarter starter;
   for (; hired_ < wanted; ++hired_) {
+    seats_[hired_ + 1].state = State::idle;
     Worker& worker = workers_[hired_ + 1];
     worker.pool = this;
+    worker.asleep = false;
     sem_init(&worker.alarm, 0, 0);
-    if (pthread_create(&worker.thread, nullptr, main, &worker) != 0) break;
+    if (!starter.start(worker.thread, main, &worker)) break;
   }
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
-Pool& pool() {
-  static Immortal<Pool> instance;
-  return *instance;
+constinit Pool pool{};
+
+// Workers take no signals and would keep the process alive after pthread_exit in main. So they end
+// with the last of the clients: the threads that have used them, and the one that loaded us.
+constinit std::atomic<int64_t> clients{0};
+constinit pthread_key_t client_key{};
+constinit std::atomic<bool> takes_clients{false};
+
+bool become_client() {
+  if (!takes_clients.load(std::memory_order_acquire)) return false;
+  if (pthread_getspecific(client_key) != nullptr) return true;
+  if (pthread_setspecific(client_key, &pool) != 0) return false;
+  ++clients;
+  return true;
 }
 
-// Registers what must happen to the pool at fork() and when the library goes away.
-bool prepare_pool() {
-  // A child has none of the workers, so it starts afresh.
-  static const bool kPrepared = pthread_atfork(nullptr, nullptr, [] { new (&pool()) Pool; }) == 0 &&
-                                std::atexit([] { pool().stop(); }) == 0;
-  return kPrepared;
+void end_client(void* /*pool*/) {
+  if (--clients == 0 && pool.close()) pool.open();
+}
+
+void restart_in_child() {
+  clients = takes_clients && pthread_getspecific(client_key) != nullptr ? 1 : 0;
+  pool.open();
+}
+
+// If another thread is in a call during exit(), the workers end with the process.
+void shut_down() {
+  takes_clients = false;
+  pool.close();
+  pthread_key_delete(client_key);  // Our code may be about to be unloaded.
+}
+
+// A call that comes before this works alone.
+[[gnu::constructor(101)]] void prepare_pool() {
+  takes_clients = pthread_key_create(&client_key, end_client) == 0 &&
+                  pthread_atfork(nullptr, nullptr, restart_in_child) == 0 &&
+                  std::atexit(shut_down) == 0;
+  become_client();
 }
 
 }  // namespace
 
 void run_job(const Job& job, int64_t threads, FunctionRef<void()> alone) {
   threads = std::min(threads, job.count);
-  if (threads <= 1 || !prepare_pool()) return alone();
-  pool().run(job, static_cast<size_t>(threads), alone);
+  if (threads <= 1 || !become_client()) return alone();
+  pool.run(job, static_cast<size_t>(threads), alone);
 }
 
 }  // namespace openaclnn::cpu

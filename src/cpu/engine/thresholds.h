@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "core/lazy.h"
 #include "cpu/kernels/machine.h"
 
 namespace openaclnn::cpu {
@@ -84,9 +85,6 @@ struct Thresholds {
   static int64_t streaming_traffic_on(const Machine& host);
 };
 
-inline Thresholds& thresholds() {
-  static Thresholds instance;
-  return instance;
-}
+inline Thresholds& thresholds() { return lazy<Thresholds>(); }
 
 }  // namespace openaclnn::cpu

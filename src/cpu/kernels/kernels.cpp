@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 
+#include "core/lazy.h"
 #include "cpu/kernels/portable.h"
 #include "cpu/kernels/vector.h"
 
@@ -50,8 +51,8 @@ constinit std::atomic<const Kernels*> selected{nullptr};
 }  // namespace
 
 std::span<const Kernels* const> supported_kernels() {
-  static const Supported kSupported;
-  return {kSupported.list.data(), kSupported.count};
+  const Supported& supported = lazy<Supported>();
+  return {supported.list.data(), supported.count};
 }
 
 const Kernels& current_kernels() {

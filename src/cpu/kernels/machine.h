@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "core/lazy.h"
+
 namespace openaclnn::cpu {
 
 struct Machine {
@@ -28,9 +30,6 @@ struct Machine {
 };
 
 // Not constant, so that tests can take the paths of other machines.
-inline Machine& machine() {
-  static Machine instance = Machine::detect();
-  return instance;
-}
+inline Machine& machine() { return lazy<Machine, Machine::detect>(); }
 
 }  // namespace openaclnn::cpu

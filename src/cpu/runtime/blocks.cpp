@@ -1,24 +1,19 @@
 #include "cpu/runtime/blocks.h"
 
-#include <array>
 #include <atomic>
 
-#include "core/allocation.h"
+#include "core/lazy.h"
+#include "core/locks.h"
 
 namespace openaclnn::cpu {
 namespace {
 
 // Every launch reads the register and few calls change it, so a reader takes one of these locks
 // and a writer takes them all.
-struct alignas(64) Shard {
-  std::mutex mutex;
-};
-constinit std::array<Shard, 16> shards{};
+using Shard = Locks::Shard;
+constexpr auto& shards = locks.blocks;
 
-BlockFinder::Map& blocks() {
-  static Immortal<BlockFinder::Map> map;
-  return *map;
-}
+BlockFinder::Map& blocks() { return lazy<BlockFinder::Map>(); }
 
 Shard& own_shard() {
   constinit static std::atomic<size_t> threads_seen{0};

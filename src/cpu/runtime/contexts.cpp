@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "core/allocation.h"
+#include "core/lazy.h"
 #include "core/settings.h"
 #include "cpu/runtime/functions.h"
 
@@ -19,10 +19,7 @@ struct Context {
 };
 
 // Its handle is its address, so that using it never allocates.
-Context* default_context() {
-  static Immortal<Context> context;
-  return &*context;
-}
+Context* default_context() { return &lazy<Context>(); }
 
 constinit std::atomic<uint64_t> device_users{0};
 constinit thread_local aclrtContext current_handle = nullptr;

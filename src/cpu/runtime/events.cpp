@@ -1,5 +1,6 @@
 #include <mutex>
 
+#include "core/locks.h"
 #include "core/settings.h"
 #include "cpu/runtime/contexts.h"
 #include "cpu/runtime/functions.h"
@@ -15,13 +16,12 @@ struct Event {
 
   explicit Event(uint32_t event_flags) : flags(event_flags) {}
 
-  std::shared_ptr<Marker> latest_record() {
-    const std::scoped_lock lock(mutex);
+  std::shared_ptr<Marker> latest_record() const {
+    const std::scoped_lock lock(locks.events);
     return latest;
   }
 
   const uint32_t flags;
-  std::mutex mutex;
   std::shared_ptr<Marker> latest;
   std::shared_ptr<Marker> awaited;  // What the next record reaches, if a wait came before it.
 };
@@ -44,7 +44,7 @@ Status on_stream(aclrtEvent event_handle, aclrtStream stream_handle,
   Stream* stream = nullptr;
   TRY(find_event("event", event_handle, event));
   TRY(find_stream(stream_handle, stream));
-  const std::scoped_lock lock(event->mutex);
+  const std::scoped_lock lock(locks.events);
   return act(*event, *stream);
 }
 

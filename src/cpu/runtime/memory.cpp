@@ -1,11 +1,13 @@
 // Allocating and releasing device and pinned memory.
 #include <sys/sysinfo.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
 #include "core/allocation.h"
 #include "core/settings.h"
+#include "core/system_file.h"
 #include "cpu/runtime/blocks.h"
 #include "cpu/runtime/contexts.h"
 #include "cpu/runtime/functions.h"
@@ -89,6 +91,11 @@ aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
   sysinfo(&machine);
   *free = machine.freeram * machine.mem_unit;
   *total = machine.totalram * machine.mem_unit;
+  // This also counts the caches that the kernel would give up for an allocation.
+  for_each_line("/proc/meminfo", [&](std::string_view line) {
+    if (take_field(line) != "MemAvailable:") return;
+    *free = std::min(static_cast<size_t>(leading_number(line)) << 10, *total);
+  });
   return kOk;
 }
 

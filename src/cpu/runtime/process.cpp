@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "core/locks.h"
 #include "core/settings.h"
 #include "cpu/runtime/functions.h"
 
@@ -10,14 +11,13 @@ namespace openaclnn::cpu {
 namespace {
 
 // Nothing needs initialising. The count exists so that programs get the vendor's codes.
-constinit std::mutex mutex;
 constinit uint64_t users = 0;
 constinit bool finalized = false;
 
 }  // namespace
 
 aclError aclInit(const char* configPath) {
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(locks.initialisation);
   if (users > 0) {
     ++users;
     return fail(ACL_ERROR_REPEAT_INITIALIZE, "the runtime is initialised already");
@@ -32,7 +32,7 @@ aclError aclInit(const char* configPath) {
 }
 
 aclError aclFinalize() {
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(locks.initialisation);
   if (finalized) return fail(ACL_ERROR_REPEAT_FINALIZE, "the runtime is finalised already");
   users = 0;
   finalized = true;
@@ -40,7 +40,7 @@ aclError aclFinalize() {
 }
 
 aclError aclFinalizeReference(uint64_t* refCount) {
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(locks.initialisation);
   if (users == 0) return fail(ACL_ERROR_REPEAT_FINALIZE, "no aclInit is left to undo");
   finalized = --users == 0;
   if (refCount != nullptr) *refCount = users;

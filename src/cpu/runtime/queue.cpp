@@ -4,24 +4,20 @@
 #include <mutex>
 #include <utility>
 
-#include "core/allocation.h"
+#include "core/lazy.h"
+#include "core/locks.h"
 #include "core/settings.h"
 
 namespace openaclnn::cpu {
 namespace {
 
-constinit std::mutex mutex;
-
 // The streams with work or an unreported failure, oldest first.
-std::vector<Stream*>& busy_streams() {
-  static Immortal<std::vector<Stream*>> streams;
-  return *streams;
-}
+std::vector<Stream*>& busy_streams() { return lazy<std::vector<Stream*>>(); }
 
 }  // namespace
 
 void Stream::enqueue(Task task) {
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(locks.queues);
   std::list<Task> node;
   node.push_back(std::move(task));
   if (!listed_) busy_streams().push_back(this);
@@ -74,20 +70,20 @@ Status Stream::take_failure() {
 
 void Stream::drain() {
   if (!settings().strict) return;
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(locks.queues);
   run_until(nullptr);
 }
 
 Status Stream::synchronize() {
   if (!settings().strict) return kOk;
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(locks.queues);
   run_until(nullptr);
   return take_failure();
 }
 
 Status Stream::synchronize_all(ContextId context) {
   if (!settings().strict) return kOk;
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(locks.queues);
   const auto belongs = [&](Stream* stream) {
     return context == kEveryContext || stream->context_ == context;
   };
@@ -109,7 +105,7 @@ Status Stream::synchronize_all(ContextId context) {
 }
 
 Status Stream::reach(const Marker& marker, bool report) {
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(locks.queues);
   if (!marker.reached && marker.stream != nullptr) marker.stream->run_until(&marker);
   // Once the marker is reached its stream may be gone, but not while it is listed.
   const auto& busy = busy_streams();
@@ -118,13 +114,13 @@ Status Stream::reach(const Marker& marker, bool report) {
 }
 
 std::optional<Marker::Time> Stream::time_of(const Marker& marker) {
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(locks.queues);
   return marker.reached;
 }
 
 Status Stream::require_no_race(const char* name, Access access) {
   if (!settings().strict) return kOk;
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(locks.queues);
   for (const Stream* stream : busy_streams()) {
     for (const Task& task : stream->tasks_) {
       for (const Access& queued : task.accesses) {
