@@ -20,7 +20,7 @@ leave_checkout() {
 on_every_back_end() {
   local standin="${build:?}/standin"
   cmake -S "$root/tests/npu/standin" -B "$standin" -G Ninja --log-level=WARNING >/dev/null
-  cmake --build "$standin" --target standin_cann -- --quiet
+  build_quietly "$standin" --target standin_cann
   say "On the CPU"
   OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=0 "$@"
   say "In strict mode"

@@ -25,12 +25,35 @@ unavailable() {
 
 has() { command -v "$1" >/dev/null; }
 
+# Whether a system without apt has what this Debian package would bring.
+has_equivalent() {
+  local header
+  case $1 in
+    g++) has "${CXX:-c++}" ;;
+    ninja-build) has ninja ;;
+    g++-aarch64-linux-gnu) has aarch64-linux-gnu-g++ ;;
+    qemu-user) has qemu-aarch64 ;;
+    llvm-* | libclang-rt-*) has "llvm-cov-${1//[^0-9]/}" ;;
+    googletest) [[ -d /usr/src/googletest ]] ;;
+    doxygen-awesome-css) [[ -d /usr/share/doxygen-awesome-css ]] ;;
+    python3-dev) has python3-config ;;
+    python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
+    lib*-dev)
+      header=${1#lib} header=${header%-dev}
+      "${CXX:-c++}" -E -x c++ - <<<"#include <$header/${header/hwy/highway}.h>" &>/dev/null
+      ;;
+    *) has "$1" ;;
+  esac
+}
+
 # Installs the Debian packages that are missing. Where it cannot, it names them and returns 1.
 install_packages() {
   local package missing=() as_root=()
   if ! has apt-get; then
-    echo "note: no apt-get here; going on as if you had your system's equivalents of: $*" >&2
-    return 0
+    for package in "$@"; do has_equivalent "$package" || missing+=("$package"); done
+    ((${#missing[@]})) || return 0
+    echo "Please install your system's equivalent of Debian's ${missing[*]}" >&2
+    return 1
   fi
   for package in "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
@@ -52,9 +75,19 @@ install_packages() {
 
 need_packages() { install_packages "$@" || unavailable "missing Debian packages among: $*"; }
 
-# What building the library and its tests takes.
+# Installs packages that a script can do without, and tells whether they are there. CI must have them.
+want_packages() {
+  install_packages "$@" && return
+  [[ -z ${CI:-} ]] || die "missing Debian packages among: $*"
+  echo "note: going on without $*" >&2
+  return 1
+}
+
+# What building the library and its tests takes. CMake downloads Highway if it must.
 need_build_tools() {
-  need_packages g++ cmake ninja-build pkg-config ccache libhwy-dev libgtest-dev libgmock-dev
+  need_packages g++ cmake ninja-build pkg-config libgtest-dev libgmock-dev
+  want_packages libhwy-dev || true
+  want_packages ccache || return 0
   # The checks build the same sources many times, in many folders.
   export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_NOHASHDIR=1
   export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root} CCACHE_IGNOREOPTIONS=-Werror
@@ -62,12 +95,18 @@ need_build_tools() {
 
 need_clang() { need_packages clang-19 libclang-rt-19-dev llvm-19; }
 
+# build_quietly FOLDER [OPTION...]: builds, and prints all but Ninja's progress. Its own --quiet
+# came with 1.11.
+build_quietly() {
+  NINJA_STATUS='[progress] ' cmake --build "$@" | sed '/^\[progress\] /d; /^ninja: no work to do/d'
+}
+
 # build_preset NAME [TARGET...]: configures and builds a CMake preset in build/NAME.
 build_preset() {
   local preset=$1
   shift
   cmake -S "$root" --preset "$preset" --log-level=WARNING >/dev/null
-  cmake --build "$build/$preset" ${1:+--target "$@"} -- --quiet
+  build_quietly "$build/$preset" ${1:+--target "$@"}
 }
 
 # conda_environment NAME PACKAGE...: prints the folder of a conda-forge environment, made once.

@@ -42,5 +42,5 @@ configure_and_build() {
   cp -r "$root/tests/embedding/$1" "$1"
   cp quickstart.c "$1"
   cmake -S "$1" -B "$2" -G Ninja --no-warn-unused-cli "${@:3}" >/dev/null
-  cmake --build "$2" -- --quiet
+  build_quietly "$2"
 }
