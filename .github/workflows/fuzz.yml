@@ -20,6 +20,8 @@ jobs:
       matrix:
         sanitizer: [address, undefined]
     steps:
+      # The actions read .clusterfuzzlite/project.yaml here, to choose the system that runs the targets.
+      - uses: actions/checkout@v4
       - name: Build the targets
         uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
@@ -34,3 +36,22 @@ jobs:
           mode: ${{ github.event_name == 'pull_request' && 'code-change' || 'batch' }}
           # Shared among the targets.
           fuzz-seconds: ${{ github.event_name == 'pull_request' && 600 || 4800 }}
+
+  # Each batch adds to the stored corpus.
+  prune:
+    needs: fuzz
+    if: ${{ !cancelled() && github.event_name != 'pull_request' }}
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - name: Build the targets
+        uses: google/clusterfuzzlite/actions/build_fuzzers@v1
+        with:
+          language: c++
+          github-token: ${{ secrets.GITHUB_TOKEN }}
+      - name: Drop the inputs that add no coverage
+        uses: google/clusterfuzzlite/actions/run_fuzzers@v1
+        with:
+          github-token: ${{ secrets.GITHUB_TOKEN }}
+          mode: prune
+          fuzz-seconds: 600

@@ -7,3 +7,5 @@ base_os_version: ubuntu-24-04
 sanitizers:
   - address
   - undefined
+fuzzing_engines:
+  - libfuzzer
