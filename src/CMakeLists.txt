@@ -17,14 +17,14 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_compile_options(openaclnn_objects PRIVATE -mfpmath=sse)
 endif()
 # Outside the kernels, loops run over a few axes or operands. Vectorising them, or making them calls
-# of memcpy, only adds to the cost of a small call. Vectorised loops with strides are slower too.
+# of memcpy, only adds to the cost of a small call.
 set(bookkeeping ${sources})
 list(FILTER bookkeeping EXCLUDE REGEX "/cpu/kernels/[^/]*$")
-set_source_files_properties(${bookkeeping} cpu/kernels/portable_strided.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(${bookkeeping} PROPERTIES COMPILE_OPTIONS
   "-fno-tree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
 # A short loop that straddles two cache lines of code can take 40% longer.
 # GCC would leave out those that it guesses to be rare, as most are in a function with many.
-set_property(SOURCE cpu/kernels/vector.cpp cpu/kernels/portable_strided.cpp APPEND PROPERTY
+set_property(SOURCE cpu/kernels/vector.cpp cpu/kernels/portable_moves.cpp APPEND PROPERTY
   COMPILE_OPTIONS -falign-loops=64 $<$<CXX_COMPILER_ID:GNU>:--param=align-threshold=65536>)
 openaclnn_warnings(openaclnn_objects)
 

@@ -218,7 +218,7 @@ class Tour {
     visit(put_call(head, tensor<int32_t>(std::vector<int32_t>(64, 1)),
                    tensor<float>({1}).view({64}, {0}), true),
           x, {13, 71, 1, 2, 3, 10});
-    // Scattered widely enough to be sorted into buckets, when the thresholds are shrunk.
+    // Large enough to be shared among threads, when the thresholds are shrunk.
     const Tensor wide = tensor(std::vector<float>(512));
     visit(put_call(wide, counting(ACL_INT32, {512}).view({32, 16}, {1, 32}),
                    tensor<float>({1}).view({32, 16}, {0, 0}), true),
@@ -359,34 +359,6 @@ TEST(Footprint, OfACallDoesNotGrowWithItsData) {
       require(invocation.launch_and_wait());
       EXPECT_LT(heap::take_peak_bytes() - live, 256 << 10) << "for 8 MiB of data in call " << i;
     }
-  });
-}
-
-TEST(Footprint, OfPutsBucketsIsBounded) {
-  in_fresh_process({"OPENACLNN_THREADS=16"}, [] {
-    constexpr int64_t kPages = 8192;
-    constexpr int64_t kPerPage = 1024;
-    constexpr int64_t kRepeats = 512;
-    std::vector<int32_t> positions(kPages);
-    for (size_t i = 0; i < positions.size(); ++i)
-      positions[i] = static_cast<int32_t>(i * 3001 % kPages * kPerPage);
-    const Tensor self = tensor(std::vector<int32_t>(kPages * kPerPage));
-    const Call call = put_call(self, tensor(positions).view({kRepeats, kPages}, {0, 1}),
-                               tensor<int32_t>({1}).view({kRepeats, kPages}, {0, 0}), true);
-    const Invocation invocation(call);
-    const int64_t live = heap::live_bytes();
-    heap::take_peak_bytes();
-    // Only one kind of processor uses buckets.
-    for (const uint32_t machine : {0U, OPENACLNN_TEST_OTHER_MACHINE}) {
-      openaclnnTestShrinkThresholds(machine);
-      require(run_bare(invocation));
-    }
-    const int64_t peak = heap::take_peak_bytes() - live;
-    EXPECT_GT(peak, 4 << 20) << "the updates were not sorted into buckets";
-    EXPECT_LT(peak, 11 << 20) << "for 32 MiB of updates";
-    EXPECT_LT(heap::live_bytes() - live, 256 << 10);
-    EXPECT_EQ(self.view({kPages}, {kPerPage}).elements(),
-              bytes_of(std::vector<int32_t>(kPages, 2 * kRepeats)));
   });
 }
 

@@ -1,4 +1,5 @@
 // Many threads, forks, long lists, large data, and a system that has no more to give.
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -336,7 +337,7 @@ TEST(SmallStack, HoldsTheDeepestPaths) {
     openaclnnTestShrinkThresholds(OPENACLNN_TEST_STREAMING);
     pthread_attr_t documented;
     pthread_attr_init(&documented);
-    pthread_attr_setstacksize(&documented, size_t{128} << 10);
+    pthread_attr_setstacksize(&documented, size_t{64} << 10);
     pthread_setattr_default_np(&documented);
     on_threads(1, [](int) {
       run_every_operator(1, nullptr);
@@ -346,7 +347,7 @@ TEST(SmallStack, HoldsTheDeepestPaths) {
       const Tensor out = noise(ACL_DOUBLE, {2, 6});
       EXPECT_THAT(run(stack_call(inputs, 1, out)), Succeeds());
       EXPECT_THAT(out, Holds({1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2}));
-      // The same casts of transposed inputs, by way of the buffer for a block.
+      // The same casts of transposed inputs.
       const Tensor ones = tensor(ACL_FLOAT16, std::vector<double>(900, 1));
       const Tensors transposed = {ones.view({30, 30}, {1, 30}),
                                   tensor(std::vector<int32_t>(900, 1)).view({30, 30}, {1, 30})};
@@ -363,14 +364,57 @@ TEST(SmallStack, HoldsTheDeepestPaths) {
       const Tensor crowded =
           tensor(ACL_FLOAT16, std::vector<double>(81'920, 1)).view({40, 40}, {1, 2048});
       EXPECT_THAT(run(stack_call({crowded, crowded}, 2, pairs)), Succeeds());
-      // Or are a broadcast of short permuted axes, which are regrouped first.
+      // Or are a broadcast of short permuted axes.
       const Tensor shuffled =
           tensor(Bytes(4096, 1)).view({2, 8, 2, 8, 2, 8, 4}, {0, 8, 0, 1, 0, 512, 64});
       const Tensor with_sign = shuffled.as(ACL_INT8).view(shuffled.shape, *shuffled.strides);
       const Tensor bytes = noise(ACL_INT8, {2, 8, 2, 8, 2, 8, 4, 2});
       EXPECT_THAT(run(stack_call({with_sign, shuffled}, 7, bytes)), Succeeds());
       EXPECT_THAT(bytes, HoldsBytes(Bytes(32'768, 1)));
+      // Or are reversed, broadcast and permuted at once, and cast by way of FLOAT.
+      const Tensor tangled = tensor(std::vector<int32_t>(1 << 16, 1))
+                                 .view({64, 3, 17, 2, 2, 2}, {-2, 0, 512, 128, 1, 256}, 126);
+      const Tensor halves = noise(ACL_FLOAT16, {64, 3, 17, 2, 2, 2, 2});
+      EXPECT_THAT(run(stack_call({tangled, tangled}, 4, halves)), Succeeds());
+      EXPECT_THAT(halves, HoldsBytes(encode(ACL_FLOAT16, std::vector<double>(52'224, 1))));
+      // Put packs its operands and locates its positions, a batch at a time.
+      const Tensor self = tensor(ACL_COMPLEX128, std::vector<double>(900)).view({30, 30}, {1, 30});
+      const Tensor index = counting(ACL_INT64, {30, 30}).view({30, 30}, {1, 30});
+      EXPECT_THAT(put(self, index, tensor(ACL_COMPLEX128, {1}).view({30, 30}, {0, 0})), Succeeds());
+      EXPECT_THAT(self, HoldsBytes(encode(ACL_COMPLEX128, std::vector<double>(900, 1))));
     });
+  });
+}
+
+TEST(TileMemory, GoesWithItsThread) {
+  in_fresh_process({}, [] {
+    const auto allocated = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+    const auto live_and_end = [] { on_threads(1, [](int) { run_every_operator(1, nullptr); }); };
+    live_and_end();
+    const size_t before = allocated();
+    for (int i = 0; i < 64; ++i) live_and_end();
+    EXPECT_LT(allocated(), before + (1 << 20));
+  });
+}
+
+// With every thread-specific key taken, no thread can be given any.
+TEST(TileMemory, IsMissedBeforeTheFirstWrite) {
+  in_fresh_process({}, [] {
+    float x[] = {1, 2, 3, 4};
+    float out[] = {0, 0, 0, 0};
+    const Tensor from = borrowed(x, ACL_FLOAT, {4});
+    const Tensor to = borrowed(out, ACL_FLOAT, {4});
+    Invocation invocation(foreach_copy_call({from.slice(0, 2), from.view({2}, {-1}, 3)},
+                                            {to.slice(0, 2), to.slice(2, 2)}));
+    require(invocation.plan());
+    pthread_key_t last = 0;
+    for (pthread_key_t key = 0; pthread_key_create(&key, nullptr) == 0;) last = key;
+    EXPECT_THAT(invocation.launch_and_wait(), FailsWith(kOutOfMemory, "memory"));
+    EXPECT_THAT(out, testing::Each(0));
+    pthread_key_delete(last);
+    require(invocation.plan());
+    EXPECT_THAT(invocation.launch_and_wait(), Succeeds());
+    EXPECT_THAT(out, testing::ElementsAre(1, 2, 4, 3));
   });
 }
 

@@ -7,7 +7,7 @@
 #define OPENACLNN_TEST_STREAMING 2U
 #define OPENACLNN_TEST_TILES 4U
 #define OPENACLNN_TEST_PUT 8U
-// The paths that this processor does not take, and another would.
+// The workaround for `rep movsb` if this processor does without it, and the other way round.
 #define OPENACLNN_TEST_OTHER_MACHINE 16U
 // Rows count as competing for one set of the cache, whatever their pitch.
 #define OPENACLNN_TEST_CROWDED 32U

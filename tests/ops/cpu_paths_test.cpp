@@ -35,7 +35,7 @@ TEST_F(CpuPaths, CopyAndZeroOfStridedViews) {
   }
 }
 
-// The gaps stay as they were, whichever element is the last that a masked store takes.
+// The gaps stay as they were, whatever the steps and lengths.
 TEST_F(CpuPaths, CopyFillAndZeroIntoRowsWithGaps) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {
     for (const int64_t step : {2, 3, 5, 10, 21, 22}) {
@@ -58,7 +58,7 @@ TEST_F(CpuPaths, CopyFillAndZeroIntoRowsWithGaps) {
 
 TEST_F(CpuPaths, FewElementsOnEitherSideOfTheShortPath) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {
-    for (const int64_t length : {1, 16, 32, 33}) {
+    for (const int64_t length : {1, 16, 24, 25}) {
       for (const int64_t step : {1, -2}) {
         const Dims shape{2, 1, 4, length};
         const Tensor strided = noise(dtype, {800}).view(shape, {-100, INT64_MAX, 200, step}, 164);
@@ -136,7 +136,7 @@ TEST_F(CpuPaths, CopyOfRowsOfEveryShortLength) {
   }
 }
 
-// They are streamed if they make whole lines, alone or with their neighbours.
+// They are streamed if they make whole lines.
 TEST_F(CpuPaths, CopyOfShortRowsOfWholeVectors) {
   constexpr int64_t kRows = 67;
   for (const int64_t length : {16, 48, 64, 192, 1024, 1088}) {
@@ -232,7 +232,7 @@ TEST_F(CpuPaths, SubScalarOfRunsAndStridedViews) {
   }
 }
 
-// Long rows are not packed, so their tiles may be larger than the buffers. Short ones are.
+// Short rows are packed together, and long ones are not.
 TEST_F(CpuPaths, SubScalarOfManyRows) {
   for (const Dims& shape : {Dims{300, 47}, Dims{300, 48}, Dims{3, 8200}}) {
     const auto rows = [&](double first) {

@@ -35,7 +35,7 @@ TEST_F(CpuPaths, PutKeepsTheOrderOfDuplicates) {
   }
 }
 
-// Most updates go to one bucket, though not those in the middle, by which the library judges.
+// Most updates go to one thread, and the others have few to pick.
 TEST_F(CpuPaths, PutOfUnevenlyScatteredIndicesOfEverySize) {
   constexpr int64_t kCount = 3000;
   std::vector<double> positions;

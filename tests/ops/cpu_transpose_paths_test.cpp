@@ -61,7 +61,7 @@ TEST_F(CpuPaths, CopyOfTransposedAndPermutedViews) {
   }
 }
 
-// Their kernels read and write past each pixel, so both buffers end with the last one.
+// Both buffers end with the last pixel, so a sanitizer would see a kernel go past it.
 TEST_F(CpuPaths, CopyBetweenPixelsAndPlanes) {
   constexpr int64_t kPixels = 211;
   for (const aclDataType dtype : kOneTypeOfEachSize) {
@@ -82,7 +82,6 @@ TEST_F(CpuPaths, CopyOfPlanesIntoSomeChannelsOfEachPixel) {
   }
 }
 
-// The start of each row, up to a cache line, is done apart from the rest.
 TEST_F(CpuPaths, TransposeIntoRowsThatAllStartWithinALine) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {
     for (const int64_t margin : {1, 7}) {
@@ -92,7 +91,7 @@ TEST_F(CpuPaths, TransposeIntoRowsThatAllStartWithinALine) {
   }
 }
 
-// When streamed, the end of each row and the start of the next are written as one.
+// Unless they start with a line, they are put together in a buffer before they are streamed.
 TEST_F(CpuPaths, TransposeIntoAdjacentRowsOfWholeLines) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {
     for (const int64_t margin : {0, 1, 7}) {
@@ -158,11 +157,11 @@ TEST_F(CpuPaths, AxesInReverseOrder) {
   }
 }
 
-// Some machines stream these one by one, from a buffer.
-TEST_F(CpuPaths, TransposeIntoRowsThatLieAKibibyteApart) {
+// Many such rows conflict in the cache, and are written one by one from a buffer.
+TEST_F(CpuPaths, TransposeIntoRowsThatLieHalfAPageApart) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {
-    const int64_t pitch = 1024 / size_of(dtype);
-    for (const int64_t rows : {4, 5, 37}) {
+    const int64_t pitch = 2048 / size_of(dtype);
+    for (const int64_t rows : {15, 16, 37}) {
       for (const int64_t length : {pitch / 2, pitch - 1, pitch}) {
         const Tensor x = noise(dtype, {length, rows}).view({rows, length}, {1, rows});
         for (const int64_t margin : {0, 3})
@@ -172,7 +171,6 @@ TEST_F(CpuPaths, TransposeIntoRowsThatLieAKibibyteApart) {
   }
 }
 
-// The two short axes are taken together, so that the lines of the source are read once.
 TEST_F(CpuPaths, PermutationsOfShortAxesBesideOneThatStepsByPages) {
   for (const aclDataType dtype : kOneTypeOfEachSize) {
     const int64_t page = 4096 / size_of(dtype);

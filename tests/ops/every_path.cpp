@@ -9,7 +9,7 @@ void expect_on_every_path(const Call& call, const Bytes& elements, int32_t statu
       {1, 0},
       {1, OPENACLNN_TEST_OTHER_MACHINE | OPENACLNN_TEST_CROWDED},
       {1, OPENACLNN_TEST_STREAMING},
-      {1, OPENACLNN_TEST_STREAMING | OPENACLNN_TEST_OTHER_MACHINE},
+      {1, OPENACLNN_TEST_STREAMING | OPENACLNN_TEST_CROWDED},
       {1, kLargeData},
       {3, OPENACLNN_TEST_THREADED},
       {4, OPENACLNN_TEST_THREADED | kLargeData}};

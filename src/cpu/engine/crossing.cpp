@@ -3,7 +3,7 @@
 #include <bitset>
 #include <utility>
 
-#include "cpu/kernels/crowding.h"
+#include "cpu/engine/patch.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -12,13 +12,8 @@ namespace {
 constexpr int64_t kLeastBytes = 16;
 // A side with this much needs no further loop.
 constexpr int64_t kEnoughBytes = 4 * kCacheLine;
-// In elements: of a crossing, and of a row that is then transformed.
-constexpr int64_t kWorthACall = 64;
-constexpr int64_t kWorthATransform = 32;
 
 using LoopSet = std::bitset<kMaxRank>;
-// With the least on one side, a tile has this many elements on the other.
-using OffsetList = std::array<int64_t, kMaxTileBytes / kLeastBytes>;
 
 // Loops of a tile that together go through adjacent elements on one side.
 class Group {
@@ -46,10 +41,11 @@ class Group {
     return static_cast<size_t>(inner_elements_ * tile.loops[members_[depth_ - 1]].extent);
   }
 
-  // Where each element is on the other side.
-  OffsetList offsets(std::span<const Loop> loops, const Extents& tile,
-                     int64_t Loop::* other_side) const {
-    OffsetList list;
+  // Lists in `buffer` where each element is on the other side.
+  const int64_t* list_offsets(std::span<const Loop> loops, const Extents& tile,
+                              const TileBuffer& buffer) const {
+    const auto other_side = side_ == &Loop::dst_step ? &Loop::src_step : &Loop::dst_step;
+    auto* const list = reinterpret_cast<int64_t*>(buffer.data());
     list[0] = 0;
     size_t listed = 1;
     for (const size_t i : std::span(members_.data(), depth_)) {
@@ -69,73 +65,46 @@ class Group {
   std::array<uint8_t, kMaxRank> members_;
 };
 
-struct Groups {
-  Groups(std::span<const Loop> loops, const Extents& tile, int64_t size)
-      : written(&Loop::dst_step, size), read(&Loop::src_step, size) {
-    // The shorter has the first choice, since a loop may suit both.
-    for (bool grew = true; grew;) {
-      const bool writes_less = written.elements() <= read.elements();
-      grew = (writes_less ? written : read).try_grow(loops, tile, taken) ||
-             (writes_less ? read : written).try_grow(loops, tile, taken);
-    }
-  }
-
-  Group written;
-  Group read;
-  LoopSet taken;
-};
-
-// Not inlined, so that other nests do without its lists.
-[[gnu::noinline]] void run_crossings(const Nest& nest, const Extents& tile, const Groups& groups,
-                                     const Transform& transform, const Pass& pass, Share share) {
-  const OffsetList sources = groups.written.offsets(nest.loops(), tile, &Loop::src_step);
-  const OffsetList rows = groups.read.offsets(nest.loops(), tile, &Loop::dst_step);
-  for_each_tile(nest.loops(), tile, share, [&](const Tile& current) {
-    Crossing job{nullptr,
-                 nullptr,
-                 std::span(sources).first(groups.written.elements_in(current)),
-                 std::span(rows).first(groups.read.elements_in(current)),
-                 transform.src_size(),
-                 pass.stream,
-                 current.next};
-    size_t others = 0;
-    for (size_t i = 0; i < nest.depth; ++i) {
-      if (!groups.taken[i]) current.loops[others++] = current.loops[i];
-    }
-    for_each_position(current.loops.first(others), current.at, [&](Offsets at) {
-      job.dst = nest.dst + at.dst;
-      job.src = nest.src + at.src;
-      pass.kernels.cross(job);
-      if (transform.is_copy()) return;
-      for (const int64_t row : job.rows)
-        transform.apply(job.dst + row, job.dst + row, std::ssize(job.sources), /*stream=*/false);
-    });
-  });
-}
-
-// Those are better left to a patch, which can stage them.
-bool has_long_crowded_rows(std::span<const Loop> loops, const Extents& tile, int64_t size) {
-  const size_t across = next_in_source(loops, 0);
-  return tile[0] * size >= kEnoughBytes && are_crowded(tile[across], loops[across].dst_step);
-}
-
 }  // namespace
 
-bool try_crossing(const Nest& nest, const Extents& tile, const Transform& transform,
-                  const Pass& pass, Share share) {
-  const int64_t size = transform.src_size();
+bool try_crossing(const Nest& nest, const Extents& tile, int64_t size, const Pass& pass,
+                  Share share) {
+  const std::span loops = nest.loops();
   // Rows that are adjacent in the source, or repeat one element, have better kernels.
-  const int64_t row_step = nest.loop_array[0].src_step;
-  if (row_step == size || row_step == 0 || !is_lane_size(size)) return false;
-  if (transform.is_cast()) return false;  // It could not work in place.
-  if (has_long_crowded_rows(nest.loops(), tile, size)) return false;
-  const Groups groups(nest.loops(), tile, size);
-  const int64_t width = groups.written.elements();
-  const int64_t height = groups.read.elements();
-  if (groups.taken.count() <= 2 || std::min(width, height) * size < kLeastBytes ||
-      width * height < kWorthACall || (!transform.is_copy() && width < kWorthATransform))
+  const int64_t row_step = loops[0].src_step;
+  if (loops.size() <= 2 || row_step == size || row_step == 0 || !is_lane_size(size)) return false;
+  // Long rows that conflict in the cache are better left to a patch, which stages them.
+  const size_t across = next_in_source(loops, 0);
+  if (tile[0] * size >= kEnoughBytes && conflict(tile[across], loops[across].dst_step))
     return false;
-  run_crossings(nest, tile, groups, transform, pass, share);
+
+  Group written(&Loop::dst_step, size);
+  Group read(&Loop::src_step, size);
+  LoopSet taken;
+  // The shorter has the first choice, since a loop may suit both.
+  for (bool grew = true; grew;) {
+    const bool writes_less = written.elements() <= read.elements();
+    grew = (writes_less ? written : read).try_grow(loops, tile, taken) ||
+           (writes_less ? read : written).try_grow(loops, tile, taken);
+  }
+  if (taken.count() <= 2 || std::min(written.bytes(), read.bytes()) < kLeastBytes) return false;
+
+  const TileBuffer for_sources(written.elements() * int64_t{sizeof(int64_t)});
+  const TileBuffer for_rows(read.elements() * int64_t{sizeof(int64_t)});
+  const int64_t* const sources = written.list_offsets(loops, tile, for_sources);
+  const int64_t* const rows = read.list_offsets(loops, tile, for_rows);
+  for_each_tile(loops, tile, share, [&](const Tile& current) {
+    const std::span tile_sources(sources, written.elements_in(current));
+    const std::span tile_rows(rows, read.elements_in(current));
+    size_t others = 0;
+    for (size_t i = 0; i < loops.size(); ++i) {
+      if (!taken[i]) current.loops[others++] = current.loops[i];
+    }
+    for_each_position(current.loops.first(others), current.at, [&](Offsets at) {
+      pass.kernels.cross(
+          {nest.dst + at.dst, nest.src + at.src, tile_sources, tile_rows, size, current.next});
+    });
+  });
   return true;
 }
 

@@ -4,13 +4,12 @@
 
 #include "cpu/engine/nest.h"
 #include "cpu/engine/tiling.h"
-#include "cpu/engine/transform.h"
 
 namespace openaclnn::cpu {
 
-// Does a share of the tiles, which hold at most kMaxTileBytes unless their rows are plain. False,
+// Copies a share of the tiles, which hold at most kMaxTileBytes unless their rows are plain. False,
 // with nothing done, for a nest of another kind.
-bool try_crossing(const Nest& nest, const Extents& tile, const Transform& transform,
-                  const Pass& pass, Share share);
+bool try_crossing(const Nest& nest, const Extents& tile, int64_t size, const Pass& pass,
+                  Share share);
 
 }  // namespace openaclnn::cpu

@@ -1,19 +1,10 @@
 #include "cpu/engine/few.h"
 
-#include <algorithm>
-#include <cstring>
-
 #include "cpu/engine/thresholds.h"
-#include "cpu/kernels/element.h"
+#include "cpu/engine/tile_buffer.h"
 
 namespace openaclnn::cpu {
 namespace {
-
-constexpr int64_t kMostElements = 256;
-
-int64_t few_for(const View& view) {
-  return std::min(kMostElements, (view.rank + 1) * thresholds().few_elements_per_axis);
-}
 
 // Calls `visit(address, position)` for each element in row-major order, and returns the position
 // after the last. There is at least one axis.
@@ -49,47 +40,28 @@ void unpack(const std::byte* from, const View& to) {
   });
 }
 
-// Not inlined, so that larger moves do without its buffers.
-[[gnu::noinline]] void move_packed(const View& from, const View& to, const Transform& transform) {
-  alignas(kCacheLine) std::byte buffers[2][kMostElements * sizeof(Bits128)];
-  const std::byte* packed = from.contiguous ? from.first() : buffers[0];
-  if (!from.contiguous) pack(from, buffers[0]);
+void move_packed(const View& from, const View& to, const Transform& transform) {
+  const TileBuffer buffer(from.count * (from.size + to.size));
+  const std::byte* packed = from.contiguous ? from.first() : buffer.data();
+  if (!from.contiguous) pack(from, buffer.data());
   if (!transform.is_copy()) {
-    std::byte* const result = to.contiguous ? to.first() : buffers[1];
+    std::byte* const result = to.contiguous ? to.first() : buffer.data() + from.bytes();
     transform.apply(result, packed, from.count, /*stream=*/false);
     packed = result;
   }
   if (!to.contiguous) unpack(packed, to);
 }
 
-// For rows without gaps, of up to a page.
-bool try_clear_few_rows(const View& view) {
-  // Starting one takes as long as clearing this many elements.
-  constexpr int64_t kPerRow = 16;
-  const Axis row = view.axes().back();
-  if (view.rank < 2 || row.stride != 1 || row.extent < kPerRow || row.extent * view.size > kPage ||
-      view.count / row.extent > few_for(view) / kPerRow)
-    return false;
-  with_size(view.size, [&]<class T>(T) {
-    const size_t bytes = static_cast<size_t>(row.extent) * sizeof(T);
-    visit_each<T>(view.first(), view.axes().first(view.rank - 1U), 0,
-                  [bytes](std::byte* first, int64_t) { std::memset(first, 0, bytes); });
-  });
-  return true;
-}
-
 }  // namespace
 
 bool try_move_few(const View& from, const View& to, const Transform& transform) {
-  if (from.count != to.count || from.count > few_for(from.contiguous ? to : from)) return false;
+  if (from.count != to.count || from.count > thresholds().few_elements) return false;
   transform.is_copy() && to.contiguous ? pack(from, to.first()) : move_packed(from, to, transform);
   return true;
 }
 
 bool try_clear_few(const View& view) {
-  if (view.contiguous) return false;
-  if (try_clear_few_rows(view)) return true;
-  if (view.count > few_for(view)) return false;
+  if (view.contiguous || view.count > thresholds().few_elements) return false;
   with_size(view.size, [&]<class T>(T zero) {
     visit_each<T>(view.first(), view.axes(), 0,
                   [zero](std::byte* element, int64_t) { store(zero, element); });

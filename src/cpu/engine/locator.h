@@ -14,13 +14,9 @@ class Locator {
   Indices locate(const Kernels& kernels, Indices positions, int64_t count, std::byte* buffer) const;
 
  private:
-  template <class Index, bool kSmall>
-  void locate_as(const std::byte* positions, int64_t count, std::byte* distances) const;
-
   MergedAxes merged_;
   uint64_t first_;  // The distance of position 0.
-  bool small_;  // Whether all positions fit 32 bits.
-  bool narrow_;  // Whether all positions and distances fit 31.
+  bool narrow_;  // Whether all positions and distances fit 31 bits.
   std::array<NarrowAxis, kMaxRank> narrow_axes_;
 };
 

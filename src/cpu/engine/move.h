@@ -37,7 +37,7 @@ struct Run {
         src(from.first()),
         count(from.count),
         kernels(&pass.kernels),
-        stream(pass.streams_runs) {}
+        stream(pass.stream) {}
 
   [[gnu::always_inline]] void move(const Transform& transform, Share share) const {
     const auto [first, end] = share.of_row(count);

@@ -13,6 +13,8 @@ constexpr int64_t kMaxTasks = 512;
 constexpr int64_t kMaxTasksPerThread = 32;
 // What starting on an item costs, as the traffic that takes as long.
 constexpr int64_t kItemOverhead = 256;
+// What the caller moves in the time that it takes a spinning worker to start and to report back.
+constexpr int64_t kHeadStart = 32 << 10;
 
 int64_t useful_threads(int64_t traffic) {
   return std::clamp<int64_t>(2 * traffic / thresholds().parallel_traffic, 1, Pass::threads());
@@ -28,7 +30,7 @@ Pass::Division::Division(int64_t traffic) {
   const int64_t each = traffic / takers / thresholds().task_traffic;
   tasks = static_cast<int32_t>(
       takers * std::clamp<int64_t>(each, 1, std::min(kMaxTasksPerThread, kMaxTasks / takers)));
-  const int64_t head_start = std::min(thresholds().head_start_traffic, traffic / 4);
+  const int64_t head_start = std::min(kHeadStart, traffic / 4);
   const int64_t shared = std::max<int64_t>(traffic - head_start, 1);
   lead = static_cast<int32_t>(head_start * kWeight * tasks / shared);
 }

@@ -52,15 +52,7 @@ class Pass {
   Pass without_streaming() const {
     finish();  // The copy will not know that earlier stores need a fence.
     Pass cached = *this;
-    cached.stream = cached.streams_runs = false;
-    return cached;
-  }
-
-  // For a move in long runs on both sides, which stays in the caches up to a larger size.
-  Pass for_runs() const {
-    if (stream == streams_runs) return *this;
-    Pass cached = without_streaming();
-    cached.distant = false;
+    cached.stream = false;
     return cached;
   }
 
@@ -92,8 +84,6 @@ class Pass {
 
   const Kernels& kernels;
   bool stream;
-  bool streams_runs;  // Whether even long runs are streamed. See for_runs.
-  bool distant;  // See Patch.
   bool forwards = false;  // See Job.
   int64_t tile_bytes;
 
@@ -101,8 +91,6 @@ class Pass {
   Pass(int64_t traffic, const Thresholds& limits)
       : kernels(current_kernels()),
         stream(traffic >= limits.streaming_traffic),
-        streams_runs(stream && traffic >= limits.streaming_traffic_of_runs),
-        distant(traffic >= limits.distant_traffic),
         tile_bytes(limits.tile_bytes),
         parallel_traffic_(limits.parallel_traffic) {}
 

@@ -1,138 +1,21 @@
 #include "cpu/engine/patch.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cstdlib>
 #include <cstring>
 
-#include "cpu/engine/thresholds.h"
-#include "cpu/kernels/crowding.h"
-#include "cpu/kernels/row_walk.h"
+#include "cpu/engine/tile_buffer.h"
+#include "cpu/kernels/portable.h"
 
 namespace openaclnn::cpu {
 namespace {
 
-// Shorter rows are packed together before a transform, which would otherwise mostly run its
-// remainder code.
-constexpr int64_t kLongRow = 48;
-
-// Streaming needs whole lines. Rows that have none but follow each other can be put together first;
-// up to four channels have kernels that do so by themselves.
-bool needs_staging(const std::byte* dst, int64_t pitch, int64_t count, int64_t size) {
-  if (pitch != count * size) return false;
-  return !is_lane_size(size) || (count > 4 && !writes_whole_lines(dst, pitch, pitch));
+// Whether a transposition could go through a buffer, and is more than the channels of some pixels.
+bool is_square_tile(const Patch& patch) {
+  return std::min(patch.inner.extent, patch.outer.extent) * patch.size >= kCacheLine &&
+         patch.inner.extent * patch.outer.extent * patch.size <= kMaxTileBytes;
 }
 
-// Lets `write` fill a buffer, and copies that to `rows`, which have no source yet.
-template <class Write>
-[[gnu::noinline]] void write_staged(const Kernels& kernels, Patch rows, Write write) {
-  alignas(kCacheLine) std::byte staged[kMaxTileBytes];
-  write(staged);
-  rows.src = staged;
-  kernels.copy_rows(rows);
-}
-
-// Rows that are as long as whole lines, but start within one, have a way without staging: the end
-// of each and the start of the next make a row that does start with a line. `source(k)` stands
-// for `job.sources`. False, with nothing written, for other rows.
-template <class Source>
-bool try_rotated(const Kernels& kernels, const Weave& job, Source source) {
-  std::array<const std::byte*, 256> rotated;
-  const int64_t count = job.pitch / job.size;
-  const int64_t gap = gap_to(job.dst, kCacheLine);
-  if (job.pitch % kCacheLine != 0 || !is_lane_size(job.size) || gap % job.size != 0 ||
-      count > std::ssize(rotated) || (job.length - 1) * job.size < 16)
-    return false;
-
-  const int64_t head = gap / job.size;
-  std::byte* const last_row = job.dst + (job.length - 1) * job.pitch;
-  with_size(job.size, [&]<class T>(T) {
-    for (int64_t k = 0; k < head; ++k) {
-      store(load<T>(source(k)), job.dst, k);
-      rotated[static_cast<size_t>(count - head + k)] = source(k) + sizeof(T);
-    }
-    for (int64_t k = head; k < count; ++k) rotated[static_cast<size_t>(k - head)] = source(k);
-    kernels.weave({job.dst + gap,
-                   job.pitch,
-                   {rotated.data(), static_cast<size_t>(count)},
-                   job.length - 1,
-                   job.size,
-                   true,
-                   job.next});
-    for (int64_t k = head; k < count; ++k) store(load<T>(source(k), job.length - 1), last_row, k);
-  });
-  return true;
-}
-
-// Does `job`, which has `count` sources, by `write(dst, pitch, stream, next)` or in a better way.
-template <class Source, class Write>
-void write_transposed(const Kernels& kernels, const Weave& job, int64_t count, Source source,
-                      Write write) {
-  const int64_t row_bytes = count * job.size;
-  const int64_t bytes = job.length * row_bytes;
-  const auto stage = [&](std::byte* staged) {
-    write(staged, row_bytes, false, Offsets{0, job.next.src});
-  };
-  if (job.stream && needs_staging(job.dst, job.pitch, count, job.size)) {
-    if (try_rotated(kernels, job, source)) return;
-    prefetch<1>(job.dst, bytes - 1);  // The last line is written in part, and so must be read.
-    return write_staged(kernels, row_patch(job.dst, nullptr, {bytes, 1, 1}, 1, true), stage);
-  }
-  // The kernels write a little of each row in turn, and crowded rows would be evicted in between.
-  const bool by_rows = job.stream ? are_best_streamed_whole(job.length, job.pitch) &&
-                                        row_bytes >= kMinStreamedBytes &&
-                                        writes_whole_lines(job.dst, job.pitch, row_bytes)
-                                  : are_crowded(job.length, job.pitch);
-  if (by_rows && is_lane_size(job.size) && bytes <= kMaxTileBytes) {
-    return write_staged(
-        kernels,
-        {job.dst, nullptr, {row_bytes, 1, 1}, {job.length, job.pitch, row_bytes}, 1, job.stream},
-        stage);
-  }
-  write(job.dst, job.pitch, job.stream, job.next);
-}
-
-void transpose(const Kernels& kernels, const Patch& patch) {
-  const Loop rows = patch.outer;
-  write_transposed(
-      kernels, {patch.dst, rows.dst_step, {}, rows.extent, patch.size, patch.stream, patch.next},
-      patch.inner.extent, [&](int64_t k) { return patch.src + k * patch.inner.src_step; },
-      [&](std::byte* dst, int64_t pitch, bool stream, Offsets next) {
-        kernels.transpose({dst,
-                           patch.src,
-                           patch.inner,
-                           {rows.extent, pitch, rows.src_step},
-                           patch.size,
-                           stream,
-                           next,
-                           patch.distant});
-      });
-}
-
-// Whether this would be a transposition but for columns that are reversed, or have gaps that the
-// kernels can close. The extra step pays by prefetching, or for narrow elements. Those may be wider
-// if they are reversed, which takes less work.
-bool has_indirect_columns(const Patch& patch, int64_t size) {
-  const int64_t step = patch.outer.src_step;
-  const bool is_worth_packing =
-      step == -size ? size <= 4 || patch.distant
-                    : (size <= 2 || patch.distant) && step > size && step <= 4 * size;
-  return is_worth_packing && patch.outer.extent * size > kCacheLine &&
-         std::abs(patch.inner.src_step) > std::abs(step);
-}
-
-// Whether the columns of a transposition lie a large power of two apart. Those that one vector
-// takes then push each other's lines out of the first-level cache, and each line is read again for
-// every 16 bytes. For narrow elements that costs more than packing them first.
-bool has_crowded_columns(const Kernels& kernels, const Patch& patch) {
-  if (patch.size > 2 || has_short_side(patch.inner, patch.outer, patch.size)) return false;
-  const int64_t way = machine().cache_way_bytes;
-  const int64_t sets = way >> std::countr_zero(static_cast<uint64_t>(patch.inner.src_step | way));
-  return kernels.vector_bytes / patch.size >= kMoreThanASetHolds * sets;
-}
-
-// Copies the source of `patch` to `buffer`, with one of its loops as `rows`, and makes that the
+// Copies the source of `patch` to `buffer`, in rows along one of its loops, and makes that the
 // source.
 void pack_source(const Kernels& kernels, Patch& patch, int64_t size, Loop Patch::* rows,
                  std::byte* buffer) {
@@ -145,154 +28,164 @@ void pack_source(const Kernels& kernels, Patch& patch, int64_t size, Loop Patch:
                        {across.extent, pitch, across.src_step},
                        size,
                        false,
-                       {0, patch.next.src},
-                       patch.distant});
+                       {0, patch.next.src}});
   patch.src = buffer;
   patch.next.src = 0;
   along.src_step = size;
   across.src_step = pitch;
 }
 
-[[gnu::noinline]] void transpose_packed(const Kernels& kernels, Patch patch) {
-  alignas(kCacheLine) std::byte packed[kMaxTileBytes];
-  pack_source(kernels, patch, patch.size, &Patch::outer, packed);
+// Copies `buffer`, which has the rows of `patch` one after the other, to its destination.
+void unpack(const Kernels& kernels, const std::byte* buffer, const Patch& patch) {
+  const auto [rows, pitch, _] = patch.outer;
+  const int64_t bytes = patch.inner.extent * patch.size;
+  const Loop outer{rows, pitch, bytes};
+  if (patch.inner.dst_step != patch.size) {
+    const Loop inner{patch.inner.extent, patch.inner.dst_step, patch.size};
+    portable::copy_strided({patch.dst, buffer, inner, outer, patch.size});
+  } else if (pitch == bytes) {
+    kernels.copy_rows(row_patch(patch.dst, buffer, {rows * bytes, 1, 1}, 1, patch.stream));
+  } else {
+    const bool stream = patch.stream && writes_whole_lines(patch.dst, pitch, bytes);
+    kernels.copy_rows({patch.dst, buffer, {bytes, 1, 1}, outer, 1, stream});
+  }
+}
+
+// A transposition writes a little of each row in turn. That suits neither gaps, nor rows that
+// conflict in the cache, nor streaming, which needs whole lines.
+bool needs_staging(const Patch& patch) {
+  const auto [rows, pitch, _] = patch.outer;
+  const int64_t bytes = patch.inner.extent * patch.size;
+  if (rows * bytes > kMaxTileBytes) return false;
+  if (patch.inner.dst_step != patch.size || conflict(rows, pitch)) return true;
+  // Up to four channels have kernels that put lines together themselves.
+  return patch.stream && pitch == bytes &&
+         (!is_lane_size(patch.size) ||
+          (patch.inner.extent > 4 && !writes_whole_lines(patch.dst, pitch, bytes)));
+}
+
+// Has `write(dst, pitch, stream, next)` fill the destination of `patch`, directly or by a buffer.
+template <class Write>
+void write_transposed(const Kernels& kernels, const Patch& patch, Write write) {
+  if (!needs_staging(patch))
+    return write(patch.dst, patch.outer.dst_step, patch.stream, patch.next);
+  const int64_t pitch = patch.inner.extent * patch.size;
+  const TileBuffer staged(patch.outer.extent * pitch);
+  write(staged.data(), pitch, false, Offsets{0, patch.next.src});
+  unpack(kernels, staged.data(), patch);
+}
+
+// From columns without gaps.
+void transpose(const Kernels& kernels, const Patch& patch) {
+  write_transposed(kernels, patch, [&](std::byte* dst, int64_t pitch, bool stream, Offsets next) {
+    kernels.transpose({dst,
+                       patch.src,
+                       {patch.inner.extent, patch.size, patch.inner.src_step},
+                       {patch.outer.extent, pitch, patch.size},
+                       patch.size,
+                       stream,
+                       next});
+  });
+}
+
+// Narrow elements gain so much from the vector kernel that it pays to pack whatever keeps them from
+// it: gaps on either side, and columns that are reversed or conflict in the cache.
+bool needs_packing(const Patch& patch) {
+  return patch.size <= 2 && is_square_tile(patch) &&
+         (patch.inner.dst_step != patch.size || patch.outer.src_step != patch.size ||
+          conflict(patch.inner.extent, patch.inner.src_step));
+}
+
+void transpose_packed(const Kernels& kernels, Patch patch) {
+  const TileBuffer packed(patch.inner.extent * patch.outer.extent * patch.size);
+  pack_source(kernels, patch, patch.size, &Patch::outer, packed.data());
   transpose(kernels, patch);
 }
 
-// Whether a transposition of narrow elements into rows with gaps is better done in two steps: if
-// masked stores can then write many at once, or if its columns would evict each other.
-bool is_worth_transposing_first(const Kernels& kernels, const Patch& patch) {
-  constexpr int64_t kLongestMaskedStep = 8;
-  const Loop& row = patch.inner;
-  if (patch.size > 2 || patch.outer.src_step != patch.size ||
-      std::abs(row.src_step) <= 4 * patch.size || has_short_side(row, patch.outer, patch.size) ||
-      row.extent * patch.outer.extent * patch.size > kMaxTileBytes)
-    return false;
-  return (kernels.has_masked_stores && row.dst_step <= kLongestMaskedStep) ||
-         are_crowded(row.extent, row.src_step);
-}
-
-[[gnu::noinline]] void spread_transposed(const Kernels& kernels, Patch patch) {
-  alignas(kCacheLine) std::byte packed[kMaxTileBytes];
-  pack_source(kernels, patch, patch.size, &Patch::inner, packed);
-  kernels.spread_rows(patch);
-}
-
-void transpose_crowded(const Kernels& kernels, const Patch& patch) {
-  for (int64_t k = 0; patch.distant && k < patch.inner.extent; ++k) {
-    for (int64_t at = 0; at < patch.outer.extent * patch.size; at += kCacheLine)
-      prefetch<2>(patch.src, patch.next.src + k * patch.inner.src_step + at + kCacheLine - 1);
-  }
-  transpose_packed(kernels, patch);
-}
-
-// Whether the rows are short, without gaps, and not to be streamed, alone or once they are packed.
-bool has_short_plain_rows(const Patch& patch) {
-  constexpr int64_t kShortRowBytes = 1024;
-  const int64_t bytes = patch.inner.extent * patch.size;
-  const bool streamed =
-      patch.stream && (bytes >= kMinStreamedBytes || bytes == patch.outer.dst_step);
-  return patch.inner.dst_step == patch.size && patch.inner.src_step == patch.size &&
-         bytes <= kShortRowBytes && !streamed;
-}
-
 // Transforms work on adjacent elements. Other layouts go through buffers, by the copy kernels.
-[[gnu::noinline]] void transform_packed(const Kernels& kernels, const Transform& transform,
-                                        Patch patch) {
-  alignas(kCacheLine) std::byte packed_source[kMaxTileBytes];
-  alignas(kCacheLine) std::byte packed_result[kMaxTileBytes];
+void transform_packed(const Kernels& kernels, const Transform& transform, Patch patch) {
+  // Shorter rows are packed together, or the transform would mostly run its remainder code.
+  constexpr int64_t kLongRow = 48;
   const int64_t src_size = transform.src_size();
   const int64_t columns = patch.inner.extent;
   const int64_t rows = patch.outer.extent;
+  const int64_t row_bytes = columns * patch.size;
   const bool long_rows = columns >= kLongRow || rows == 1;
-  const bool packs_source = !long_rows || patch.inner.src_step != src_size;
-  const bool dense_result = patch.outer.dst_step == columns * patch.size;
-  const bool packs_result = !(long_rows || dense_result) || patch.inner.dst_step != patch.size;
 
-  // The buffer for the result is still free.
-  if (has_indirect_columns(patch, src_size))
-    pack_source(kernels, patch, src_size, &Patch::outer, packed_result);
-  if (packs_source) pack_source(kernels, patch, src_size, &Patch::inner, packed_source);
-  std::byte* const dst = packs_result ? packed_result : patch.dst;
-  const int64_t pitch = packs_result ? columns * patch.size : patch.outer.dst_step;
-  const bool stream = patch.stream && !packs_result;
-  if (pitch == columns * patch.size && patch.outer.src_step == columns * src_size) {
+  const TileBuffer source(rows * columns * src_size);
+  if (!long_rows || patch.inner.src_step != src_size)
+    pack_source(kernels, patch, src_size, &Patch::inner, source.data());
+
+  const TileBuffer result(rows * row_bytes);
+  const bool direct =
+      patch.inner.dst_step == patch.size && (long_rows || patch.outer.dst_step == row_bytes);
+  std::byte* const dst = direct ? patch.dst : result.data();
+  const int64_t pitch = direct ? patch.outer.dst_step : row_bytes;
+  const bool stream = patch.stream && direct;
+  if (pitch == row_bytes && patch.outer.src_step == columns * src_size) {
     transform.apply(dst, patch.src, rows * columns, stream);
   } else {
-    Patch rowwise = patch;
-    rowwise.dst = dst;
-    rowwise.outer.dst_step = pitch;
-    RowWalk(rowwise, packs_result ? 0 : columns * patch.size, packs_source ? 0 : columns * src_size)
-        .run([&](std::byte* to, const std::byte* from) {
-          transform.apply(to, from, columns, stream);
-        });
+    for (int64_t row = 0; row < rows; ++row)
+      transform.apply(dst + row * pitch, patch.src + row * patch.outer.src_step, columns, stream);
   }
-  if (packs_result) {
-    patch.src = packed_result;
-    patch.inner.src_step = patch.size;
-    patch.outer.src_step = pitch;
-    copy_patch(kernels, patch);
-  }
+  if (!direct) unpack(kernels, result.data(), patch);
 }
 
-// A short row that is repeated with no gaps, as a colour is over an image, is written until it
-// makes a long one, which is then copied. False, with nothing written, for any other patch.
-bool try_repeat_short_row(const Kernels& kernels, const Transform& transform, const Patch& patch) {
+// Whether it broadcasts a short row with no gaps, as a colour over an image.
+bool repeats_short_row(const Patch& patch) {
+  const auto [rows, pitch, src_pitch] = patch.outer;
+  return rows > 1 && src_pitch == 0 && patch.inner.dst_step == patch.size &&
+         pitch == patch.inner.extent * patch.size && pitch <= 2 * kCacheLine;
+}
+
+// Makes the first row, and copies the others from it. A short one is first doubled until it is
+// long.
+void repeat_row(const Kernels& kernels, const Transform& transform, const Patch& patch) {
   constexpr int64_t kLongRowBytes = 512;
-  constexpr int64_t kWorthCopying = 4;
-  const int64_t pitch = patch.outer.dst_step;
-  if (patch.outer.src_step != 0 || patch.inner.dst_step != patch.size ||
-      pitch != patch.inner.extent * patch.size || pitch > 2 * kCacheLine)
-    return false;
-  Patch first{patch.dst, patch.src, patch.inner, patch.outer, patch.size};
-  first.outer.extent = std::bit_ceil(static_cast<uint32_t>(kLongRowBytes / pitch));
-  const int64_t copies = patch.outer.extent / first.outer.extent - 1;
-  if (copies < kWorthCopying) return false;
-  transform_patch(kernels, transform, first);
-  const int64_t bytes = first.outer.extent * pitch;
+  const auto [rows, pitch, _] = patch.outer;
+  const int64_t bytes = patch.inner.extent * patch.size;
+  transform_patch(kernels, transform,
+                  row_patch(patch.dst, patch.src, patch.inner, patch.size, false));
+  int64_t made = 1;
+  for (; pitch == bytes && made * bytes < kLongRowBytes && 4 * made <= rows; made *= 2)
+    std::memcpy(patch.dst + made * bytes, patch.dst, static_cast<size_t>(made * bytes));
+  const Loop copies{rows / made - 1, made * pitch, 0};
   kernels.copy_rows(
-      {patch.dst + bytes, patch.dst, {bytes, 1, 1}, {copies, bytes, 0}, 1, patch.stream});
-  const int64_t done = (copies + 1) * bytes;
-  std::memcpy(patch.dst + done, patch.dst, static_cast<size_t>(patch.outer.extent * pitch - done));
-  return true;
+      {patch.dst + copies.dst_step, patch.dst, {made * bytes, 1, 1}, copies, 1, patch.stream});
+  if (const int64_t left = rows % made; left > 0)
+    std::memcpy(patch.dst + (rows - left) * pitch, patch.dst, static_cast<size_t>(left * bytes));
 }
 
 }  // namespace
 
-void weave(const Kernels& kernels, const Weave& job) {
-  write_transposed(
-      kernels, job, std::ssize(job.sources),
-      [&](int64_t k) { return job.sources[static_cast<size_t>(k)]; },
-      [&](std::byte* dst, int64_t pitch, bool stream, Offsets next) {
-        kernels.weave({dst, pitch, job.sources, job.length, job.size, stream, next});
-      });
-}
-
 void copy_patch(const Kernels& kernels, const Patch& patch) {
-  const Loop& inner = patch.inner;
-  if (inner.dst_step != patch.size)
-    return is_worth_transposing_first(kernels, patch) ? spread_transposed(kernels, patch)
-                                                      : kernels.spread_rows(patch);
-  if (inner.src_step == patch.size) return kernels.copy_rows(patch);
-  if (inner.src_step == 0) return kernels.fill_rows(patch);
-  const bool transposed = patch.outer.src_step == patch.size && patch.outer.extent > 1;
-  if (transposed && has_crowded_columns(kernels, patch)) return transpose_crowded(kernels, patch);
-  if (transposed) return transpose(kernels, patch);
-  if (has_indirect_columns(patch, patch.size)) return transpose_packed(kernels, patch);
+  const Loop& row = patch.inner;
+  const bool transposed = transposes(row, patch.outer);
+  if (transposed && needs_packing(patch)) return transpose_packed(kernels, patch);
+  if (row.dst_step != patch.size) return portable::copy_strided(patch);
+  if (row.src_step == patch.size) return kernels.copy_rows(patch);
+  if (row.src_step == 0) return kernels.fill_rows(patch);
+  if (transposed && patch.outer.src_step == patch.size) return transpose(kernels, patch);
   kernels.gather_rows(patch);
 }
 
-bool needs_no_packing(const Loop& row, const Transform& transform) {
-  return row.extent >= kLongRow && row.dst_step == transform.dst_size() &&
-         row.src_step == transform.src_size();
+void weave(const Kernels& kernels, const Weave& job) {
+  const Patch written{job.dst,
+                      nullptr,
+                      {std::ssize(job.sources), job.size, 0},
+                      {job.length, job.pitch, 0},
+                      job.size,
+                      job.stream,
+                      job.next};
+  write_transposed(kernels, written, [&](std::byte* dst, int64_t pitch, bool stream, Offsets next) {
+    kernels.weave({dst, pitch, job.sources, job.length, job.size, stream, next});
+  });
 }
 
 void transform_patch(const Kernels& kernels, const Transform& transform, const Patch& patch) {
-  if (try_repeat_short_row(kernels, transform, patch)) return;
-  if (transform.is_copy()) return copy_patch(kernels, patch);
-  if (patch.inner.dst_step != patch.size && transform.try_apply_strided(patch)) return;
-  if (has_short_plain_rows(patch) && transform.try_apply_to_short_rows(kernels, patch)) return;
-  transform_packed(kernels, transform, patch);
+  if (repeats_slow_row(patch.inner, patch.outer, transform) || repeats_short_row(patch))
+    return repeat_row(kernels, transform, patch);
+  transform.is_copy() ? copy_patch(kernels, patch) : transform_packed(kernels, transform, patch);
 }
 
 }  // namespace openaclnn::cpu

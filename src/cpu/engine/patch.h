@@ -1,8 +1,9 @@
-// Chooses the kernels for the two innermost loops.
+// Chooses the kernel for the two innermost loops.
 #pragma once
 
-#include <algorithm>
+#include <cstdlib>
 
+#include "cpu/engine/thresholds.h"
 #include "cpu/engine/transform.h"
 #include "cpu/kernels/kernels.h"
 
@@ -13,22 +14,32 @@ inline Patch row_patch(std::byte* dst, const std::byte* src, Loop row, int64_t s
   return {dst, src, row, {1, 0, 0}, size, stream};
 }
 
-// Whether one of the two loops covers less than a cache line, as the channels of a pixel do.
-inline bool has_short_side(const Loop& first, const Loop& second, int64_t size) {
-  return std::min(first.extent, second.extent) * size < kCacheLine;
+// Whether `outer` moves through the source in smaller steps than a row of the destination does.
+inline bool transposes(const Loop& row, const Loop& outer) {
+  return outer.extent > 1 && outer.src_step != 0 &&
+         std::abs(outer.src_step) < std::abs(row.src_step);
 }
 
-// These two may use a buffer, and so take at most kMaxTileBytes. The exceptions are one row, rows
-// with no gaps on either side, a destination with gaps, and, if they are not streamed, any weave
-// and a patch that has a short side and no gaps along one loop of its source.
+// Whether so many rows, this far apart, would evict each other from the first-level cache.
+inline bool conflict(int64_t rows, int64_t pitch) {
+  constexpr int64_t kMoreThanASetHolds = 16;
+  return rows >= kMoreThanASetHolds && (pitch & (thresholds().conflicting_pitch - 1)) == 0;
+}
+
+// Whether `outer` broadcasts a row that is quicker to copy from the destination than to make again.
+inline bool repeats_slow_row(const Loop& row, const Loop& outer, const Transform& transform) {
+  const bool gathered = row.src_step != 0 && row.src_step != transform.src_size();
+  return outer.extent > 1 && outer.src_step == 0 && row.dst_step == transform.dst_size() &&
+         (gathered || !transform.is_copy());
+}
+
+// These three may use the thread's tile buffers, and so run under a Pass.
+
 void copy_patch(const Kernels& kernels, const Patch& patch);
 void weave(const Kernels& kernels, const Weave& job);
 
-// Whether such rows are transformed where they are, with no buffer.
-bool needs_no_packing(const Loop& row, const Transform& transform);
-
-// `patch.size` is the destination's. If it needs packing, neither side holds more than
-// kMaxTileBytes.
+// `patch.size` is the destination's. Unless it is a copy, neither side holds more than
+// kMaxTileBytes, not counting the repetitions of a slow row.
 void transform_patch(const Kernels& kernels, const Transform& transform, const Patch& patch);
 
 }  // namespace openaclnn::cpu

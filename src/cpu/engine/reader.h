@@ -7,13 +7,13 @@
 
 #include "cpu/engine/nest.h"
 #include "cpu/engine/patch.h"
+#include "cpu/engine/tile_buffer.h"
 
 namespace openaclnn::cpu {
 
 // Elements read at a time, whose buffers stay in the first-level cache.
 inline constexpr int64_t kBatch = 1024;
 
-template <size_t kMaxSize>
 class Reader {
  public:
   Reader(const View& view, int64_t position) : view_(view), position_(position) {
@@ -26,12 +26,12 @@ class Reader {
     if (!cursor_) return view_.first() + std::exchange(position_, position_ + count) * size;
     for (int64_t done = 0; done < count;) {
       const int64_t run = std::min(cursor_->run(), count - done);
-      copy_patch(kernels_, row_patch(buffer_ + done * size, cursor_->address(),
+      copy_patch(kernels_, row_patch(buffer_.data() + done * size, cursor_->address(),
                                      {run, size, cursor_->step()}, size, false));
       cursor_->advance(run);
       done += run;
     }
-    return buffer_;
+    return buffer_.data();
   }
 
  private:
@@ -39,7 +39,7 @@ class Reader {
   const Kernels& kernels_ = current_kernels();
   int64_t position_;
   std::optional<Cursor> cursor_;
-  alignas(kCacheLine) std::byte buffer_[kBatch * kMaxSize];
+  TileBuffer buffer_{kBatch * view_.size};
 };
 
 }  // namespace openaclnn::cpu

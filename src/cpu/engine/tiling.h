@@ -16,14 +16,10 @@ using Extents = std::array<int64_t, kMaxRank>;
 // Of the loops that move in the source by more than `above`, the one that moves least; or none.
 size_t next_in_source(std::span<const Loop> loops, int64_t above);
 
-// About how much of the cache an element takes on one side, with its share of the gaps.
-int64_t footprint(std::span<const Loop> loops, int64_t Loop::* side, int64_t size);
-
-// A tile of at most `budget` elements. It first takes `source_bytes` of the source in one piece,
+// A tile of at most `budget` elements. It first takes a few cache lines of the source in one piece,
 // and then as much of the destination in one piece as it can. For a transposition that gives a
 // square; for the rest, rows.
-Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget,
-                 int64_t source_bytes = thresholds().tile_source_run);
+Extents cut_tile(std::span<const Loop> loops, int64_t src_size, int64_t budget);
 
 inline Extents whole_extents(std::span<const Loop> loops) {
   Extents extents;
@@ -35,7 +31,6 @@ struct Tile {
   std::span<Loop> loops;  // Shorter in the last tile along each.
   Offsets at;
   Offsets next;  // For prefetching: to the tile after it, moved back by what that is short; or 0.
-  const int64_t* corner;  // Where it starts in each loop.
 };
 
 // Calls `visit` for each of a share of the tiles, with the first loop varying fastest.
@@ -61,10 +56,8 @@ void for_each_tile(std::span<const Loop> loops, const Extents& tile, Share share
     at = at + loops[i].times(corner[i]);
   }
   std::array<Loop, kMaxRank> clipped;
-  Extents start;
   for (int64_t number = first; number < end; ++number) {
     for (size_t i = 0; i < loops.size(); ++i) {
-      start[i] = corner[i];
       clipped[i] = {std::min(tile[i], loops[i].extent - corner[i]), loops[i].dst_step,
                     loops[i].src_step};
     }
@@ -79,7 +72,7 @@ void for_each_tile(std::span<const Loop> loops, const Extents& tile, Share share
       next = next + loops[i].times(move);
       if (left > 0) break;
     }
-    visit(Tile{{clipped.data(), loops.size()}, at, prefetched, start.data()});
+    visit(Tile{{clipped.data(), loops.size()}, at, prefetched});
     at = at + next;
   }
 }

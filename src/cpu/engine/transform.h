@@ -15,7 +15,6 @@ class Transform {
   static Transform cast(const Kernels& kernels, DType from, DType common, DType to);
 
   bool is_copy() const { return stage_count_ == 0; }
-  bool is_cast() const { return !is_copy() && subtracted_ == ACL_DT_UNDEFINED; }
   int64_t src_size() const { return src_size_; }
   int64_t dst_size() const { return dst_size_; }
 
@@ -25,12 +24,6 @@ class Transform {
     stage_count_ == 1 ? stages_[0](row) : apply_chain(row);
   }
 
-  // For a destination with gaps, which takes one store for each element anyway. False, with nothing
-  // done, if this transform is only fast on whole vectors.
-  bool try_apply_strided(const Patch& patch) const;
-  // The same for short rows with no gaps.
-  bool try_apply_to_short_rows(const Kernels& kernels, const Patch& patch) const;
-
  private:
   explicit Transform(int64_t size) : src_size_(static_cast<uint8_t>(size)), dst_size_(src_size_) {}
   void add_cast(const Kernels& kernels, DType from, DType to);
@@ -39,7 +32,6 @@ class Transform {
   uint8_t src_size_;
   uint8_t dst_size_;
   uint8_t stage_count_ = 0;
-  int8_t subtracted_ = ACL_DT_UNDEFINED;  // A DType, in less room: an InlineTask holds a transform.
   uint32_t scalar_ = 0;
   std::array<RowKernel, 4> stages_{};  // Two casts, each perhaps by way of FLOAT.
 };

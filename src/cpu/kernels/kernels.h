@@ -52,7 +52,6 @@ struct Patch {
   int64_t size;
   bool stream = false;  // Whether stores should bypass the caches, where the kernel can.
   Offsets next = {};  // To a patch that comes soon, for prefetching.
-  bool distant = false;  // Whether the data is likely to be beyond the core's own caches.
 
   // What is left after this many steps of one of the loops.
   Patch after(Loop Patch::* loop, int64_t steps) const {
@@ -73,8 +72,6 @@ struct Weave {
   int64_t size;  // Any.
   bool stream = false;
   Offsets next = {};
-
-  int64_t row_bytes() const { return std::ssize(sources) * size; }
 };
 
 // A transposition with uneven steps on both sides: element i at src + sources[k] goes to
@@ -85,7 +82,6 @@ struct Crossing {
   std::span<const int64_t> sources;
   std::span<const int64_t> rows;
   int64_t size;
-  bool uncached = false;  // Whether the destination is likely to be in no cache at all.
   Offsets next = {};
 };
 
@@ -103,22 +99,16 @@ using RowKernel = void (*)(const Row&);
 
 struct Kernels {
   const char* name;
-  int64_t vector_bytes;  // 0 for none.
-  bool has_masked_stores;  // With which `spread_rows` writes several elements at once.
 
   // These four write rows without gaps: inner.dst_step is the element size.
   PatchKernel copy_rows;  // From rows without gaps.
   PatchKernel fill_rows;  // From one element a row.
   PatchKernel gather_rows;  // From rows with any step.
   PatchKernel transpose;  // From columns without gaps: outer.src_step is the element size.
-  PatchKernel spread_rows;  // Writes rows with gaps, from any.
   void (*weave)(const Weave&);
   void (*cross)(const Crossing&);
 
   RowKernel (*find_subtraction)(DType dtype);
-  // For many short rows with no gaps, each of which would be too little for a call of the above.
-  // False, with nothing written, for rows that it has no vectors for.
-  bool (*subtract_short_rows)(const Patch&, DType dtype, uint32_t scalar);
   // Between two different types, of which a 16-bit float is paired only with FLOAT.
   RowKernel (*find_cast)(DType from, DType to);
 
@@ -126,7 +116,6 @@ struct Kernels {
 
   // Copies the owned updates to the buffers, in order, and counts them.
   int64_t (*select_updates)(const Updates&, const Ownership&);
-  int64_t widest_selected;  // Picking wider values takes about as long as applying them.
 
   // Writes the INT32 distance of each position. False, with nothing written, if plain C++ would be
   // as fast.

@@ -10,14 +10,10 @@ extern const Kernels kKernels;
 
 // Any steps at all.
 void copy_strided(const Patch& patch);
-// INT32 or FLOAT. The source may be the destination.
-void subtract_strided(const Patch& patch, DType dtype, uint32_t scalar);
 
 void copy_rows(const Patch& patch);
 void fill_rows(const Patch& patch);
-// Only the elements from position `first` on.
-void weave_from(const Weave& job, int64_t first);
-inline void weave(const Weave& job) { weave_from(job, 0); }
+void weave(const Weave& job);
 void cross(const Crossing& job);
 
 RowKernel find_subtraction(DType dtype);

@@ -1,6 +1,7 @@
-// The portable kernels that copy and fill whole rows.
+// The portable kernels that copy.
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "cpu/kernels/element.h"
 #include "cpu/kernels/move_bytes.h"
@@ -15,16 +16,35 @@ void copy_short_rows(std::byte* dst, const std::byte* src, int64_t bytes, Loop r
     copy_ends<T>(dst + row * rows.dst_step, src + row * rows.src_step, bytes);
 }
 
-void weave_by_rows(const Weave& job, int64_t first) {
-  with_size(job.size, [job, first]<class T>(T) {
-    for (int64_t i = first; i < job.length; ++i) {
-      for (int64_t k = 0; const std::byte* source : job.sources)
-        store(load<T>(source, i), job.dst + i * job.pitch, k++);
+template <class T>
+void copy_elements(const Patch patch) {
+  constexpr int64_t kGroup = 4;
+  const auto [count, dst_step, src_step] = patch.inner;
+  for (int64_t row = 0; row < patch.outer.extent; ++row) {
+    std::byte* dst = patch.dst + row * patch.outer.dst_step;
+    const std::byte* src = patch.src + row * patch.outer.src_step;
+    int64_t i = 0;
+    for (; i + kGroup <= count; i += kGroup) {
+      // Loads go first, so that none waits to learn whether a store affects it.
+      T values[kGroup];
+      for (int64_t k = 0; k < kGroup; ++k) values[k] = load<T>(src + (i + k) * src_step);
+      for (int64_t k = 0; k < kGroup; ++k) store(values[k], dst + (i + k) * dst_step);
+      if (patch.stream) prefetch<2>(dst, i * dst_step + 2 * kPrefetchedBytes);
     }
-  });
+    for (; i < count; ++i) store(load<T>(src + i * src_step), dst + i * dst_step);
+  }
 }
 
 }  // namespace
+
+void copy_strided(const Patch& patch) {
+  // An inner loop this short costs more to start than to run.
+  constexpr int64_t kShortLoop = 8;
+  Patch ordered = patch;
+  if (patch.inner.extent < std::min(kShortLoop, patch.outer.extent))
+    std::swap(ordered.inner, ordered.outer);
+  with_size(patch.size, [&]<class T>(T) { copy_elements<T>(ordered); });
+}
 
 void copy_rows(const Patch& patch) {
   const int64_t bytes = patch.inner.extent * patch.size;
@@ -56,19 +76,12 @@ void fill_rows(const Patch& patch) {
   });
 }
 
-void weave_from(const Weave& job, int64_t first) {
-  const Loop rows{job.length - first, job.pitch, job.size};
-  // Starting a strided copy for each source would take longer than so few rows.
-  constexpr int64_t kFewRows = 16;
-  if (rows.extent < kFewRows && is_element_size(job.size)) return weave_by_rows(job, first);
-  std::byte* dst = job.dst + first * job.pitch;
+void weave(const Weave& job) {
+  const Loop pieces{job.length, job.pitch, job.size};
+  std::byte* dst = job.dst;
   for (const std::byte* source : job.sources) {
-    const std::byte* src = source + first * job.size;
-    if (is_element_size(job.size)) {
-      copy_strided({dst, src, rows, {1, 0, 0}, job.size});
-    } else {
-      copy_rows({dst, src, {job.size, 1, 1}, rows, 1});
-    }
+    is_element_size(job.size) ? copy_strided({dst, source, pieces, {1, 0, 0}, job.size})
+                              : copy_rows({dst, source, {job.size, 1, 1}, pieces, 1});
     dst += job.size;
   }
 }
@@ -85,21 +98,16 @@ void cross(const Crossing& job) {
 
 constinit const Kernels kKernels = {
     .name = "portable",
-    .vector_bytes = 0,
-    .has_masked_stores = false,
     .copy_rows = copy_rows,
     .fill_rows = fill_rows,
     .gather_rows = copy_strided,
     .transpose = copy_strided,
-    .spread_rows = copy_strided,
     .weave = weave,
     .cross = cross,
     .find_subtraction = find_subtraction,
-    .subtract_short_rows = [](const Patch&, DType, uint32_t) { return false; },
     .find_cast = find_cast,
     .find_bounds = find_bounds,
     .select_updates = select_updates,
-    .widest_selected = 0,
     .locate = [](Indices, int64_t, const NarrowAxes&, std::byte*) { return false; },
     .accumulate_f16 = nullptr,
     .finish_streaming = [] {},

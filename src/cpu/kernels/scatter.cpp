@@ -12,11 +12,13 @@ namespace {
 
 // Many machines let no load pass a store whose address is still unknown. Loading a group of
 // updates before storing any of them keeps those waits from following one another.
-constexpr size_t kGroup = kUpdateGroup;
+constexpr size_t kGroup = 8;
 // Updates between a prefetch and its store: enough to keep every miss buffer of a core busy.
 constexpr int64_t kLookAhead = 2 * kGroup;
 // The second-level cache has more of those buffers.
 constexpr int64_t kFarLookAhead = 8 * kGroup;
+// With so much work a line, the processor does not read the updates far enough ahead by itself.
+constexpr int64_t kReadAhead = 512;
 
 // Negative indices come out too large.
 template <class Index>
@@ -59,7 +61,8 @@ template <class T, class Index, class Ahead, class Visit>
 [[gnu::always_inline]] inline bool for_each_update(Updates rest, Ahead ahead, Visit visit) {
   for (; rest.count >= int64_t{kGroup}; rest.count -= kGroup) {
     ahead(rest);
-    read_ahead<T, Index>(rest, 0);
+    prefetch<2>(rest.indices.first, kReadAhead * sizeof(Index));
+    prefetch<2>(rest.values, kReadAhead * sizeof(T));
     const GroupValues<T> values(rest.values);
     std::array<uint64_t, kGroup> positions;
 #pragma GCC unroll 8
@@ -89,13 +92,13 @@ template <class T, class Index, int kLevel>
     prefetch<kLevel>(target, position_at<Index>(updates.indices, first + k) * sizeof(T));
 }
 
-template <class T, bool kAccumulate, class Index, Distance kDistance>
+template <class T, bool kAccumulate, class Index, bool kPrefetching>
 bool scatter(std::byte* target, int64_t limit, const Updates& updates) {
   const auto look_ahead = [=](const Updates& rest, int64_t i = 0) __attribute__((always_inline)) {
-    if constexpr (kDistance == Distance::memory)
+    if constexpr (kPrefetching) {
       prefetch_group<T, Index, 2>(target, rest, i + kFarLookAhead);
-    if constexpr (kDistance != Distance::near)
       prefetch_group<T, Index, 1>(target, rest, i + kLookAhead);
+    }
   };
   for (int64_t i = -kFarLookAhead; i < 0; i += kGroup) look_ahead(updates, i);
   return for_each_update<T, Index>(updates, look_ahead, [=](uint64_t position, T value) {
@@ -108,11 +111,10 @@ bool scatter(std::byte* target, int64_t limit, const Updates& updates) {
 }
 
 template <class T, bool kAccumulate>
-ScatterKernel variant(int64_t index_size, Distance distance) {
-  const auto with_index = [distance]<class Index>(Index) {
-    if (distance == Distance::near) return scatter<T, kAccumulate, Index, Distance::near>;
-    if (distance == Distance::cache) return scatter<T, kAccumulate, Index, Distance::cache>;
-    return scatter<T, kAccumulate, Index, Distance::memory>;
+ScatterKernel variant(int64_t index_size, bool prefetching) {
+  const auto with_index = [prefetching]<class Index>(Index) {
+    return prefetching ? scatter<T, kAccumulate, Index, true>
+                       : scatter<T, kAccumulate, Index, false>;
   };
   return index_size == 8 ? with_index(int64_t{}) : with_index(int32_t{});
 }
@@ -138,15 +140,15 @@ int64_t select(const Updates& updates, const Ownership owned) {
 
 }  // namespace
 
-ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, Distance distance) {
+ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, bool prefetching) {
   if (accumulate) {
     const ScatterKernel native = dtype == ACL_FLOAT16 ? current_kernels().accumulate_f16 : nullptr;
     if (native != nullptr) return native;
-    return with_type(dtype,
-                     [&]<class T>(T) { return variant<Wrapping<T>, true>(index_size, distance); });
+    return with_type(
+        dtype, [&]<class T>(T) { return variant<Wrapping<T>, true>(index_size, prefetching); });
   }
   return with_size(size_of(dtype),
-                   [&]<class T>(T) { return variant<T, false>(index_size, distance); });
+                   [&]<class T>(T) { return variant<T, false>(index_size, prefetching); });
 }
 
 int64_t portable::select_updates(const Updates& updates, const Ownership& owned) {

@@ -6,10 +6,7 @@
 
 namespace openaclnn::cpu {
 
-// Where the target is expected: in the first-level cache, a later one, or none. The further, the
-// earlier each element is asked for.
-enum class Distance : uint8_t { near, cache, memory };
-
-ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, Distance distance);
+// Prefetching suits a target that is beyond the core's own caches.
+ScatterKernel find_scatter(DType dtype, bool accumulate, int64_t index_size, bool prefetching);
 
 }  // namespace openaclnn::cpu

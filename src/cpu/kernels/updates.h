@@ -44,17 +44,6 @@ struct Updates {
   int64_t count;
 };
 
-// Scalar kernels take this many updates at a time: a cache line of INT64 indices.
-inline constexpr int64_t kUpdateGroup = 8;
-
-// With so much work a line, the processor does not read far enough ahead by itself.
-template <class T, class Index>
-[[gnu::always_inline]] inline void read_ahead(const Updates& updates, int64_t i) {
-  constexpr int64_t kReadAhead = 512;
-  prefetch<2>(updates.indices.first, (i + kReadAhead) * int64_t{sizeof(Index)});
-  prefetch<2>(updates.values, (i + kReadAhead) * int64_t{sizeof(T)});
-}
-
 // The positions that one thread updates, and buffers as long as the updates that it picks from.
 struct Ownership {
   Bounds positions;

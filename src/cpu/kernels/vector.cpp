@@ -12,9 +12,7 @@
 #include <limits>
 
 #include "cpu/kernels/arithmetic.h"
-#include "cpu/kernels/machine.h"
 #include "cpu/kernels/portable.h"
-#include "cpu/kernels/row_walk.h"
 
 #if defined(__x86_64__) || defined(__aarch64__)
 
@@ -56,20 +54,17 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "cpu/kernels/vector/accumulate.inc"
 #include "cpu/kernels/vector/copy.inc"
 #include "cpu/kernels/vector/deinterleave.inc"
+#include "cpu/kernels/vector/gather.inc"
 #include "cpu/kernels/vector/half.inc"
 #include "cpu/kernels/vector/indices.inc"
 #include "cpu/kernels/vector/interleave.inc"
 #include "cpu/kernels/vector/locate.inc"
 #include "cpu/kernels/vector/select.inc"
 #include "cpu/kernels/vector/shuffle.inc"
-#include "cpu/kernels/vector/squares.inc"
-// These use half.inc, shuffle.inc or squares.inc.
-#include "cpu/kernels/vector/cast.inc"
-#include "cpu/kernels/vector/gather.inc"
-#include "cpu/kernels/vector/narrow.inc"
-#include "cpu/kernels/vector/spread.inc"
-#include "cpu/kernels/vector/subtract.inc"
 #include "cpu/kernels/vector/transpose.inc"
+// These use half.inc.
+#include "cpu/kernels/vector/cast.inc"
+#include "cpu/kernels/vector/subtract.inc"
 
 // Gives `kernel` the rows that cannot be shuffled.
 template <PatchKernel kernel>
@@ -80,8 +75,12 @@ void shuffle_or(const Patch& patch) {
 }
 
 void weave(const Weave& job) {
-  if (interleave(job) || weave_narrow(job) || transpose(job)) return;
-  is_lane_size(job.size) ? portable::weave(job) : weave_pieces(job);
+  if (interleave(job) || transpose(job)) return;
+  if (is_element_size(job.size)) return portable::weave(job);
+  for (std::byte* dst = job.dst; const std::byte* source : job.sources) {
+    copy_rows({dst, source, {job.size, 1, 1}, {job.length, job.pitch, job.size}, 1});
+    dst += job.size;
+  }
 }
 
 void cross(const Crossing& job) {
@@ -89,45 +88,24 @@ void cross(const Crossing& job) {
 }
 
 void transpose_patch(const Patch& patch) {
-  if (deinterleave(patch)) return;
+  if (interleave(patch) || deinterleave(patch)) return;
   // With up to four channels, picking each out of whole vectors beats transposing.
-  const bool few_channels = std::abs(patch.inner.src_step) <= 4 * patch.size &&
-                            (patch.inner.src_step > 0 || patch.size <= 2);
-  if (few_channels && patch.inner.extent * patch.size > kVectorBytes) return gather_rows(patch);
-  if (patch.inner.extent * patch.size < kCacheLine &&
-      patch.outer.extent * patch.size >= kVectorBytes) {
-    std::array<const std::byte*, kCacheLine> sources;
-    const std::span list(sources.data(), static_cast<size_t>(patch.inner.extent));
-    for (int64_t k = 0; k < patch.inner.extent; ++k)
-      list[static_cast<size_t>(k)] = patch.src + k * patch.inner.src_step;
-    const Weave job{patch.dst,          patch.outer.dst_step, list,
-                    patch.outer.extent, patch.size,           patch.stream};
-    if (interleave(job) || weave_narrow(job)) return;
-  }
-  if (transpose(patch)) return;
-  // Planes into some of the channels of pixels: each is a row with small gaps.
-  Patch by_planes = patch;
-  std::swap(by_planes.inner, by_planes.outer);
-  by_planes.inner.dst_step <= 16 ? spread_rows(by_planes) : portable::copy_strided(patch);
+  const bool few_channels = patch.inner.src_step > 0 && patch.inner.src_step <= 4 * patch.size;
+  if (few_channels || !transpose(patch)) gather_rows(patch);
 }
 
 constexpr Kernels table(const char* name) {
   return {.name = name,
-          .vector_bytes = kVectorBytes,
-          .has_masked_stores = HWY_TARGET == HWY_AVX3,
           .copy_rows = shuffle_or<copy_rows>,
           .fill_rows = shuffle_or<fill_rows>,
           .gather_rows = shuffle_or<gather_rows>,
           .transpose = transpose_patch,
-          .spread_rows = spread_rows,
           .weave = weave,
           .cross = cross,
           .find_subtraction = find_subtraction,
-          .subtract_short_rows = subtract_short_rows,
           .find_cast = find_cast,
           .find_bounds = find_bounds,
           .select_updates = select_updates,
-          .widest_selected = kWidestSelected,
           .locate = locate,
           .accumulate_f16 = accumulate_f16,
           .finish_streaming = finish_streaming};

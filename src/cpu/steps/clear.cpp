@@ -32,17 +32,6 @@ struct Footprint {
   std::array<Axis, kMaxRank> axis_array;
 };
 
-// Runs with gaps take more of a cache than their bytes: parts of lines, what the processor
-// prefetches past their ends, and only some of its sets.
-int64_t room_in_cache(const Nest& nest, int64_t size) {
-  const Loop row = nest.loop_array[0];
-  const bool dense = row.dst_step == size;
-  const int64_t run = dense ? row.extent * size : size;
-  const int64_t pitch = !dense ? row.dst_step : nest.depth > 1 ? nest.loop_array[1].dst_step : run;
-  const int64_t gap = std::clamp<int64_t>(pitch - run, 0, std::min(run, kPrefetchedBytes));
-  return nest.elements() * size / run * (run + gap);
-}
-
 void clear_elements(const View& view) {
   Nest nest(view.first(), kZeros.data());
   for (const MergedAxes merged(view); const Axis& axis : merged.get())
@@ -55,7 +44,7 @@ void clear_elements(const View& view) {
     row = {length, 1, length <= std::ssize(kZeros) ? 1 : 0};
     size = 1;
   }
-  const Pass pass(std::min(room_in_cache(nest, size), view.end_byte - view.lowest_byte));
+  const Pass pass(std::min(nest.elements() * size, view.end_byte - view.lowest_byte));
   // Two threads must not write one address, even with the same value.
   view.may_coincide ? run_nest(nest, Transform::copy(size), pass, Share{})
                     : run_nest(nest, Transform::copy(size), pass);
@@ -65,7 +54,7 @@ void clear_elements(const View& view) {
 bool try_clear_small_run(const View& view) {
   if (!view.contiguous || view.size == 0) return false;
   const Pass pass(view.bytes());
-  if (pass.streams_runs || pass.is_parallel(view.bytes())) return false;
+  if (pass.stream || pass.is_parallel(view.bytes())) return false;
   std::memset(view.first(), 0, static_cast<size_t>(view.bytes()));
   return true;
 }

@@ -15,7 +15,7 @@ Bounds find_bounds(const View& index, int64_t begin, int64_t end, Bounds valid,
   const int64_t longest = index.contiguous ? 64 * kBatch : kBatch;
   const Kernels& kernels = current_kernels();
   Bounds bounds = Bounds::none();
-  Reader<8> reader(index, begin);
+  Reader reader(index, begin);
   while (begin < end && all_valid.load(std::memory_order_relaxed)) {
     const int64_t count = std::min(longest, end - begin);
     bounds.include(kernels.find_bounds({reader.next(count), index.size}, count));

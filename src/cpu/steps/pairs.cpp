@@ -93,7 +93,7 @@ constexpr size_t kPairsAhead = 4;
   const int64_t bytes = from.bytes();
   // A shorter result is mostly the ends of a row, which cannot be streamed.
   constexpr int64_t kWorthStreaming = 1024;
-  if (bytes == 0 || pass.is_parallel(2 * bytes) || (pass.streams_runs && bytes >= kWorthStreaming))
+  if (bytes == 0 || pass.is_parallel(2 * bytes) || (pass.stream && bytes >= kWorthStreaming))
     return false;
   std::byte* dst = to.data + to.lowest_byte;
   const std::byte* src = from.data + from.lowest_byte;

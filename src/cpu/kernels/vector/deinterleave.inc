@@ -5,23 +5,15 @@ template <class T, int64_t kCount>
 void deinterleave_as(const Patch patch) {
   constexpr int64_t kSize = sizeof(T);
   const Tag<T> d;
-  const bool prefetching = !machine().near_last_cache;
   for (int64_t next = 0; next < patch.inner.extent; next += kLanes<T>) {
     const int64_t i = std::min(next, patch.inner.extent - kLanes<T>);
-    const std::byte* from = patch.src + i * kCount * kSize;
-    const auto* typed = reinterpret_cast<const T*>(from);
+    const auto* typed = reinterpret_cast<const T*>(patch.src) + i * kCount;
     hn::Vec<Tag<T>> rows[4];
     if constexpr (kCount == 2) hn::LoadInterleaved2(d, typed, rows[0], rows[1]);
     if constexpr (kCount == 3) hn::LoadInterleaved3(d, typed, rows[0], rows[1], rows[2]);
     if constexpr (kCount == 4) hn::LoadInterleaved4(d, typed, rows[0], rows[1], rows[2], rows[3]);
-    for (int64_t k = 0; k < kCount; ++k) {
-      std::byte* to = patch.dst + k * patch.outer.dst_step + i * kSize;
-      if (prefetching) {
-        prefetch<1>(from, kPrefetchedBytes + k * kVectorBytes);
-        prefetch<1>(to, kPrefetchedBytes / 2);
-      }
-      store_vector(rows[k], to);
-    }
+    for (int64_t k = 0; k < kCount; ++k)
+      store_vector(rows[k], patch.dst + k * patch.outer.dst_step + i * kSize);
   }
 }
 

@@ -35,7 +35,7 @@ void interleave_as(const Weave& job) {
   const int64_t bytes = length * kPitch;
   const bool stream = job.stream && (bytes > kWorthRaggedEnds || writes_whole_lines(dst, 0, bytes));
 
-  // Aligning the stores of a short row costs more than it gains, and prefetching would overshoot.
+  // Aligning the stores of a short row costs more than it gains.
   if (!stream && bytes <= kPage) {
     for (int64_t i = 0; i < length; i += kLanes<T>) {
       const int64_t start = std::min(i, length - kLanes<T>);
@@ -64,14 +64,8 @@ void interleave_as(const Weave& job) {
       }
     }
   }
-  for (const bool prefetching = !machine().near_last_cache; i + kPerLine <= length; i += kPerLine) {
-    for (size_t k = 0; prefetching && k < kCount; ++k) {
-      prefetch<1>(sources[k], i * kSize + kPrefetchedBytes / 2);
-      prefetch<1>(dst, i * kPitch + static_cast<int64_t>(k) * kCacheLine + kPrefetchedBytes);
-    }
-    for (int64_t part = i; part < i + kPerLine; part += kLanes<T>)
-      interleave_vectors<T>(sources, part, dst + part * kPitch);
-  }
+  for (; i + kLanes<T> <= length; i += kLanes<T>)
+    interleave_vectors<T>(sources, i, dst + i * kPitch);
   write_only(i, length);
 }
 
@@ -84,9 +78,20 @@ bool interleave_as(const Weave& job) {
   return true;
 }
 
-// False, with nothing written, for a job of another kind.
+// Both return false, with nothing written, for a job of another kind.
+
 bool interleave(const Weave& job) {
   const int64_t count = std::ssize(job.sources);
   if (count < 2 || count > 4 || job.pitch != count * job.size) return false;
   return with_lane_type(job.size, [&]<class T>(T) HWY_ATTR { return interleave_as<T>(job); });
+}
+
+bool interleave(const Patch& patch) {
+  std::array<const std::byte*, 4> planes;
+  if (patch.inner.extent > std::ssize(planes)) return false;
+  const std::span sources(planes.data(), static_cast<size_t>(patch.inner.extent));
+  for (int64_t k = 0; const std::byte*& source : sources)
+    source = patch.src + k++ * patch.inner.src_step;
+  return interleave(Weave{patch.dst, patch.outer.dst_step, sources, patch.outer.extent, patch.size,
+                          patch.stream});
 }

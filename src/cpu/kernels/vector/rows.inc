@@ -106,12 +106,9 @@ class RowWriter {
   HWY_INLINE RowWriter(std::byte* dst, const std::byte* src, int64_t count, VectorAt vector_at)
       : dst_(dst), src_(src), count_(count), vector_at_(vector_at) {}
 
-  // Whether there is room in the row for prefetching.
-  static constexpr bool is_long(int64_t count) { return count > kAhead + 2 * kPerLine; }
-
   // Vectors that overlap are computed before either is stored, so the source may be the row itself.
   // Stores go upwards, as the processor's own prefetching expects.
-  HWY_INLINE void store(bool prefetching) const {
+  HWY_INLINE void store() const {
     const int64_t last = count_ - kLanes<T>;
     const int64_t gap = gap_to(dst_, kVectorBytes) / kSize;
     int64_t i = std::min(gap > 0 ? gap : kLanes<T>, last);
@@ -121,12 +118,6 @@ class RowWriter {
     store_vector(head, dst_);
     store_vector(second, dst_ + i * kSize);
     i += kLanes<T>;
-    // Nothing beyond the row is asked for, since that may be another thread's to write.
-    for (; prefetching && i < count_ - kAhead - kPerLine; i += kPerLine) {
-      prefetch_source<1>(i + kAhead);
-      prefetch<1>(dst_, (i + kAhead) * kSize);
-      store_line(i);
-    }
     for (; i + (kGroup - 1) * kLanes<T> < last; i += kGroup * kLanes<T>) store_group(i);
     HWY_UNROLL(4)
     for (int64_t k = 1; k < kGroup; ++k, i += kLanes<T>) {
@@ -156,18 +147,6 @@ class RowWriter {
   static constexpr int64_t kSourceStep = kStep < 0 ? -kStep : kStep;
   static constexpr int64_t kAhead = kPrefetchedBytes / std::max(kSize, kSourceStep);
 
-  // All that one line of the row is made from.
-  template <int kLevel>
-  HWY_INLINE void prefetch_source(int64_t i) const {
-    for (int64_t at = 0; at < kPerLine * kSourceStep; at += kCacheLine)
-      prefetch<kLevel>(src_, i * kStep + at);
-  }
-
-  HWY_INLINE void store_line(int64_t i) const {
-    for (int64_t k = 0; k < kPerLine; k += kLanes<T>)
-      store_vector(vector(i + k), dst_ + (i + k) * kSize);
-  }
-
   // Loads go first, so that none waits to learn whether a store affects it.
   HWY_INLINE void store_group(int64_t i) const {
     const decltype(vector(i)) group[kGroup] = {
@@ -178,7 +157,8 @@ class RowWriter {
   }
 
   HWY_INLINE void stream_line(int64_t i) const {
-    prefetch_source<2>(i + kAhead);
+    for (int64_t at = 0; at < kPerLine * kSourceStep; at += kCacheLine)
+      prefetch<2>(src_, (i + kAhead) * kStep + at);
     for (int64_t k = 0; k < kPerLine; k += kLanes<T>)
       stream_vector(vector(i + k), dst_ + (i + k) * kSize);
   }
@@ -198,23 +178,33 @@ class RowWriter {
 };
 
 // Not inlined, which keeps the loops over short rows small.
-template <class T, int64_t kStep, class VectorAt>
-HWY_NOINLINE void write_long_row(std::byte* dst, const std::byte* src, int64_t count, bool stream,
-                                 VectorAt vector_at) {
-  const RowWriter<T, kStep, VectorAt> writer(dst, src, count, vector_at);
-  stream ? writer.stream() : writer.store(/*prefetching=*/!machine().near_last_cache);
+template <class Writer>
+HWY_NOINLINE void stream_row(const Writer writer) {
+  writer.stream();
 }
 
 // `count` is at least one vector's worth.
 template <class T, int64_t kStep, class VectorAt>
 HWY_INLINE void write_row(std::byte* dst, const std::byte* src, int64_t count, bool stream,
                           VectorAt vector_at) {
-  using Writer = RowWriter<T, kStep, VectorAt>;
+  const RowWriter<T, kStep, VectorAt> writer(dst, src, count, vector_at);
   const bool streams =
       stream && count * int64_t{sizeof(T)} >= kMinStreamedBytes && is_aligned<T>(dst);
-  if (streams || Writer::is_long(count))
-    return write_long_row<T, kStep>(dst, src, count, streams, vector_at);
-  Writer(dst, src, count, vector_at).store(/*prefetching=*/false);
+  streams ? stream_row(writer) : writer.store();
+}
+
+// Calls `visit(dst, src)` for each row, which reads `src_bytes` upwards. Each is a new stream that
+// the processor is slow to notice, so if the data comes from memory a later one is prefetched.
+template <class Visit>
+HWY_INLINE void for_each_row(const Patch patch, int64_t src_bytes, Visit visit) {
+  const auto [rows, dst_step, src_step] = patch.outer;
+  const int64_t prefetched = patch.stream ? std::min(src_bytes, kPrefetchedBytes) : 0;
+  const int64_t ahead = prefetched > 0 ? kPrefetchedBytes / std::max(prefetched, kCacheLine) : 0;
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t at = 0; at < prefetched; at += kCacheLine)
+      prefetch<1>(patch.src, (row + ahead) * src_step + at);
+    visit(patch.dst + row * dst_step, patch.src + row * src_step);
+  }
 }
 
 // Returns what `visit` does for a zero of the lane type with this size, or false if there is none.

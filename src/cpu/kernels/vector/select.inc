@@ -65,8 +65,6 @@ int64_t select_as(const Updates updates, const Ownership owned) {
                                           kLaneSize, owned.values + kept * kSize});
 }
 
-constexpr int64_t kWidestSelected = kLanes<uint64_t> >= 8 ? 8 : 4;
-
 int64_t select_updates(const Updates& updates, const Ownership& owned) {
   int64_t kept = 0;
   const bool done = with_lane_type(updates.value_size, [&]<class T>(T) HWY_ATTR {

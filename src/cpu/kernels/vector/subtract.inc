@@ -69,32 +69,3 @@ RowKernel find_subtraction(DType dtype) {
   return with_subtracted_type(
       dtype, []<class T>(T, auto type) -> RowKernel { return subtract_row<T, type>; });
 }
-
-// The last vector of a row overlaps the one before. It is computed first, so that the source may be
-// the row itself.
-template <int64_t kBytes, class VectorAt>
-HWY_INLINE bool try_write_short_rows(const Patch& patch, VectorAt vector_at) {
-  const int64_t bytes = patch.inner.extent * patch.size;
-  if (bytes < kBytes) return false;
-  RowWalk(patch, bytes, bytes).run([=](std::byte* dst, const std::byte* src) HWY_ATTR {
-    const int64_t last = bytes - kBytes;
-    const auto tail = vector_at(src + last);
-    for (int64_t at = 0; at < last; at += kBytes) store_vector(vector_at(src + at), dst + at);
-    store_vector(tail, dst + last);
-  });
-  return true;
-}
-
-bool subtract_short_rows(const Patch& patch, DType dtype, uint32_t scalar) {
-  return with_subtracted_type(dtype, [&]<class T>(T, auto) HWY_ATTR {
-    const auto whole = [scalar](const std::byte* from)
-                           HWY_ATTR { return subtract_vector<T>(from, scalar); };
-    if (suits_vectors<T>(scalar) && try_write_short_rows<kVectorBytes>(patch, whole)) return true;
-    if constexpr (sizeof(T) == 4) {
-      return try_write_short_rows<16>(patch, [scalar](const std::byte* from) HWY_ATTR {
-        return subtract_words(hn::Full128<T>(), from, scalar);
-      });
-    }
-    return false;
-  });
-}

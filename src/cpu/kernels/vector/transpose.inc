@@ -1,5 +1,26 @@
-// Transposing many sources. A vector is gathered from 16 bytes of several sources; after its
-// squares are transposed it holds adjacent elements of one destination row.
+// Transposing in registers. Shuffles are cheap within a 16-byte block, so a vector is gathered from
+// 16 bytes of several sources, each block a row of a square of its own. After the squares are
+// transposed, it holds adjacent elements of one destination row.
+
+template <class T>
+constexpr int64_t kSquare = 16 / sizeof(T);
+
+// Transposes each of the squares that `rows` hold side by side.
+template <class D, int64_t kSide = kSquare<hn::TFromD<D>>>
+HWY_INLINE void transpose_squares(D d, hn::Vec<D>* rows) {
+  // A perfect shuffle, repeated log2(side) times, is a transposition.
+  HWY_UNROLL(4)
+  for (int64_t round = 1; round < kSide; round *= 2) {
+    hn::Vec<D> shuffled[kSide];
+    HWY_UNROLL(8)
+    for (int64_t i = 0; i < kSide / 2; ++i) {
+      shuffled[2 * i] = hn::InterleaveLower(d, rows[i], rows[i + kSide / 2]);
+      shuffled[2 * i + 1] = hn::InterleaveUpper(d, rows[i], rows[i + kSide / 2]);
+    }
+    HWY_UNROLL(16)
+    for (int64_t i = 0; i < kSide; ++i) rows[i] = shuffled[i];
+  }
+}
 
 // Three ways to give the starts of several rows. `from(k, bytes)` leaves out the first k rows, and
 // so many bytes of the others.
@@ -32,8 +53,7 @@ struct Listed {
   int64_t offset;
 };
 
-// Element i of source k becomes element k of row i. If `length` is less than a square's side, that
-// many elements can be read from each source all the same.
+// Element i of source k becomes element k of row i.
 template <class Rows, class Sources>
 struct Transposition {
   Rows rows;
@@ -41,7 +61,6 @@ struct Transposition {
   int64_t count;
   int64_t length;
   Offsets next;
-  bool uncached;  // Such rows are streamed if they are whole lines, and otherwise prefetched.
 };
 
 // Block b comes from sources[k + b * kSquare].
@@ -57,10 +76,10 @@ HWY_INLINE hn::Vec<D> load_blocks(D d, Sources sources, int64_t k) {
   }
 }
 
-// Writes the rows from `begin` to `end`, from kVectors vectors' worth of sources at a time. The
-// last step in each direction moves back to overlap the one before, so nothing is left over.
+// Takes kVectors vectors' worth of sources at a time. The last step in each direction moves back to
+// overlap the one before, so nothing is left over.
 template <int64_t kVectors, bool kStream, class D, class Rows, class Sources>
-void transpose_with(D d, const Transposition<Rows, Sources> job, int64_t begin, int64_t end) {
+void transpose_with(D d, const Transposition<Rows, Sources> job) {
   using T = hn::TFromD<D>;
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kSide = kSquare<T>;
@@ -68,34 +87,22 @@ void transpose_with(D d, const Transposition<Rows, Sources> job, int64_t begin, 
   constexpr int64_t kWidth = kVectors * kPerVector;
   // Where 64 bytes straddle two lines, the first is shared with those before them.
   constexpr int64_t kLastByte = kCacheLine - 1;
-  const int64_t height = std::min(kSide, job.length);
-  // With a near last cache, the result is worth asking for only if it comes from memory.
-  const bool near = machine().near_last_cache;
-  const bool prefetches_dst = !kStream && job.next.dst != 0 && (job.uncached || !near);
-  // Such a processor also follows a few sources by itself.
-  constexpr int64_t kFewSources = 16;
-  const bool prefetches_src =
-      job.next.src != 0 && (job.uncached || !near || job.count > kFewSources);
   for (int64_t first = 0; first < job.count; first += kWidth) {
     const int64_t k = std::min(first, job.count - kWidth);
-    const int64_t next_column =
-        first + kWidth < job.count ? kWidth * kSize + kLastByte : job.next.dst - k * kSize;
-    for (int64_t next = begin; next < end; next += kSide) {
-      const int64_t i = std::min(next, job.length - height);
+    for (int64_t next = 0; next < job.length; next += kSide) {
+      const int64_t i = std::min(next, job.length - kSide);
       const Sources sources = job.sources.from(k, i * kSize);
       const Rows dst = job.rows.from(i, k * kSize);
       // Processors follow too few streams to prefetch the next tile themselves. Four steps use
       // up a line of each source, so each step asks for a quarter of the lines.
-      if (kWidth >= 4 && prefetches_src) {
+      if (kWidth >= 4 && job.next.src != 0) {
         const int64_t phase = next / kSide & 3;
         const Sources quarter =
             sources.from(phase * (kWidth / 4), job.next.src + kLastByte - 16 * phase);
         for (int64_t q = 0; q < kWidth / 4; ++q) prefetch<2>(quarter[q], 0);
       }
-      for (int64_t row = 0; prefetches_dst && row < height; ++row) {
+      for (int64_t row = 0; !kStream && job.next.dst != 0 && row < kSide; ++row)
         prefetch<2>(dst[row], job.next.dst + kLastByte);
-        if (!near) prefetch<1>(dst[row], next_column);
-      }
       hn::Vec<D> rows[kVectors][kSide];
       HWY_UNROLL(4)
       for (int64_t v = 0; v < kVectors; ++v) {
@@ -106,7 +113,6 @@ void transpose_with(D d, const Transposition<Rows, Sources> job, int64_t begin, 
       }
       HWY_UNROLL(16)
       for (int64_t row = 0; row < kSide; ++row) {
-        if (row == height) break;
         HWY_UNROLL(4)
         for (int64_t v = 0; v < kVectors; ++v) {
           std::byte* to = dst[row] + v * kPerVector * kSize;
@@ -121,87 +127,47 @@ void transpose_with(D d, const Transposition<Rows, Sources> job, int64_t begin, 
   }
 }
 
-// Judged by the first two of each. A set of the cache cannot hold 16 such sources.
-template <class Job>
-HWY_INLINE bool has_only_crowded_sources(const Job& job) {
-  return is_crowding(job.sources[1] - job.sources[0]) && !is_crowding(job.rows[1] - job.rows[0]);
-}
+// These return false, with nothing written, for a job that is smaller than a square.
 
-// There are sources for at least one square.
-template <class Job>
-bool transpose_cached(const Job& job, int64_t size) {
+template <class Rows, class Sources>
+bool transpose(const Transposition<Rows, Sources>& job, int64_t size, bool stream) {
   return with_lane_type(size, [&]<class T>(T) HWY_ATTR {
+    if (std::min(job.count, job.length) < kSquare<T>) return false;
+    constexpr int64_t kPerLine = kCacheLine / kVectorBytes;
+    if constexpr (std::same_as<Rows, Spaced<std::byte>>) {
+      if (stream && writes_whole_lines(job.rows.first, job.rows.step, job.count * size)) {
+        transpose_with<kPerLine, true>(Tag<T>(), job);
+        return true;
+      }
+    }
     // Half a line may be evicted before its rest comes. But a line's worth of the squares of
     // narrow elements would not fit the registers.
-    constexpr int64_t kPerStep = sizeof(T) >= 4 ? kCacheLine / kVectorBytes : 1;
-    if (job.count >= kPerStep * kLanes<T> && !(sizeof(T) == 4 && has_only_crowded_sources(job))) {
-      transpose_with<kPerStep, false>(Tag<T>(), job, 0, job.length);
-    } else if (job.count >= kLanes<T>) {
-      transpose_with<1, false>(Tag<T>(), job, 0, job.length);
-    } else {
-      transpose_with<1, false>(hn::Full128<T>(), job, 0, job.length);
-    }
+    constexpr int64_t kPerStep = sizeof(T) >= 4 ? kPerLine : 1;
+    job.count >= kPerStep* kLanes<T> ? transpose_with<kPerStep, false>(Tag<T>(), job)
+                                     : transpose_with<1, false>(hn::Full128<T>(), job);
     return true;
   });
-}
-
-template <class Sources>
-bool transpose(const Transposition<Spaced<std::byte>, Sources>& job, int64_t size) {
-  if (!job.uncached || !writes_whole_lines(job.rows.first, job.rows.step, job.count * size))
-    return transpose_cached(job, size);
-  return with_lane_type(size, [&]<class T>(T) HWY_ATTR {
-    // Intel's servers take streamed lines a fifth faster if their neighbours follow soon, so a few
-    // rows are finished at a time.
-    const int64_t band = machine().near_last_cache ? job.length : 2 * kSquare<T>;
-    for (int64_t row = 0; row < job.length; row += band)
-      transpose_with<kCacheLine / kVectorBytes, true>(Tag<T>(), job, row,
-                                                      std::min(row + band, job.length));
-    return true;
-  });
-}
-
-// These three return false, with nothing written, for a job that is too small.
-
-bool transpose(const Weave& job) {
-  const int64_t count = std::ssize(job.sources);
-  return std::min(count, job.length) * job.size >= 16 && transpose<Listed>({{job.dst, job.pitch},
-                                                                            {job.sources.data(), 0},
-                                                                            count,
-                                                                            job.length,
-                                                                            job.next,
-                                                                            job.stream},
-                                                                           job.size);
-}
-
-bool transpose(const Crossing& job) {
-  const Transposition<Tabled<std::byte>, Tabled<const std::byte>> tabled{
-      {job.dst, job.rows.data()},
-      {job.src, job.sources.data()},
-      std::ssize(job.sources),
-      std::ssize(job.rows),
-      job.next,
-      job.uncached};
-  return std::min(tabled.count, tabled.length) * job.size >= 16 &&
-         transpose_cached(tabled, job.size);
 }
 
 bool transpose(const Patch& patch) {
-  const Loop sources = patch.inner;
-  // Short sources are read on into those after them, which the last few do not have.
-  int64_t last_few = 0;
-  if (const int64_t excess = 16 - patch.outer.extent * patch.size; excess > 0) {
-    if (sources.src_step <= 0 || patch.outer.extent == 1) return false;
-    last_few = (excess + sources.src_step - 1) / sources.src_step;
-  }
-  const int64_t count = sources.extent - last_few;
-  const Transposition<Spaced<std::byte>, Spaced<const std::byte>> spaced{
-      {patch.dst, patch.outer.dst_step},
-      {patch.src, sources.src_step},
-      count,
-      patch.outer.extent,
-      patch.next,
-      patch.stream};
-  if (count * patch.size < 16 || !transpose(spaced, patch.size)) return false;
-  if (last_few > 0) portable::copy_strided(patch.after(&Patch::inner, count));
-  return true;
+  return transpose<Spaced<std::byte>, Spaced<const std::byte>>({{patch.dst, patch.outer.dst_step},
+                                                                {patch.src, patch.inner.src_step},
+                                                                patch.inner.extent,
+                                                                patch.outer.extent,
+                                                                patch.next},
+                                                               patch.size, patch.stream);
+}
+
+bool transpose(const Weave& job) {
+  const Listed sources{job.sources.data(), 0};
+  return transpose<Spaced<std::byte>, Listed>(
+      {{job.dst, job.pitch}, sources, std::ssize(job.sources), job.length, job.next}, job.size,
+      job.stream);
+}
+
+bool transpose(const Crossing& job) {
+  const Tabled<std::byte> rows{job.dst, job.rows.data()};
+  const Tabled<const std::byte> sources{job.src, job.sources.data()};
+  return transpose<Tabled<std::byte>, Tabled<const std::byte>>(
+      {rows, sources, std::ssize(job.sources), std::ssize(job.rows), job.next}, job.size, false);
 }
