@@ -3,6 +3,7 @@
 Every call goes through its handle: the vendor's library may hold the same names globally.
 """
 
+import ctypes
 import os
 from pathlib import Path
 from typing import Any
@@ -27,12 +28,20 @@ def address(pointer: Any) -> int:
     return int(ffi.cast("uintptr_t", pointer))
 
 
+def _is_loaded() -> bool:
+    # Not through cffi: for a file that is found but not loaded there is no `dlerror` text, and
+    # cffi reads it all the same.
+    try:
+        ctypes.CDLL(_SONAME, os.RTLD_NOLOAD)
+    except OSError:
+        return False
+    return True
+
+
 def _open() -> tuple[Any, str]:
     # Two copies in one process would not know each other's streams and memory.
-    try:
+    if _is_loaded():
         return ffi.dlopen(_SONAME, os.RTLD_NOW | os.RTLD_NOLOAD), f"the loaded {_SONAME}"
-    except OSError:
-        pass
     chosen = os.environ.get("OPENACLNN_LIBRARY")
     path = chosen or str(Path(_walker.__file__).with_name(_SONAME))
     origin = f"OPENACLNN_LIBRARY={path}" if chosen else path

@@ -72,6 +72,11 @@ def test_a_loaded_copy_wins_over_the_variable_and_that_over_the_bundle(python, l
     assert python(preload + MAPPED, OPENACLNN_LIBRARY=named) == f"{ {loaded} }\n"
 
 
+def test_a_copy_on_the_loaders_path_is_not_a_loaded_one(python, library, tmp_path):
+    shutil.copy(library, tmp_path / "libopenaclnn.so.0")
+    assert python(MAPPED, LD_LIBRARY_PATH=str(tmp_path)) == f"{ {library} }\n"
+
+
 @pytest.mark.parametrize(
     ("source", "complaint"),
     [
