@@ -1,7 +1,5 @@
 """Turns statuses into exceptions."""
 
-import re
-
 from . import _abi
 from ._library import lib, text
 
@@ -10,7 +8,7 @@ class AclError(RuntimeError):
     """A call was refused or failed.
 
     Where a built-in exception fits, the error is one of those too: `IndexError`, `TypeError`,
-    `ValueError`, `OverflowError` or `MemoryError`.
+    `ValueError`, `OverflowError`, `MemoryError` or `NotImplementedError`.
 
     Attributes:
         status: The code of the C API, such as 161002.
@@ -46,32 +44,27 @@ class AclMemoryError(AclError, MemoryError):
     pass
 
 
-_OUT_OF_MEMORY = {_abi.ACLNN_ERR_INNER, _abi.ACL_ERROR_RT_MEMORY_ALLOCATION}
-_BAD_ARGUMENT = {
-    _abi.ACL_ERROR_INVALID_PARAM,
-    _abi.ACLNN_ERR_PARAM_NULLPTR,
-    _abi.ACLNN_ERR_PARAM_INVALID,
-    _abi.ACLNN_ERR_INNER_TILING_ERROR,
+class AclNotImplementedError(AclError, NotImplementedError):
+    pass
+
+
+_CLASSES: dict[int, type[AclError]] = {
+    _abi.OPENACLNN_ERROR_VALUE: AclValueError,
+    _abi.OPENACLNN_ERROR_TYPE: AclTypeError,
+    _abi.OPENACLNN_ERROR_INDEX: AclIndexError,
+    _abi.OPENACLNN_ERROR_MEMORY: AclMemoryError,
+    _abi.OPENACLNN_ERROR_UNIMPLEMENTED: AclNotImplementedError,
 }
 
 
-def _class_of(status: int, message: str) -> type[AclError]:
-    if status in _OUT_OF_MEMORY:
-        return AclMemoryError
-    if status not in _BAD_ARGUMENT:
-        return AclError
-    # One status covers bad indices, types and shapes, so only the wording tells them apart.
-    if re.search(r"\b(index\[\d+\]|dim) is ", message):
-        return AclIndexError
-    return AclTypeError if "dtype" in message else AclValueError
-
-
 def take_message() -> str:
-    """Returns and clears what this thread's refused calls have left."""
-    return text(lib.aclGetRecentErrMsg()).strip()
+    """Returns the message of this thread's last refused call, and clears those left unread."""
+    unread = text(lib.aclGetRecentErrMsg()).strip()
+    # Each of our messages is one line. The vendor's have several, with no mark where one starts.
+    return unread if text(lib.openaclnnGetBackend()) == "npu" else unread.rpartition("\n")[2]
 
 
 def check(status: int) -> None:
     if status != _abi.ACL_SUCCESS:
-        message = take_message() or f"the call failed with status {status}"
-        raise _class_of(status, message)(message, status)
+        error = _CLASSES.get(lib.openaclnnGetLastErrorKind(), AclError)
+        raise error(take_message() or f"the call failed with status {status}", status)
