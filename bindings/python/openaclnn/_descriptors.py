@@ -47,7 +47,7 @@ def shared_list(records: bytes, count: int) -> Any:
     A training loop passes the same lists at every step, and for small tensors making descriptors
     is most of a call. Equal records give equal descriptors, so a match cannot be stale.
     """
-    for known, handle in tuple(_recent):
+    for known, handle in _recent.copy():
         if known == records:
             return handle
     handle = create(records, count, is_list=True)

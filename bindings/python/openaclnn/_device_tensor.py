@@ -53,6 +53,11 @@ class DeviceTensor:
             tensor._allocate(shape, dtype)
         return tensor
 
+    def _drop_first_axis(self) -> None:
+        """Leaves the first row."""
+        self._view = self._view._replace(shape=self.shape[1:], strides=self._view.strides[1:])
+        self._size = math.prod(self.shape) * self._view.dtype.size
+
     @classmethod
     def zeros(
         cls, shape: SupportsIndex | Iterable[SupportsIndex], dtype: object = "float32"
@@ -87,6 +92,7 @@ class DeviceTensor:
             raise AclValueError(f"out has shape {target.shape}, but {self.shape} is needed")
         with runtime.call():
             self._block.settle()
+            kind.mark_written([out])  # first, so that no interrupt can come between the two
             if target.strides == source.strides or target.is_empty:
                 download(target.address, source.address, self._size)
             else:
@@ -94,7 +100,6 @@ class DeviceTensor:
                 dense = np.empty(bits.shape, bits.dtype)
                 download(dense.ctypes.data, source.address, self._size)
                 bits[...] = dense
-        kind.mark_written([out])
         return out
 
     def numpy(self) -> NDArray[Any]:

@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 from . import _dtypes, _walker
-from ._errors import AclTypeError, AclValueError
+from ._errors import AclError, AclTypeError, AclValueError
 from ._kind import Kind
 from ._library import ffi
 from ._numpy import NUMPY
@@ -12,14 +12,38 @@ from ._view import View, row_major
 
 # The CPU, and the pinned memory of CUDA and ROCm. torch_npu's 12 is never host memory.
 _HOST_DEVICES = {1, 3, 11}
-_READ_ONLY, _COPIED = 1, 2
+_READ_ONLY, _COPIED, _PADDED = 1, 2, 4
 
 
-def _export(array: Any, written: bool) -> object:
+def _require_host(device: int, name: str) -> None:
+    if device not in _HOST_DEVICES:
+        raise AclValueError(f"{name} is on DLPack device type {device}, not in host memory")
+
+
+def _export(array: Any, name: str, written: bool) -> object:
     try:
-        return array.__dlpack__(max_version=(1, 1), copy=False if written else None)
-    except TypeError:  # a producer from before DLPack 1.0
-        return array.__dlpack__()
+        # Asked first, because an export from a device may wait for it.
+        if hasattr(array, "__dlpack_device__"):
+            _require_host(int(array.__dlpack_device__()[0]), name)
+        try:
+            return array.__dlpack__(max_version=(1, 1), copy=False if written else None)
+        except TypeError:  # a producer from before DLPack 1.0
+            return array.__dlpack__()
+    except (AclError, MemoryError):
+        raise
+    except Exception as error:  # BufferError is the rule, but producers raise all sorts
+        raise AclValueError(f"{name} cannot be exported through DLPack: {error}") from error
+
+
+def _require_writable(flags: int | None, name: str) -> None:
+    if flags is None:
+        raise AclValueError(
+            f"{name} exports a legacy DLPack capsule, which cannot tell whether its memory may be "
+            "written; pass a NumPy array or a producer of DLPack 1.0 or later"
+        )
+    if flags & (_READ_ONLY | _COPIED):
+        reason = "read-only" if flags & _READ_ONLY else "exported as a copy"
+        raise AclValueError(f"{name} is {reason}")
 
 
 def _integers(address: int, count: int) -> tuple[int, ...]:
@@ -28,23 +52,20 @@ def _integers(address: int, count: int) -> tuple[int, ...]:
 
 class DLPack(Kind):
     def view(self, array: Any, name: str, written: bool) -> View:
-        try:
-            # The capsule is kept and never marked as used, so its own destructor releases it.
-            capsule = _export(array, written)
-        except BufferError as error:
-            raise AclValueError(f"{name} cannot be exported through DLPack: {error}") from error
+        # The capsule is kept and never marked as used, so its own destructor releases it.
+        capsule = _export(array, name, written)
         fields = _walker.read_capsule(capsule)
         if fields is None:
             raise AclTypeError(f"{name} exported {capsule!r}, which is no capsule of DLPack 0 or 1")
         flags, device, element, rank, address, shape_at, strides_at = fields
-        if device not in _HOST_DEVICES:
-            raise AclValueError(f"{name} is on DLPack device type {device}, not in host memory")
+        _require_host(device, name)
         dtype = _dtypes.BY_DLPACK.get(element)
         if dtype is None:
             raise _dtypes.unsupported(name, f"(code, bits, lanes) = {element}")
-        if written and flags & (_READ_ONLY | _COPIED):
-            reason = "read-only" if flags & _READ_ONLY else "exported as a copy"
-            raise AclValueError(f"{name} is {reason}")
+        if dtype.holds_nibbles and (flags or 0) & _PADDED:
+            raise _dtypes.unsupported(name, f"{dtype.name} with padding")
+        if written:
+            _require_writable(flags, name)
         if rank < 0 or (rank and not shape_at):
             raise AclValueError(f"{name} has no shape")
         shape = _integers(shape_at, rank)

@@ -1,8 +1,8 @@
 """The element types, under the names that NumPy, ml_dtypes and PyTorch share."""
 
+import contextlib
 import functools
 import importlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,10 @@ class DType:
     def holds_nibbles(self) -> bool:
         """Whether the ABI counts half bytes where the array counts bytes."""
         return self.code == _abi.ACL_FLOAT4_E2M1
+
+    @property
+    def is_small_float(self) -> bool:
+        return self.category == _FLOAT and self.size == 1
 
     @property
     def is_complex(self) -> bool:
@@ -70,9 +74,10 @@ def from_numpy(dtype: np.dtype[Any]) -> DType | None:
 
 @functools.cache
 def to_numpy(dtype: DType) -> np.dtype[Any]:
+    with contextlib.suppress(TypeError):
+        return np.dtype(dtype.name)
     try:
-        home = np if hasattr(np, dtype.name) else importlib.import_module("ml_dtypes")
-        scalar_type: type[np.generic] = getattr(home, dtype.name)
+        scalar_type: type[np.generic] = getattr(importlib.import_module("ml_dtypes"), dtype.name)
         return np.dtype(scalar_type)
     except ImportError:
         raise AclTypeError(f"NumPy needs the ml_dtypes package for dtype {dtype.name}") from None
@@ -89,23 +94,3 @@ def parse(dtype: Any) -> DType:
     if found is None:
         raise unsupported("the tensor", dtype)
     return found
-
-
-_PROMOTED_BEYOND_BOTH = {
-    frozenset({"int8", "uint8"}): "int16",
-    frozenset({"float16", "bfloat16"}): "float32",
-    frozenset({"float64", "complex64"}): "complex128",
-}
-
-
-def _promote(a: DType, b: DType) -> DType:
-    if a is b:
-        return a
-    if name := _PROMOTED_BEYOND_BOTH.get(frozenset({a.name, b.name})):
-        return BY_NAME[name]
-    return max(a, b, key=lambda dtype: (dtype.category, dtype.size))
-
-
-def common(dtypes: Iterable[DType]) -> DType:
-    """The type that Stack promotes to. Where there is none, Stack itself says so."""
-    return functools.reduce(_promote, dtypes)

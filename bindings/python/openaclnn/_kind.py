@@ -11,6 +11,9 @@ Form = tuple[tuple[int, ...], DType]
 
 
 class Kind(abc.ABC):
+    #: Whose rules users expect for mixed dtypes. NumPy's lose least, so they are the default.
+    promotes_as_numpy = True
+
     @abc.abstractmethod
     def view(self, array: Any, name: str, written: bool) -> View:
         """Describes an array in place, or raises an error that calls it `name`."""

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ._errors import AclValueError, check
+from ._errors import AclError, AclValueError, check
 from ._library import ffi, lib
 from ._memory import Block
-from ._operand import Operand
+from ._operand import Operand, require_paired_shapes
 from ._runtime import runtime
 from ._staging import Staging
 from ._stream import Queue, Stream, queue_for
@@ -39,11 +39,26 @@ def _submit(
     check(launch(workspace, size[0], executor[0], queue.handle))  # consumes the executor
 
 
+def _mark_written(arguments: Sequence[Argument]) -> None:
+    for argument in arguments:
+        if isinstance(argument, Operand):
+            argument.mark_written()
+
+
 def _run_in_place(phases: tuple[Phase, Phase], arguments: Sequence[Argument], queue: Queue) -> None:
     values = [a.describe_in_place() if isinstance(a, Operand) else a for a in arguments]
-    with queue.lock:
-        _submit(phases, values, queue, set())
-        queue.wait()
+    require_paired_shapes(arguments)
+    try:
+        with queue.lock:
+            _submit(phases, values, queue, set())
+            queue.wait()
+        _mark_written(arguments)
+    except AclError:
+        raise  # A refused call has written nothing.
+    except BaseException:
+        # A signal that came during the launch raises its exception just after it.
+        _mark_written(arguments)
+        raise
 
 
 def _on_host(view: View) -> bool:
@@ -65,7 +80,11 @@ def _run_on_device(
         block.settle(but=queue)
 
     values = [a.describe(views[a]) if isinstance(a, Operand) else a for a in arguments]
+    require_paired_shapes(arguments)
     with queue.lock:
+        if may_defer and results:
+            # Found after the launch, an earlier failure would leave only device outputs written.
+            queue.wait()
         try:
             _submit(phases, values, queue, blocks)
             if may_defer and results:
@@ -73,6 +92,7 @@ def _run_on_device(
         finally:
             if not may_defer:
                 queue.wait()  # even after a failure: a spare queue must go back empty
+    _mark_written(arguments)  # first, so that no interrupt can come between the two
     for view in results:
         staging.fetch(view)
 
@@ -88,5 +108,3 @@ def run(plan: Phase, launch: Phase, arguments: Sequence[Argument], stream: Strea
         finally:
             for operand in operands:
                 operand.release()
-    for operand in operands:
-        operand.mark_written()

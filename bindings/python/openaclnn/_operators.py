@@ -5,24 +5,12 @@ from typing import Any, SupportsIndex, TypeVar, overload
 
 import numpy as np
 
-from . import _checked, _dtypes, _scalar
+from . import _checked, _scalar, _stacking
 from ._device_tensor import kind_of
-from ._kind import Kind
-from ._operand import int64, members
+from ._operand import Paired, inspect, int64, members
 from ._stream import Stream
 
 Array = TypeVar("Array")
-
-
-def _inspect(
-    name: str, arrays: Iterable[object]
-) -> list[tuple[Kind, tuple[int, ...], _dtypes.DType]]:
-    found = []
-    for position, array in enumerate(arrays):
-        label = f"{name}[{position}]"
-        kind = kind_of(array, label)
-        found.append((kind, *kind.form(array, label)))
-    return found
 
 
 def _as_list(out: Iterable[Array]) -> list[Array]:
@@ -34,11 +22,11 @@ def foreach_copy(
 ) -> list[Array]:
     """Copies each array of `xs` into its partner in `out`, bit for bit, and returns `out`.
 
-    All arrays have one dtype. Shapes are not compared: `xs[i]` fills the first row-major positions
-    of `out[i]`. Pairs apply in order, and any arrays may overlap.
+    All arrays have one dtype. Partners have one shape. Pairs apply in order, and any arrays may
+    overlap.
     """
     out = _as_list(out)
-    _checked.foreach_copy(xs, out, stream=stream)
+    _checked.foreach_copy(xs, Paired(out), stream=stream)
     return out
 
 
@@ -68,12 +56,15 @@ def foreach_sub_scalar(
         stream: Where to queue the work.
     """
     inputs = members("x", xs)
-    found = _inspect("x", inputs if out is None else inputs[:1])
-    scalar = _scalar.as_tensor(scalar, found[0][2].name if found else "float32")
+    found = inspect("x", inputs if out is None else inputs[:1])
+    if found:
+        scalar = _scalar.as_tensor(scalar, found[0][2].name, found[0][0].promotes_as_numpy)
+    else:
+        scalar = _scalar.as_tensor(scalar, "float32", as_numpy=False)
     if out is not None:
         # An iterator that is both `xs` and `out` has been used up by now.
         out = list(inputs) if out is xs and not isinstance(out, list) else _as_list(out)
-        _checked.foreach_sub_scalar(inputs, scalar, out, stream=stream)
+        _checked.foreach_sub_scalar(inputs, scalar, Paired(out), stream=stream)
         return out
     results = [kind.empty(shape, dtype) for kind, shape, dtype in found]
     _checked.foreach_sub_scalar(inputs, scalar, results, stream=stream)
@@ -128,24 +119,27 @@ def stack(
     """Joins arrays of one shape along a new axis, and returns the result.
 
     Args:
-        xs: At least one array. Their dtypes are promoted as PyTorch promotes them.
+        xs: At least one array. Their dtypes are promoted as PyTorch does if all are its tensors,
+            and otherwise as NumPy does.
         dim: Where the new axis goes; negative values count from the end.
-        out: Where to write. Its dtype may be narrower, but not lower in the order bool, integer,
-            float, complex. By default it is a new array of the kind of `xs[0]`.
+        out: Where to write. Each input is cast straight to its dtype, which may be narrower, but
+            not lower in the order bool, integer, float, complex. Under NumPy's rules it is not
+            unsigned if an input is signed. By default it is a new array of the kind of `xs[0]`.
         stream: Where to queue the work.
     """
-    inputs, dim = members("tensors", xs), int64("dim", dim)
-    if out is not None or not inputs:
+    arrays, dim = members("tensors", xs), int64("dim", dim)
+    if not arrays:
         # The library refuses an empty list, whatever stands in for the result.
-        _checked.stack(inputs, dim, np.empty(0) if out is None else out, stream=stream)
-        return out
-    found = _inspect("tensors", inputs)
-    kind, shape, _ = found[0]
-    axis = dim % (len(shape) + 1)  # The library refuses a `dim` that is out of range.
-    common = _dtypes.common(dtype for _, _, dtype in found)
-    result = kind.empty((*shape[:axis], len(inputs), *shape[axis:]), common)
-    _checked.stack(inputs, dim, result, stream=stream)
-    return kind.adopt(result, inputs[0])
+        _checked.stack(arrays, dim, np.empty(0), stream=stream)
+    inputs = _stacking.Inputs(arrays)
+    if out is None:
+        shape, dtype = inputs.shape, inputs.common_dtype()
+        axis = dim % (len(shape) + 1)  # The library refuses a `dim` that is out of range.
+        result = inputs.kind.empty((*shape[:axis], len(arrays), *shape[axis:]), dtype)
+    else:
+        result, (_, dtype) = out, kind_of(out, "out").form(out, "out")
+    _checked.stack(inputs.bound_for(dtype, stream), dim, result, stream=stream)
+    return inputs.kind.adopt(result, arrays[0]) if out is None else out
 
 
 def zero_(x: Array, *, stream: Stream | None = None) -> Array:

@@ -24,15 +24,22 @@ def _int32(scalar: Any) -> object:
     return np.array(int(scalar), np.int32)
 
 
-def _rounded(scalar: Any, dtype: str) -> object:
+def _rounded(scalar: Any, dtype: str, as_numpy: bool) -> object:
     with np.errstate(all="ignore"):
         rounded = np.array(float(scalar), dtype)
     if math.isinf(rounded) and abs(scalar) != math.inf:
         raise OverflowError
+    # NumPy rounds Python's numbers, but would subtract a scalar of its own in that scalar's type.
+    typed = as_numpy and isinstance(scalar, np.generic) and not isinstance(scalar, float)
+    if typed and not math.isnan(rounded) and np.longdouble(rounded) != np.longdouble(scalar):
+        raise AclValueError(
+            f"scalar is the {scalar.dtype} {scalar}, which {dtype} cannot hold; "
+            "pass float(scalar) to round it"
+        )
     return rounded
 
 
-def as_tensor(scalar: object, minuend_dtype: str) -> object:
+def as_tensor(scalar: object, minuend_dtype: str, as_numpy: bool) -> object:
     """Rounds to a float type, but never wraps, truncates or overflows. Arrays pass unchanged."""
     if isinstance(scalar, DeviceTensor) or (
         hasattr(scalar, "__dlpack__") and not isinstance(scalar, np.generic)
@@ -43,6 +50,6 @@ def as_tensor(scalar: object, minuend_dtype: str) -> object:
     # bfloat16 takes float32. So does any type that the operator is about to refuse.
     dtype = minuend_dtype if minuend_dtype in {"int32", "float16"} else "float32"
     try:
-        return _int32(scalar) if dtype == "int32" else _rounded(scalar, dtype)
+        return _int32(scalar) if dtype == "int32" else _rounded(scalar, dtype, as_numpy)
     except OverflowError:
         raise AclOverflowError(f"scalar is outside the range of {dtype}") from None

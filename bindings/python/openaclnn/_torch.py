@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -10,20 +11,29 @@ from typing import Any
 from . import _dtypes, _walker
 from ._errors import AclTypeError, AclValueError
 from ._kind import Form, Kind
+from ._torch_watchers import Watchers
 from ._view import View
+
+
+def _find_handle(torch: Any) -> int | None:
+    """Where a Python tensor holds its `at::Tensor`."""
+    probe = torch.Tensor()
+    # Straight after the header from PyTorch 2.10 on, and before that after a padded flag.
+    for offset in (object.__basicsize__, object.__basicsize__ + 8):
+        if ctypes.c_void_p.from_address(id(probe) + offset).value == probe._cdata:
+            return offset
+    return None
 
 
 def _prepare_walk(torch: Any) -> tuple[bytes, dict[int, _walker.Type]] | None:
     """What the walker needs, or None if this PyTorch lacks any of it and `view` must serve."""
     try:
         library = ctypes.CDLL(torch._C.__file__, os.RTLD_NOLOAD)
-        probe = torch.Tensor()
-        # The `at::Tensor` must come straight after the header of the Python object.
-        if ctypes.c_void_p.from_address(id(probe) + object.__basicsize__).value != probe._cdata:
-            return None
-    except (AttributeError, OSError):
+        offset = _find_handle(torch)
+        torch.autograd.graph.increment_version([torch.Tensor()])  # `mark_written` will pass runs
+    except (AttributeError, OSError, RuntimeError, TypeError):
         return None
-    functions = _walker.find_torch(library._handle)
+    functions = None if offset is None else _walker.find_torch(library._handle, offset)
     types = {
         number(): (dtype.code, dtype.size)
         for dtype in _dtypes.ALL
@@ -35,10 +45,17 @@ def _prepare_walk(torch: Any) -> tuple[bytes, dict[int, _walker.Type]] | None:
 
 
 class Torch(Kind):
+    promotes_as_numpy = False
+
     def __init__(self, torch: Any) -> None:
         self._torch = torch
         self._dtypes = {getattr(torch, dtype.name, None): dtype for dtype in _dtypes.ALL}
-        self._walking = _prepare_walk(torch)
+        self._watchers = Watchers(torch)
+
+    @functools.cached_property
+    def _walking(self) -> tuple[bytes, dict[int, _walker.Type]] | None:
+        # Not before it is needed: a mode that is active at the first call would get the probe.
+        return _prepare_walk(self._torch)
 
     def _require_plain(self, tensor: Any, name: str) -> None:
         torch = self._torch
@@ -52,21 +69,18 @@ class Torch(Kind):
             raise AclValueError(f"{name} is lazily negated; call resolve_neg() first")
         if tensor.is_conj():
             raise AclValueError(f"{name} is lazily conjugated; call resolve_conj() first")
-        if tensor.requires_grad and torch.is_grad_enabled():
-            raise AclValueError(
-                f"{name} requires a gradient, which these operators do not record; "
-                "use torch.no_grad() or detach()"
-            )
 
     def view(self, array: Any, name: str, written: bool) -> View:
+        self._watchers.require_none(name)
         self._require_plain(array, name)
+        self._watchers.require_untracked(array, name, written)
         dtype = self._dtypes.get(array.dtype)
         if dtype is None:
             raise _dtypes.unsupported(name, array.dtype)
         try:
             storage = array.untyped_storage()
             start, address = storage.data_ptr(), array.data_ptr()
-        except RuntimeError as error:  # inside torch.vmap, for one
+        except RuntimeError as error:  # a wrapper that has outlived its transform, for one
             raise AclValueError(f"{name} has no memory of its own: {error}") from error
         view = View(address, dtype, tuple(array.shape), array.stride(), storage)
         if not view.is_empty and (not start or view.span()[1] > start + storage.nbytes()):
@@ -83,11 +97,14 @@ class Torch(Kind):
         return self._torch.empty(shape, dtype=getattr(self._torch, dtype.name), device="cpu")
 
     def walk(self, arrays: tuple[object, ...], start: int, written: bool) -> tuple[int, bytes]:
-        if self._walking is None:
+        if self._watchers.active() or self._watchers.tangents_exist() or self._walking is None:
             return super().walk(arrays, start, written)
         torch = self._torch
         classes = torch.Tensor, torch.nn.Parameter
-        return _walker.walk_torch(arrays, start, *self._walking, *classes, torch.is_grad_enabled())
+        needs_version = written and not torch.is_inference_mode_enabled()
+        return _walker.walk_torch(
+            arrays, start, *self._walking, *classes, torch.is_grad_enabled(), needs_version
+        )
 
     def mark_written(self, arrays: Sequence[object]) -> None:
         # Otherwise autograd would use a saved tensor that has changed, and give wrong gradients.

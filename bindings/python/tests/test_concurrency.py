@@ -1,4 +1,5 @@
 import sys
+import sysconfig
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -65,6 +66,11 @@ def test_python_runs_while_a_kernel_does():
             seen.set()
     worker.join()
     assert seen.is_set()
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="this Python has a GIL")
+def test_the_import_leaves_the_gil_off(python):
+    assert python("import sys, openaclnn; print(sys._is_gil_enabled())") == "False\n"
 
 
 FORK = """

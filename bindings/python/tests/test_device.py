@@ -139,3 +139,13 @@ def test_a_queued_failure_is_raised_once_by_the_first_wait(wait):
         with refused(IndexError, r"index\[0\] is 1"):
             getattr(tensor if wait == "numpy" else stream, wait)()
     assert tensor.numpy().tolist() == [4]
+
+
+@pytest.mark.skipif(not openaclnn.info().strict, reason="elsewhere the launch checks indices")
+def test_a_call_that_raises_an_earlier_failure_writes_nothing():
+    device, host = DeviceTensor(floats(5)), floats(5)
+    with Stream() as stream:
+        openaclnn.put_(DeviceTensor.zeros(1), np.array([1]), floats(0), stream=stream)
+        with refused(IndexError, r"index\[0\] is 1"):
+            openaclnn.foreach_copy([floats(7)] * 2, [device, host], stream=stream)
+    assert (device.numpy().tolist(), host.tolist()) == ([5], [5])

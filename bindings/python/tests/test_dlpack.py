@@ -9,6 +9,10 @@ from hypothesis import given
 import openaclnn
 from views import assert_same, buffer, layouts, refused
 
+versioned = pytest.mark.skipif(
+    np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="this NumPy exports legacy capsules"
+)
+
 
 class Producer:
     def __init__(self, array):
@@ -60,15 +64,67 @@ class Altered(Producer):
         return capsule
 
 
+@versioned
 @pytest.mark.parametrize("producer", [Producer, LegacyProducer])
 @given(layouts((2, 3)), layouts((2, 3)))
-def test_both_kinds_of_capsule_are_used_in_place(producer, x, y):
+def test_capsules_are_used_in_place(producer, x, y):
     ours, theirs = buffer(np.int16), buffer(np.int16)
-    openaclnn.foreach_copy([producer(x.cut(ours))], [producer(y.cut(ours))])
+    openaclnn.foreach_copy([producer(x.cut(ours))], [Producer(y.cut(ours))])
     y.cut(theirs)[...] = x.cut(theirs).copy()
     assert_same(ours, theirs)
 
 
+@pytest.mark.parametrize(
+    "write",
+    [
+        openaclnn.zero_,
+        lambda out: openaclnn.foreach_copy([np.zeros(2, np.float32)], [out]),
+        lambda out: openaclnn.foreach_sub_scalar([out], 1, [out]),
+        lambda out: openaclnn.put_(out, np.array([0]), np.zeros(1, np.float32)),
+        lambda out: openaclnn.stack([np.float32(0)] * 2, out=out),
+        lambda out: openaclnn.DeviceTensor.zeros(2).copy_to(out),
+    ],
+)
+def test_a_legacy_capsule_is_an_input_only(write):
+    x = np.ones(2, np.float32)
+    with refused(ValueError, "legacy DLPack capsule"):
+        write(LegacyProducer(x))
+    assert openaclnn.stack([LegacyProducer(x)]).tolist() == [[1, 1]]
+
+
+def test_an_array_on_a_device_is_not_exported():
+    class OnDevice:
+        def __dlpack_device__(self):
+            return 2, 0
+
+        def __dlpack__(self, **options):
+            pytest.fail("it was exported")
+
+    with refused(ValueError, r"tensors\[0\] is on DLPack device type 2"):
+        openaclnn.stack([OnDevice()])
+
+
+@pytest.mark.parametrize("error", [BufferError, RuntimeError, TypeError])
+def test_a_failed_export_names_the_argument(error):
+    class Failing:
+        def __dlpack__(self, **options):
+            raise error("it has nulls")
+
+    with refused(ValueError, "selfRef cannot be exported through DLPack: it has nulls"):
+        openaclnn.zero_(Failing())
+
+
+@versioned
+def test_padded_half_bytes_are_not_taken_for_packed_ones():
+    x, nibbles = np.ones(2, np.uint8), {"code": 17, "bits": 4, "lanes": 2}
+    with refused(TypeError, "padding"):
+        openaclnn.zero_(Altered(x, flags=4, **nibbles))
+    assert x.all()
+    openaclnn.zero_(Altered(x, **nibbles))
+    assert not x.any()
+
+
+@versioned
 def test_byte_offset_null_strides_and_null_data():
     x = np.arange(8, dtype=np.int32)
     shifted = Altered(x[:6].reshape(2, 3), byte_offset=8, strides=None)
@@ -76,6 +132,7 @@ def test_byte_offset_null_strides_and_null_data():
     assert openaclnn.stack([Altered(x[:0], data=None)]).shape == (1, 0)
 
 
+@versioned
 @pytest.mark.parametrize(
     ("fields", "builtin", "match"),
     [
@@ -105,7 +162,7 @@ def test_a_read_only_producer_is_not_written(producer):
 def test_the_export_is_released():
     x = np.ones(2)
     alive = weakref.ref(x)
-    openaclnn.zero_(Producer(x))
+    openaclnn.stack([Producer(x)])
     del x
     assert alive() is None
 

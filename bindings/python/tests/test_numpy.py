@@ -1,5 +1,6 @@
 """Every operand is cut from one buffer, so views overlap, and whole buffers are compared."""
 
+import re
 import tracemalloc
 
 import numpy as np
@@ -80,10 +81,22 @@ def test_zero(dtype, layout):
     assert_same(ours, theirs)
 
 
-def test_a_larger_output_keeps_its_tail():
-    out = np.full(6, 9, np.int32)
-    openaclnn.foreach_copy([np.arange(4, dtype=np.int32).reshape(2, 2)], [out])
-    assert out.tolist() == [0, 1, 2, 3, 9, 9]
+@pytest.mark.parametrize(
+    "call", [openaclnn.foreach_copy, lambda xs, out: openaclnn.foreach_sub_scalar(xs, 1, out)]
+)
+@pytest.mark.parametrize("kind", [np.asarray, openaclnn.DeviceTensor])
+@pytest.mark.parametrize("before", [0, 40])
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [((2, 3), (2, 4)), ((2, 3), (3, 2)), ((3,), (2, 3)), ((6,), (1, 6)), ((), (1,)), ((0,), (2,))],
+)
+def test_partners_of_unequal_shapes_are_refused(call, kind, before, source, target):
+    xs = [kind(np.zeros(shape, np.int32)) for shape in [(2,)] * before + [source]]
+    out = [kind(np.full(shape, 9, np.int32)) for shape in [(2,)] * before + [target]]
+    message = f"out[{before}] has shape {target}, but needs that of x[{before}], {source}"
+    with refused(ValueError, re.escape(message)):
+        call(xs, out)
+    assert all((np.asarray(y) == 9).all() for y in out)
 
 
 def test_views_of_different_types_may_share_bytes():
@@ -160,6 +173,10 @@ def test_views_are_not_copied():
         (np.float16, 65504, -65504),
         (np.float16, np.inf, -np.inf),
         (np.float32, BF16(1.5), -1.5),
+        (np.float16, np.int64(2048), -2048),
+        (np.float16, np.float32(np.inf), -np.inf),
+        (np.float16, 2049, -2048),
+        (np.float32, np.float64(0.1), -float(np.float32(0.1))),
         (np.float32, np.array([[4]], np.float32), -4),
         (BF16, 2.0**100, -(2.0**100)),
     ],
@@ -179,6 +196,11 @@ def test_scalars_that_fit(dtype, scalar, expected):
         (np.int32, np.nan, ValueError),
         (np.int32, 1.5, ValueError),
         (np.float16, 65520, OverflowError),
+        (np.float16, np.float32(70000), OverflowError),
+        (np.float16, np.int64(2049), ValueError),
+        (np.float16, np.float32(2048.5), ValueError),
+        (np.float32, np.int32(2**24 + 1), ValueError),
+        (np.float32, np.uint64(2**63 + 1), ValueError),
         (np.float32, 1e39, OverflowError),
         pytest.param(np.float32, 10**5000, OverflowError, id="huge"),
         (np.float32, 1j, TypeError),

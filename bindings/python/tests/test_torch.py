@@ -1,4 +1,5 @@
 import itertools
+import sys
 import warnings
 
 import numpy as np
@@ -7,6 +8,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from torch._subclasses import FakeTensorMode
+from torch.autograd import forward_ad
+from torch.fx.experimental.proxy_tensor import make_fx
+from torch.utils.flop_counter import FlopCounterMode
 
 import openaclnn
 import views
@@ -83,6 +87,27 @@ def test_stack_promotes_as_pytorch_does():
         assert_same(openaclnn.stack(xs, -1), torch.stack(xs, -1))
 
 
+@pytest.mark.parametrize("target", PROMOTING)
+def test_out_receives_each_input_as_in_pytorch(target):
+    for dtypes in itertools.combinations(PROMOTING, 2):
+        if torch.can_cast(torch.promote_types(*dtypes), target):
+            xs = [torch.tensor([-1, 2049, 100_001]).to(dtype) for dtype in dtypes]
+            ours, theirs = torch.empty((2, 2, 3), dtype=target)
+            assert_same(openaclnn.stack(xs, out=ours), torch.stack(xs, out=theirs))
+
+
+def test_only_a_list_of_tensors_alone_follows_pytorch():
+    whole, half = torch.tensor([100_000]), np.array([0.5], np.float16)
+    assert openaclnn.stack([whole, half]).tolist() == [[100_000], [0.5]]
+    with refused(TypeError, "no common dtype"):
+        openaclnn.stack([whole, whole.to(torch.uint32)])
+
+
+def test_a_numpy_scalar_is_rounded_as_in_pytorch():
+    x, scalar = torch.ones(1, dtype=torch.float16), np.float32(0.1)
+    assert_same(openaclnn.foreach_sub_scalar([x], scalar)[0], x - scalar)
+
+
 @pytest.mark.parametrize("name", ["float8_e4m3fn", "float8_e5m2", "float4_e2m1fn_x2"])
 def test_zero_takes_the_small_floats(name):
     raw = torch.full((5,), 0x77, dtype=torch.uint8)
@@ -112,8 +137,15 @@ def shrunk_storage(size):
 
 
 def nested():
-    with warnings.catch_warnings(action="ignore"):  # that the feature is a prototype
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that the feature is a prototype
         return torch.nested.nested_tensor([torch.ones(1), torch.ones(1)])
+
+
+def compressed():
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that the feature is in beta
+        return torch.ones(1, 2).to_sparse_csr()
 
 
 def fake():
@@ -134,6 +166,7 @@ def fake():
         (lambda: torch._efficientzerotensor(2), ValueError, "storage|memory"),
         (lambda: shrunk_storage(0), ValueError, "storage"),
         (lambda: shrunk_storage(15), ValueError, "storage"),
+        (compressed, TypeError, "not a strided"),
         (lambda: torch.ones(2).to_mkldnn(), TypeError, "not a strided"),
         (nested, TypeError, "not a strided"),
         (fake, TypeError, "FakeTensor"),
@@ -146,10 +179,93 @@ def test_tensors_whose_memory_is_not_their_value_are_refused(make, builtin, matc
         openaclnn.foreach_copy([torch.ones(2), torch.ones(2)], [torch.ones(2), make()])
 
 
-@pytest.mark.parametrize("transform", [torch.vmap, torch.func.functionalize])
-def test_the_wrappers_of_function_transforms_are_refused(transform):
-    with refused(ValueError, "memory|storage"):
-        transform(lambda x: openaclnn.zero_(x[1:]))(torch.ones(2, 3))
+WRITES = [
+    openaclnn.zero_,
+    lambda x: openaclnn.foreach_copy([torch.zeros(2)] * 2, [torch.ones(2), x]),
+    lambda x: openaclnn.foreach_sub_scalar([x], 1, [x]),
+    lambda x: openaclnn.put_(x, torch.tensor([0]), torch.zeros(1)),
+    lambda x: openaclnn.stack([torch.zeros(2)], out=x[None]),
+    lambda x: openaclnn.DeviceTensor.zeros(2).copy_to(x),
+]
+READS = [
+    lambda x: openaclnn.stack([x, x]),
+    lambda x: openaclnn.stack([x, torch.ones(2, dtype=torch.int64)], out=np.empty((2, 2))),
+    lambda x: openaclnn.foreach_sub_scalar([x], 1),
+    openaclnn.DeviceTensor,
+]
+
+
+def trace(function, x):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about constants, and that tracing is deprecated
+        return torch.jit.trace(function, x, check_trace=False)
+
+
+def count_flops(function, x):
+    with FlopCounterMode(display=False):
+        function(x)
+
+
+@pytest.mark.parametrize("call", [*WRITES, *READS])
+@pytest.mark.parametrize(
+    ("watch", "name"),
+    [
+        (trace, "torch.jit.trace"),
+        (lambda f, x: make_fx(f)(x), "a dispatch mode"),
+        (lambda f, x: make_fx(f, pre_dispatch=True)(x), "a dispatch mode"),
+        (count_flops, "a dispatch mode"),
+        (lambda f, x: torch.vmap(f)(x[None]), "a torch.func transform"),
+        (lambda f, x: torch.func.functionalize(f)(x), "a torch.func transform"),
+        (lambda f, x: torch.func.grad(lambda _: f(x))(torch.ones(())), "a torch.func transform"),
+    ],
+)
+def test_what_pytorch_watches_and_cannot_see_is_refused(watch, name, call):
+    x = torch.ones(2)
+    with refused(ValueError, f"is used under {name}"):
+        watch(lambda x: call(x), x)
+    assert x.all()
+
+
+def test_a_custom_operator_can_be_traced(request):
+    @torch.library.custom_op(f"test::pair_{id(request)}", mutates_args=())
+    def pair(x: torch.Tensor) -> torch.Tensor:
+        return openaclnn.stack([x, x])
+
+    pair.register_fake(lambda x: x.new_empty(2, *x.shape))
+    x = torch.ones(1)
+    for traced in (trace(lambda x: pair(x), x), make_fx(lambda x: pair(x))(x)):
+        assert traced(3 * x).tolist() == [[3], [3]]
+    assert torch.vmap(pair)(x[None]).tolist() == [[[1], [1]]]
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit.script")  # which PyTorch's make_dual calls
+@pytest.mark.parametrize("call", [*WRITES, *READS])
+def test_a_tensor_with_a_tangent_is_refused(call):
+    with forward_ad.dual_level(), torch.no_grad():
+        x = forward_ad.make_dual(torch.ones(2), torch.ones(2))
+        with refused(ValueError, "forward-mode tangent"):
+            call(x)
+        assert x.all()
+        call(x.detach())
+
+
+@pytest.mark.parametrize("write", WRITES)
+def test_an_inference_tensor_is_written_only_in_inference_mode(write):
+    with torch.inference_mode():
+        x = torch.ones(2)
+    with refused(ValueError, "inference tensor"):
+        write(x)
+    assert openaclnn.stack([x]).all()
+    with torch.inference_mode():
+        write(x)
+    assert not x.all()
+
+
+def test_partners_of_unequal_shapes_are_refused():
+    out = [torch.ones(2), torch.ones(2, 4)]
+    with refused(ValueError, r"out\[1\] has shape \(2, 4\), but needs that of x\[1\], \(2, 3\)"):
+        openaclnn.foreach_copy([torch.zeros(2), torch.zeros(2, 3)], out)
+    assert all(y.all() for y in out)
 
 
 @pytest.mark.parametrize("mode", [torch.no_grad, torch.inference_mode])
@@ -162,17 +278,7 @@ def test_parameters_can_be_updated_without_gradients(mode):
     assert all(map(torch.equal, layer.parameters(), expected))
 
 
-@pytest.mark.parametrize(
-    "write",
-    [
-        openaclnn.zero_,
-        lambda x: openaclnn.foreach_copy([torch.ones(2)] * 2, [torch.ones(2), x]),
-        lambda x: openaclnn.foreach_sub_scalar([x], 1, [x]),
-        lambda x: openaclnn.put_(x, torch.tensor([0]), torch.ones(1)),
-        lambda x: openaclnn.stack([torch.ones(2)], out=x[None]),
-        lambda x: openaclnn.DeviceTensor.zeros(2).copy_to(x),
-    ],
-)
+@pytest.mark.parametrize("write", WRITES)
 def test_autograd_notices_that_a_saved_tensor_changed(write):
     saved = torch.ones(2)
     loss = (torch.ones(2, requires_grad=True) * saved).sum()
@@ -181,6 +287,41 @@ def test_autograd_notices_that_a_saved_tensor_changed(write):
     write(saved)
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         loss.backward()
+
+
+def interrupt(step, function, argument):
+    """Raises KeyboardInterrupt, as a signal can, at the `step`th return after the write."""
+    steps = itertools.count()
+
+    def profile(frame, event, value):
+        # Other files hold finalizers, whose exceptions Python drops.
+        ours = frame.f_code.co_filename.endswith(("_launch.py", "_stream.py", "_device_tensor.py"))
+        if ours and event.endswith("return") and not argument.all() and next(steps) == step:
+            raise KeyboardInterrupt
+
+    sys.setprofile(profile)
+    try:
+        function(argument)
+    except KeyboardInterrupt:
+        return True
+    finally:
+        sys.setprofile(None)
+    return False
+
+
+@pytest.mark.parametrize("write", WRITES)
+def test_no_interrupt_comes_between_a_write_and_its_version(write):
+    for step in range(8):
+        x = torch.ones(2)
+        assert interrupt(step, write, x) or step
+        assert x._version > 0
+
+
+def test_a_refused_call_leaves_the_version():
+    x = torch.ones(2)
+    with refused(IndexError, "index"):
+        openaclnn.put_(x, torch.tensor([2]), torch.ones(1))
+    assert x._version == 0
 
 
 def test_a_lazy_clone_does_not_write_through_to_its_original():

@@ -2,12 +2,13 @@
 //
 // DLPack does not tell whether a tensor is lazily negated, needs a gradient or has outlived its
 // storage, and asking through Python takes as long as all of `torch._foreach_copy_` on small
-// tensors. Most of these functions are PyTorch's stable C interface. The other two are C++, and
+// tensors. Most of these functions are PyTorch's stable C interface. The other four are C++, and
 // their mangled names pin their parameters.
 #pragma once
 
 #include <dlfcn.h>
 
+#include <cstddef>
 #include <cstdint>
 
 #include "view.h"
@@ -21,7 +22,6 @@ struct Torch {
 
   Getter<int32_t> get_dtype;
   Getter<int32_t> get_device_type;
-  Getter<int32_t> get_layout;
   Getter<int64_t> get_dim;
   Getter<int64_t*> get_sizes;
   Getter<int64_t*> get_strides;
@@ -29,9 +29,16 @@ struct Torch {
   Getter<int64_t> get_storage_offset;
   Getter<int64_t> get_storage_size;
   bool (*is_neg)(Handle);
+  bool (*is_inference)(Handle);
+  // False for sparse and opaque layouts. The C interface of older releases cannot tell them.
+  bool (*has_storage)(void* implementation);
   bool (*requires_grad)(void* implementation);
   int32_t cpu;
-  int32_t strided;
+  ptrdiff_t handle_offset;  // Where a Python tensor holds its `at::Tensor`. _torch.py finds it.
+
+  Handle handle_in(const void* object) const {
+    return reinterpret_cast<Handle>(static_cast<const std::byte*>(object) + handle_offset);
+  }
 
   // Returns whether `library` has every function.
   bool find(void* library) {
@@ -47,7 +54,6 @@ struct Torch {
     };
     bind(get_dtype, "aoti_torch_get_dtype");
     bind(get_device_type, "aoti_torch_get_device_type");
-    bind(get_layout, "aoti_torch_get_layout");
     bind(get_dim, "aoti_torch_get_dim");
     bind(get_sizes, "aoti_torch_get_sizes");
     bind(get_strides, "aoti_torch_get_strides");
@@ -55,18 +61,17 @@ struct Torch {
     bind(get_storage_offset, "aoti_torch_get_storage_offset");
     bind(get_storage_size, "aoti_torch_get_storage_size");
     bind(is_neg, "_ZN2at6native6is_negERKNS_6TensorE");
+    bind(is_inference, "_ZN2at6native12is_inferenceERKNS_6TensorE");
+    bind(has_storage, "_ZNK3c1010TensorImpl11has_storageEv");
     bind(requires_grad, "_ZNK3c1010TensorImpl13requires_gradEv");
     cpu = constant("aoti_torch_device_type_cpu");
-    strided = constant("aoti_torch_layout_strided");
     return found;
   }
 
   bool is_plain(Handle tensor, bool grad_enabled) const {
     int32_t device = 0;
-    int32_t layout = 0;
-    return get_device_type(tensor, &device) == 0 && device == cpu &&
-           get_layout(tensor, &layout) == 0 && layout == strided && !is_neg(tensor) &&
-           !(grad_enabled && requires_grad(*tensor));
+    return get_device_type(tensor, &device) == 0 && device == cpu && has_storage(*tensor) &&
+           !is_neg(tensor) && !(grad_enabled && requires_grad(*tensor));
   }
 
   // Fills in all of `view` but its type, and returns whether it lies within real storage.

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "openaclnn/openaclnn.h"
@@ -52,12 +53,18 @@ struct View {
   }
 };
 
+// Returns the shape in the record at `next`, and moves `next` past the record.
+inline std::span<const int64_t> take_shape(const int64_t*& next) {
+  const std::span shape(next + 5, static_cast<size_t>(next[1]));
+  next = shape.data() + 2 * shape.size();
+  return shape;
+}
+
 // Makes a descriptor from the record at `next`, and moves `next` past it.
 inline aclTensor* create_tensor(decltype(&aclCreateTensor) create, const int64_t*& next) {
   const int64_t* record = next;
   const int64_t rank = record[1];
-  const int64_t* shape = record + 5;
-  next = shape + 2 * rank;
+  const int64_t* shape = take_shape(next).data();
   return create(shape, rank, static_cast<aclDataType>(record[0]), shape + rank, record[2],
                 ACL_FORMAT_ND, &record[3], 1, reinterpret_cast<void*>(record[4]));
 }

@@ -2,10 +2,11 @@
 // too slowly. It refuses nothing: it stops at whatever is unusual, and Python takes that array.
 //
 // It is not linked to the library, because the vendor's functions of the same names could then
-// capture its calls. Five functions on the stable ABI are too few to need nanobind.
+// capture its calls. Its few functions on the stable ABI do not need nanobind.
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <memory>
@@ -58,11 +59,30 @@ PyObject* create_tensors(PyObject* /*module*/, PyObject* arguments) {
   return PyBool_FromLong(1);
 }
 
+PyObject* same_shapes(PyObject* /*module*/, PyObject* arguments) {
+  const char* a = nullptr;
+  const char* b = nullptr;
+  Py_ssize_t a_size = 0;
+  Py_ssize_t b_size = 0;
+  if (PyArg_ParseTuple(arguments, "y#y#", &a, &a_size, &b, &b_size) == 0) return nullptr;
+  // Lists of the same shapes have their records at the same places.
+  if (a_size != b_size) return PyBool_FromLong(0);
+  const auto* next_a = reinterpret_cast<const int64_t*>(a);
+  const auto* next_b = reinterpret_cast<const int64_t*>(b);
+  for (const auto* end = reinterpret_cast<const int64_t*>(a + a_size); next_a != end;) {
+    if (!std::ranges::equal(walker::take_shape(next_a), walker::take_shape(next_b))) {
+      return PyBool_FromLong(0);
+    }
+  }
+  return PyBool_FromLong(1);
+}
+
 std::optional<Type> find_type(PyObject* types, const Reference& key) {
-  PyObject* type = key ? PyDict_GetItemWithError(types, key.get()) : nullptr;
-  if (type == nullptr) return std::nullopt;
-  return Type{static_cast<aclDataType>(PyLong_AsLong(PyTuple_GetItem(type, 0))),
-              PyLong_AsLong(PyTuple_GetItem(type, 1))};
+  // Not a borrowed reference: without the GIL, another thread may replace the entry.
+  const Reference type(key ? PyObject_GetItem(types, key.get()) : nullptr);
+  if (!type) return std::nullopt;
+  return Type{static_cast<aclDataType>(PyLong_AsLong(PyTuple_GetItem(type.get(), 0))),
+              PyLong_AsLong(PyTuple_GetItem(type.get(), 1))};
 }
 
 bool read_buffer(const Py_buffer& buffer, View& view) {
@@ -107,11 +127,13 @@ PyObject* walk_numpy(PyObject* /*module*/, PyObject* arguments) {
   });
 }
 
-PyObject* find_torch(PyObject* /*module*/, PyObject* library) {
-  void* handle = PyLong_AsVoidPtr(library);
-  if (PyErr_Occurred() != nullptr) return nullptr;
+PyObject* find_torch(PyObject* /*module*/, PyObject* arguments) {
+  unsigned long long library = 0;
+  Py_ssize_t offset = 0;
+  if (PyArg_ParseTuple(arguments, "Kn", &library, &offset) == 0) return nullptr;
   Torch torch;
-  if (!torch.find(handle)) return Py_NewRef(Py_None);
+  torch.handle_offset = offset;
+  if (!torch.find(reinterpret_cast<void*>(library))) return Py_NewRef(Py_None);
   return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(&torch), sizeof torch);
 }
 
@@ -129,30 +151,31 @@ PyObject* walk_torch(PyObject* /*module*/, PyObject* arguments) {
   PyTypeObject* parameter_class = nullptr;
   PyObject* types = nullptr;
   int grad_enabled = 0;
-  if (PyArg_ParseTuple(arguments, "O!nO&O!O!O!p", &PyTuple_Type, &arrays, &start, to_torch, &torch,
+  int needs_version = 0;
+  if (PyArg_ParseTuple(arguments, "O!nO&O!O!O!pp", &PyTuple_Type, &arrays, &start, to_torch, &torch,
                        &PyDict_Type, &types, &PyType_Type, &tensor_class, &PyType_Type,
-                       &parameter_class, &grad_enabled) == 0) {
+                       &parameter_class, &grad_enabled, &needs_version) == 0) {
     return nullptr;
   }
   int32_t last_dtype = -1;
   std::optional<Type> type;
   return walk(arrays, start, [&](PyObject* object, View& view) {
     if (Py_TYPE(object) != tensor_class && Py_TYPE(object) != parameter_class) return false;
-    // _torch.py has checked that the `at::Tensor` follows the header.
-    const auto* tensor = reinterpret_cast<Torch::Handle>(object + 1);
+    const Torch::Handle tensor = torch.handle_in(object);
     int32_t dtype = 0;
     if (torch.get_dtype(tensor, &dtype) != 0) return false;
     if (dtype != last_dtype) type = find_type(types, Reference(PyLong_FromLong(dtype)));
     last_dtype = dtype;
     if (!type) return false;
     view.type = *type;
+    if (needs_version != 0 && torch.is_inference(tensor)) return false;
     return torch.is_plain(tensor, grad_enabled != 0) && torch.read(tensor, view);
   });
 }
 
 PyObject* read_capsule(PyObject* /*module*/, PyObject* capsule) {
   const dlpack::Tensor* tensor = nullptr;
-  unsigned long long flags = 0;
+  std::optional<uint64_t> flags;
   if (PyCapsule_IsValid(capsule, "dltensor") != 0) {
     tensor = static_cast<const dlpack::Tensor*>(PyCapsule_GetPointer(capsule, "dltensor"));
   } else if (PyCapsule_IsValid(capsule, "dltensor_versioned") != 0) {
@@ -164,24 +187,33 @@ PyObject* read_capsule(PyObject* /*module*/, PyObject* capsule) {
     }
   }
   if (tensor == nullptr) return Py_NewRef(Py_None);
-  return Py_BuildValue("Ki(iii)iKKK", flags, tensor->device_type, tensor->type_code, tensor->bits,
-                       tensor->lanes, tensor->rank,
-                       static_cast<unsigned long long>(tensor->address()),
+  return Py_BuildValue("Ni(iii)iKKK",
+                       flags ? PyLong_FromUnsignedLongLong(*flags) : Py_NewRef(Py_None),
+                       tensor->device_type, tensor->type_code, tensor->bits, tensor->lanes,
+                       tensor->rank, static_cast<unsigned long long>(tensor->address()),
                        reinterpret_cast<unsigned long long>(tensor->shape),
                        reinterpret_cast<unsigned long long>(tensor->strides));
 }
 
 PyMethodDef methods[] = {
     {"walk_numpy", walk_numpy, METH_VARARGS, nullptr},
-    {"find_torch", find_torch, METH_O, nullptr},
+    {"find_torch", find_torch, METH_VARARGS, nullptr},
     {"walk_torch", walk_torch, METH_VARARGS, nullptr},
     {"create_tensors", create_tensors, METH_VARARGS, nullptr},
+    {"same_shapes", same_shapes, METH_VARARGS, nullptr},
     {"read_capsule", read_capsule, METH_O, nullptr},
     {},
 };
 
+PyModuleDef_Slot slots[] = {
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},  // The module has no state.
+#endif
+    {},
+};
+
 PyModuleDef definition = {
-    PyModuleDef_HEAD_INIT, "_walker", nullptr, 0, methods, nullptr, nullptr, nullptr, nullptr,
+    PyModuleDef_HEAD_INIT, "_walker", nullptr, 0, methods, slots, nullptr, nullptr, nullptr,
 };
 
 }  // namespace
