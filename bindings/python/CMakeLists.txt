@@ -5,9 +5,10 @@ project(openaclnn_python LANGUAGES CXX)
 option(OPENACLNN_BUNDLE_LIBRARY "Build the native library and put it into the package" ON)
 get_filename_component(root ../.. ABSOLUTE)
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 python_add_library(_walker MODULE walker/walker.cpp)
-# Spelled out because USE_SABI needs CMake 3.26. Free-threaded builds have no stable ABI.
+# Spelled out because USE_SABI needs CMake 3.26. Free-threaded builds have no stable ABI, and that
+# of Python 3.10 lacks the buffer protocol.
 set_target_properties(_walker PROPERTIES SUFFIX ".${SKBUILD_SOABI}.so")
 if(SKBUILD_SABI_COMPONENT)
   target_compile_definitions(_walker PRIVATE Py_LIMITED_API=0x030B0000)

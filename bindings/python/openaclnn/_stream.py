@@ -6,12 +6,15 @@ import contextlib
 import threading
 import weakref
 from collections.abc import Iterable, Iterator
-from typing import Any, NoReturn, Self
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ._errors import AclTypeError, check
 from ._library import ffi, lib
 from ._memory import Block
 from ._runtime import runtime
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 class Queue:
