@@ -1,3 +1,4 @@
+import gc
 import pickle
 import sys
 
@@ -114,6 +115,7 @@ def test_what_the_library_cannot_do_is_not_implemented():
 
 def test_no_reference_is_kept_after_success_or_failure():
     x = ones(2)
+    gc.collect()  # The errors of earlier tests hold arrays of this dtype.
     before = sys.getrefcount(x), sys.getrefcount(x.dtype)
     for _ in range(10):
         openaclnn.foreach_copy([x], [x])
