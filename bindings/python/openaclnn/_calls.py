@@ -1,7 +1,7 @@
 """Makes `fork` and the interpreter's exit wait for the calls that other threads are in.
 
-The library survives a fork only if no call is in flight. Each thread holds a lock of its own
-during a call, so calls never wait for one another.
+A child would otherwise inherit streams that are locked for ever. Each thread holds a lock of its
+own during a call, so calls never wait for one another.
 """
 
 import contextlib
