@@ -73,6 +73,21 @@ def test_the_import_leaves_the_gil_off(python):
     assert python("import sys, openaclnn; print(sys._is_gil_enabled())") == "False\n"
 
 
+def test_a_thread_with_a_small_stack_can_call(python):
+    code = """
+    import threading, numpy as np, openaclnn
+    x = np.arange(64 * 17 * 8, dtype=np.int32).reshape(17, 2, 2, 64, 2)[:, :, :, ::-1] % 2000
+    x = np.broadcast_to(x.transpose(3, 0, 2, 4, 1)[::-1, None], (64, 3, 17, 2, 2, 2))
+    out = np.zeros((64, 3, 17, 2, 2, 2, 2), np.float16)
+    threading.stack_size(64 << 10)
+    thread = threading.Thread(target=openaclnn.stack, args=([x, x], 4, out))
+    thread.start()
+    thread.join()
+    print((out == np.stack([x, x], 4)).all())
+    """
+    assert python(code) == "True\n"
+
+
 FORK = """
     import os, signal, threading, warnings, numpy as np, openaclnn
     warnings.simplefilter("ignore", DeprecationWarning)  # about forking with threads
