@@ -19,26 +19,42 @@ fn main() -> io::Result<()> {
     Ok(())
 }
 
-/// The ABI only grows, so any version from ours on will do.
+/// Within a major version the ABI only grows, so any from ours on will do.
 fn link_installed() -> bool {
-    let found = pkg_config::Config::new()
-        .atleast_version(env!("CARGO_PKG_VERSION"))
-        // This takes the archive only outside the system's folders, where the loader would not
-        // find the shared library.
-        .statik(env::var_os("OPENACLNN_DYNAMIC").is_none())
-        .probe("openaclnn");
     println!("cargo::rerun-if-env-changed=OPENACLNN_DYNAMIC");
-    match found {
-        Ok(library) => {
-            let include = env::join_paths(library.include_paths).unwrap_or_default();
-            println!("cargo::metadata=include={}", include.to_string_lossy());
-            true
-        }
+    let prefer_archive = env::var_os("OPENACLNN_DYNAMIC").is_none();
+    let major: u32 = env!("CARGO_PKG_VERSION_MAJOR").parse().expect("a number");
+    let found = pkg_config::Config::new()
+        .range_version(env!("CARGO_PKG_VERSION")..&(major + 1).to_string())
+        .statik(prefer_archive)
+        // The crate would link dynamically anywhere under /usr, though the loader may not look in
+        // /usr/local, or not before ldconfig has run.
+        .cargo_metadata(false)
+        .probe("openaclnn");
+    let library = match found {
+        Ok(library) => library,
         Err(reason) => {
             eprintln!("Building the bundled sources, because: {reason}");
-            false
+            return false;
+        }
+    };
+    for folder in &library.link_paths {
+        println!("cargo::rustc-link-search=native={}", folder.display());
+    }
+    let mut archives = (library.link_paths.iter()).map(|folder| folder.join("libopenaclnn.a"));
+    let archive = archives.find(|archive| prefer_archive && archive.exists());
+    for name in &library.libs {
+        match &archive {
+            Some(archive) if name == "openaclnn" => {
+                println!("cargo::rerun-if-changed={}", archive.display());
+                println!("cargo::rustc-link-lib=static={name}");
+            }
+            _ => println!("cargo::rustc-link-lib={name}"),
         }
     }
+    let include = env::join_paths(library.include_paths).unwrap_or_default();
+    println!("cargo::metadata=include={}", include.to_string_lossy());
+    true
 }
 
 fn link_bundled() -> io::Result<()> {
@@ -67,9 +83,26 @@ fn link_bundled() -> io::Result<()> {
     let folder = built.join("build");
     println!("cargo::rustc-link-search=native={}", folder.display());
     println!("cargo::rustc-link-lib=static=openaclnn");
-    println!("cargo::rerun-if-env-changed=CXXSTDLIB");
-    let standard_library = env::var("CXXSTDLIB").unwrap_or_else(|_| "stdc++".into());
-    println!("cargo::rustc-link-lib={standard_library}");
+    if let Some(name) = standard_library() {
+        println!("cargo::rustc-link-lib={name}");
+    }
     println!("cargo::metadata=include={}", tree.join("include").display());
     Ok(())
+}
+
+/// The C++ library to link. `CXXSTDLIB` has the forms and the meaning that the `cc` crate gives it.
+fn standard_library() -> Option<String> {
+    let target = env::var("TARGET").expect("cargo sets TARGET");
+    let is_native = env::var("HOST").is_ok_and(|host| host == target);
+    let variables = [
+        format!("CXXSTDLIB_{target}"),
+        format!("CXXSTDLIB_{}", target.replace(['-', '.'], "_")),
+        format!("{}_CXXSTDLIB", if is_native { "HOST" } else { "TARGET" }),
+        "CXXSTDLIB".into(),
+    ];
+    let chosen = variables.iter().find_map(|variable| {
+        println!("cargo::rerun-if-env-changed={variable}");
+        env::var(variable).ok()
+    });
+    Some(chosen.unwrap_or_else(|| "stdc++".into())).filter(|name| !name.is_empty())
 }

@@ -124,7 +124,7 @@ impl<'a> Call<'a> {
         if shape.len() > sys::OPENACLNN_MAX_RANK as usize {
             let (rank, limit) = (shape.len(), sys::OPENACLNN_MAX_RANK);
             let message = format!("a tensor has rank {rank}, but at most {limit} can be described");
-            return Err(Error::new(sys::ACLNN_ERR_PARAM_INVALID, message));
+            return Err(Error::invalid(message));
         }
         let (storage, strides) = match operand.device {
             None if !runs_on_host_memory() => (self.stage(operand, access)?, ptr::null()),

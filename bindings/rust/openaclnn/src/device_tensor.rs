@@ -2,7 +2,6 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use ndarray::ArrayD;
-use openaclnn_sys as sys;
 
 use crate::element::Element;
 use crate::error::{Error, Result, try_with_capacity};
@@ -37,14 +36,7 @@ impl<T: Element> DeviceTensor<T> {
     ///
     /// If the size overflows, or the device has no room.
     pub fn zeros(shape: &[usize]) -> Result<Self> {
-        let bytes = (shape.iter())
-            .try_fold(size_of::<T>(), |bytes, &n| bytes.checked_mul(n.max(1)))
-            .filter(|&bytes| isize::try_from(bytes).is_ok())
-            .ok_or_else(|| {
-                let message = format!("the size of a tensor of shape {shape:?} overflows isize");
-                Error::new(sys::ACLNN_ERR_PARAM_INVALID, message)
-            })?;
-        let bytes = if shape.contains(&0) { 0 } else { bytes };
+        let bytes = Self::size_in_bytes(shape)?;
         let block = Block::zeroed(bytes, &Context::enter()?)?;
         Ok(Self::holding(block, shape.to_vec()))
     }
@@ -58,7 +50,7 @@ impl<T: Element> DeviceTensor<T> {
         let operand = array.into().operand;
         if operand.device.is_some() {
             let message = "from_host takes a host array, but was given a DeviceTensor";
-            return Err(Error::new(sys::ACLNN_ERR_PARAM_INVALID, message.into()));
+            return Err(Error::invalid(message.into()));
         }
         let block = operand.upload(&Context::enter()?)?;
         let shape = operand.shape().iter().map(|&n| n as usize).collect();
@@ -68,6 +60,23 @@ impl<T: Element> DeviceTensor<T> {
     /// The extent of each axis.
     pub fn shape(&self) -> &[usize] {
         &self.shape
+    }
+
+    /// Gives the same elements, in row-major order, another shape. Nothing is copied.
+    ///
+    /// # Errors
+    ///
+    /// If `shape` has another number of elements.
+    pub fn reshape(&mut self, shape: &[usize]) -> Result<()> {
+        if Self::size_in_bytes(shape)? != self.memory.block().len() {
+            let message = format!(
+                "a tensor of shape {:?} cannot take the shape {shape:?}",
+                self.shape
+            );
+            return Err(Error::invalid(message));
+        }
+        self.shape = shape.to_vec();
+        Ok(())
     }
 
     /// The number of elements.
@@ -111,10 +120,22 @@ impl<T: Element> DeviceTensor<T> {
             strides[axis - 1] = strides[axis] * self.shape[axis] as isize;
         }
         let first = self.memory.block().start().cast::<T>();
-        // SAFETY: the block holds these elements, and both constructors keep to the limits.
+        // SAFETY: the block holds these elements, and every shape keeps to the limits.
         let mut operand = unsafe { Operand::new(first, &self.shape, &strides) };
         operand.device = Some(&self.memory);
         operand
+    }
+
+    fn size_in_bytes(shape: &[usize]) -> Result<usize> {
+        let bytes = (shape.iter())
+            .try_fold(size_of::<T>(), |bytes, &n| bytes.checked_mul(n.max(1)))
+            .filter(|&bytes| isize::try_from(bytes).is_ok())
+            .ok_or_else(|| {
+                Error::invalid(format!(
+                    "the size of a tensor of shape {shape:?} overflows isize"
+                ))
+            })?;
+        Ok(if shape.contains(&0) { 0 } else { bytes })
     }
 
     fn holding(block: Block, shape: Vec<usize>) -> Self {

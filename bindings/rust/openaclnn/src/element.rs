@@ -42,7 +42,8 @@ pub trait ZeroElement: Element {}
 
 /// An element type that [`stack`](crate::stack) can write as `To`.
 ///
-/// A cast may narrow, but not go down the order bool, integer, float, complex.
+/// A cast may not go down the order bool, integer, float, complex. It may narrow, as long as the
+/// values are in range.
 #[diagnostic::on_unimplemented(
     message = "`stack` cannot cast `{Self}` to `{To}`",
     note = "a cast may not go down the order bool, integer, float, complex"

@@ -12,17 +12,57 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 ///
 /// ```
 /// let error = openaclnn::put(&mut [1, 2, 3], &[7], &[0], false).unwrap_err();
+/// assert_eq!(error.kind(), openaclnn::ErrorKind::Index);
 /// assert_eq!(error.status(), 161002);
 /// assert_eq!(error.status_name(), "ACLNN_ERR_PARAM_INVALID");
 /// assert!(error.message().contains("index[0] is 7"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
+    kind: ErrorKind,
     status: i32,
     message: String,
 }
 
+/// What was wrong with a call. Match on this: one status covers several kinds, and the wording of a
+/// message may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument's value, shape or layout.
+    Value,
+    /// An argument's element type.
+    Type,
+    /// An index or a dimension is out of range.
+    Index,
+    /// Memory ran out, on the host or on the device.
+    Memory,
+    /// The call may be valid, but the library cannot do it.
+    Unimplemented,
+    /// None of those, such as a fault of the device.
+    Other,
+}
+
+impl ErrorKind {
+    fn of_last_failure() -> Self {
+        // SAFETY: the call has no preconditions.
+        match unsafe { sys::openaclnnGetLastErrorKind() } {
+            sys::OPENACLNN_ERROR_VALUE => Self::Value,
+            sys::OPENACLNN_ERROR_TYPE => Self::Type,
+            sys::OPENACLNN_ERROR_INDEX => Self::Index,
+            sys::OPENACLNN_ERROR_MEMORY => Self::Memory,
+            sys::OPENACLNN_ERROR_UNIMPLEMENTED => Self::Unimplemented,
+            _ => Self::Other,
+        }
+    }
+}
+
 impl Error {
+    /// The class of the fault.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
     /// The status of the C API.
     pub fn status(&self) -> i32 {
         self.status
@@ -39,12 +79,18 @@ impl Error {
         &self.message
     }
 
-    pub(crate) fn new(status: i32, message: String) -> Self {
-        Self { status, message }
+    /// The crate's own refusal of a value or a shape.
+    pub(crate) fn invalid(message: String) -> Self {
+        Self {
+            kind: ErrorKind::Value,
+            status: sys::ACLNN_ERR_PARAM_INVALID,
+            message,
+        }
     }
 
-    /// Takes the message that this thread's last call has left.
+    /// Takes the kind and the message that this thread's last call has left.
     pub(crate) fn recent(status: i32) -> Self {
+        let kind = ErrorKind::of_last_failure();
         // SAFETY: the text is NULL, or valid until this thread asks again.
         let message = unsafe {
             match sys::aclGetRecentErrMsg() {
@@ -52,7 +98,11 @@ impl Error {
                 text => CStr::from_ptr(text).to_string_lossy().trim_end().into(),
             }
         };
-        Self { status, message }
+        Self {
+            kind,
+            status,
+            message,
+        }
     }
 }
 
@@ -78,9 +128,10 @@ pub(crate) fn try_with_capacity<T>(len: usize) -> Result<Vec<T>> {
     let mut values = Vec::new();
     match values.try_reserve_exact(len) {
         Ok(()) => Ok(values),
-        Err(reason) => Err(Error::new(
-            sys::ACLNN_ERR_INNER,
-            format!("no host memory for the copy of a tensor: {reason}"),
-        )),
+        Err(reason) => Err(Error {
+            kind: ErrorKind::Memory,
+            status: sys::ACLNN_ERR_INNER,
+            message: format!("no host memory for the copy of a tensor: {reason}"),
+        }),
     }
 }

@@ -26,20 +26,36 @@
 mod misuse;
 
 mod call;
-#[allow(clippy::too_many_arguments)]
-#[rustfmt::skip]
-pub mod checked;
 mod device_tensor;
 mod element;
 mod error;
+#[allow(clippy::too_many_arguments)]
+#[path = "checked.rs"]
+#[rustfmt::skip]
+mod generated;
 mod memory;
+mod narrowing;
 mod operand;
 mod operators;
+mod pairs;
 mod queue;
 mod runtime;
 mod settings;
+mod stacking;
 mod stream;
 mod view;
+
+/// Every operator of the C headers, with element types checked at run time.
+///
+/// These are as safe as the functions of the crate's root, which call them. Use them for what the
+/// types cannot state, such as a stack of inputs of several types. With a stream they behave as its
+/// methods do; with `None` they return when the work is done.
+pub mod checked {
+    pub use crate::generated::*;
+    // These replace their namesakes, whose C rules would let a wrong value pass.
+    pub use crate::pairs::{foreach_copy, foreach_sub_scalar};
+    pub use crate::stacking::stack;
+}
 
 pub use {half, ndarray, num_complex};
 
@@ -47,7 +63,7 @@ pub use device_tensor::DeviceTensor;
 pub use element::{
     CastsTo, CopyElement, Element, IndexElement, PutElement, SubElement, ZeroElement,
 };
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use operators::{
     foreach_copy, foreach_sub_scalar, foreach_sub_scalar_in_place, put, stack, zero,
 };

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use openaclnn_sys as sys;
 
-use crate::error::{Result, check};
+use crate::error::{Result, check, try_with_capacity};
 use crate::queue::{Queue, lock};
 use crate::runtime::{Context, Handle};
 
@@ -17,7 +17,8 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    /// The content is undefined. A block of no bytes has the address NULL.
+    /// The content is undefined. A block of no bytes has the address NULL, and is never shown to
+    /// the runtime, which may refuse NULL whatever the size.
     pub fn new(len: usize, _: &Context) -> Result<Self> {
         let mut start = ptr::null_mut();
         if len > 0 {
@@ -30,16 +31,21 @@ impl Block {
 
     pub fn zeroed(len: usize, context: &Context) -> Result<Self> {
         let block = Self::new(len, context)?;
-        // SAFETY: the range is the block.
-        check(unsafe { sys::aclrtMemset(block.start.0, len, 0, len) })?;
+        if len > 0 {
+            // SAFETY: the range is the block.
+            check(unsafe { sys::aclrtMemset(block.start.0, len, 0, len) })?;
+        }
         Ok(block)
     }
 
     pub fn upload(bytes: &[u8], context: &Context) -> Result<Self> {
         let (len, kind) = (bytes.len(), sys::ACL_MEMCPY_HOST_TO_DEVICE);
         let block = Self::new(len, context)?;
-        // SAFETY: both sides hold `len` bytes.
-        check(unsafe { sys::aclrtMemcpy(block.start.0, len, bytes.as_ptr().cast(), len, kind) })?;
+        if len > 0 {
+            let from = bytes.as_ptr().cast();
+            // SAFETY: both sides hold `len` bytes.
+            check(unsafe { sys::aclrtMemcpy(block.start.0, len, from, len, kind) })?;
+        }
         Ok(block)
     }
 
@@ -48,8 +54,21 @@ impl Block {
     /// `to` must have room for the block, and any bytes must be valid there.
     pub unsafe fn download(&self, to: *mut u8, _: &Context) -> Result<()> {
         let (len, kind) = (self.len, sys::ACL_MEMCPY_DEVICE_TO_HOST);
+        if len == 0 {
+            return Ok(());
+        }
         // SAFETY: both sides hold `len` bytes.
         check(unsafe { sys::aclrtMemcpy(to.cast(), len, self.start.0, len, kind) })
+    }
+
+    pub fn to_bytes(&self, context: &Context) -> Result<Vec<u8>> {
+        let mut bytes = try_with_capacity(self.len)?;
+        // SAFETY: the copy fills the room that was reserved.
+        unsafe {
+            self.download(bytes.as_mut_ptr(), context)?;
+            bytes.set_len(self.len);
+        }
+        Ok(bytes)
     }
 
     pub fn start(&self) -> *mut u8 {
@@ -64,6 +83,8 @@ impl Block {
 impl Drop for Block {
     fn drop(&mut self) {
         if self.len > 0 {
+            // The thread that drops a tensor may never have made a call.
+            let _context = Context::enter();
             // SAFETY: the block is ours, and is not used again.
             let _ = check(unsafe { sys::aclrtFree(self.start.0) });
         }

@@ -6,15 +6,20 @@ use openaclnn_sys as sys;
 
 use crate::element::Element;
 use crate::error::{Result, try_with_capacity};
-use crate::memory::{Block, TrackedBlock};
+use crate::memory::{Access, Block, TrackedBlock};
 use crate::runtime::Context;
 
-/// The elements are borrowed for `'a`. The gaps between them are not: another thread may be writing
-/// there, so they are never read, written or covered by a slice.
+/// The elements are borrowed for `'a`. The gaps between them are not, and another thread may be
+/// writing there. So nothing writes them, and no Rust code reads them or covers them with a slice.
+///
+/// The native kernels may load a gap, in one vector with the elements around it. Such a load stays
+/// between the lowest and the highest element, hence in their allocation, and the lanes of the gap
+/// are dropped unused. It happens in foreign machine code, where a racing load disturbs no writer,
+/// so no result and no assumption of the Rust compiler depends on it.
 #[derive(Clone, Debug)]
 pub(crate) struct Operand<'a> {
     pub data_type: sys::aclDataType,
-    element_size: usize,
+    pub element_size: usize,
     /// The element at index 0 on every axis.
     first: *mut u8,
     /// The extents, then the strides in elements.
@@ -51,6 +56,22 @@ impl<'a> Operand<'a> {
         }
     }
 
+    /// A row-major operand of this one's type, in `memory`.
+    ///
+    /// # Safety
+    ///
+    /// The block must be of the size that `shape` takes, and `shape` within the limits of `new`.
+    pub unsafe fn dense_in<'b>(&self, memory: &'b TrackedBlock, shape: &[i64]) -> Operand<'b> {
+        let strides = (1..=shape.len()).map(|axis| shape[axis..].iter().product());
+        Operand {
+            data_type: self.data_type,
+            element_size: self.element_size,
+            first: memory.block().start(),
+            layout: shape.iter().copied().chain(strides).collect(),
+            device: Some(memory),
+        }
+    }
+
     pub fn shape(&self) -> &[i64] {
         &self.layout[..self.layout.len() / 2]
     }
@@ -80,19 +101,33 @@ impl<'a> Operand<'a> {
         }
     }
 
+    /// Shows the elements to `action`, in row-major order and in runs. Those on the device are
+    /// waited for and fetched.
+    pub fn read(&self, mut action: impl FnMut(&[u8])) -> Result<()> {
+        if let Some(memory) = self.device {
+            memory.wait_for(Access::Read, None)?;
+            action(&memory.block().to_bytes(&Context::enter()?)?);
+            return Ok(());
+        }
+        let runs = self.runs();
+        visit(self.first, &runs.axes, &mut |run| {
+            // SAFETY: a run holds elements only, and elements have no padding.
+            action(unsafe { slice::from_raw_parts(run, runs.len) });
+        });
+        Ok(())
+    }
+
     /// Copies the elements of a host operand into a new block, in row-major order.
     pub fn upload(&self, context: &Context) -> Result<Block> {
         let runs = self.runs();
-        // SAFETY: a run holds elements only, and elements have no padding.
-        let bytes = |run: *mut u8| unsafe { slice::from_raw_parts(run, runs.len) };
         if runs.axes.is_empty() {
-            return Block::upload(bytes(self.first), context);
+            // SAFETY: the one run holds elements only, and elements have no padding.
+            let bytes = unsafe { slice::from_raw_parts(self.first, runs.len) };
+            return Block::upload(bytes, context);
         }
         let mut packed =
             try_with_capacity((self.len() as usize).saturating_mul(self.element_size))?;
-        visit(self.first, &runs.axes, &mut |run| {
-            packed.extend_from_slice(bytes(run));
-        });
+        self.read(|run| packed.extend_from_slice(run))?;
         Block::upload(&packed, context)
     }
 
@@ -108,12 +143,7 @@ impl<'a> Operand<'a> {
             // SAFETY: the one run is as long as the block, and any bits are a number.
             return unsafe { block.download(self.first, context) };
         }
-        let mut packed = try_with_capacity::<u8>(block.len())?;
-        // SAFETY: the copy fills the room that was reserved.
-        unsafe {
-            block.download(packed.as_mut_ptr(), context)?;
-            packed.set_len(block.len());
-        }
+        let mut packed = block.to_bytes(context)?;
         if is_bool {
             // To a device any byte but 0 is true. In Rust only 1 may be.
             packed.iter_mut().for_each(|byte| *byte = (*byte).min(1));

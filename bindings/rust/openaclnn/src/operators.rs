@@ -52,9 +52,6 @@ macro_rules! operator {
 operator! {
     /// Copies each tensor of `xs` into its partner in `out`, bit for bit.
     ///
-    /// Shapes are not compared: a source is read in row-major order into the first row-major
-    /// positions of its destination.
-    ///
     /// ```
     /// let weights = vec![vec![1f32, 2.], vec![3.]];
     /// let mut shadow = vec![vec![0.; 2], vec![0.; 1]];
@@ -65,7 +62,7 @@ operator! {
     ///
     /// # Errors
     ///
-    /// If the lists differ in length, a destination is too small, or a rank is above 8.
+    /// If the lists differ in length, two partners differ in shape, or a rank is above 8.
     fn foreach_copy['x, 'o, T: CopyElement](
         xs: impl IntoIterator<Item: Into<View<'x, T>>>,
         out: impl IntoIterator<Item: Into<ViewMut<'o, T>>>,
@@ -77,8 +74,7 @@ operator! {
 operator! {
     /// Writes each tensor of `xs`, less `scalar`, into its partner in `out`.
     ///
-    /// Tensors pair up as in [`foreach_copy`]. `f16` and `bf16` are computed in `f32` and rounded
-    /// once; `i32` wraps.
+    /// `f16` and `bf16` are computed in `f32` and rounded once; `i32` wraps.
     ///
     /// ```
     /// let mut out = [0; 3];
@@ -156,8 +152,10 @@ operator! {
     /// Joins tensors of one shape along a new axis `dim` of `out`. A negative `dim` counts from the
     /// end.
     ///
-    /// Narrowed floats round to nearest-even, and narrowed integers keep their low bits. For inputs
-    /// of several types, see [`checked`].
+    /// A cast to a float rounds to nearest-even, by way of `f32` for `f16` and `bf16`. If `U` has
+    /// not the range of `T`, the values are checked first, and those of a
+    /// [`DeviceTensor`](crate::DeviceTensor) are fetched for that. For inputs of several types, see
+    /// [`checked::stack`].
     ///
     /// ```
     /// use openaclnn::ndarray::{Array2, array};
@@ -170,7 +168,8 @@ operator! {
     ///
     /// # Errors
     ///
-    /// If `xs` is empty, a shape or `dim` does not fit, or the rank of the inputs is above 7.
+    /// If `xs` is empty, a shape or `dim` does not fit, the rank of the inputs is above 7, or a
+    /// finite value is out of the range of `U`.
     fn stack['x, 'o, T: CastsTo<U>, U: Element](
         xs: impl IntoIterator<Item: Into<View<'x, T>>>,
         dim: isize,

@@ -35,7 +35,7 @@ impl<'a, T> View<'a, T> {
         View::of(self.operand)
     }
 
-    fn of(operand: Operand<'a>) -> Self {
+    pub(crate) fn of(operand: Operand<'a>) -> Self {
         let _borrow = PhantomData;
         Self { operand, _borrow }
     }
@@ -52,7 +52,7 @@ impl<'a, T> ViewMut<'a, T> {
         View::of(self.operand.clone())
     }
 
-    fn of(operand: Operand<'a>) -> Self {
+    pub(crate) fn of(operand: Operand<'a>) -> Self {
         let _borrow = PhantomData;
         Self { operand, _borrow }
     }

@@ -37,6 +37,8 @@ fn host_and_device_operands_mix() -> Result<()> {
     openaclnn::stack(rows, 1, &mut both)?;
     assert_eq!(both.to_array()?, array![[1, 4], [2, 5], [3, 6]].into_dyn());
     let mut host = [0; 6];
+    assert_refused(both.reshape(&[5]), INVALID, "cannot take the shape [5]");
+    both.reshape(&[6])?;
     openaclnn::foreach_copy([&both], [&mut host])?;
     assert_eq!(host, [1, 4, 2, 5, 3, 6]);
     assert_refused(DeviceTensor::from_host(&both), INVALID, "host array");
@@ -56,5 +58,27 @@ fn a_context_of_the_program_stays_current() -> Result<()> {
         assert_eq!(sys::aclrtDestroyContext(own), 0);
     }
     assert_eq!(x.to_vec()?, [0]);
+    Ok(())
+}
+
+#[test]
+fn an_empty_tensor_never_reaches_the_runtime() {
+    let test = ["--exact", "devices::an_empty_tensor_makes_the_round_trip"];
+    let output = std::process::Command::new(std::env::current_exe().unwrap())
+        .args(test)
+        .env("OPENACLNN_LOG", "trace")
+        .output()
+        .unwrap();
+    let calls = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{calls}");
+    assert!(calls.contains("aclnnForeachCopy"), "{calls}");
+    assert!(!calls.contains("aclrtMem"), "{calls}");
+}
+
+#[test]
+fn an_empty_tensor_makes_the_round_trip() -> Result<()> {
+    let (zeros, mut host) = (DeviceTensor::<f32>::zeros(&[0])?, [0f32; 0]);
+    openaclnn::foreach_copy([&zeros], [&mut host])?;
+    assert_eq!(DeviceTensor::from_host(&host)?.to_vec()?, []);
     Ok(())
 }

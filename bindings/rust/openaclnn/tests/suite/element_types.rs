@@ -41,7 +41,7 @@ macro_rules! for_types {
 fn foreach_copy() {
     fn check<T: Sample + openaclnn::CopyElement>() {
         let mut out = of::<T, 3>([0, 9, 9]);
-        openaclnn::foreach_copy([&of([1, 0])], [&mut out]).unwrap();
+        openaclnn::foreach_copy([&of([1, 0])], [&mut out[..2]]).unwrap();
         assert_eq!(out, of([1, 0, 9]));
     }
     for_types!(check: bool, i8, i16, i32, i64, u8, u16, u32, f16, bf16, f32, f64);

@@ -1,5 +1,5 @@
 use ndarray::{Array2, ArrayD, array};
-use openaclnn::DeviceTensor;
+use openaclnn::{DeviceTensor, ErrorKind, ViewMut, checked};
 
 use crate::{INVALID, assert_refused};
 
@@ -20,14 +20,58 @@ fn a_bad_index_writes_nothing() {
 }
 
 #[test]
-fn a_small_destination_leaves_all_others_alone() {
-    let (mut a, mut b) = (vec![0; 2], vec![0; 1]);
-    assert_refused(
-        openaclnn::foreach_copy([&[1, 2], &[3, 4]], [&mut a, &mut b]),
-        561002,
-        "out[1]",
+fn partners_of_unequal_shape_leave_all_outputs_alone() {
+    let xs = [
+        ArrayD::from_elem(vec![2], 1),
+        ArrayD::from_elem(vec![2, 3], 1),
+    ];
+    for shape in [&[2, 4][..], &[3, 2], &[6], &[2, 3, 1], &[2, 2], &[]] {
+        let mut out = [ArrayD::<i32>::zeros(vec![2]), ArrayD::zeros(shape)];
+        let text = format!("out[1] has shape {shape:?}, but needs that of xs[1], [2, 3]");
+        assert_refused(openaclnn::foreach_copy(&xs, &mut out), INVALID, &text);
+        assert_refused(
+            openaclnn::foreach_sub_scalar(&xs, 5, &mut out),
+            INVALID,
+            &text,
+        );
+        assert!(out.iter().flatten().all(|&n| n == 0));
+    }
+}
+
+#[test]
+fn an_error_has_a_kind_whatever_message_was_left_unread() {
+    fn kind<T: std::fmt::Debug>(call: impl FnOnce() -> openaclnn::Result<T>) -> ErrorKind {
+        // SAFETY: the call has no preconditions.
+        assert_ne!(unsafe { openaclnn_sys::openaclnnSetThreadCount(0) }, 0);
+        call().unwrap_err().kind()
+    }
+    let mut out = Array2::<i32>::zeros((1, 1));
+    assert_eq!(
+        kind(|| openaclnn::put(&mut out, &[1], &[0], false)),
+        ErrorKind::Index
     );
-    assert_eq!((a, b), (vec![0, 0], vec![0]));
+    assert_eq!(
+        kind(|| openaclnn::stack([&[1]], 2, &mut out)),
+        ErrorKind::Index
+    );
+    assert_eq!(
+        kind(|| openaclnn::stack([&[1, 2]], 0, &mut out)),
+        ErrorKind::Value
+    );
+    assert_eq!(
+        kind(|| openaclnn::foreach_copy([&[1]], [&mut out])),
+        ErrorKind::Value
+    );
+    assert_eq!(
+        kind(|| DeviceTensor::<u8>::zeros(&[1 << 60])),
+        ErrorKind::Memory
+    );
+    let mut wide = [1u64];
+    let mut wide = ViewMut::from(&mut wide).erase();
+    assert_eq!(
+        kind(|| checked::inplace_zero(None, &mut wide)),
+        ErrorKind::Type
+    );
 }
 
 #[test]

@@ -52,13 +52,9 @@ fn strided(shape: Vec<usize>) -> impl Strategy<Value = Strided> {
     })
 }
 
-/// Sources, and destinations that are as large or larger and of another shape.
+/// Sources, and destinations of the same shapes.
 fn lists() -> impl Strategy<Value = (Vec<Strided>, Vec<Strided>)> {
-    let pair = (shape(), shape()).prop_flat_map(|(a, b)| {
-        let mut shapes = [a, b];
-        shapes.sort_by_key(|shape| shape.iter().product::<usize>());
-        shapes.map(strided)
-    });
+    let pair = shape().prop_flat_map(|shape| [shape.clone(), shape].map(strided));
     vec(pair, 0..4).prop_map(|pairs| pairs.into_iter().map(<(_, _)>::from).unzip())
 }
 
@@ -153,9 +149,9 @@ proptest! {
 
 #[test]
 fn a_broadcast_is_an_input() {
-    let mut out = [0; 6];
+    let mut out = ndarray::Array2::zeros((3, 2));
     openaclnn::foreach_copy([array![1, 2].broadcast((3, 2)).unwrap()], [&mut out]).unwrap();
-    assert_eq!(out, [1, 2, 1, 2, 1, 2]);
+    assert_eq!(out, array![[1, 2], [1, 2], [1, 2]]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The crate through its public interface. Every test holds on every back end and in strict mode.
 
+mod casts;
 mod devices;
 mod element_types;
 mod errors;

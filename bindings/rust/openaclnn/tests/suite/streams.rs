@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use openaclnn::{DeviceTensor, Result, Stream};
+use openaclnn::{DeviceTensor, ErrorKind, Result, Stream, ViewMut};
 
 use crate::{INVALID, assert_refused};
 
@@ -86,6 +86,28 @@ fn a_failure_reaches_the_owner_of_the_stream_once() -> Result<()> {
     stream.synchronize()?;
     assert_eq!(x.to_vec()?, [1, 9]);
     Ok(())
+}
+
+#[test]
+fn a_call_that_reports_an_earlier_failure_writes_nothing() -> Result<()> {
+    let (stream, mut bad) = (Stream::new()?, DeviceTensor::from_host(&[1])?);
+    let (mut device, mut host) = (DeviceTensor::from_host(&[0])?, [0]);
+    let error = stream.put(&mut bad, &[2], &[9], false).and_then(|()| {
+        let out: [ViewMut<_>; 2] = [(&mut device).into(), (&mut host).into()];
+        stream.foreach_copy([&[7], &[8]], out)
+    });
+    assert_eq!(error.unwrap_err().kind(), ErrorKind::Index);
+    assert_eq!((device.to_vec()?, host), (vec![0], [0]));
+
+    let mut narrow = openaclnn::ndarray::array![[0u8]];
+    let error = stream
+        .put(&mut bad, &[2], &[9], false)
+        .and_then(|()| stream.stack([&bad], 0, &mut narrow));
+    assert_eq!(
+        (error.unwrap_err().kind(), narrow[[0, 0]]),
+        (ErrorKind::Index, 0)
+    );
+    stream.synchronize()
 }
 
 #[test]

@@ -59,3 +59,19 @@ fn queued_work_moves_to_a_thread_that_has_no_context() {
         Ok(())
     );
 }
+
+#[test]
+fn a_tensor_is_freed_in_its_context_on_a_thread_that_had_none() {
+    fn current_context() -> usize {
+        let mut context = std::ptr::null_mut();
+        // SAFETY: the pointer is to a local.
+        unsafe { openaclnn_sys::aclrtGetCurrentContext(&mut context) };
+        context as usize
+    }
+    let x = DeviceTensor::from_host(&[3]).unwrap();
+    let dropper = thread::spawn(move || {
+        drop(x);
+        current_context()
+    });
+    assert_eq!(dropper.join().unwrap(), current_context());
+}
