@@ -14,6 +14,7 @@ export foreach_copy!, foreach_sub_scalar!, put_at!, stack!, zero!
 export AclError, DeviceArray, Stream, synchronize
 public Checked, Raw, backend, set_thread_count, thread_count, versioninfo
 
+include("Bundled.jl")
 include("Library.jl")
 include("Raw.jl")
 include("runtime.jl")
@@ -26,6 +27,8 @@ include("operand.jl")
 include("staging.jl")
 include("call.jl")
 include("Checked.jl")
+include("conversion.jl")
+include("subtraction.jl")
 include("operators.jl")
 include("precompile.jl")
 

@@ -72,10 +72,11 @@ function release(buffer::Buffer)
     return
 end
 
-function upload(device::Ptr, host::Ptr, size::Integer)
-    return check(Raw.aclrtMemcpy, device, size, host, size, Raw.ACL_MEMCPY_HOST_TO_DEVICE)
+# An empty buffer has the address NULL, which a runtime may refuse whatever the size.
+function copy_bytes(to::Ptr, from::Ptr, size::Integer, direction::Raw.aclrtMemcpyKind)
+    size > 0 && check(Raw.aclrtMemcpy, to, size, from, size, direction)
+    return
 end
 
-function download(host::Ptr, device::Ptr, size::Integer)
-    return check(Raw.aclrtMemcpy, host, size, device, size, Raw.ACL_MEMCPY_DEVICE_TO_HOST)
-end
+upload(device, host, size) = copy_bytes(device, host, size, Raw.ACL_MEMCPY_HOST_TO_DEVICE)
+download(host, device, size) = copy_bytes(host, device, size, Raw.ACL_MEMCPY_DEVICE_TO_HOST)

@@ -38,6 +38,7 @@ mutable struct Operand
 end
 
 on_device(operand::Operand) = operand.owner isa Buffer
+on_device(A::AbstractArray) = A isa DeviceArray || (parent(A) !== A && on_device(parent(A)))
 
 input(A) = operand(A, false)
 output(A) = operand(A, true)
@@ -85,4 +86,16 @@ function Operand(layout::Layout, type::Int32, size::Int, extents::Vector{Int}, w
         throw(ArgumentError("a view reaches outside its parent; has that been resized?"))
     start, span, offset = base + Int(low), Int(high + size - low), Int(layout.offset - low)
     return Operand(owner, type, size, extents, strides, start, span, offset, written, start)
+end
+
+"The positions in `operands` of each chain of overlapping ranges. Empty operands are left out."
+function overlapping_groups(operands::Vector{Operand})
+    order = sort!(findall(operand -> operand.span > 0, operands); by=i -> UInt(operands[i].start))
+    groups, stop = Vector{Int}[], Ptr{UInt8}(C_NULL)
+    for i in order
+        (; start, span) = operands[i]
+        start < stop ? push!(last(groups), i) : push!(groups, [i])
+        stop = max(stop, start + span)
+    end
+    return groups
 end

@@ -1,9 +1,8 @@
 """
     foreach_copy!(outs, xs; stream=nothing) -> outs
 
-Does `copyto!(out, x)` for each pair in turn, in one call. All arrays have one element type.
-
-As with `copyto!`, shapes are not compared, and a destination may be longer than its source.
+Does `out .= x` for each pair in turn, in one call. All arrays have one element type, and the two of
+a pair have one size.
 
 # Examples
 ```julia-repl
@@ -14,17 +13,37 @@ julia> foreach_copy!([zeros(2), zeros(1)], [[1.0, 2.0], [3.0]])
 ```
 """
 function foreach_copy!(outs, xs; stream=nothing)
-    Checked.foreach_copy!(xs, outs; stream)
+    targets, sources = partners("foreach_copy!", outs, xs)
+    Checked.foreach_copy!(sources, targets; stream)
     return outs
+end
+
+# The library would pour a source into any destination that is large enough, scrambling its columns.
+function partners(operator::String, outs, xs)
+    targets, sources = listed(outs), listed(xs)
+    length(targets) == length(sources) ||
+        refuse(operator, ": outs has ", length(targets), " arrays, but xs has ", length(sources))
+    for (i, (out, x)) in enumerate(zip(targets, sources))
+        size(out) == size(x) ||
+            refuse(operator, ": outs[$i] has size ", size(out), ", but xs[$i] has ", size(x))
+    end
+    return targets, sources
+end
+
+function listed(arrays)
+    list = arrays isa Vector ? arrays : vec(collect(arrays))
+    foreach(A -> A isa AbstractArray || not_strided(A), list)
+    return list
 end
 
 """
     foreach_sub_scalar!(outs, xs, s; stream=nothing) -> outs
 
-Does `copyto!(out, x .- s)` for each pair in turn, in one call. `outs` may be `xs`.
+Does `out .= x .- s` for each pair in turn, with Base's results and errors. `outs` may be `xs`.
 
-All arrays have one element type, `Float32`, `Float16`, `BFloat16` or `Int32`. `s` is first
-converted to that type, or to `Float32` for `BFloat16`.
+All arrays have one element type, `Float32`, `Float16`, `BFloat16` or `Int32`, and the two of a pair
+have one size. An `s` of that type is fastest (a `Float32` for `BFloat16`): with a wider one, the
+elements may have to be checked or computed on the host.
 
 # Examples
 ```julia-repl
@@ -37,11 +56,7 @@ julia> foreach_sub_scalar!(xs, xs, 0.5)
 ```
 """
 function foreach_sub_scalar!(outs, xs, s::Number; stream=nothing)
-    minuends = collect(xs)
-    T = isempty(minuends) ? Float32 : eltype(first(minuends))
-    data_type(T)
-    scalar = fill(convert(T === Core.BFloat16 ? Float32 : T, s))
-    Checked.foreach_sub_scalar!(minuends, scalar, outs; stream)
+    subtract!(partners("foreach_sub_scalar!", outs, xs)..., s, stream)
     return outs
 end
 
@@ -68,8 +83,8 @@ function put_at!(
     accumulate::Bool=false,
     stream=nothing,
 )
-    hosted = positions isa DeviceArray ? Array(positions) : positions
-    Checked.inplace_put!(A, offsets(LinearIndices(A), hosted), values, accumulate; stream)
+    index = offsets(LinearIndices(A), positions isa DeviceArray ? Array(positions) : positions)
+    Checked.inplace_put!(A, index, values, accumulate; stream)
     return A
 end
 
@@ -80,7 +95,7 @@ function offsets(valid::LinearIndices, positions::AbstractArray)
             throw(ArgumentError("positions[$i] is $(repr(position)), which is no index"))
         if !checkbounds(Bool, valid, position)
             range = position isa Integer ? (1:length(valid)) : size(valid)
-            refuse("put_at!: positions[", i, "] is ", position, ", outside ", range)
+            refuse_as(:index, "put_at!: positions[", i, "] is ", position, ", outside ", range)
         end
         result[i] = valid[position] - 1
     end
@@ -93,8 +108,8 @@ end
 Writes `stack(xs; dims)` into `out`: the arrays of `xs`, all of one size, along the new axis `dims`.
 By default the axes of `xs` follow those of its arrays.
 
-Element types may differ. A conversion may narrow, but not go down the order `Bool`, integer, float,
-complex. Narrowed integers keep their low bits.
+Element types may differ. Each element is converted directly to the type of `out`, as `convert`
+does it; if that throws, nothing is written.
 
 # Examples
 ```julia-repl
@@ -107,17 +122,22 @@ julia> stack!(zeros(2, 3), [[1, 2, 3], [4, 5, 6]]; dims=1)
 function stack!(out::AbstractArray, xs; dims::Union{Integer,Colon}=:, stream=nothing)
     arrays = collect(xs)
     isempty(arrays) && refuse("stack!: xs is empty")
-    first(arrays) isa AbstractArray || not_strided(first(arrays))
-    inner = size(first(arrays))
+    list = listed(arrays)
+    inner = size(first(list))
+    for (i, x) in enumerate(list)
+        size(x) == inner || refuse("stack!: xs[$i] has size ", size(x), ", but xs[1] has ", inner)
+    end
     rank = length(inner)
     axis = dims isa Colon ? rank + 1 : dims
-    1 <= axis <= rank + 1 || refuse("stack!: dims is ", dims, ", outside ", 1:(rank + 1))
+    1 <= axis <= rank + 1 ||
+        refuse_as(:index, "stack!: dims is ", dims, ", outside ", 1:(rank + 1))
 
     outer = dims isa Colon ? size(arrays) : (length(arrays),)
     needed = (inner[1:(axis - 1)]..., outer..., inner[axis:end]...)
     size(out) == needed || refuse("stack!: out has size ", size(out), ", but needs ", needed)
     target = length(outer) == 1 ? out : reshape(out, inner..., length(arrays))
-    Checked.stack!(vec(arrays), rank + 1 - axis, target; stream)
+    data_type(eltype(out))
+    Checked.stack!(stackable(eltype(out), list, stream), rank + 1 - axis, target; stream)
     return out
 end
 

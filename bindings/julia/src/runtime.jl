@@ -3,28 +3,50 @@
 
 A refused or failed call, with the `status` of the C API and a `message` that names the cause. A
 refused operator has written nothing.
+
+Its `kind` is `:value`, `:type`, `:index`, `:memory`, `:unimplemented` or `:other`. Test that: one
+status covers several kinds, and the wording of a message may change.
 """
 struct AclError <: Exception
     status::Int32
     message::String
+    kind::Symbol
+    "Whether the library wrote the message, and not this package."
+    native::Bool
 end
+
+AclError(status, message, kind=:other) = AclError(status, message, kind, false)
 
 function Base.showerror(io::IO, error::AclError)
     name = unsafe_string(Raw.openaclnnGetStatusName(error.status))
     print(io, "AclError: ", error.message, " (", name, ", ", error.status, ")")
-    if occursin(r"^aclnn.*\[", error.message)
+    of_operands = error.status in (Raw.ACLNN_ERR_PARAM_INVALID, Raw.ACLNN_ERR_INNER_TILING_ERROR)
+    if error.native && of_operands
         print(io, "\nThe library counts from 0, and lists extents in reverse order.")
     end
 end
 
-refuse(message...) = throw(AclError(Raw.ACLNN_ERR_PARAM_INVALID, string(message...)))
+refuse(message...) = refuse_as(:value, message...)
+
+function refuse_as(kind::Symbol, message...)
+    throw(AclError(Raw.ACLNN_ERR_PARAM_INVALID, string(message...), kind))
+end
+
+const KINDS = Dict(
+    Raw.OPENACLNN_ERROR_VALUE => :value,
+    Raw.OPENACLNN_ERROR_TYPE => :type,
+    Raw.OPENACLNN_ERROR_INDEX => :index,
+    Raw.OPENACLNN_ERROR_MEMORY => :memory,
+    Raw.OPENACLNN_ERROR_UNIMPLEMENTED => :unimplemented,
+)
 
 # The message and the current context belong to a thread, and a task may move to another whenever it
 # yields. So nothing may yield between a call and the calls that come with it.
 function recent_error(status::Integer)
+    kind = get(KINDS, Raw.openaclnnGetLastErrorKind(), :other)
     text = Raw.aclGetRecentErrMsg()
-    text == C_NULL && return AclError(status, "the call failed and left no message")
-    return AclError(status, rstrip(unsafe_string(text)))
+    text == C_NULL && return AclError(status, "the call failed and left no message", kind)
+    return AclError(status, rstrip(unsafe_string(text)), kind, true)
 end
 
 failure(status::Integer) = status == Raw.ACL_SUCCESS ? nothing : recent_error(status)

@@ -4,16 +4,10 @@ Copies host operands to the device, and points them at the copies, which it retu
 Operands whose ranges overlap share one copy, so that they alias there as they do here.
 """
 function stage!(operands::Vector{Operand})
-    hosted = filter(operand -> !on_device(operand) && operand.span > 0, operands)
-    sort!(hosted; by=operand -> UInt(operand.start))
-    copies = Buffer[]
-    while !isempty(hosted)
-        group = [popfirst!(hosted)]
-        start, stop = group[1].start, group[1].start + group[1].span
-        while !isempty(hosted) && hosted[1].start < stop
-            stop = max(stop, hosted[1].start + hosted[1].span)
-            push!(group, popfirst!(hosted))
-        end
+    on_host, copies = filter(!on_device, operands), Buffer[]
+    for members in overlapping_groups(on_host)
+        group = on_host[members]
+        start, stop = group[1].start, maximum(operand -> operand.start + operand.span, group)
         # Each operand must be as aligned in the copy as it is here.
         padding = UInt(start) % maximum(operand -> operand.element_size, group)
         buffer = Buffer(padding + (stop - start); temporary=!any(o -> o.written, group))

@@ -31,7 +31,7 @@ end
 )
     A = rand(Xoshiro(1), Int32, 4, 6)
     expected, x = copy(A), wrap(A)
-    @test foreach_copy!([zeros(eltype(x), length(x))], [x])[1] == vec(collect(x))
+    @test foreach_copy!([zeros(eltype(x), size(x))], [x])[1] == collect(x)
     zero!(x)
     fill!(wrap(expected), 0)
     @test A == expected

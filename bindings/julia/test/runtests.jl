@@ -17,7 +17,9 @@ end
     @test isempty(detect_ambiguities(OpenACLNN; recursive=true))
     @test isempty(detect_unbound_args(OpenACLNN; recursive=true))
     @test isempty(Docs.undocumented_names(OpenACLNN))
-    @testset "$name" for name in ("operators", "arrays", "errors", "devices", "tasks", "loading")
+    @testset "$name" for name in (
+        "operators", "conversions", "arrays", "errors", "devices", "tasks", "loading",
+    )
         include("$name.jl")
     end
 end
