@@ -75,3 +75,23 @@ fn a_tensor_is_freed_in_its_context_on_a_thread_that_had_none() {
     });
     assert_eq!(dropper.join().unwrap(), current_context());
 }
+
+#[test]
+fn a_thread_with_a_small_stack_may_launch() {
+    let x = Array2::from_shape_fn((300, 200), |(i, j)| (i * 200 + j) as i32);
+    let launch = move || -> openaclnn::Result<()> {
+        let mut transposed = Array2::zeros((200, 300));
+        openaclnn::foreach_sub_scalar([x.t()], 1, [&mut transposed])?;
+        assert_eq!(transposed, &x.t() - 1);
+        let mut woven = ndarray::Array3::<f64>::zeros((200, 300, 5));
+        openaclnn::stack([x.t(); 5], 2, &mut woven)?;
+        assert!(
+            woven
+                .indexed_iter()
+                .all(|((j, i, _), &n)| n == f64::from(x[[i, j]]))
+        );
+        Ok(())
+    };
+    let small = thread::Builder::new().stack_size(64 << 10).spawn(launch);
+    assert_eq!(small.unwrap().join().unwrap(), Ok(()));
+}
