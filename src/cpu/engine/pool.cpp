@@ -25,14 +25,9 @@ using Clock = std::chrono::steady_clock;
 // Waking a sleeping thread takes about this long, so spinning for longer cannot gain much.
 constexpr std::chrono::microseconds kSpinTime{50};
 
-// A thread that takes over a task pulls its data out of the other's cache, which makes that one
-// late the next time, by up to this much if their cores have no cache in common. So a thread that
-// is at work is helped only if it is further behind.
-constexpr std::chrono::microseconds kPatience{50};
-
-// Spins until `done`, or returns false after about `time`. Calls `meanwhile` now and then.
+// Spins until `done`, or returns false after about kSpinTime.
 template <class Done>
-bool spin_until(Done done, std::chrono::microseconds time, void (*meanwhile)()) {
+bool idle_until(Done done) {
   constexpr uint32_t kTurnsPerLook = 64;  // At the clock, which most waits are too short to need.
   Clock::time_point deadline;
   for (uint32_t turn = 1; !done(); ++turn) {
@@ -43,17 +38,11 @@ bool spin_until(Done done, std::chrono::microseconds time, void (*meanwhile)()) 
 #endif
     if (turn % kTurnsPerLook != 0) continue;
     const auto now = Clock::now();
-    if (turn == kTurnsPerLook) deadline = now + time;
+    if (turn == kTurnsPerLook) deadline = now + kSpinTime;
     if (now > deadline) return false;
-    meanwhile();
+    std::this_thread::yield();  // The thread that we wait for may need this very core.
   }
   return true;
-}
-
-// For a thread with nothing else to do. The one that it waits for may need this very core.
-template <class Done>
-bool idle_until(Done done) {
-  return spin_until(done, kSpinTime, [] { std::this_thread::yield(); });
 }
 
 enum class State : uint8_t { idle, offered, working, dismissed };
@@ -64,7 +53,6 @@ struct alignas(128) Seat {
   bool is_drained() const { return taken.load(std::memory_order_relaxed) >= count; }
 
   std::atomic<State> state;
-  int8_t step;  // From one task to the next: 1 or -1.
   uint16_t seats_to_visit;
   std::atomic<int32_t> taken;
   int32_t count;
@@ -124,10 +112,6 @@ class Pool {
     if (hired_ + 1 < threads) hire(threads - 1);
     const size_t seats = std::min(threads, hired_ + 1);
     const auto count = static_cast<size_t>(job.count);
-    // A core's cache keeps the end of what it went through. If the next job is on the same data,
-    // it had better start there than evict that on its way.
-    const bool backwards = went_forwards_ && !job.forwards;
-    if (count > seats) went_forwards_ = !backwards;
     for (size_t i = 0; i < seats; ++i) {
       Seat& seat = seats_[i];
       seat.task = job.task;
@@ -137,27 +121,20 @@ class Pool {
       const auto end = static_cast<int32_t>(count * (i + 1) / seats);
       seat.taken.store(0, std::memory_order_relaxed);
       seat.count = end - begin;
-      seat.first = backwards ? end - 1 : begin;
-      seat.step = backwards ? -1 : 1;
+      seat.first = begin;
     }
-    // One that had to be woken is late for that reason, and has little in its cache.
-    const bool woken = signal(seats, State::offered);
-    work(0, /*patient=*/!woken);
+    signal(seats, State::offered);
+    work(0);
     for (size_t i = 1; i < seats; ++i) withdraw_or_await(seats_[i].state);
   }
 
-  // Tells whether any worker was asleep.
-  bool signal(size_t seats, State state) {
+  void signal(size_t seats, State state) {
     for (size_t i = 1; i < seats; ++i) seats_[i].state.store(state, std::memory_order_release);
     // As a write, this comes either after a sleeper's own, or before that sleeper's last look.
-    if (sleepers_.fetch_add(0) == 0) return false;
-    bool woken = false;
+    if (sleepers_.fetch_add(0) == 0) return;
     for (size_t i = 1; i < seats; ++i) {
-      if (!workers_[i].asleep.exchange(false)) continue;
-      sem_post(&workers_[i].alarm);
-      woken = true;
+      if (workers_[i].asleep.exchange(false)) sem_post(&workers_[i].alarm);
     }
-    return woken;
   }
 
   // Only a worker that has started is waited for. One that is still waking finds no offer.
@@ -168,22 +145,17 @@ class Pool {
     }
   }
 
-  void work(size_t own, bool patient) {
+  void work(size_t own) {
     const InlineTask& task = seats_[own].task;
     const auto drain = [&](Seat& seat) {
       while (!seat.is_drained()) {
         const int32_t turn = seat.taken.fetch_add(1, std::memory_order_relaxed);
-        if (turn < seat.count) task(seat.first + turn * seat.step);
+        if (turn < seat.count) task(seat.first + turn);
       }
     };
     drain(seats_[own]);
     const size_t seats = seats_[own].seats_to_visit;
-    for (size_t turn = 1; turn < seats; ++turn) {
-      Seat& seat = seats_[(own + turn) % seats];
-      if (patient && seat.taken.load(std::memory_order_relaxed) > 0)
-        patient = spin_until([&] { return seat.is_drained(); }, kPatience, [] {});
-      drain(seat);
-    }
+    for (size_t turn = 1; turn < seats; ++turn) drain(seats_[(own + turn) % seats]);
   }
 
   void sleep(Worker& worker, const std::atomic<State>& state) {
@@ -213,7 +185,7 @@ class Pool {
       __builtin_prefetch(reinterpret_cast<const std::byte*>(&seat + 1) - 1);
       State seen = State::offered;
       if (seat.state.compare_exchange_strong(seen, State::working)) {
-        work(own, /*patient=*/true);
+        work(own);
         seat.state.store(State::idle, std::memory_order_release);
       } else if (seen == State::dismissed) {
         return;
@@ -228,7 +200,6 @@ class Pool {
   std::atomic<bool> in_use_{false};
   std::atomic<int32_t> sleepers_{0};
   size_t hired_ = 0;
-  bool went_forwards_ = false;
   bool last_was_close_ = false;
   std::atomic<Clock::time_point> small_job_ended_;
 };
