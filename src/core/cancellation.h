@@ -11,25 +11,29 @@ namespace openaclnn {
 // Leaves a request to cancel this thread pending. It goes around whatever may block in the kernel.
 class NoCancellation {
  public:
-  explicit NoCancellation(bool needed = true) : restore_(needed && disable()) {}
+  [[gnu::always_inline]] explicit NoCancellation(bool needed = true) {
+    if (needed) [[unlikely]]
+      restore_ = disable();
+  }
   NoCancellation(const NoCancellation&) = delete;
   NoCancellation& operator=(const NoCancellation&) = delete;
-  ~NoCancellation() {
-    if (restore_) enable();
+  [[gnu::always_inline]] ~NoCancellation() {
+    if (restore_) [[unlikely]]
+      enable();
   }
 
  private:
   // Tells whether it was enabled.
-  [[gnu::cold, gnu::noinline]] static bool disable() noexcept {
+  [[gnu::noinline]] static bool disable() noexcept {
     int before = PTHREAD_CANCEL_DISABLE;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before);
     return before == PTHREAD_CANCEL_ENABLE;
   }
-  [[gnu::cold, gnu::noinline]] static void enable() noexcept {
+  [[gnu::noinline]] static void enable() noexcept {
     pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, nullptr);
   }
 
-  bool restore_;
+  bool restore_ = false;
 };
 
 // Whether a call may run the vendor's code, which may block anywhere. True until the CPU back end

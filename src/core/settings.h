@@ -36,6 +36,6 @@ struct Settings {
   Text chip_name_;
 };
 
-inline Settings& settings() { return lazy<Settings>(); }
+[[gnu::always_inline]] inline Settings& settings() { return lazy<Settings>(); }
 
 }  // namespace openaclnn
