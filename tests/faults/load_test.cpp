@@ -311,13 +311,10 @@ TEST(AbsurdSizes, AreRefusedAtOnceUnderAMemoryCap) {
     EXPECT_THAT(stack({repeated}, 0, claimed.shaped({1, kAbsurd})), FailsWith(kInvalid, "out"));
     EXPECT_THAT(put(noise(ACL_INT32, {2}), repeated, repeated),
                 FailsWith(kInvalid, "index[0] is 2"));
-    // Twice, since threads take most jobs backwards every other time.
     const ThreadCount threads(2);
     const Tensor first_row_bad = tensor<int32_t>({2, 0, 0, 0}).view({4, kAbsurd / 4}, {1, 0});
-    for (int turn = 0; turn < 2; ++turn) {
-      EXPECT_THAT(put(noise(ACL_INT32, {2}), first_row_bad, repeated),
-                  FailsWith(kInvalid, "index[0] is 2"));
-    }
+    EXPECT_THAT(put(noise(ACL_INT32, {2}), first_row_bad, repeated),
+                FailsWith(kInvalid, "index[0] is 2"));
     EXPECT_THAT(zero(small.with_storage_dims({}).view({1 << 22, 1 << 22}, {1, 1})),
                 FailsWith(kInvalid, "selfRef"));
 

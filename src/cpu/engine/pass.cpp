@@ -37,7 +37,7 @@ Pass::Division::Division(int64_t traffic) {
 
 void Pass::dispatch(int64_t traffic, int64_t tasks, const InlineTask& task) const {
   finish();  // Earlier streamed stores must land before another thread touches the same bytes.
-  run_job({tasks, task, traffic >= thresholds().waking_traffic, forwards}, useful_threads(traffic));
+  run_job({tasks, task, traffic >= thresholds().waking_traffic}, useful_threads(traffic));
 }
 
 void Pass::split_list(size_t count, FunctionRef<int64_t(size_t)> weight_of,

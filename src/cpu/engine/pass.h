@@ -84,7 +84,6 @@ class Pass {
 
   const Kernels& kernels;
   bool stream;
-  bool forwards = false;  // See Job.
   int64_t tile_bytes;
 
  private:

@@ -17,14 +17,12 @@ struct Job {
   // Waking a thread costs the caller as much as a small job. Such a job only uses workers that
   // are awake, or will stay so.
   bool worth_waking;
-  // Whether each thread must start with its lowest task, as a search for the first of something
-  // must.
-  bool forwards = false;
 };
 
-// Runs task(0) to task(count - 1), in any order, on at most `threads` threads of which the caller
-// is one. Workers are in the default floating-point mode; if one cannot be started, the others do
-// more. If the caller should work alone, as when the pool is busy, `alone` is called instead.
+// Runs task(0) to task(count - 1) on at most `threads` threads, of which the caller is one and
+// starts with task(0). Workers are in the default floating-point mode; if one cannot be started,
+// the others do more. If the caller should work alone, as when the pool is busy, `alone` is called
+// instead.
 void run_job(const Job& job, int64_t threads, FunctionRef<void()> alone);
 
 inline void run_job(const Job& job, int64_t threads) {

@@ -45,7 +45,6 @@ Status IndexSurvey::take(const View& index, int64_t limit) {
       std::clamp<int64_t>(index.count / thresholds().put_updates_per_thread, 1, kMaxStretches);
   std::atomic<bool> all_valid = true;
   Pass pass(0);
-  pass.forwards = true;
   pass.split(std::min(index.count, int64_t{1} << 56) * index.size, [&](Share share) {
     for (int64_t i = share.first_of(count), last = share.end_of(count); i < last; ++i) {
       const auto [begin, end] = Share{i, i + 1, count}.of_row(index.count);
