@@ -105,7 +105,7 @@ build_quietly() {
 build_preset() {
   local preset=$1
   shift
-  cmake -S "$root" --preset "$preset" --log-level=WARNING >/dev/null
+  cmake -S "$root" --preset "$preset" --no-warn-unused-cli --log-level=WARNING >/dev/null
   build_quietly "$build/$preset" ${1:+--target "$@"}
 }
 

@@ -11,7 +11,11 @@ constinit std::optional<std::map<std::string, std::string>> pretended;
 constinit std::optional<std::function<void()>> next_action;
 
 FILE* open_file(const char* path, const char* mode) {
-  if (next_action) (*std::exchange(next_action, std::nullopt))();
+  if (next_action) {
+    const std::function<void()> action = *next_action;
+    next_action.reset();
+    action();
+  }
   if (pretended) {
     if (const auto file = pretended->find(path); file != pretended->end())
       return fmemopen(file->second.data(), file->second.size(), "r");

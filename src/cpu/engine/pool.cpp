@@ -73,6 +73,8 @@ struct Worker {
 // Seat 0 is the caller's, and seat i is always that of worker i.
 class Pool {
  public:
+  Pool() noexcept = default;
+
   void run(const Job& job, size_t threads, FunctionRef<void()> alone) {
     if (in_use_.load(std::memory_order_relaxed) || in_use_.exchange(true)) return alone();
     const bool worthwhile = job.worth_waking || (hired_ > 0 && !workers_[1].asleep) || in_a_burst();
