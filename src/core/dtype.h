@@ -28,7 +28,8 @@ struct TypeInfo {
 // The last entry stands for every number past it.
 inline constexpr auto kTypeTable = [] {
   using enum TypeClass;
-  std::array<TypeInfo, ACL_FLOAT4_E1M2 + 2> types{};
+  std::array<TypeInfo, ACL_FLOAT4_E1M2 + 2> types;
+  types.fill({});  // With `types{}`, GCC 12 -O2 leaves zeros in the gaps, which read as boolean.
   types[ACL_BOOL] = {"BOOL", 8, boolean};
   types[ACL_INT8] = {"INT8", 8, integer};
   types[ACL_INT16] = {"INT16", 16, integer};
