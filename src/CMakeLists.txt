@@ -11,7 +11,7 @@ target_compile_definitions(openaclnn_objects PRIVATE OPENACLNN_VERSION="${PROJEC
 # Kernels stage data in large frames, which must not step over the guard page of a small stack.
 target_compile_options(openaclnn_objects PRIVATE -fstack-clash-protection)
 # Results are exact whatever flags a parent project sets, and with no build type it is still fast.
-target_compile_options(openaclnn_objects PRIVATE -fno-fast-math -fexceptions -fno-plt $<$<CONFIG:>:-O2>)
+target_compile_options(openaclnn_objects PRIVATE -fno-fast-math -ffp-contract=off -fexceptions -fno-plt $<$<CONFIG:>:-O2>)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # The x87 unit would change signalling NaNs that are only being moved.
   target_compile_options(openaclnn_objects PRIVATE -mfpmath=sse)
@@ -19,13 +19,16 @@ endif()
 # Outside the kernels, loops run over a few axes or operands. Vectorising them, or making them calls
 # of memcpy, only adds to the cost of a small call.
 set(bookkeeping ${sources})
-list(FILTER bookkeeping EXCLUDE REGEX "/cpu/kernels/[^/]*$")
+list(FILTER bookkeeping EXCLUDE REGEX "/cpu/(kernels|maths/generated)/[^/]*$")
 set_source_files_properties(${bookkeeping} PROPERTIES COMPILE_OPTIONS
   "-fno-tree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
 # A short loop that straddles two cache lines of code can take 40% longer.
 # GCC would leave out those that it guesses to be rare, as most are in a function with many.
 set_property(SOURCE cpu/kernels/vector.cpp cpu/kernels/portable_moves.cpp APPEND PROPERTY
   COMPILE_OPTIONS -falign-loops=64 $<$<CXX_COMPILER_ID:GNU>:--param=align-threshold=65536>)
+# In a functor, integers wrap as they do in PyTorch.
+file(GLOB maths CONFIGURE_DEPENDS cpu/maths/generated/*.cpp)
+set_property(SOURCE ${maths} APPEND PROPERTY COMPILE_OPTIONS -fwrapv -fno-math-errno)
 openaclnn_warnings(openaclnn_objects)
 
 # The table behind openaclnnGetStatusName, from the headers that define the codes.

@@ -1,6 +1,6 @@
 /**
  * @file
- * @brief Tensor and list descriptors, and executors.
+ * @brief Descriptors of tensors, scalars, lists and arrays, and executors.
  *
  * Handles are opaque numbers, not addresses. Threads may read a handle at the same time, but none
  * may use one while another changes or destroys it. A refused call leaves a message for
@@ -31,6 +31,21 @@ typedef struct aclTensor aclTensor;
 
 /** A sequence of tensors, which it owns. */
 typedef struct aclTensorList aclTensorList;
+
+/** One number and its type. */
+typedef struct aclScalar aclScalar;
+
+/** A sequence of scalars, which it owns. */
+typedef struct aclScalarList aclScalarList;
+
+/** A sequence of `int64_t`. */
+typedef struct aclIntArray aclIntArray;
+
+/** A sequence of `float`. */
+typedef struct aclFloatArray aclFloatArray;
+
+/** A sequence of `bool`. */
+typedef struct aclBoolArray aclBoolArray;
 
 /** A planned operator call: made by phase one, run by phase two. */
 typedef struct aclOpExecutor aclOpExecutor;
@@ -215,6 +230,128 @@ ACL_FUNC_VISIBILITY aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, voi
  * @retval ACLNN_ERR_PARAM_INVALID `tensor` is not a live tensor.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclSetRawTensorAddr(aclTensor* tensor, void* addr);
+
+/**
+ * @brief Creates a scalar. The value is copied.
+ * @param[in] value One element of that type, in host memory.
+ * @param[in] dataType Any type but STRING, INT4, UINT1 and COMPLEX32.
+ * @return The descriptor, which the caller releases with aclDestroyScalar() or hands to one list.
+ *     NULL if `value` is NULL, the type is not supported, or memory runs out.
+ */
+ACL_FUNC_VISIBILITY aclScalar* aclCreateScalar(void* value, aclDataType dataType);
+
+/**
+ * @brief Destroys a scalar.
+ * @param[in] scalar It may be NULL.
+ * @retval ACLNN_SUCCESS Done.
+ * @retval ACLNN_ERR_PARAM_INVALID `scalar` is not alive.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclDestroyScalar(const aclScalar* scalar);
+
+/**
+ * @brief Creates a list that owns the given scalars.
+ * @param[in] value The members, whose handles are copied. NULL gives an empty list.
+ * @param[in] size Their count.
+ * @return The list, which the caller releases with aclDestroyScalarList(). NULL if memory runs out.
+ */
+ACL_FUNC_VISIBILITY aclScalarList* aclCreateScalarList(const aclScalar* const* value, uint64_t size);
+
+/**
+ * @brief Destroys a list of scalars, and its members.
+ * @param[in] array It may be NULL.
+ * @retval ACLNN_SUCCESS Done.
+ * @retval ACLNN_ERR_PARAM_INVALID `array` is not alive, or a member was destroyed already or is
+ *     listed twice. The other members are destroyed.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclDestroyScalarList(const aclScalarList* array);
+
+/**
+ * @brief Gives the length of an ::aclScalarList.
+ * @param[in] scalarList The descriptor.
+ * @param[out] size Receives it.
+ * @retval ACLNN_SUCCESS Done.
+ * @retval ACLNN_ERR_PARAM_NULLPTR An argument is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID `scalarList` is not alive.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclGetScalarListSize(const aclScalarList* scalarList, uint64_t* size);
+
+/**
+ * @brief Creates an array of integers.
+ * @param[in] value The values, which are copied. NULL gives an empty array.
+ * @param[in] size Their count.
+ * @return The array, which the caller releases with aclDestroyIntArray(). NULL if memory runs out.
+ */
+ACL_FUNC_VISIBILITY aclIntArray* aclCreateIntArray(const int64_t* value, uint64_t size);
+
+/**
+ * @brief Destroys an array of integers.
+ * @param[in] array It may be NULL.
+ * @retval ACLNN_SUCCESS Done.
+ * @retval ACLNN_ERR_PARAM_INVALID `array` is not alive.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclDestroyIntArray(const aclIntArray* array);
+
+/**
+ * @brief Gives the length of an ::aclIntArray.
+ * @param[in] array The descriptor.
+ * @param[out] size Receives it.
+ * @retval ACLNN_SUCCESS Done.
+ * @retval ACLNN_ERR_PARAM_NULLPTR An argument is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID `array` is not alive.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclGetIntArraySize(const aclIntArray* array, uint64_t* size);
+
+/**
+ * @brief Creates an array of floats.
+ * @param[in] value The values, which are copied. NULL gives an empty array.
+ * @param[in] size Their count.
+ * @return The array, which the caller releases with aclDestroyFloatArray(). NULL if memory runs out.
+ */
+ACL_FUNC_VISIBILITY aclFloatArray* aclCreateFloatArray(const float* value, uint64_t size);
+
+/**
+ * @brief Destroys an array of floats.
+ * @param[in] array It may be NULL.
+ * @retval ACLNN_SUCCESS Done.
+ * @retval ACLNN_ERR_PARAM_INVALID `array` is not alive.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclDestroyFloatArray(const aclFloatArray* array);
+
+/**
+ * @brief Gives the length of an ::aclFloatArray.
+ * @param[in] array The descriptor.
+ * @param[out] size Receives it.
+ * @retval ACLNN_SUCCESS Done.
+ * @retval ACLNN_ERR_PARAM_NULLPTR An argument is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID `array` is not alive.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclGetFloatArraySize(const aclFloatArray* array, uint64_t* size);
+
+/**
+ * @brief Creates an array of booleans.
+ * @param[in] value The values, which are copied. NULL gives an empty array.
+ * @param[in] size Their count.
+ * @return The array, which the caller releases with aclDestroyBoolArray(). NULL if memory runs out.
+ */
+ACL_FUNC_VISIBILITY aclBoolArray* aclCreateBoolArray(const bool* value, uint64_t size);
+
+/**
+ * @brief Destroys an array of booleans.
+ * @param[in] array It may be NULL.
+ * @retval ACLNN_SUCCESS Done.
+ * @retval ACLNN_ERR_PARAM_INVALID `array` is not alive.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclDestroyBoolArray(const aclBoolArray* array);
+
+/**
+ * @brief Gives the length of an ::aclBoolArray.
+ * @param[in] array The descriptor.
+ * @param[out] size Receives it.
+ * @retval ACLNN_SUCCESS Done.
+ * @retval ACLNN_ERR_PARAM_NULLPTR An argument is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID `array` is not alive.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclGetBoolArraySize(const aclBoolArray* array, uint64_t* size);
 
 /**
  * @brief Lets an executor outlive its launches. The caller then releases it with

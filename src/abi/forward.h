@@ -6,10 +6,13 @@
 
 namespace openaclnn {
 
+inline Status missing_entry() {
+  return fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the vendor's library does not have this function");
+}
+
 template <class Function, class... Args>
 Status call_entry(Function entry, Args... args) {
-  if (entry != nullptr) return entry(args...);
-  return fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the vendor's library does not have this function");
+  return entry != nullptr ? Status(entry(args...)) : missing_entry();
 }
 
 template <class Function, class... Args>
@@ -22,7 +25,9 @@ template <class Function, class... Args>
 auto* forward_creation(const char* function, Function RuntimeApi::* entry, Args... args) noexcept {
   decltype(Function()(args...)) handle = nullptr;
   guarded(function, [&] {
-    handle = (backend().api().*entry)(args...);
+    const Function create = backend().api().*entry;
+    if (create == nullptr) return missing_entry();
+    handle = create(args...);
     return handle != nullptr ? kOk : Status(ACLNN_ERR_PARAM_INVALID);
   });
   return handle;

@@ -7,6 +7,7 @@
 
 #include "backend/runtime_api.h"
 #include "core/chip.h"
+#include "core/function_ref.h"
 #include "core/plan.h"
 #include "core/status.h"
 
@@ -19,6 +20,22 @@ enum class Route : uint8_t { none, cpu, forward, split, fallback };
 struct Members {
   std::span<const aclTensor* const> handles;
   std::unique_ptr<const aclTensor*[]> storage;
+  const aclTensor* only;  // Where a single tensor stands for a list of one.
+};
+
+using Bytes = std::span<const std::byte>;
+
+// What a list of scalars holds.
+inline std::span<const void* const> as_handles(Bytes bytes) {
+  return {reinterpret_cast<const void* const*>(bytes.data()), bytes.size() / sizeof(void*)};
+}
+
+// A call of phase one, as the program made it.
+struct Request {
+  const Operator& op;
+  const Argument* arguments;
+  uint64_t* workspace_size;
+  aclOpExecutor** executor;
 };
 
 struct Launch {
@@ -38,12 +55,22 @@ class Backend {
   // The chip whose limits the operators' rules apply, or nullptr for none.
   virtual const Chip* rehearsed_chip() const { return nullptr; }
 
-  // Phase one. The list is not NULL, and read_tensors is a call of Plan::add_parameter.
+  // Phase one. The list is not NULL, and read_tensors is a call of Plan::add_tensors.
   virtual Status read_list(const aclTensorList* list, Label label, Members& members) const = 0;
   virtual Status read_tensors(const Declaration& declaration,
                               std::span<const aclTensor* const> handles, Plan& plan) const = 0;
-  // The last word on a valid plan: sets its workspace size and its preparation.
-  virtual Status prepare(Plan& /*plan*/) const { return kOk; }
+  // What a descriptor of any other kind holds: a Scalar, an array's items, or a list's handles.
+  // They stay in place until it is destroyed.
+  virtual Status read_values(Kind kind, const void* handle, Label label, Bytes& values) const = 0;
+  // Those, told as it is made and destroyed, for a back end that cannot read them back.
+  virtual void note_values(Kind /*kind*/, const void* /*handle*/, Bytes /*values*/) const noexcept {
+  }
+  virtual void forget_values(const void* /*handle*/) const noexcept {}
+
+  // Decides who plans a call. `plan_here` makes an executor of ours, and has `prepare` set the
+  // workspace size and the preparation of its plan, which is valid.
+  using Prepare = FunctionRef<Status(Plan&)>;
+  virtual Status plan(const Request& request, FunctionRef<Status(Prepare)> plan_here) const = 0;
 
   // Phase two. Checks the stream, the addresses and the data, and then runs or queues the plan,
   // which may be gone as soon as this returns.

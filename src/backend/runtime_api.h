@@ -70,7 +70,21 @@
   X(aclGetFormat)                         \
   X(aclGetDataType)                       \
   X(aclGetRawTensorAddr)                  \
-  X(aclSetRawTensorAddr)
+  X(aclSetRawTensorAddr)                  \
+  X(aclCreateScalar)                      \
+  X(aclDestroyScalar)                     \
+  X(aclCreateScalarList)                  \
+  X(aclDestroyScalarList)                 \
+  X(aclGetScalarListSize)                 \
+  X(aclCreateIntArray)                    \
+  X(aclDestroyIntArray)                   \
+  X(aclGetIntArraySize)                   \
+  X(aclCreateFloatArray)                  \
+  X(aclDestroyFloatArray)                 \
+  X(aclGetFloatArraySize)                 \
+  X(aclCreateBoolArray)                   \
+  X(aclDestroyBoolArray)                  \
+  X(aclGetBoolArraySize)
 
 // Also in libnnopbase.so. They are called only for executors that are not ours, so the CPU back
 // end leaves them empty.

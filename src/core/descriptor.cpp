@@ -28,8 +28,9 @@ Status Descriptor::explain(Label label) const {
       break;
   }
   if (!is_plain(format_)) {
-    return invalid("{} has format {}, but needs one of ND, NC, NCL, NCHW, NHWC, HWCN, NCDHW, NDHWC",
-                   label, static_cast<int32_t>(format_));
+    const auto refuse = is_known(format_) ? unimplemented<Label, int32_t> : invalid<Label, int32_t>;
+    return refuse("{} has format {}, and not one of ND, NC, NCL, NCHW, NHWC, HWCN, NCDHW, NDHWC",
+                  label, format_);
   }
   if (reach.lowest < 0) {
     return invalid("{} reaches element {}, but its storage starts at 0", label, reach.lowest);

@@ -36,6 +36,7 @@ void for_each_lock(Action act) {
   act(locks.initialisation);
   act(locks.events);
   act(locks.queues);
+  act(locks.vendor);
   for (Locks::Shard& shard : locks.blocks) act(shard.mutex);
   for (handle_table::FreeList& list : handle_table::free_lists) act(list);
 }

@@ -16,6 +16,7 @@ struct Locks {
   std::mutex initialisation;
   std::mutex events;
   std::mutex queues;
+  std::mutex vendor;  // What the NPU back end remembers. Never held over a call of the vendor's.
   std::array<Shard, 16> blocks;
 };
 

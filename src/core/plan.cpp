@@ -1,43 +1,44 @@
 #include "core/plan.h"
 
+#include <algorithm>
+
 #include "core/allocation.h"
 
 namespace openaclnn {
 
 Plan::Plan(const Plan& other) : Plan(other.op(), other.views().size()) {
-  step = other.step;
-  may_be_misplaced_ = other.may_be_misplaced_;
+  chip = other.chip;
   workspace_size = other.workspace_size;
-  for (const Parameter& parameter : other.parameters()) *next_parameter_++ = parameter;
-  for (const View& view : other.views()) copy_view(view, views()[views_added_++], room_);
+  may_be_misplaced_ = other.may_be_misplaced_;
+  for (const Parameter& parameter : other.parameters()) {
+    if (!parameter.holds_tensors() && parameter.is_pointer() &&
+        parameter.value.pointer != nullptr) {
+      std::copy_n(parameter.value.as<const std::byte*>(), parameter.elements,
+                  add_values(parameter, parameter.elements));
+    } else {
+      *next_parameter_++ = parameter;
+    }
+    for (const View& view : other.operands(parameter))
+      copy_view(view, views_[views_added_++], room_);
+  }
 }
 
-// One block holds them and their likely axes. When several blocks of this size are freed, glibc
-// gives the pages back, and each call would fault them in again.
-std::span<View> Plan::reserve_views(size_t count) {
-  constexpr size_t kAxesPerView = 2;
-  std::byte* block = further_memory_
-                         .emplace_front(allocate_array<std::byte>(
-                             count * (sizeof(View) + kAxesPerView * sizeof(Axis))))
-                         .get();
-  auto* axes = reinterpret_cast<Axis*>(block + count * sizeof(View));
-  room_ = {axes, axes + kAxesPerView * count};
-  return {reinterpret_cast<View*>(block), count};
+std::byte* Plan::add_values(const Declaration& declaration, size_t bytes) {
+  std::byte* values = take(room_, (bytes + 7) / 8 * 8, first_memory_.size());
+  add_value(declaration, values, bytes);
+  return values;
 }
 
-Plan::Room Plan::reserve_axes(const View& view, size_t rank) {
-  // Enough for any one view, and for the rest if they have this rank.
-  const auto count = kMaxRank + rank * static_cast<size_t>(views().data() + views().size() - &view);
-  auto* axes = reinterpret_cast<Axis*>(
-      further_memory_.emplace_front(allocate_array<std::byte>(count * sizeof(Axis))).get());
-  return {axes, axes + count};
+Plan::Room Plan::allocate(size_t bytes) {
+  std::byte* block = further_memory_.emplace_front(allocate_array<std::byte>(bytes)).get();
+  return {block, block + bytes};
 }
 
 Label Plan::label(const View& view) const {
   const auto position = static_cast<size_t>(&view - views().data());
-  size_t id = 0;
-  while (position >= parameters_[id].first + parameters_[id].count) ++id;
-  return (*this)[id].label(view);
+  const Parameter* parameter = parameters_;
+  while (position >= parameter->first + parameter->count) ++parameter;
+  return operands(*parameter).label(view);
 }
 
 }  // namespace openaclnn

@@ -1,93 +1,62 @@
-// What phase one hands to phase two: copies of the operands, and the step to apply to them.
-// Operators write plans and back ends read them; neither knows the other.
+// What phase one hands to phase two: an operator, and copies of its arguments.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <forward_list>
 #include <memory>
 #include <span>
-#include <variant>
+#include <string_view>
 
+#include "core/chip.h"
 #include "core/descriptor.h"
+#include "core/operator.h"
+#include "core/scalar.h"
 #include "core/view.h"
 
 namespace openaclnn {
 
-// What the shared code needs to know of an operator. Its address is the operator's identity.
-struct Operator {
-  const char* name;  // Of the launch function.
-  int32_t null_operand_status = ACLNN_ERR_PARAM_NULLPTR;
-  bool output_may_coincide = false;
-};
-
-// The most tensors and lists in any operator's signature.
-inline constexpr size_t kMaxParameters = 3;
-
-enum class Role : uint8_t { input, output, in_place };
-
-// One tensor or list in an operator's signature.
-struct Declaration {
-  const char* name;
-  Role role;
-  bool is_list;
-};
-
+// A parameter with its argument.
 struct Parameter : Declaration {
-  size_t first;  // Its views are these of the plan's.
+  // Its views are these of the plan's. An absent tensor has none.
+  size_t first;
   size_t count;
-
   Traits traits;  // As they were in phase one.
-  uint64_t elements;  // It can wrap only in a call that is refused.
 
-  bool is_read() const { return role != Role::output; }
-  bool is_written() const { return role != Role::input; }
+  // Of its views together, which can wrap only in a call that is refused. Or the bytes of `value`.
+  uint64_t elements;
+  Argument value;  // A number, or the plan's copy of a string or of what a descriptor held.
+
+  // What is absent has no data().
+  template <class T>
+  std::span<const T> values() const {
+    return {value.as<const T*>(), elements / sizeof(T)};
+  }
+  // None, unless it is a scalar or a list of them.
+  std::span<const Scalar> scalars() const {
+    return kind == Kind::scalar || kind == Kind::scalar_list ? values<Scalar>()
+                                                             : std::span<const Scalar>();
+  }
 };
-
-// The position of a parameter in the signature, counting only tensors and lists.
-using ParameterId = uint8_t;
 
 // A parameter with its views.
 struct Operands : std::span<const View> {
   const Parameter* parameter;
-  ParameterId id;
 
   const char* name() const { return parameter->name; }
   Traits traits() const { return parameter->traits; }
   Label label(const View& member) const {
-    return {name(), parameter->is_list ? &member - data() : -1};
+    return {name(), parameter->is_list() ? &member - data() : -1};
   }
 };
 
-// Pair by pair, each of `from` goes into the first row-major positions of its partner in `to`.
-struct CopyStep {
-  ParameterId from, to;
+// The same for a single tensor, which is false if it is absent.
+struct Operand : Operands {
+  explicit operator bool() const { return !empty(); }
+  const View& operator*() const { return front(); }
+  const View* operator->() const { return data(); }
 };
-
-// As CopyStep, less the one element of `scalar`.
-struct SubtractStep {
-  ParameterId from, scalar, to;
-};
-
-// Each of `values` replaces, or is added to, the row-major position in `target` that `index`
-// gives.
-struct ScatterStep {
-  ParameterId target, index, values;
-  bool accumulate;
-};
-
-// The i-th of `from` is cast to `common`, and then into position i on `axis` of `to`.
-struct StackStep {
-  ParameterId from, to;
-  size_t axis;
-  DType common;
-};
-
-struct ClearStep {
-  ParameterId target;
-};
-
-using Step = std::variant<CopyStep, SubtractStep, ScatterStep, StackStep, ClearStep>;
 
 // What a back end keeps from phase one for the launches.
 struct Preparation {
@@ -96,10 +65,16 @@ struct Preparation {
 
 class Plan {
  public:
-  // Has room for exactly this many views, which are then added in order.
+  // Has room for exactly this many views. The parameters are then added in order.
   Plan(const Operator& op, size_t views) : op_(&op) {
-    views_ =
-        views <= first_views_.size() ? std::span(first_views_.data(), views) : reserve_views(views);
+    // One block holds a long list and its likely axes. When several blocks of this size are freed,
+    // glibc gives the pages back, and each call would fault them in again.
+    constexpr size_t kAxesPerView = 2;
+    const size_t parameters = op.parameters.size();
+    std::byte* block = take(room_, parameters * sizeof(Parameter) + views * sizeof(View),
+                            views * kAxesPerView * sizeof(Axis));
+    parameters_ = next_parameter_ = reinterpret_cast<Parameter*>(block);
+    views_ = {reinterpret_cast<View*>(parameters_ + parameters), views};
   }
   Plan(const Plan& other);
   Plan& operator=(const Plan&) = delete;
@@ -108,19 +83,40 @@ class Plan {
   // Checks the descriptors of the next parameter, and copies their views. `find(handle, label,
   // descriptor)` looks one up, and returns a Status.
   template <class Find>
-  Status add_parameter(const Declaration& declaration, std::span<const aclTensor* const> handles,
-                       Find find);
+  Status add_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
+                     Find find);
+  // A number, or NULL for what is absent.
+  void add_value(const Declaration& declaration, Argument value, size_t bytes = 0) {
+    *next_parameter_++ = {declaration, views_added_, 0, {}, bytes, value};
+  }
+  // Gives the next parameter room for its values, which the caller fills.
+  std::byte* add_values(const Declaration& declaration, size_t bytes);
 
   const Operator& op() const { return *op_; }
-  std::span<const Parameter> parameters() const { return {parameters_.data(), next_parameter_}; }
+  std::span<const Parameter> parameters() const { return {parameters_, next_parameter_}; }
   std::span<const View> views() const { return views_; }
   std::span<View> views() { return views_; }
 
-  Operands operator[](size_t id) const {
-    const Parameter& parameter = parameters_[id];
-    return {{views().data() + parameter.first, parameter.count},
-            &parameter,
-            static_cast<ParameterId>(id)};
+  // The argument at a position in the signature.
+  Operands operator[](size_t position) const { return operands(parameters_[position]); }
+  Operands operands(const Parameter& parameter) const {
+    return {{views_.data() + parameter.first, parameter.count}, &parameter};
+  }
+  // The first that is written.
+  Operands output() const {
+    return operands(*std::ranges::find_if(parameters(), &Parameter::is_written));
+  }
+  template <class T>
+  T number(size_t position) const {
+    return parameters_[position].value.as<T>();
+  }
+  template <class T>
+  std::span<const T> values(size_t position) const {
+    return parameters_[position].values<T>();
+  }
+  std::string_view string(size_t position) const {
+    const std::span text = values<char>(position);
+    return {text.data(), text.size()};
   }
 
   // Moves one of views() to other storage.
@@ -134,49 +130,55 @@ class Plan {
   // The name of one of views().
   Label label(const View& view) const;
 
-  Step step;
+  const Chip* chip = nullptr;  // The one whose limits the rules apply, if any.
   uint64_t workspace_size = 0;
   std::unique_ptr<Preparation> preparation;  // A copy of the plan has none.
 
  private:
+  // All that a plan holds comes from here, in multiples of 8 bytes.
   struct Room {
-    Axis* next;
-    Axis* end;
+    std::byte* next;
+    std::byte* end;
   };
 
-  // The copy has axes of its own, from the front of `room`.
+  // If the room is too small, the next one also has `spare` bytes.
+  std::byte* take(Room& room, size_t bytes, size_t spare) {
+    if (static_cast<size_t>(room.end - room.next) < bytes) room = allocate(bytes + spare);
+    return std::exchange(room.next, room.next + bytes);
+  }
+  [[gnu::cold]] Room allocate(size_t bytes);
+
+  // The copy has axes of its own.
   void copy_view(const View& original, View& copy, Room& room) {
     const std::span axes = original.axes();
-    if (room.end - room.next < original.rank) room = reserve_axes(copy, original.rank);
+    const auto later_views = static_cast<size_t>(views_.data() + views_.size() - &copy);
+    auto* axis = reinterpret_cast<Axis*>(
+        take(room, axes.size_bytes(), axes.size_bytes() * later_views + kMaxRank * sizeof(Axis)));
     copy = original;
-    copy.axis_array = room.next;
-    for (const Axis& axis : axes) *room.next++ = axis;
+    copy.axis_array = axis;
+    for (const Axis& given : axes) *axis++ = given;
   }
 
-  [[gnu::cold]] std::span<View> reserve_views(size_t count);
-  [[gnu::cold]] Room reserve_axes(const View& view, size_t rank);
-
   const Operator* op_;
-  std::array<Parameter, kMaxParameters> parameters_;
-  Parameter* next_parameter_ = parameters_.data();
+  Parameter* parameters_;
+  Parameter* next_parameter_;
   std::span<View> views_;
-  // A plan of a few operands takes no further allocation.
-  std::array<View, 4> first_views_;
-  std::array<Axis, 16> first_axes_;
-  std::forward_list<std::unique_ptr<std::byte[]>> further_memory_;
   size_t views_added_ = 0;
-  Room room_{first_axes_.data(), first_axes_.data() + first_axes_.size()};
   bool may_be_misplaced_ = false;
+  std::forward_list<std::unique_ptr<std::byte[]>> further_memory_;
+  // A plan of a few operands takes no further allocation, and glibc's fastest serves its executor.
+  alignas(8) std::array<std::byte, 864> first_memory_;
+  Room room_{first_memory_.data(), first_memory_.data() + first_memory_.size()};
 };
 
 template <class Find>
-Status Plan::add_parameter(const Declaration& declaration,
-                           std::span<const aclTensor* const> handles, Find find) {
+Status Plan::add_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
+                         Find find) {
   Traits traits;
   uint64_t elements = 0;
   Room room = room_;
   View* view = views().data() + views_added_;
-  Label label{declaration.name, declaration.is_list ? 0 : -1};
+  Label label{declaration.name, declaration.is_list() ? 0 : -1};
   for (const aclTensor* handle : handles) {
     if (handle == nullptr) return fail(op_->null_operand_status, "{} is NULL", label);
     const Descriptor* descriptor = nullptr;
@@ -190,7 +192,7 @@ Status Plan::add_parameter(const Declaration& declaration,
   }
   room_ = room;
   may_be_misplaced_ |= traits.any_misplaced();
-  *next_parameter_++ = {declaration, views_added_, handles.size(), traits, elements};
+  *next_parameter_++ = {declaration, views_added_, handles.size(), traits, elements, {}};
   views_added_ += handles.size();
   return kOk;
 }

@@ -73,6 +73,14 @@ Status bad_index(std::string_view pattern, Args... args) {
   return of_kind(OPENACLNN_ERROR_INDEX, invalid(pattern, args...));
 }
 
+// For a call that may well be valid.
+template <class... Args>
+Status unimplemented(std::string_view pattern, Args... args) {
+  const Status failure = invalid(pattern, args...);
+  cause().append(": that is not implemented here");
+  return of_kind(OPENACLNN_ERROR_UNIMPLEMENTED, failure);
+}
+
 template <class T>
 Status require_pointer(int32_t code, const char* name, const T* pointer) {
   return pointer != nullptr ? kOk : fail(code, "{} is NULL", name);

@@ -1,6 +1,7 @@
 // A strided view of memory, with what rules and kernels ask of it worked out once.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -71,8 +72,17 @@ struct View {
   }
 };
 
+using Views = std::span<const View>;
+
 // Whether each row-major position of `a` has the address of that position in `b`.
 bool same_elements(const View& a, const View& b);
+
+inline bool same_shape(std::span<const Axis> a, std::span<const Axis> b) {
+  return std::ranges::equal(a, b, {}, &Axis::extent, &Axis::extent);
+}
+
+// The same, once extents of 1 are dropped from both.
+bool same_shape_but_for_ones(std::span<const Axis> a, std::span<const Axis> b);
 
 // Writes as "[2, 3]".
 struct Shape {

@@ -11,7 +11,7 @@
 #include "cpu/runtime/contexts.h"
 #include "cpu/runtime/descriptors.h"
 #include "cpu/runtime/functions.h"
-#include "cpu/steps/run.h"
+#include "cpu/runtime/values.h"
 
 namespace openaclnn::cpu {
 namespace {
@@ -51,14 +51,13 @@ Status check_blocks(const Plan& plan, bool strict) {
   TRY(check_blocks(plan, /*strict=*/true));
 
   Task task{.name = plan.op().name};
-  for (size_t id = 0; id < plan.parameters().size(); ++id) {
-    const Operands operands = plan[id];
-    for (const View& view : operands) {
+  for (const Parameter& parameter : plan.parameters()) {
+    for (const View& view : plan.operands(parameter)) {
       if (view.empty()) continue;
-      task.accesses.push_back({view.range(), operands.parameter->is_written()});
+      task.accesses.push_back({view.range(), parameter.is_written()});
     }
   }
-  task.work = [copy = std::make_shared<const Plan>(plan)] { return run(*copy); };
+  task.work = [copy = std::make_shared<const Plan>(plan)] { return copy->op().run(*copy); };
   stream->enqueue(std::move(task));
   return kOk;
 }
@@ -66,13 +65,13 @@ Status check_blocks(const Plan& plan, bool strict) {
 constexpr auto kFindTensor = [](const aclTensor* handle, Label label,
                                 const Descriptor*& descriptor) {
   descriptor = find_handle<Tensor>(handle);
-  return descriptor != nullptr ? kOk : dead_descriptor(label, "tensor");
+  return descriptor != nullptr ? kOk : dead_descriptor(label, Tensor::kKind);
 };
 
 [[gnu::noinline]] Status read_long_list(const Declaration& declaration,
                                         std::span<const aclTensor* const> handles, Plan& plan) {
   constexpr size_t kAhead = 32;
-  return plan.add_parameter(
+  return plan.add_tensors(
       declaration, handles,
       [handles](const aclTensor* handle, Label label, const Descriptor*& descriptor) {
         const size_t ahead =
@@ -96,17 +95,25 @@ class CpuBackend final : public Backend {
   }
 
   Status read_list(const aclTensorList* handle, Label label, Members& members) const override {
-    List* list = nullptr;
-    TRY(find_list(handle, label, list));
-    members.handles = list->members.span();
+    TensorList* list = nullptr;
+    TRY(find_descriptor(handle, label, list));
+    members.handles = list->items.span();
     return kOk;
   }
 
   Status read_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
                       Plan& plan) const override {
     return std::ssize(handles) < thresholds().long_list
-               ? plan.add_parameter(declaration, handles, kFindTensor)
+               ? plan.add_tensors(declaration, handles, kFindTensor)
                : read_long_list(declaration, handles, plan);
+  }
+
+  Status read_values(Kind kind, const void* handle, Label label, Bytes& values) const override {
+    return cpu::read_values(kind, handle, label, values);
+  }
+
+  Status plan(const Request& /*request*/, FunctionRef<Status(Prepare)> plan_here) const override {
+    return plan_here([](Plan& /*plan*/) { return kOk; });
   }
 
   Status launch(const Plan& plan, const Launch& launch, Route& route) const override {
@@ -115,7 +122,7 @@ class CpuBackend final : public Backend {
     TRY(require_live_stream(launch.stream, ACLNN_ERR_PARAM_INVALID));
     TRY(check_addresses(plan));
     if (!no_blocks()) TRY(check_blocks(plan, /*strict=*/false));
-    return run(plan);
+    return plan.op().run(plan);
   }
 };
 

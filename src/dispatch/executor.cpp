@@ -9,6 +9,7 @@ namespace openaclnn {
 namespace {
 
 bool is_counted(const Parameter& parameter, Among among) {
+  if (!parameter.holds_tensors()) return false;
   return among == Among::all ||
          (among == Among::inputs ? parameter.is_read() : parameter.is_written());
 }
@@ -76,7 +77,7 @@ Status rebind_member(aclOpExecutor* handle, Among among, size_t position, size_t
   size_t passed = 0;
   for (const Parameter& parameter : executor->plan.parameters()) {
     if (!is_counted(parameter, among) || passed++ != position) continue;
-    if (!parameter.is_list) {
+    if (!parameter.is_list()) {
       return invalid("irIndex {} names {}, which is no list", position, parameter.name);
     }
     if (member >= parameter.count) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/work.h"
+#include "dispatch/arguments.h"
 #include "dispatch/boundary.h"
 #include "dispatch/executor.h"
 #include "dispatch/select_backend.h"
@@ -12,43 +14,11 @@ namespace {
 
 constinit thread_local Route route_of_last_launch = Route::none;
 
-Status require_not_null(const Operator& op, const Argument& argument) {
-  return argument.is_null() ? fail(op.null_operand_status, "{} is NULL", argument.name) : kOk;
-}
-
-// A NULL anywhere counts for more than a dead or malformed descriptor that was met before it.
-[[gnu::cold]] Status find_null(const Backend& machine, const Operator& op,
-                               std::span<const Argument> arguments) {
-  const Cause other_cause = cause();
-  for (const Argument& argument : arguments) {
-    TRY(require_not_null(op, argument));
-    Members members;
-    if (!argument.is_list || !machine.read_list(argument.list, {argument.name}, members).ok())
-      continue;
-    const auto null = std::ranges::find(members.handles, nullptr);
-    if (null != members.handles.end()) {
-      return fail(op.null_operand_status, "{}[{}] is NULL", argument.name,
-                  null - members.handles.begin());
-    }
-  }
-  cause() = other_cause;
-  return ACLNN_ERR_PARAM_INVALID;
-}
-
-Status read_operands(const Backend& machine, const Operator& op,
-                     std::span<const Argument> arguments, std::unique_ptr<Executor>& executor) {
-  std::array<Members, kMaxParameters> found;
-  size_t views = 0;
-  for (Members* members = found.data(); const Argument& argument : arguments) {
-    TRY(require_not_null(op, argument));
-    members->handles = {&argument.tensor, 1};
-    if (argument.is_list) TRY(machine.read_list(argument.list, {argument.name}, *members));
-    views += members++->handles.size();
-  }
-
-  executor = std::make_unique<Executor>(op, views);
-  for (const Members* members = found.data(); const Argument& argument : arguments) {
-    TRY(machine.read_tensors(argument, members++->handles, executor->plan));
+Status require_bounded_work(const Plan& plan) {
+  for (const Parameter& parameter : plan.parameters()) {
+    if (!parameter.traits.any_may_coincide()) continue;
+    for (const View& view : plan.operands(parameter))
+      TRY(require_bounded_work(plan.label(view), view, view.count));
   }
   return kOk;
 }
@@ -64,6 +34,23 @@ Status require_distinct_outputs(const Plan& plan) {
         "an output needs an address of its own",
         plan.label(view), Shape{view.axes()}, Shape{view.axes(), &Axis::stride});
   }
+  return kOk;
+}
+
+Status make_executor(const Backend& machine, const Request& request, Backend::Prepare prepare) {
+  const Operator& op = request.op;
+  std::unique_ptr<Executor> made;
+  TRY(read_arguments(machine, op, request.arguments, made));
+  Plan& plan = made->plan;
+  plan.chip = machine.rehearsed_chip();
+  TRY(op.check(plan));
+  if (!op.output_may_coincide) TRY(require_distinct_outputs(plan));
+  if (op.page == nullptr) TRY(require_bounded_work(plan));
+  TRY(prepare(plan));
+
+  const uint64_t needed = plan.workspace_size;
+  *request.executor = static_cast<aclOpExecutor*>(make_handle(std::move(made)));
+  *request.workspace_size = needed;
   return kOk;
 }
 
@@ -105,8 +92,7 @@ const char* name(Route route) {
 
 }  // namespace
 
-aclnnStatus phase_one(const char* function, const Operator& op,
-                      std::initializer_list<Argument> arguments, Planner planner,
+aclnnStatus phase_one(const char* function, const Operator& op, const Argument* arguments,
                       uint64_t* workspace_size, aclOpExecutor** executor) noexcept {
   return guarded(function, [&] {
     if (executor != nullptr) *executor = nullptr;
@@ -115,19 +101,10 @@ aclnnStatus phase_one(const char* function, const Operator& op,
     TRY(require_usable_settings(ACLNN_ERR_PARAM_INVALID));
 
     const Backend& machine = backend();
-    std::unique_ptr<Executor> made;
-    if (const Status read = read_operands(machine, op, arguments, made); !read.ok()) {
-      return read == ACLNN_ERR_PARAM_INVALID ? find_null(machine, op, arguments) : read;
-    }
-    Plan& plan = made->plan;
-    TRY(planner(plan, machine.rehearsed_chip()));
-    if (!op.output_may_coincide) TRY(require_distinct_outputs(plan));
-    TRY(machine.prepare(plan));
-
-    const uint64_t needed = plan.workspace_size;
-    *executor = static_cast<aclOpExecutor*>(make_handle(std::move(made)));
-    *workspace_size = needed;
-    return kOk;
+    const Request request{op, arguments, workspace_size, executor};
+    return machine.plan(request, [&](Backend::Prepare prepare) {
+      return make_executor(machine, request, prepare);
+    });
   });
 }
 

@@ -23,7 +23,7 @@ struct Prepared final : Preparation {
   std::atomic<bool> spent = false;
 
   // The vendor's plan for one launch of `plan` as it is now bound.
-  Status take(const Vendor& vendor, const Plan& plan, VendorPlan& taken, Obstacle& refusal) {
+  Status take(const Vendor& vendor, const Plan& plan, VendorPlan& taken, Refusal& refusal) {
     if (!spent.exchange(true)) {
       VendorPlan kept = std::move(first);
       if (std::ranges::equal(addresses, plan.views(), {}, {}, &View::data)) {
@@ -34,6 +34,14 @@ struct Prepared final : Preparation {
     return taken.make(vendor, *op, plan, refusal);
   }
 };
+
+Status prepare_to_fall_back(Plan& plan, Obstacle obstacle) {
+  TRY(require_fallback_allowed(obstacle));
+  auto prepared = std::make_unique<Prepared>();
+  prepared->obstacle = std::move(obstacle);
+  plan.preparation = std::move(prepared);
+  return kOk;
+}
 
 Obstacle workspace_obstacle(const VendorPlan& planned, const Launch& launch) {
   const uint64_t given = launch.workspace != nullptr ? launch.workspace_size : 0;
@@ -61,27 +69,53 @@ Status NpuBackend::read_list(const aclTensorList* list, Label /*label*/, Members
 Status NpuBackend::read_tensors(const Declaration& declaration,
                                 std::span<const aclTensor* const> handles, Plan& plan) const {
   std::unique_ptr<Descriptor> latest;
-  return plan.add_parameter(
-      declaration, handles,
-      [&](const aclTensor* handle, Label label, const Descriptor*& descriptor) {
-        TRY(read_tensor(vendor_, handle, label, latest));
-        descriptor = latest.get();
-        return kOk;
-      });
+  return plan.add_tensors(declaration, handles,
+                          [&](const aclTensor* handle, Label label, const Descriptor*& descriptor) {
+                            TRY(read_tensor(vendor_, handle, label, latest));
+                            descriptor = latest.get();
+                            return kOk;
+                          });
 }
 
-Status NpuBackend::prepare(Plan& plan) const {
-  auto prepared = std::make_unique<Prepared>();
+Status NpuBackend::plan(const Request& request, FunctionRef<Status(Prepare)> plan_here) const {
   const VendorOperators& operators = loaded().operators;
-  prepared->op = operators.find(plan.op());
-  prepared->obstacle = prepared->op != nullptr
-                           ? layout_obstacle(plan)
-                           : obstacle("the vendor lacks it ({})", operators.summary().c_str());
-  // Overlap is judged at the launch, since rebinding can end it.
-  if (prepared->obstacle.empty()) {
-    TRY(prepared->first.make(vendor_, *prepared->op, plan, prepared->obstacle));
+  const VendorOperator* op = operators.find(request.op);
+  if (op == nullptr) {
+    return plan_here([&](Plan& plan) {
+      return prepare_to_fall_back(
+          plan, obstacle("the vendor lacks it ({})", operators.summary().c_str()));
+    });
   }
-  if (!prepared->obstacle.empty()) TRY(require_fallback_allowed(prepared->obstacle));
+  if (request.op.page != nullptr)
+    return plan_here([&](Plan& plan) { return prepare_to_forward(plan, *op); });
+
+  // We know no rules of the vendor's for this operator, so ours must not stand in its way.
+  const aclnnStatus status = request.op.call_vendor(op->phase_one, request.arguments,
+                                                    request.workspace_size, request.executor);
+  if (status != ACLNN_SUCCESS) *request.executor = nullptr;
+  if (!Refusal::is_one(status)) return passed_on("phase one", status);
+  const Refusal refusal = Refusal::take(vendor_, status);
+  TRY(refusal.require_working_installation(vendor_, operators));
+  bool is_valid = false;
+  const Status ours = plan_here([&](Plan& plan) {
+    is_valid = true;
+    return prepare_to_fall_back(plan, refusal.obstacle);
+  });
+  if (is_valid) return ours;
+  cause().format("; {}", refusal.obstacle.c_str());
+  return status;
+}
+
+Status NpuBackend::prepare_to_forward(Plan& plan, const VendorOperator& op) const {
+  // Overlap is judged at the launch, since rebinding can end it.
+  if (Obstacle layout = layout_obstacle(plan); !layout.empty())
+    return prepare_to_fall_back(plan, std::move(layout));
+  auto prepared = std::make_unique<Prepared>();
+  prepared->op = &op;
+  Refusal refusal;
+  TRY(prepared->first.make(vendor_, op, plan, refusal));
+  TRY(refusal.require_working_installation(vendor_, loaded().operators));
+  if (refusal) return prepare_to_fall_back(plan, std::move(refusal.obstacle));
 
   prepared->addresses.reserve(plan.views().size());
   for (const View& view : plan.views()) prepared->addresses.push_back(view.data);
@@ -96,7 +130,11 @@ Status NpuBackend::launch(const Plan& plan, const Launch& launch, Route& route) 
   VendorPlan planned;
   Obstacle obstacle = prepared.obstacle;
   if (obstacle.empty()) obstacle = overlap_obstacle(plan);
-  if (obstacle.empty()) TRY(prepared.take(vendor_, plan, planned, obstacle));
+  if (Refusal refusal; obstacle.empty()) {
+    TRY(prepared.take(vendor_, plan, planned, refusal));
+    TRY(refusal.require_working_installation(vendor_, loaded().operators));
+    obstacle = std::move(refusal.obstacle);
+  }
   if (obstacle.empty()) obstacle = workspace_obstacle(planned, launch);
   if (!obstacle.empty()) {
     route = Route::fallback;

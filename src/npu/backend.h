@@ -6,6 +6,7 @@
 
 #include "backend/backend.h"
 #include "npu/operators.h"
+#include "npu/values.h"
 #include "npu/vendor.h"
 
 namespace openaclnn::npu {
@@ -17,14 +18,21 @@ class NpuBackend final : public Backend {
   // For discovery to fill in.
   Vendor& vendor() { return vendor_; }
 
-  // Says what was loaded, and what the installation lacks.
+  // Says what was loaded, and what would not load.
   const char* describe() const { return loaded().description.c_str(); }
 
   const char* name() const override { return "npu"; }
   Status read_list(const aclTensorList* list, Label label, Members& members) const override;
   Status read_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
                       Plan& plan) const override;
-  Status prepare(Plan& plan) const override;
+  Status read_values(Kind kind, const void* handle, Label label, Bytes& values) const override {
+    return npu::read_values(kind, handle, label, values);
+  }
+  void note_values(Kind kind, const void* handle, Bytes values) const noexcept override {
+    npu::note_values(kind, handle, values);
+  }
+  void forget_values(const void* handle) const noexcept override { npu::forget_values(handle); }
+  Status plan(const Request& request, FunctionRef<Status(Prepare)> plan_here) const override;
   Status launch(const Plan& plan, const Launch& launch, Route& route) const override;
   std::optional<Status> launch_foreign(const Operator& op, aclOpExecutor* executor,
                                        const Launch& launch) const override;
@@ -36,6 +44,7 @@ class NpuBackend final : public Backend {
   };
 
   const Loaded& loaded() const;
+  Status prepare_to_forward(Plan& plan, const VendorOperator& op) const;
 
   Vendor vendor_;
   mutable std::atomic<const Loaded*> loaded_{nullptr};

@@ -97,9 +97,9 @@ Status VendorArgument::describe(const Vendor& vendor, const Parameter& parameter
   const auto create = [&](const View& view) {
     return Owned<aclTensor>(create_tensor(vendor, parameter, view), vendor.api.aclDestroyTensor);
   };
-  if (!parameter.is_list) {
+  if (!parameter.is_list()) {
     tensor_ = create(views.front());
-    return require_created("aclCreateTensor", tensor());
+    return require_created("aclCreateTensor", handle());
   }
   std::vector<Owned<aclTensor>> members;
   std::vector<const aclTensor*> handles;
@@ -111,7 +111,7 @@ Status VendorArgument::describe(const Vendor& vendor, const Parameter& parameter
   }
   list_ = {vendor.api.aclCreateTensorList(handles.data(), handles.size()),
            vendor.api.aclDestroyTensorList};
-  TRY(require_created("aclCreateTensorList", list()));
+  TRY(require_created("aclCreateTensorList", handle()));
   // NOLINTNEXTLINE(bugprone-unused-return-value): the list owns them now.
   for (Owned<aclTensor>& member : members) static_cast<void>(member.release());
   return kOk;

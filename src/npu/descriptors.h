@@ -21,8 +21,7 @@ class VendorArgument {
  public:
   Status describe(const Vendor& vendor, const Parameter& parameter, std::span<const View> views);
 
-  aclTensor* tensor() const { return tensor_.get(); }
-  aclTensorList* list() const { return list_.get(); }
+  const void* handle() const { return tensor_ ? static_cast<void*>(tensor_.get()) : list_.get(); }
 
  private:
   template <class Handle>

@@ -3,7 +3,6 @@
 #include "core/messages.h"
 #include "core/settings.h"
 #include "cpu/steps/indices.h"
-#include "cpu/steps/run.h"
 #include "npu/staging.h"
 
 namespace openaclnn::npu {
@@ -26,7 +25,7 @@ Status fall_back(const Vendor& vendor, const Plan& plan, aclrtStream stream,
   Plan on_host(plan);
   Staging staging;
   TRY(staging.download(vendor, stream, on_host.views()));
-  TRY(cpu::run(on_host));
+  TRY(plan.op().run(on_host));
   for (size_t id = 0; id < plan.parameters().size(); ++id) {
     if (!plan.parameters()[id].is_written()) continue;
     for (size_t i = 0; i < plan[id].size(); ++i) TRY(upload(vendor, on_host[id][i], plan[id][i]));
@@ -35,13 +34,13 @@ Status fall_back(const Vendor& vendor, const Plan& plan, aclrtStream stream,
 }
 
 Status check_indices(const Vendor& vendor, const Plan& plan, aclrtStream stream) {
-  const auto* step = std::get_if<ScatterStep>(&plan.step);
-  if (step == nullptr || !settings().check_indices) return kOk;
-  View index = plan[step->index][0];
+  const int position = plan.op().page->unchecked_index;
+  if (position < 0 || !settings().check_indices) return kOk;
+  View index = plan[static_cast<size_t>(position)][0];
   if (index.empty()) return kOk;
   Staging staging;
   TRY(staging.download(vendor, stream, {&index, 1}));
-  return cpu::IndexSurvey().take(index, plan[step->target][0].count);
+  return cpu::IndexSurvey().take(index, plan[0][0].count);
 }
 
 }  // namespace openaclnn::npu

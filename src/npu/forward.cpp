@@ -2,78 +2,39 @@
 
 #include <algorithm>
 
-#include "aclnnop/aclnn_ops_math.h"
-#include "aclnnop/aclnn_ops_nn.h"
-
 namespace openaclnn::npu {
 namespace {
 
-// Calls the vendor's phase one for a step.
-struct PhaseOne {
-  void* function;
-  std::span<const VendorArgument> arguments;
-  uint64_t* workspace_size;
-  aclOpExecutor** executor;
+size_t members_per_part(const Plan& plan) { return plan.op().page->max_members; }
 
-  template <class Signature, class... Args>
-  aclnnStatus call(Args... args) const {
-    return reinterpret_cast<Signature*>(function)(args..., workspace_size, executor);
-  }
-  aclTensor* tensor(ParameterId id) const { return arguments[id].tensor(); }
-  aclTensorList* list(ParameterId id) const { return arguments[id].list(); }
-
-  aclnnStatus operator()(const CopyStep& step) const {
-    return call<decltype(aclnnForeachCopyGetWorkspaceSize)>(list(step.from), list(step.to));
-  }
-  aclnnStatus operator()(const SubtractStep& step) const {
-    return call<decltype(aclnnForeachSubScalarGetWorkspaceSize)>(
-        list(step.from), tensor(step.scalar), list(step.to));
-  }
-  aclnnStatus operator()(const ScatterStep& step) const {
-    return call<decltype(aclnnInplacePutGetWorkspaceSize)>(tensor(step.target), tensor(step.index),
-                                                           tensor(step.values), step.accumulate);
-  }
-  aclnnStatus operator()(const StackStep& step) const {
-    return call<decltype(aclnnStackGetWorkspaceSize)>(
-        list(step.from), static_cast<int64_t>(step.axis), tensor(step.to));
-  }
-  aclnnStatus operator()(const ClearStep& step) const {
-    return call<decltype(aclnnInplaceZeroGetWorkspaceSize)>(tensor(step.target));
-  }
-};
-
-// The codes with which the vendor says that it cannot do a call, rather than that it broke.
-bool is_refusal(aclnnStatus status) {
-  return status == ACLNN_ERR_PARAM_INVALID || status == ACLNN_ERR_INNER_TILING_ERROR ||
-         status == ACLNN_ERR_INNER_FIND_KERNEL_ERROR || status == ACLNN_ERR_INNER_NULLPTR;
-}
-
-std::span<const View> share_of(const Plan& plan, const Operands& operands, size_t part) {
-  if (!is_pairwise(plan) || !operands.parameter->is_list) return operands;
-  const size_t first = part * kMaxPairs;
-  return operands.subspan(first, std::min(kMaxPairs, operands.size() - first));
+Views share_of(const Plan& plan, const Operands& operands, size_t part) {
+  const size_t most = members_per_part(plan);
+  if (most == 0 || !operands.parameter->is_list()) return operands;
+  return operands.subspan(part * most, std::min(most, operands.size() - part * most));
 }
 
 }  // namespace
 
 Status VendorPlan::make(const Vendor& vendor, const VendorOperator& op, const Plan& plan,
-                        Obstacle& refusal) {
+                        Refusal& refusal) {
   op_ = &op;
-  parts_.resize(is_pairwise(plan) ? (plan[0].size() + kMaxPairs - 1) / kMaxPairs : 1);
+  const size_t most = members_per_part(plan);
+  parts_.resize(most > 0 ? (plan[0].size() + most - 1) / most : 1);
   for (size_t number = 0; number < parts_.size(); ++number) {
     Part& part = parts_[number];
-    for (size_t id = 0; id < plan.parameters().size(); ++id) {
-      TRY(part.arguments.at(id).describe(vendor, plan.parameters()[id],
-                                         share_of(plan, plan[id], number)));
+    std::vector<Argument> arguments;
+    for (const Parameter& parameter : plan.parameters()) {
+      arguments.push_back(parameter.value);
+      if (!parameter.holds_tensors()) continue;
+      VendorArgument& described = part.descriptors.emplace_back();
+      TRY(described.describe(vendor, parameter, share_of(plan, plan.operands(parameter), number)));
+      arguments.back() = described.handle();
     }
     aclOpExecutor* executor = nullptr;
-    const aclnnStatus status = std::visit(
-        PhaseOne{op.phase_one, part.arguments, &part.workspace_size, &executor}, plan.step);
-    if (is_refusal(status)) {
-      // Taking the messages keeps them from being blamed on a later call.
-      const std::string said = vendor.take_messages();
-      refusal = obstacle("the vendor refused it with {}{}{}", status, said.empty() ? "" : ": ",
-                         said.c_str());
+    const aclnnStatus status =
+        plan.op().call_vendor(op.phase_one, arguments.data(), &part.workspace_size, &executor);
+    if (Refusal::is_one(status)) {
+      refusal = Refusal::take(vendor, status);
       parts_.clear();
       return kOk;
     }

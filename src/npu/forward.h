@@ -1,13 +1,13 @@
-// A call as the vendor has planned it: in one part, or in several for long lists.
+// A call of an operator that has a page, as the vendor has planned it from descriptors of our
+// making: in one part, or in several for long lists.
 #pragma once
 
-#include <array>
 #include <memory>
 #include <vector>
 
 #include "npu/descriptors.h"
 #include "npu/operators.h"
-#include "npu/routes.h"
+#include "npu/refusal.h"
 
 namespace openaclnn::npu {
 
@@ -17,7 +17,7 @@ class VendorPlan {
  public:
   // Runs the vendor's phase one for every part. If it refuses one, that is no failure: `refusal`
   // says why, and this must not be launched.
-  Status make(const Vendor& vendor, const VendorOperator& op, const Plan& plan, Obstacle& refusal);
+  Status make(const Vendor& vendor, const VendorOperator& op, const Plan& plan, Refusal& refusal);
 
   // The parts run one after the other, so they share the workspace.
   uint64_t workspace_size() const;
@@ -28,7 +28,7 @@ class VendorPlan {
  private:
   struct Part {
     // The vendor keeps them by pointer, so they go after the executor.
-    std::array<VendorArgument, kMaxParameters> arguments;
+    std::vector<VendorArgument> descriptors;
     std::unique_ptr<aclOpExecutor, decltype(&aclDestroyAclOpExecutor)> executor{nullptr, nullptr};
     uint64_t workspace_size = 0;
   };

@@ -1,56 +1,73 @@
 #include "npu/operators.h"
 
-#include <algorithm>
-#include <array>
-#include <utility>
+#include <dirent.h>
 
-#include "npu/library.h"
+#include <algorithm>
+#include <memory>
+#include <set>
+
+#include "core/locks.h"
 
 namespace openaclnn::npu {
 namespace {
 
-// Those that npu/forward.cpp can call. Any other operator of ours falls back.
-constexpr std::array kNames = {"aclnnForeachCopy", "aclnnForeachSubScalar", "aclnnInplacePut",
-                               "aclnnInplaceZero", "aclnnStack"};
-
-std::vector<Library> open_libraries(const std::string& folder) {
-  std::vector<Library> libraries{Library::open(folder + "libopapi_math.so"),
-                                 Library::open(folder + "libopapi_nn.so")};
-  // The older library holds everything, and does not mix with the newer ones.
-  if (!libraries[0] && !libraries[1]) {
-    const Library whole = Library::open(folder + "libopapi.so");
-    if (whole) libraries.clear();
-    libraries.push_back(whole);
+// Releases divide the operators among files in different ways, so all that are there count.
+std::set<std::string> files_in(const std::string& folder) {
+  std::set<std::string> files = {"libopapi_math.so", "libopapi_nn.so"};
+  struct Close {
+    void operator()(DIR* listing) const { closedir(listing); }
+  };
+  const std::unique_ptr<DIR, Close> listing(opendir(folder.c_str()));
+  while (const dirent* entry = listing ? readdir(listing.get()) : nullptr) {
+    const std::string_view name = entry->d_name;
+    if ((name.starts_with("libopapi_") || name.starts_with("libaclnn_")) && name.ends_with(".so"))
+      files.emplace(name);
   }
-  return libraries;
+  return files;
 }
 
 }  // namespace
 
-VendorOperators::VendorOperators(const std::string& folder) {
-  const std::vector<Library> libraries = open_libraries(folder);
-  for (const Library& library : libraries) {
+VendorOperators::VendorOperators(const std::string& folder) : whole_path_(folder + "libopapi.so") {
+  for (const std::string& file : files_in(folder))
+    libraries_.push_back(Library::open(folder + file));
+  if (std::ranges::none_of(libraries_, &Library::operator bool)) {
+    const Library whole = Library::open(whole_path_);
+    if (whole) libraries_.clear();
+    libraries_.push_back(whole);
+  }
+  for (const Library& library : libraries_) {
     summary_ += summary_.empty() ? "" : "; ";
     summary_ += library ? "operators from " + library.path() : library.error();
   }
-  const char* separator = "; the installation lacks ";
-  for (const char* name : kNames) {
-    const std::string phase_one = name + std::string("GetWorkspaceSize");
-    const auto owner = std::ranges::find_if(libraries, [&](const Library& library) {
-      return library.find(phase_one.c_str()) != nullptr && library.find(name) != nullptr;
-    });
-    if (owner == libraries.end()) {
-      summary_.append(std::exchange(separator, ", ")).append(name);
-      continue;
-    }
-    found_.push_back({name, owner->find(phase_one.c_str()),
-                      reinterpret_cast<decltype(VendorOperator::phase_two)>(owner->find(name))});
+}
+
+std::optional<VendorOperator> VendorOperators::look_up(const std::string& name) const {
+  const auto in = [&](const Library& library) -> std::optional<VendorOperator> {
+    const VendorOperator found{
+        library.find((name + "GetWorkspaceSize").c_str()),
+        reinterpret_cast<decltype(VendorOperator::phase_two)>(library.find(name.c_str()))};
+    if (found.phase_one == nullptr || found.phase_two == nullptr) return std::nullopt;
+    return found;
+  };
+  for (const Library& library : libraries_) {
+    if (const auto found = in(library)) return found;
   }
+  // The older library holds everything. It is not meant to mix with the newer, so it comes last.
+  return in(Library::open(whole_path_));
 }
 
 const VendorOperator* VendorOperators::find(const Operator& op) const {
-  const auto found = std::ranges::find(found_, std::string_view(op.name), &VendorOperator::name);
-  return found != found_.end() ? &*found : nullptr;
+  std::unique_lock lock(locks.vendor);
+  auto entry = found_.find(&op);
+  if (entry == found_.end()) {
+    lock.unlock();
+    const std::optional<VendorOperator> found = look_up(op.name);
+    lock.lock();
+    entry = found_.emplace(&op, found).first;
+  }
+  const std::optional<VendorOperator>& found = entry->second;
+  return found ? &*found : nullptr;
 }
 
 }  // namespace openaclnn::npu

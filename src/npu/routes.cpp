@@ -19,31 +19,7 @@ bool splits_a_byte(const View& view) {
          (!view.contiguous || view.offset % 2 != 0 || view.count % 2 != 0);
 }
 
-// An input that is the very view of its own output is left out: the output stands for both.
-std::vector<ViewAccess> accesses_of(const Plan& plan) {
-  const size_t last = plan.parameters().size() - 1;
-  std::vector<ViewAccess> accesses;
-  accesses.reserve(plan.views().size());
-  for (size_t id = 0; id <= last; ++id) {
-    const Operands operands = plan[id];
-    for (size_t i = 0; i < operands.size(); ++i) {
-      const View& view = operands[i];
-      const View* partner = id == 0 && is_pairwise(plan) ? &plan[last][i] : nullptr;
-      const bool in_place = partner != nullptr && partner->count == view.count && !view.empty() &&
-                            same_elements(view, *partner);
-      if (view.empty() || in_place) continue;
-      accesses.emplace_back(view, operands.parameter->is_written());
-    }
-  }
-  return accesses;
-}
-
 }  // namespace
-
-bool is_pairwise(const Plan& plan) {
-  return std::holds_alternative<CopyStep>(plan.step) ||
-         std::holds_alternative<SubtractStep>(plan.step);
-}
 
 Obstacle layout_obstacle(const Plan& plan) {
   for (const View& view : plan.views()) {
@@ -52,9 +28,9 @@ Obstacle layout_obstacle(const Plan& plan) {
     // The vendor clears the neighbouring nibble too.
     if (splits_a_byte(view)) return obstacle("{} covers half a byte", plan.label(view));
   }
-  if (const auto* step = std::get_if<SubtractStep>(&plan.step)) {
+  if (plan.op().page->needs_dense_outputs) {
     // The vendor probably ignores the strides.
-    for (const View& out : plan[step->to]) {
+    for (const View& out : plan.output()) {
       if (!out.contiguous) return obstacle("{} is not contiguous", plan.label(out));
     }
   }
@@ -62,8 +38,15 @@ Obstacle layout_obstacle(const Plan& plan) {
 }
 
 Obstacle overlap_obstacle(const Plan& plan) {
-  std::vector<ViewAccess> accesses = accesses_of(plan);
-  const auto conflict = find_conflict(accesses);
+  const Operands out = plan.output();
+  std::vector<Views> paired;
+  std::vector<Views> unpaired;
+  for (const Parameter& parameter : plan.parameters()) {
+    if (parameter.is_written()) continue;
+    const bool is_paired = parameter.is_list() && out.parameter->is_list();
+    (is_paired ? paired : unpaired).push_back(plan.operands(parameter));
+  }
+  const auto conflict = find_conflict(out, paired, unpaired);
   if (!conflict) return {};
   return obstacle("{} overlaps {}", plan.label(*conflict->written), plan.label(*conflict->other));
 }

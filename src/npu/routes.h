@@ -1,4 +1,4 @@
-// The valid calls that the vendor accepts and gets wrong, or leaves unspecified.
+// The valid calls of operators with a page that the vendor gets wrong, or leaves unspecified.
 #pragma once
 
 #include <string>
@@ -16,12 +16,6 @@ Obstacle obstacle(std::string_view pattern, const Args&... args) {
   text.format(pattern, args...);
   return Obstacle(text.view());
 }
-
-// Beyond this many pairs the vendor's Copy appears to skip the rest, and its SubScalar refuses.
-inline constexpr size_t kMaxPairs = 256;
-
-// Whether the step's lists are pairs that can be launched in parts.
-bool is_pairwise(const Plan& plan);
 
 // This holds whatever the addresses.
 Obstacle layout_obstacle(const Plan& plan);

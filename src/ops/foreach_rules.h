@@ -23,9 +23,15 @@ inline Status require_one_dtype(const Operands& list) {
   return require_same_dtype(kTilingError, list.label(*odd), *odd, list.label(list[0]), list[0]);
 }
 
-inline Status require_same_length(int32_t code, const Operands& x, const Operands& out) {
-  if (x.size() == out.size()) return kOk;
-  return fail(code, "out has {} tensors, but needs as many as x, {}", out.size(), x.size());
+inline Status require_same_length(int32_t code, const Operands& x, const Operands& other) {
+  if (x.size() == other.size()) return kOk;
+  return fail(code, "{} has {} tensors, but needs as many as {}, {}", other.name(), other.size(),
+              x.name(), x.size());
+}
+
+inline Status require_one_element(Label label, const View& view) {
+  if (view.count == 1) return kOk;
+  return fail(kTilingError, "{} has {} elements, but needs exactly 1", label, view.count);
 }
 
 inline Status require_room(const Operands& x, const Operands& out) {

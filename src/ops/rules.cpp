@@ -5,35 +5,85 @@
 namespace openaclnn {
 namespace {
 
-DTypeSet types_on(Family family, const Support& support) {
+DTypeSet types_on(Family family, const Page& page) {
   switch (family) {
     case Family::atlas_training_inference:
-      return support.atlas_training_inference;
+      return page.atlas_training_inference;
     case Family::atlas_200i_500_a2:
-      return support.atlas_200i_500_a2;
+      return page.atlas_200i_500_a2;
     case Family::atlas_a2_a3:
-      return support.atlas_a2_a3;
+      return page.atlas_a2_a3;
     case Family::ascend_950:
       break;
   }
-  return support.ascend_950;
+  return page.ascend_950;
+}
+
+const View& first_outside(const Operands& operands, DTypeSet allowed) {
+  return *std::ranges::find_if(operands,
+                               [&](const View& member) { return !allowed.contains(member.dtype); });
 }
 
 }  // namespace
 
-Status require_on_chip(const Operands& operands, const Support& support, const Chip& chip) {
-  const DTypeSet allowed = types_on(chip.family, support);
+Status require_on_chip(const Operands& operands, const Page& page, const Chip& chip) {
+  const DTypeSet allowed = types_on(chip.family, page);
   if (allowed.empty()) return invalid("{} (OPENACLNN_SOC) does not have this operator", chip.name);
   return require_dtype(operands, allowed, &chip);
 }
 
 Status refuse_dtype(const Operands& operands, DTypeSet allowed, const Chip* chip) {
-  const View& view = *std::ranges::find_if(
-      operands, [&](const View& member) { return !allowed.contains(member.dtype); });
+  const View& view = first_outside(operands, allowed);
   Text where;
   if (chip != nullptr) where.format(" on {} (OPENACLNN_SOC) it", chip->name);
   return bad_type("{} has dtype {}, but{} needs one of {}", operands.label(view), view.dtype,
                   where.view(), allowed);
+}
+
+Status require_supported_dtype(const Plan& plan, Label label, DType dtype) {
+  // PyTorch computes with these, and refuses the others that an operator lacks.
+  constexpr DTypeSet kLacking = {ACL_COMPLEX32, ACL_COMPLEX64, ACL_COMPLEX128,
+                                 ACL_UINT16,    ACL_UINT32,    ACL_UINT64};
+  const DTypeSet allowed = plan.op().types;
+  if (allowed.contains(dtype)) return kOk;
+  return kLacking.contains(dtype)
+             ? unimplemented("{} has dtype {}, and not one of {}", label, dtype, allowed)
+             : bad_type("{} has dtype {}, but needs one of {}", label, dtype, allowed);
+}
+
+Status require_supported_dtype(const Plan& plan, const Operands& operands) {
+  if (operands.traits().dtypes().without(plan.op().types).empty()) return kOk;
+  const View& view = first_outside(operands, plan.op().types);
+  return require_supported_dtype(plan, operands.label(view), view.dtype);
+}
+
+Status require_real(Label label, const Scalar& scalar) {
+  return scalar.is_real()
+             ? kOk
+             : unimplemented("{} has dtype {}, and is no real number", label, scalar.dtype());
+}
+
+Status require_castable(DType result, Label label, DType out) {
+  if (info(out).type_class == TypeClass::other || !can_cast(result, out))
+    return bad_type("{} has dtype {}, to which the result's {} cannot be cast", label, out, result);
+  return out != ACL_COMPLEX32 ? kOk : unimplemented("{} has dtype {}", label, out);
+}
+
+Status require_result_shape(int32_t code, std::span<const Axis> result, Label label,
+                            const View& out) {
+  if (same_shape_but_for_ones(result, out.axes())) return kOk;
+  return fail(code, "{} has shape {}, but the result has {}", label, Shape{out.axes()},
+              Shape{result});
+}
+
+Status find_axis(Label label, int64_t dim, const View& view, size_t& axis) {
+  const int64_t rank = std::max<int64_t>(view.rank, 1);
+  if (dim < -rank || dim >= rank) {
+    return bad_index("{} is {}, but for a tensor of rank {} it must be in [{}, {}]", label, dim,
+                     view.rank, -rank, rank - 1);
+  }
+  axis = static_cast<size_t>(dim < 0 ? dim + rank : dim);
+  return kOk;
 }
 
 Status refuse_rank(int32_t code, const Operands& operands, int max_rank) {

@@ -10,16 +10,6 @@ namespace openaclnn {
 // The rank that the vendor's kernels go up to.
 inline constexpr int kMaxKernelRank = 8;
 
-// An operator's data types, and those left on each family of chips. None means that the family
-// lacks the operator.
-struct Support {
-  DTypeSet all;
-  DTypeSet atlas_training_inference = {};
-  DTypeSet atlas_200i_500_a2 = {};
-  DTypeSet atlas_a2_a3 = {};
-  DTypeSet ascend_950 = {};
-};
-
 // These two name the first operand that breaks the rule.
 [[gnu::cold]] Status refuse_dtype(const Operands& operands, DTypeSet allowed, const Chip* chip);
 [[gnu::cold]] Status refuse_rank(int32_t code, const Operands& operands, int max_rank);
@@ -32,12 +22,27 @@ inline Status require_dtype(const Operands& operands, DTypeSet allowed,
              : refuse_dtype(operands, allowed, chip);
 }
 
-Status require_on_chip(const Operands& operands, const Support& support, const Chip& chip);
+Status require_on_chip(const Operands& operands, const Page& page, const Chip& chip);
 
-inline Status require_dtype(const Operands& operands, const Support& support, const Chip* chip) {
-  TRY(require_dtype(operands, support.all));
-  return chip != nullptr ? require_on_chip(operands, support, *chip) : kOk;
+// Those of the spec, for an operator with a page.
+inline Status require_dtype_of_page(const Plan& plan, const Operands& operands) {
+  TRY(require_dtype(operands, plan.op().types));
+  return plan.chip != nullptr ? require_on_chip(operands, *plan.op().page, *plan.chip) : kOk;
 }
+
+// Those of the spec, for any other. The message tells an invalid type from one that we lack.
+Status require_supported_dtype(const Plan& plan, const Operands& operands);
+Status require_supported_dtype(const Plan& plan, Label label, DType dtype);
+Status require_real(Label label, const Scalar& scalar);
+
+// A result may go into any type that is not of a lower class.
+Status require_castable(DType result, Label label, DType out);
+// It may also gain or lose extents of 1.
+Status require_result_shape(int32_t code, std::span<const Axis> result, Label label,
+                            const View& out);
+
+// The position of a dimension that may count from the end. Rank 0 has one, as in PyTorch.
+Status find_axis(Label label, int64_t dim, const View& view, size_t& axis);
 
 inline Status require_rank(int32_t code, const Operands& operands, int max_rank) {
   return operands.traits().any_rank_above(max_rank) ? refuse_rank(code, operands, max_rank) : kOk;

@@ -67,6 +67,16 @@ template <class To, class From>
     return value.to_float();
   } else if constexpr (Half<To>) {
     return To::from(value);
+  } else if constexpr (IsComplex<From> && std::same_as<To, Boolean>) {
+    return {value.real != 0 || value.imaginary != 0};
+  } else if constexpr (std::same_as<To, Boolean>) {
+    return {value != 0};
+  } else if constexpr (IsComplex<From> && !IsComplex<To>) {
+    return cast<To>(value.real);
+  } else if constexpr (std::floating_point<From> && std::integral<To>) {
+    // C++ leaves the rest undefined. This is what PyTorch gives on x86 for INT64.
+    return static_cast<To>(value >= -0x1p63 && value < 0x1p63 ? static_cast<int64_t>(value)
+                                                              : INT64_MIN);
   } else if constexpr (IsComplex<From>) {
     return {cast<decltype(To::real)>(value.real), cast<decltype(To::real)>(value.imaginary)};
   } else if constexpr (IsComplex<To>) {

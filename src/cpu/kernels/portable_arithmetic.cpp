@@ -22,14 +22,11 @@ void cast_row(const Row& job) {
   for (int64_t i = 0; i < count; ++i) store(cast<To>(load<From>(src, i)), dst, i);
 }
 
-// Only the casts that Stack can ask for are compiled.
+// A 16-bit float goes by way of FLOAT.
 template <class From, class To>
 constexpr bool is_needed() {
   if (Half<From>) return std::same_as<To, float>;
-  if (Half<To>) return std::same_as<From, float>;
-  if (IsComplex<From>) return IsComplex<To>;
-  if (std::floating_point<From>) return std::floating_point<To> || IsComplex<To>;
-  return !std::same_as<To, Boolean>;
+  return !Half<To> || std::same_as<From, float>;
 }
 
 }  // namespace

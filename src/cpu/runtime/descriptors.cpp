@@ -23,8 +23,7 @@ Status require_dims(const char* name, const int64_t* dims, uint64_t count) {
 
 Status find_given(const aclTensor* handle, Tensor*& tensor) {
   TRY(require_given("tensor", handle));
-  tensor = find_handle<Tensor>(handle);
-  return tensor != nullptr ? kOk : dead_descriptor({"tensor"}, "tensor");
+  return find_descriptor(handle, {"tensor"}, tensor);
 }
 
 template <class Value, class Read>
@@ -53,6 +52,13 @@ Status get_array(const aclTensor* handle, const char* name, int64_t** values,
 std::span<const Axis> axes_of(const Tensor& tensor) { return tensor.view().axes(); }
 
 }  // namespace
+
+Status dead_descriptor(Label label, HandleKind kind) {
+  constexpr std::array kNames = {"tensor",    "tensor list", "scalar",    "scalar list",
+                                 "int array", "float array", "bool array"};
+  static_assert(kNames.size() == static_cast<size_t>(HandleKind::bool_array) + 1);
+  return invalid("{} is not a live {}: {}", label, kNames[static_cast<size_t>(kind)], kDeadHandle);
+}
 
 [[gnu::flatten]] aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum,
                                             aclDataType dataType, const int64_t* stride,
@@ -94,43 +100,24 @@ aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t v
   }
   // `stride` has viewDimsNum entries, which are of no use for a kept shape of another rank.
   if (viewDimsNum == fields.extents.size()) fields.strides = stride;
-  return replace_object(tensor, Tensor::make(fields)) ? kOk : dead_descriptor({"tensor"}, "tensor");
+  return replace_object(tensor, Tensor::make(fields)) ? kOk
+                                                      : dead_descriptor({"tensor"}, Tensor::kKind);
 }
 
 aclnnStatus aclDestroyTensor(const aclTensor* tensor) {
-  return tensor == nullptr || take_handle<Tensor>(tensor) ? kOk
-                                                          : dead_descriptor({"tensor"}, "tensor");
+  return destroy_descriptor<Tensor>(tensor, "tensor");
 }
 
-aclTensorList* aclCreateTensorList(const aclTensor* const* value, uint64_t size) {
-  auto list = std::make_unique<List>(value != nullptr ? size : 0);
-  const std::span members = list->members.span();
-  std::copy_n(value, members.size(), members.begin());
-  return static_cast<aclTensorList*>(make_handle(std::move(list)));
+[[gnu::flatten]] aclTensorList* aclCreateTensorList(const aclTensor* const* value, uint64_t size) {
+  return static_cast<aclTensorList*>(TensorList::create(value, size));
 }
 
 [[gnu::flatten]] aclnnStatus aclDestroyTensorList(const aclTensorList* array) {
-  if (array == nullptr) return kOk;
-  const auto list = take_handle<List>(array);
-  if (!list) return dead_descriptor({"array"}, "tensor list");
-
-  Status status = kOk;
-  const std::span members = list->members.span();
-  for (size_t i = 0; i < members.size(); ++i) {
-    if (members[i] == nullptr || take_handle<Tensor>(members[i]) || !status.ok()) continue;
-    status = invalid(
-        "array[{}] was destroyed already or is listed twice, but a list owns its members", i);
-  }
-  return status;
+  return destroy_list<TensorList, Tensor>(array);
 }
 
 aclnnStatus aclGetTensorListSize(const aclTensorList* tensorList, uint64_t* size) {
-  TRY(require_given("tensorList", tensorList));
-  TRY(require_given("size", size));
-  List* list = nullptr;
-  TRY(find_list(tensorList, {"tensorList"}, list));
-  *size = list->members.span().size();
-  return kOk;
+  return TensorList::get_size(tensorList, "tensorList", size);
 }
 
 aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** viewDims, uint64_t* viewDimsNum) {

@@ -1,7 +1,6 @@
 // The foreach steps. The result is as if each pair ran whole, in list order.
 #include <algorithm>
 #include <bit>
-#include <vector>
 
 #include "core/half.h"
 #include "core/overlap.h"
@@ -15,32 +14,15 @@
 namespace openaclnn::cpu {
 namespace {
 
-using Views = std::span<const View>;
-
-enum class Overlap : uint8_t { none, in_place, shifted, tangled };
-
-inline Overlap overlap_of(const View& from, const View& to) {
-  if (from.empty() || !from.range().meets(to.range())) return Overlap::none;
-  if (same_elements(from, to)) return Overlap::in_place;
-  return from.contiguous && to.contiguous ? Overlap::shifted : Overlap::tangled;
-}
-
-// Whether no bytes are written by one pair and touched by another, or by itself but in place.
-bool are_independent(Views from, Views to) {
-  std::vector<ViewAccess> accesses;
-  accesses.reserve(2 * from.size());
-  for (size_t i = 0; i < from.size(); ++i) {
-    if (from[i].empty()) continue;
-    accesses.emplace_back(to[i], true);
-    if (overlap_of(from[i], to[i]) != Overlap::in_place) accesses.emplace_back(from[i], false);
-  }
-  return !find_conflict(accesses);
+// Between adjacent elements, memmove keeps the rule for overlap without a copy.
+bool needs_scratch(const View& from, const View& to) {
+  return overlap_of(from, to) == Overlap::partial && !(from.contiguous && to.contiguous);
 }
 
 // Divides the whole list among threads. False, with nothing done, if the order of pairs matters.
 [[gnu::noinline]] bool try_all_at_once(Views from, Views to, const Transform& transform,
                                        const Pass& pass) {
-  if (!are_independent(from, to)) return false;
+  if (find_conflict(to, {&from, 1})) return false;
   const Pass cached = pass.without_streaming();
   pass.split_list(
       from.size(), [&](size_t i) { return weight_of(from[i], to[i]); },
@@ -57,9 +39,9 @@ bool are_independent(Views from, Views to) {
   const Overlap overlap = overlap_of(from, to);
   if (overlap == Overlap::none) return move(from, to, transform, pass);
   const Pass cached = pass.without_streaming();
-  if (overlap == Overlap::tangled) return move(scratch.hold(from), to, transform, cached);
+  if (needs_scratch(from, to)) return move(scratch.hold(from), to, transform, cached);
   View source = from;
-  if (overlap == Overlap::shifted) {
+  if (overlap == Overlap::partial) {
     move_bytes(to.first(), from.first(), static_cast<size_t>(from.bytes()));
     source.data = to.data;
     source.offset = to.offset;
@@ -70,8 +52,7 @@ bool are_independent(Views from, Views to) {
 int64_t largest_tangled(Views from, Views to) {
   int64_t largest = 0;
   for (size_t i = 0; i < from.size(); ++i) {
-    if (overlap_of(from[i], to[i]) == Overlap::tangled)
-      largest = std::max(largest, Scratch::count_for(from[i]));
+    if (needs_scratch(from[i], to[i])) largest = std::max(largest, Scratch::count_for(from[i]));
   }
   return largest;
 }

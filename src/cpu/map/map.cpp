@@ -1,0 +1,184 @@
+// Goes through the members of a call: at once where their order cannot matter, and else in turn.
+#include "cpu/map/map.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <vector>
+
+#include "core/overlap.h"
+#include "cpu/engine/float_mode.h"
+#include "cpu/engine/scratch.h"
+#include "cpu/map/member.h"
+
+namespace openaclnn::cpu {
+namespace {
+
+// A scalar, in the type that the kernel computes in.
+using Constant = std::array<std::byte, 8>;
+
+Mapping choose_kernel(const MapMaths& maths, DType result, std::span<const MapInput> inputs,
+                      const View& out) {
+  Stored stored = stored_for(result);
+  if (stored == Stored::f16 || stored == Stored::bf16) {
+    // With any other type among them, all are widened before the kernel, and rounded only once.
+    const auto is_result = [&](const MapInput& input) {
+      return input.tensors.empty() || input.tensors[0].dtype == result;
+    };
+    if (out.dtype != result || !std::ranges::all_of(inputs, is_result)) stored = Stored::f32;
+  }
+  const DType dtype = dtype_of(stored);
+  const bool is_float = info(result).type_class == TypeClass::floating;
+  return {maths.kernel(stored), dtype, size_of(dtype), is_float ? dtype : result, inputs.size()};
+}
+
+Constant constant_of(const Mapping& mapping, const Scalar& scalar) {
+  Constant constant{};
+  if (mapping.stored == ACL_DOUBLE) {
+    store(scalar.to_double(), constant.data());
+  } else if (info(mapping.stored).type_class == TypeClass::floating) {
+    const float value = scalar.to_float();
+    store(std::isnan(value) ? std::bit_cast<float>(0x7FC00000) : value, constant.data());
+  } else {
+    // The lower half of an INT64 is the INT32 that it wraps to.
+    static_assert(std::endian::native == std::endian::little);
+    const int64_t value = scalar.to_int64();
+    store(mapping.result == ACL_BOOL ? int64_t{value != 0} : value, constant.data());
+  }
+  return constant;
+}
+
+class Call {
+ public:
+  Call(const Mapping& mapping, std::span<const MapInput> inputs, Views outputs)
+      : mapping_(mapping), inputs_(inputs), outputs_(outputs), bytes_per_element_(outputs[0].size) {
+    casts_ = outputs[0].dtype != mapping.stored;
+    for (size_t k = 0; k < inputs.size(); ++k) {
+      const auto [tensors, scalars] = inputs[k];
+      if (tensors.empty()) {
+        constants_[k] = constant_of(mapping, scalars[0]);
+        continue;
+      }
+      lists_[list_count_++] = tensors;
+      casts_ |= tensors[0].dtype != mapping.stored;
+      bytes_per_element_ += tensors[0].size;
+    }
+  }
+
+  void run() const {
+    int64_t traffic = 0;
+    bool needs_copies = false;
+    for (size_t i = 0; i < outputs_.size(); ++i) {
+      traffic = std::min(traffic + traffic_of(i), kMostTraffic);
+      for (const Views list : lists())
+        needs_copies |= overlap_of(list[i], outputs_[i]) == Overlap::partial;
+    }
+    const Pass pass(traffic);
+    const Pass cached = pass.without_streaming();
+    if (needs_copies) return run_with_copies(cached);
+    const auto pass_for = [&](size_t i) -> const Pass& {
+      return pass.stream && is_in_place(i) ? cached : pass;
+    };
+
+    if (outputs_.size() > 1 && pass.is_parallel(traffic) &&
+        traffic / std::ssize(outputs_) >= thresholds().whole_list_traffic_per_pair &&
+        !find_conflict(outputs_, lists())) {
+      return pass.split_list(
+          outputs_.size(), [this](size_t i) { return traffic_of(i); },
+          [&](size_t i, Share share) { run_share(i, nullptr, pass_for(i), share); });
+    }
+    for (size_t i = 0; i < outputs_.size(); ++i) run_member(i, nullptr, pass_for(i));
+  }
+
+ private:
+  // Sums of these cannot overflow, and no memory holds as much.
+  static constexpr int64_t kMostTraffic = int64_t{1} << 55;
+
+  std::span<const Views> lists() const { return {lists_.data(), list_count_}; }
+
+  int64_t traffic_of(size_t i) const {
+    return std::min(outputs_[i].count, kMostTraffic / 128) * bytes_per_element_;
+  }
+
+  // Its lines are then in the cache already, and streaming would only evict them.
+  bool is_in_place(size_t i) const {
+    return std::ranges::any_of(
+        lists(), [&](Views list) { return overlap_of(list[i], outputs_[i]) != Overlap::none; });
+  }
+
+  // `copies`, if given, stand in for the member's tensors.
+  [[gnu::always_inline]] void run_share(size_t i, const View* copies, const Pass& pass,
+                                        Share share) const {
+    const View& out = outputs_[i];
+    if (out.empty()) return;
+    const auto [first, end] = share.of_row(out.count);
+    const int64_t skipped = first * mapping_.size;
+    Member member;
+    std::array<Constant, kMaxMapInputs> own_constants;
+    member.out = &out;
+    bool is_one_row = !casts_ && out.contiguous;
+    for (size_t k = 0; k < inputs_.size(); ++k) {
+      const auto [tensors, scalars] = inputs_[k];
+      const View* tensor = tensors.empty() ? nullptr : copies != nullptr ? copies++ : &tensors[i];
+      member.tensors[k] = tensor;
+      if (tensor != nullptr) {
+        is_one_row &= tensor->contiguous && tensor->count == out.count;
+        member.row.inputs[k] = tensor->first() + (is_one_row ? skipped : 0);
+      } else if (scalars.size() > 1) {
+        member.row.inputs[k] = (own_constants[k] = constant_of(mapping_, scalars[i])).data();
+      } else {
+        member.row.inputs[k] = constants_[k].data();
+      }
+    }
+    if (!is_one_row) return map_tiles(mapping_, member, pass, share);
+    member.row.out = out.first() + skipped;
+    member.row.count = end - first;
+    member.row.stream = pass.stream;
+    map_row(mapping_, member, member.row);
+  }
+
+  void run_member(size_t i, const View* copies, const Pass& pass) const {
+    pass.split(traffic_of(i),
+               [this, i, copies, &pass](Share share) { run_share(i, copies, pass, share); });
+  }
+
+  [[gnu::noinline]] void run_with_copies(const Pass& pass) const {
+    const auto needs_copy = [this](Views list, size_t i) {
+      return overlap_of(list[i], outputs_[i]) == Overlap::partial;
+    };
+    std::vector<Scratch> scratches;
+    scratches.reserve(list_count_);
+    for (const Views list : lists()) {
+      int64_t largest = 0;
+      for (size_t i = 0; i < list.size(); ++i) {
+        if (needs_copy(list, i)) largest = std::max(largest, Scratch::count_for(list[i]));
+      }
+      scratches.emplace_back(largest, list[0].size);
+    }
+    for (size_t i = 0; i < outputs_.size(); ++i) {
+      std::array<View, kMaxMapInputs> copies;
+      for (size_t k = 0; k < list_count_; ++k)
+        copies[k] = needs_copy(lists_[k], i) ? scratches[k].hold(lists_[k][i]) : lists_[k][i];
+      run_member(i, copies.data(), pass);
+    }
+  }
+
+  const Mapping mapping_;
+  const std::span<const MapInput> inputs_;
+  const Views outputs_;
+  std::array<Views, kMaxMapInputs> lists_;  // The inputs that are tensors.
+  size_t list_count_ = 0;
+  std::array<Constant, kMaxMapInputs> constants_;
+  int64_t bytes_per_element_;
+  bool casts_;
+};
+
+}  // namespace
+
+void map(const MapMaths& maths, DType result, std::span<const MapInput> inputs, Views outputs) {
+  if (outputs.empty()) return;
+  const DefaultFloatMode mode;
+  Call(choose_kernel(maths, result, inputs, outputs[0]), inputs, outputs).run();
+}
+
+}  // namespace openaclnn::cpu

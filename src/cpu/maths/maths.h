@@ -1,0 +1,88 @@
+// A functor of this folder, compiled into kernels for each type and instruction set.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/dtype.h"
+
+namespace openaclnn::cpu {
+
+// The types that kernels read and write. The engines cast any other to one of these.
+enum class Stored : uint8_t { f32, f16, bf16, f64, i32, i64 };
+
+constexpr DType dtype_of(Stored stored) {
+  constexpr std::array kTypes = {ACL_FLOAT,  ACL_FLOAT16, ACL_BF16,
+                                 ACL_DOUBLE, ACL_INT32,   ACL_INT64};
+  return kTypes[static_cast<size_t>(stored)];
+}
+
+// The one that holds every value of a real type, or wraps with it.
+Stored stored_for(DType dtype);
+
+// Those for integers are missing where no operator takes any.
+template <class Kernel>
+using ByType = std::array<Kernel, 6>;
+
+// The position in Maths::by_target of the instruction set that is in use.
+size_t current_target();
+
+template <class Kernel>
+struct Maths {
+  const Kernel& kernel(Stored stored) const {
+    return (*by_target[current_target()])[static_cast<size_t>(stored)];
+  }
+
+  // Portable; AVX2 or NEON; AVX-512.
+  std::array<const ByType<Kernel>*, 3> by_target;
+};
+
+inline constexpr size_t kMaxMapInputs = 8;
+// A kernel's step covers at most this much of an operand.
+inline constexpr int64_t kMaxStepBytes = 128;
+
+// Adjacent elements. `out` may be one of the inputs, and otherwise meets none.
+struct MapRow {
+  std::byte* out;
+  // A scalar is one value of the type that is computed in: FLOAT for a 16-bit float. If that is a
+  // NaN its lower half is 0, as is that of every NaN that arithmetic makes from BF16.
+  std::array<const std::byte*, kMaxMapInputs> inputs;
+  int64_t count;  // A multiple of the kernel's step.
+  bool stream;  // Whether to bypass the caches. If so, `out` covers whole cache lines.
+};
+
+struct MapKernel {
+  void (*apply)(const MapRow&);
+  int64_t step;  // A power of two.
+};
+
+struct MapMaths : Maths<MapKernel> {};
+
+// Floats are reduced in DOUBLE, and integers in INT64.
+union Total {
+  double real;
+  int64_t integer;
+};
+
+// Rows of adjacent elements.
+struct ReduceTile {
+  Total* totals;
+  const std::byte* src;
+  int64_t rows;
+  int64_t columns;
+  int64_t pitch;
+  double parameter;
+};
+
+struct ReduceKernel {
+  void (*fold_rows)(const ReduceTile&);  // Each into a total of its own.
+  void (*fold_columns)(const ReduceTile&);  // Likewise.
+  Total identity;
+  // The result, from the totals of `parts` parts that lie `stride` apart.
+  Total (*finish)(const Total* totals, int64_t parts, int64_t stride, double parameter);
+};
+
+struct ReduceMaths : Maths<ReduceKernel> {};
+
+}  // namespace openaclnn::cpu

@@ -1,0 +1,112 @@
+// The loops that apply a functor for `reduce`. Such a functor has an `identity`, a `term` for each
+// element, a way to `combine` two totals, and a way to `finish` the last.
+
+template <class Element>
+using Wide = std::conditional_t<std::integral<Element>, int64_t, double>;
+
+template <class W>
+HWY_INLINE W& value_of(Total& total) {
+  if constexpr (std::integral<W>) {
+    return total.integer;
+  } else {
+    return total.real;
+  }
+}
+
+template <class Functor, class Element>
+struct Folder {
+  using W = Wide<Element>;
+  using D = hn::ScalableTag<W>;
+  static constexpr auto kLanes = static_cast<int64_t>(hn::MaxLanes(D()));
+
+  static HWY_INLINE W fold_number(W total, const std::byte* row, int64_t i, double parameter) {
+    const W element = cast<Computed<Element>>(load<Element>(row, i));
+    return Functor::combine(total, Functor::term(element, parameter));
+  }
+
+  template <class V>
+  static HWY_INLINE V fold_vector(V totals, const std::byte* row, int64_t i, double parameter) {
+    const V elements = load_widened<Element>(D(), row + i * int64_t{sizeof(Element)});
+    return Functor::combine(totals, Functor::term(elements, parameter));
+  }
+
+  template <bool kVectors>
+  static void fold_rows(const ReduceTile& tile) {
+    const double parameter = tile.parameter;
+    for (int64_t r = 0; r < tile.rows; ++r) {
+      const std::byte* row = tile.src + r * tile.pitch;
+      W total = value_of<W>(tile.totals[r]);
+      int64_t i = 0;
+      if constexpr (kVectors) {
+        // Four at once hide the latency of an addition.
+        auto a = hn::Set(D(), Functor::kIdentity), b = a, c = a, d = a;
+        for (; i + 4 * kLanes <= tile.columns; i += 4 * kLanes) {
+          a = fold_vector(a, row, i, parameter);
+          b = fold_vector(b, row, i + kLanes, parameter);
+          c = fold_vector(c, row, i + 2 * kLanes, parameter);
+          d = fold_vector(d, row, i + 3 * kLanes, parameter);
+        }
+        const auto lanes = Functor::combine(Functor::combine(a, b), Functor::combine(c, d));
+        for (const W lane : std::bit_cast<std::array<W, kLanes>>(lanes))
+          total = Functor::combine(total, lane);
+      }
+      for (; i < tile.columns; ++i) total = fold_number(total, row, i, parameter);
+      value_of<W>(tile.totals[r]) = total;
+    }
+  }
+
+  template <bool kVectors>
+  static void fold_columns(const ReduceTile& given) {
+    const ReduceTile tile = given;  // A copy, which stores to the totals cannot alias.
+    for (int64_t r = 0; r < tile.rows; ++r) {
+      const std::byte* row = tile.src + r * tile.pitch;
+      int64_t i = 0;
+      if constexpr (kVectors) {
+        for (; i + kLanes <= tile.columns; i += kLanes) {
+          auto* totals = reinterpret_cast<std::byte*>(tile.totals + i);
+          store_lanes(fold_vector(load_lanes(D(), totals), row, i, tile.parameter), totals, false);
+        }
+      }
+      for (; i < tile.columns; ++i) {
+        W& total = value_of<W>(tile.totals[i]);
+        total = fold_number(total, row, i, tile.parameter);
+      }
+    }
+  }
+};
+
+template <class Functor, class W>
+Total finish_totals(const Total* totals, int64_t parts, int64_t stride, double parameter) {
+  Total result = totals[0];
+  W& value = value_of<W>(result);
+  for (int64_t part = 1; part < parts; ++part) {
+    Total next = totals[part * stride];
+    value = Functor::combine(value, value_of<W>(next));
+  }
+  value = Functor::finish(value, parameter);
+  return result;
+}
+
+template <class Functor, class Element, bool kVectors>
+constexpr ReduceKernel reduce_kernel() {
+  ReduceKernel kernel{Folder<Functor, Element>::template fold_rows<kVectors>,
+                      Folder<Functor, Element>::template fold_columns<kVectors>,
+                      {.real = Functor::kIdentity},
+                      finish_totals<Functor, Wide<Element>>};
+  if constexpr (std::integral<Element>)
+    kernel.identity = {.integer = static_cast<int64_t>(Functor::kIdentity)};
+  return kernel;
+}
+
+template <class Functor, bool kVectors, Domain kDomain>
+constexpr ByType<ReduceKernel> reduce_kernels() {
+  ByType<ReduceKernel> kernels = {
+      reduce_kernel<Functor, float, kVectors>(), reduce_kernel<Functor, Float16, kVectors>(),
+      reduce_kernel<Functor, BFloat16, kVectors>(), reduce_kernel<Functor, double, kVectors>()};
+  if constexpr (kDomain == Domain::numbers) {
+    // Integers may be combined in any order, so the compiler vectorises these by itself.
+    kernels[size_t(Stored::i32)] = reduce_kernel<Functor, int32_t, false>();
+    kernels[size_t(Stored::i64)] = reduce_kernel<Functor, int64_t, false>();
+  }
+  return kernels;
+}

@@ -1,0 +1,147 @@
+#include "cpu/reduce/reduce.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/allocation.h"
+#include "core/measure.h"
+#include "cpu/engine/float_mode.h"
+#include "cpu/engine/move.h"
+#include "cpu/engine/tile_buffer.h"
+#include "cpu/reduce/division.h"
+
+namespace openaclnn::cpu {
+namespace {
+
+bool is_float(DType dtype) { return info(dtype).type_class == TypeClass::floating; }
+
+// Kernels widen floats by themselves, so a cast that loses nothing can be left out.
+DType cast_before_folding(DType input, DType wanted) {
+  return is_float(input) && is_float(wanted) && size_of(input) < size_of(wanted) ? input : wanted;
+}
+
+class Folder {
+ public:
+  Folder(const Reduction& reduction, DType input)
+      : parameter_(reduction.parameter),
+        cast_(cast_before_folding(input, reduction.dtype)),
+        stored_(dtype_of(stored_for(cast_))),
+        kernel_(reduction.maths.kernel(stored_for(cast_))) {}
+
+  const ReduceKernel& kernel() const { return kernel_; }
+
+  // `totals` has the results of the first part, then those of the second, and so on.
+  void fold(const View& input, const Division& division, Total* totals, const Pass& pass,
+            Share share) const {
+    const TileBuffer packed(Division::kTileElements * size_of(stored_));
+    const TileBuffer block_buffer(Division::kWidestBlock * int64_t{sizeof(Total)});
+    auto* const block_totals = reinterpret_cast<Total*>(block_buffer.data());
+    const int64_t tasks = division.tasks();
+    for (int64_t task = share.first_of(tasks), end = share.end_of(tasks); task < end; ++task) {
+      const int64_t part = task % division.parts;
+      const auto block = division.kept.place(task / division.parts, division.across);
+      std::fill_n(block_totals, block.length, kernel_.identity);
+      const Share tiles{part, part + 1, division.parts};
+      for (int64_t i = tiles.first_of(division.tiles); i < tiles.end_of(division.tiles); ++i) {
+        const auto tile = division.reduced.place(i, division.along);
+        const Loop along{tile.length, 0, division.reduced.first().step};
+        const Loop across{block.length, 0, division.kept.first().step};
+        const Patch patch{packed.data(), input.first() + block.offset + tile.offset,
+                          division.by_rows ? along : across, division.by_rows ? across : along,
+                          size_of(stored_)};
+        (division.by_rows ? kernel_.fold_rows
+                          : kernel_.fold_columns)(pack(patch, input.dtype, block_totals, pass));
+      }
+      Total* const first = totals + part * division.results + block.result;
+      for (int64_t i = 0; i < block.length; ++i)
+        first[i * division.kept.first().stride] = block_totals[i];
+    }
+  }
+
+ private:
+  // Rows of adjacent elements of the kernel's type stay where they are.
+  ReduceTile pack(Patch patch, DType dtype, Total* totals, const Pass& pass) const {
+    const int64_t rows = patch.outer.extent;
+    const int64_t columns = patch.inner.extent;
+    if (dtype == stored_ && cast_ == stored_ && patch.inner.src_step == patch.size)
+      return {totals, patch.src, rows, columns, patch.outer.src_step, parameter_};
+    patch.inner.dst_step = patch.size;
+    patch.outer.dst_step = columns * patch.size;
+    transform_patch(pass.kernels, Transform::cast(pass.kernels, dtype, cast_, stored_), patch);
+    return {totals, patch.dst, rows, columns, patch.outer.dst_step, parameter_};
+  }
+
+  double parameter_;
+  DType cast_;
+  DType stored_;
+  const ReduceKernel& kernel_;
+};
+
+// Where the totals of one input lie.
+struct Span {
+  int64_t first;
+  int64_t results;
+  int64_t parts;
+};
+
+}  // namespace
+
+Totals reduce(const Reduction& reduction, Views inputs) {
+  const DefaultFloatMode mode;
+  const Folder folder(reduction, inputs.empty() ? reduction.dtype : inputs[0].dtype);
+  const auto traffic_of = [&](size_t i) {
+    return std::min(inputs[i].count, int64_t{1} << 40) * inputs[i].size;
+  };
+  std::vector<Span> spans;
+  spans.reserve(inputs.size());
+  int64_t count = 0;
+  int64_t traffic = 0;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Division division(inputs[i], reduction.axes);
+    spans.push_back({count, division.results, division.parts});
+    if (__builtin_add_overflow(count, division.results * division.parts, &count))
+      throw std::bad_alloc();
+    traffic += traffic_of(i);
+  }
+  auto totals = allocate_array<Total>(static_cast<uint64_t>(count));
+  std::fill_n(totals.get(), count, folder.kernel().identity);
+
+  const Pass pass = Pass(traffic).without_streaming();
+  const auto fold = [&](size_t i, Share share) {
+    folder.fold(inputs[i], Division(inputs[i], reduction.axes), totals.get() + spans[i].first, pass,
+                share);
+  };
+  if (pass.is_parallel(traffic)) {
+    pass.split_list(inputs.size(), traffic_of, fold);
+  } else {
+    for (size_t i = 0; i < inputs.size(); ++i) fold(i, Share{});
+  }
+
+  // Each result goes to or before the first total that it is made from.
+  int64_t done = 0;
+  for (const auto [first, results, parts] : spans) {
+    for (int64_t i = 0; i < results; ++i) {
+      totals[static_cast<size_t>(done++)] =
+          folder.kernel().finish(totals.get() + first + i, parts, results, reduction.parameter);
+    }
+  }
+  return {std::move(totals), done, reduction.dtype};
+}
+
+void Totals::write(Views outputs) const {
+  const DefaultFloatMode mode;
+  // An integer wraps to its own type first. A float is rounded only once.
+  const DType wide = is_float(dtype_) ? ACL_DOUBLE : ACL_INT64;
+  const DType by_way_of = is_float(dtype_) ? wide : dtype_;
+  int64_t done = 0;
+  for (const View& out : outputs) {
+    const Axis axis{out.count, 1};
+    const View from =
+        make_view(reinterpret_cast<std::byte*>(totals_.get()), wide, {&axis, 1}, done);
+    const Pass pass(traffic_of(from, out));
+    move(from, out, Transform::cast(pass.kernels, wide, by_way_of, out.dtype), pass);
+    done += out.count;
+  }
+}
+
+}  // namespace openaclnn::cpu

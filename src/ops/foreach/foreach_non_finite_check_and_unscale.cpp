@@ -1,0 +1,38 @@
+#include <algorithm>
+#include <cmath>
+
+#include "cpu/engine/float_mode.h"
+#include "cpu/kernels/element.h"
+#include "cpu/map/map.h"
+#include "cpu/maths/generated/arithmetic.h"
+#include "cpu/maths/generated/reductions.h"
+#include "cpu/reduce/reduce.h"
+#include "ops/foreach_rules.h"
+#include "ops/generated/foreach.h"
+
+namespace openaclnn {
+
+Status ForeachNonFiniteCheckAndUnscale::check() const {
+  TRY(require_supported_dtype(plan, scaled_grads));
+  TRY(require_dtype(found_inf, {ACL_FLOAT}));
+  TRY(require_dtype(inv_scale, {ACL_FLOAT}));
+  TRY(require_one_dtype(scaled_grads));
+  TRY(require_one_element({"foundInf"}, *found_inf));
+  return require_one_element({"invScale"}, *inv_scale);
+}
+
+Status ForeachNonFiniteCheckAndUnscale::run() const {
+  if (scaled_grads.empty()) return kOk;
+  const cpu::DefaultFloatMode mode;
+  const DType dtype = scaled_grads[0].dtype;
+  const cpu::Totals largest = cpu::reduce({cpu::kLargestMagnitude, dtype}, scaled_grads);
+
+  const Scalar factor(inv_scale->first(), ACL_FLOAT);
+  const cpu::MapInput inputs[] = {{.tensors = scaled_grads}, {.scalars = {&factor, 1}}};
+  cpu::map(cpu::kMulTS, dtype, inputs, scaled_grads);
+  if (!std::ranges::all_of(largest.all(), [](cpu::Total each) { return std::isfinite(each.real); }))
+    cpu::store(1.0F, found_inf->first());
+  return kOk;
+}
+
+}  // namespace openaclnn

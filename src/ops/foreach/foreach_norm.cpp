@@ -1,0 +1,49 @@
+#include <cmath>
+
+#include "cpu/engine/float_mode.h"
+#include "cpu/maths/generated/reductions.h"
+#include "cpu/reduce/reduce.h"
+#include "ops/foreach_rules.h"
+#include "ops/generated/foreach.h"
+
+namespace openaclnn {
+namespace {
+
+const cpu::ReduceMaths& norm_of_order(double order) {
+  if (order == 0) return cpu::kNonZeroCount;
+  if (order == 1) return cpu::kOneNorm;
+  if (order == 2) return cpu::kTwoNorm;
+  if (std::isinf(order)) return order > 0 ? cpu::kLargestMagnitude : cpu::kSmallestMagnitude;
+  return cpu::kPNorm;
+}
+
+}  // namespace
+
+Status ForeachNorm::check() const {
+  TRY(require_supported_dtype(plan, x));
+  TRY(require_real({"ord"}, ord));
+  TRY(require_one_dtype(x));
+  TRY(require_one_dtype(out));
+  TRY(require_same_length(kTilingError, x, out));
+  for (const View& norm : out) TRY(require_one_element(out.label(norm), norm));
+  if (x.empty()) return kOk;
+  TRY(require_castable(x[0].dtype, out.label(out[0]), out[0].dtype));
+
+  const cpu::DefaultFloatMode mode;  // Comparing a NaN must not trap.
+  const double order = ord.to_double();
+  for (const View& input : x) {
+    if (input.empty() && (order < 0 || std::isinf(order)))
+      return invalid("{} is empty, and so has no norm of order {}", x.label(input), ord);
+  }
+  return kOk;
+}
+
+Status ForeachNorm::run() const {
+  if (x.empty()) return kOk;
+  const cpu::DefaultFloatMode mode;
+  const double order = ord.to_double();
+  cpu::reduce({norm_of_order(order), x[0].dtype, cpu::kAllAxes, order}, x).write(out);
+  return kOk;
+}
+
+}  // namespace openaclnn

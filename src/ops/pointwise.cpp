@@ -1,0 +1,27 @@
+// The pointwise family: one result, from inputs that are broadcast.
+#include "core/broadcast.h"
+#include "ops/elementwise.h"
+#include "ops/families.h"
+#include "ops/rules.h"
+
+namespace openaclnn {
+
+Status check_pointwise(const Plan& plan) {
+  TRY(require_input_dtypes(plan));
+  TRY(require_result_dtype(plan));
+  Broadcast shape;
+  for (const Parameter& parameter : plan.parameters()) {
+    if (!is_elementwise_input(parameter)) continue;
+    const View& input = plan.operands(parameter)[0];
+    if (const Broadcast before = shape; !shape.include(input)) {
+      return invalid("{} has shape {}, which cannot be broadcast with the {} of those before it",
+                     parameter.name, Shape{input.axes()}, Shape{before.axes()});
+    }
+  }
+  const Operands out = plan.output();
+  return require_result_shape(ACLNN_ERR_PARAM_INVALID, shape.axes(), {out.name()}, out[0]);
+}
+
+Status run_pointwise(const Plan& plan) { return run_elementwise(plan); }
+
+}  // namespace openaclnn
