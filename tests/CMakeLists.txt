@@ -50,7 +50,7 @@ openaclnn_test(strict_operators operator_tests OPENACLNN_BACKEND=cpu OPENACLNN_S
 
 openaclnn_test_executable(runtime_tests "openaclnn;GTest::gtest_main"
   runtime/descriptor_test.cpp runtime/device_test.cpp runtime/library_test.cpp
-  runtime/memory_test.cpp support/support_test.cpp)
+  runtime/memory_test.cpp runtime/values_test.cpp support/support_test.cpp)
 openaclnn_test(runtime runtime_tests OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=0)
 
 openaclnn_test_executable(strict_tests "openaclnn;GTest::gtest_main"

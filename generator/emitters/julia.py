@@ -136,7 +136,9 @@ def _wrapper(operator: Operator) -> list[str]:
 
 
 def emit(api: Api) -> dict[str, str]:
-    wrappers = [line for operator in api.operators if operator.name in FIVE for line in _wrapper(operator)]
+    wrappers = [
+        line for operator in api.operators if operator.name in FIVE for line in _wrapper(operator)
+    ]
     modules = {"Raw": _raw_layer(api), "Checked": [_CHECKED_HEAD, *wrappers]}
     return {
         f"bindings/julia/src/{name}.jl": "\n".join([f"# {NOTICE}", "", *lines, "", "end", ""])

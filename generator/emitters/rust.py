@@ -144,7 +144,9 @@ def _wrapper(operator: Operator) -> list[str]:
 
 
 def emit(api: Api) -> dict[str, str]:
-    wrappers = [line for operator in api.operators if operator.name in FIVE for line in _wrapper(operator)]
+    wrappers = [
+        line for operator in api.operators if operator.name in FIVE for line in _wrapper(operator)
+    ]
     modules = {
         "openaclnn-sys/src/abi.rs": _raw_layer(api),
         "openaclnn/src/checked.rs": [_CHECKED_HEAD, *wrappers],

@@ -104,13 +104,20 @@ aclnnStatus foreach_status(const Call& call, Product product) {
   return 0;
 }
 
+bool is_bounded_work(const Tensor& t) {
+  if (count(t) <= Wide{1} << 32) return true;
+  const Interval span = element_span(t);
+  return count(t) <= span.end - span.begin;
+}
+
 bool put_is_valid(const Call& call, Product product) {
   const Tensor& self = call.tensor(0);
   const Tensor& index = call.tensor(1);
   const Tensor& source = call.tensor(2);
   return is_supported(self, call.op, product) && is_among(index.dtype, {ACL_INT32, ACL_INT64}) &&
          source.dtype == self.dtype && !any_operand(call, has_rank_above_8) &&
-         count(index) == count(source) && (count(self) != 0 || count(index) == 0);
+         count(index) == count(source) && (count(self) != 0 || count(index) == 0) &&
+         is_bounded_work(index) && is_bounded_work(source);
 }
 
 bool stack_is_valid(const Call& call, Product product) {
@@ -132,10 +139,7 @@ bool stack_is_valid(const Call& call, Product product) {
 
 bool zero_is_valid(const Call& call, Product product) {
   if (!is_supported(call.tensor(0), call.op, product)) return false;
-  const Tensor self = without_broadcast_axes(call.tensor(0));
-  if (count(self) <= Wide{1} << 32) return true;
-  const Interval span = element_span(self);
-  return count(self) <= span.end - span.begin;
+  return is_bounded_work(without_broadcast_axes(call.tensor(0)));
 }
 
 aclnnStatus operator_status(const Call& call, Product product) {

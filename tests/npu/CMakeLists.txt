@@ -19,8 +19,15 @@ npu_test(npu_operators operator_tests cann OPENACLNN_TEST_CASES=100)
 npu_test(npu_operators_without_float operator_tests symbolic
   OPENACLNN_TEST_CASES=20 STANDIN_LACKS_DTYPE=0)
 
+# What scripts/test-device adds to the suite passes on a working device, and only there.
+set(on_a_device GTEST_ALSO_RUN_DISABLED_TESTS=1 GTEST_FILTER=*OnADevice*)
+npu_test(npu_does_the_work operator_tests cann ${on_a_device})
+npu_test(npu_leaves_the_work operator_tests cann ${on_a_device} STANDIN_LACKS_DTYPE=0)
+set_tests_properties(npu_leaves_the_work PROPERTIES PASS_REGULAR_EXPRESSION "ran on the host")
+
 openaclnn_test_executable(npu_tests openaclnn ../faults/heap.cpp ../ops/main.cpp
-  executors_test.cpp failures_test.cpp fallback_test.cpp forwarding_test.cpp routes_test.cpp)
+  executors_test.cpp failures_test.cpp fallback_test.cpp forwarding_test.cpp routes_test.cpp
+  untouched_test.cpp)
 target_link_libraries(npu_tests PRIVATE standin_device ${CMAKE_DL_LIBS})
 add_dependencies(npu_tests standin_cann standin_symbolic)
 npu_test(npu_dispatch npu_tests cann)
@@ -54,7 +61,7 @@ target_compile_definitions(npu_discovery_tests PRIVATE
   THIN_LIBRARY="$<TARGET_FILE:npu_thin_library>")
 openaclnn_warnings(npu_discovery_tests)
 add_dependencies(npu_discovery_tests npu_probe npu_linked_probe npu_thin_library openaclnn_testing
-  standin_cann standin_symbolic standin_getterless standin_older)
+  standin_cann standin_symbolic standin_getterless standin_older standin_partial)
 add_subdirectory(odd_libraries)
 openaclnn_test(npu_discovery npu_discovery_tests)
 set_tests_properties(npu_discovery PROPERTIES LABELS npu)

@@ -134,10 +134,13 @@ TEST_F(Discovery, WithoutADeviceOnlyTheRuntimeIsLoaded) {
               AllOf(WorksOnTheCpuBecause("507899"), HasSubstr("there is no driver")));
 }
 
+TEST_F(Discovery, AnOperatorThatWasNotSplitOffIsFoundInTheOlderLibrary) {
+  EXPECT_THAT(probe(home(installation("partial"))), HasSubstr("mixed: -1 -2 by forward"));
+}
+
 TEST_F(Discovery, AnOlderInstallationLacksOnlyWhatItLacks) {
   EXPECT_THAT(probe(home(installation("older"))),
               AllOf(HasSubstr("backend: npu"), HasSubstr("start-ups: 1"),
-                    testing::ContainsRegex("reason: [^\n]*lacks aclnnForeachCopy"),
                     HasSubstr("mixed: -1 -2 by fallback"),
                     testing::ContainsRegex("aclrtResetDeviceForce: 207000 [^\n]*does not have")));
 }

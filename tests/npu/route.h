@@ -34,6 +34,8 @@ class NpuTest : public testing::Test {
     standin::stop_failing();
     standin::lack_dtype(ACL_DT_UNDEFINED);
     standin::pad_workspace(0);
+    standin::lose_kernels(false);
+    standin::accept_unknown_operators(false);
     expect_success(openaclnnSetFallback(OPENACLNN_FALLBACK_ALLOW));
     expect_success(openaclnnSetIndexCheck(true));
     expect_success(openaclnnSetLogLevel(OPENACLNN_LOG_OFF));

@@ -32,9 +32,9 @@ TEST_F(Routes, StridedViewsAndMixedTypesAreForwarded) {
   EXPECT_THAT(out, Holds({0, 7, 2, 8, 4, 9, 6, 9}));
 }
 
-TEST_F(Routes, ListsAbove256AreSplit) {
-  for (const int64_t length : {256, 257, 600}) {
-    const char* const route = length == 256 ? "forward" : "split";
+TEST_F(Routes, ListsAbove48AreSplit) {
+  for (const int64_t length : {48, 49, 600}) {
+    const char* const route = length == 48 ? "forward" : "split";
     const Tensor x = counting(ACL_INT32, {length}, 5);
     const Tensor out = noise(ACL_INT32, {length});
     const Tensors xs = elements_of(x, length);
@@ -49,7 +49,7 @@ TEST_F(Routes, ListsAbove256AreSplit) {
 TEST_F(Routes, ASplitAsksForTheWorkspaceOfItsLargestPart) {
   const Tensor large = noise(ACL_FLOAT, {1000});
   Invocation alone(foreach_copy_call({large}, {large}));
-  Tensors list = elements_of(noise(ACL_FLOAT, {256}), 256);
+  Tensors list = elements_of(noise(ACL_FLOAT, {48}), 48);
   list.push_back(large);
   Invocation split(foreach_copy_call(list, list));
   require(alone.plan());
@@ -187,6 +187,17 @@ TEST_F(Routes, OnlyRefusalsFallBack) {
     standin::fail_call(0, status, "aclnnInplaceZeroGetWorkspaceSize");
     EXPECT_THAT(run(call), FailsWith(status, "failed on demand"));
   }
+}
+
+TEST_F(Routes, AnInstallationThatCannotLoadItsKernelsDoesNotLookHealthy) {
+  standin::lose_kernels(true);
+  for (const Call& call : sample_calls())
+    EXPECT_THAT(run(call), FailsWith(kInnerNull, "cannot load its kernels", "cannot be loaded"));
+
+  require(openaclnnSetFallback(OPENACLNN_FALLBACK_WARN));
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(route_of(zero_call(tensor<float>({1}))), "fallback");
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::HasSubstr("cannot be loaded"));
 }
 
 TEST_F(Routes, NothingFallsBackOnceTheLaunchHasBegun) {

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "acl/acl.h"
-#include "support/outcome.h"
+#include "support/support.h"
 
 namespace openaclnn::test {
 namespace {
@@ -18,6 +18,14 @@ class Device : public testing::Environment {
     expect_success(aclFinalize());
   }
 };
+
+// The other tests would also pass if every call fell back. scripts/test-device enables this.
+TEST(DISABLED_OnADevice, EachOperatorWithAPageRunsThere) {
+  for (const Call& call : sample_calls()) {
+    EXPECT_THAT(run(call), Succeeds());
+    EXPECT_STREQ(openaclnnGetLastRoute(), "forward") << call.name << " ran on the host";
+  }
+}
 
 }  // namespace
 }  // namespace openaclnn::test

@@ -214,6 +214,17 @@ TEST_F(PutInOrder, AccumulationRoundsAtEveryStep) {
   }
 }
 
+TEST(PutWork, BroadcastUpdatesAreBoundedAsZerosElementsAre) {
+  const auto plan_updates = [](int64_t count) {
+    return plan(put_call(tensor<float>({1}), at({0}).view({count}, {0}),
+                         tensor<float>({1}).view({count}, {0})));
+  };
+  EXPECT_THAT(plan_updates((int64_t{1} << 32) + 1),
+              FailsWith(kInvalid, "index has 4294967297 elements"));
+  EXPECT_THAT(plan_updates(int64_t{1} << 50), FailsWith(kInvalid, "spans only 1"));
+  EXPECT_THAT(plan_updates(1000), Succeeds());
+}
+
 TEST_F(PutInOrder, BoolsStayTrueWhereTheirBytesWouldSumToZero) {
   const Tensor self = tensor<uint8_t>({0x80}).as(ACL_BOOL);
   EXPECT_THAT(put(self, at({0}), tensor<uint8_t>({0x80}).as(ACL_BOOL), kAccumulate), Succeeds());

@@ -17,9 +17,9 @@ add_library(standin_device SHARED device.cpp elements.cpp kernel.cpp ledger.cpp)
 target_include_directories(standin_device SYSTEM PUBLIC ../../../include)
 
 add_library(standin_runtime OBJECT runtime_contexts.cpp runtime_memory.cpp runtime_streams.cpp)
-add_library(standin_base OBJECT descriptors.cpp executor.cpp)
-add_library(standin_math OBJECT ops_math.cpp)
-add_library(standin_nn OBJECT ops_nn.cpp)
+add_library(standin_base OBJECT descriptors.cpp executor.cpp values.cpp)
+add_library(standin_math OBJECT ops_math.cpp generated/math.cpp)
+add_library(standin_nn OBJECT ops_nn.cpp generated/nn.cpp)
 foreach(part IN ITEMS runtime base math nn)
   target_link_libraries(standin_${part} PRIVATE standin_device)
 endforeach()
@@ -64,6 +64,12 @@ endfunction()
 standin_installation(cann)
 standin_installation(symbolic SYMBOLIC)
 standin_installation(getterless LACKS aclGetViewStrides)
+
+# A release that has split off only some of its operators.
+standin_library(partial acl_rt PARTS runtime)
+standin_library(partial nnopbase PARTS base NEEDS acl_rt)
+standin_library(partial opapi_math PARTS math NEEDS nnopbase)
+standin_library(partial opapi PARTS nn NEEDS nnopbase)
 
 # The older names, with no -Bsymbolic anywhere, and short of a runtime function and an operator.
 standin_library(older ascendcl PARTS runtime LACKS aclrtResetDeviceForce)

@@ -8,13 +8,17 @@
 
 #include <acl/acl_base.h>
 
+#include <bit>
 #include <cstdint>
+#include <type_traits>
+#include <vector>
 
 namespace standin {
 
 struct LiveObjects {
   int64_t tensors = 0;
   int64_t lists = 0;
+  int64_t values = 0;  // Scalars, arrays and lists of scalars.
   int64_t executors = 0;
   int64_t blocks = 0;
 
@@ -44,6 +48,32 @@ const char* stop_failing();
 
 // ACL_DT_UNDEFINED restores every type.
 void lack_dtype(aclDataType dtype);
+
+// Every operator then refuses as those of an installation do that cannot load its kernels.
+void lose_kernels(bool lost);
+
+// Operators without a page compute nothing here. So they refuse every call, or else accept it.
+void accept_unknown_operators(bool accept);
+
+// The bits of some arguments.
+using Words = std::vector<uint64_t>;
+
+template <class... Arguments>
+Words words(Arguments... arguments) {
+  const auto word = []<class T>(T argument) {
+    if constexpr (std::is_pointer_v<T>) {
+      return uint64_t{reinterpret_cast<uintptr_t>(argument)};
+    } else if constexpr (std::is_floating_point_v<T>) {
+      return std::bit_cast<uint64_t>(double{argument});
+    } else {
+      return static_cast<uint64_t>(argument);
+    }
+  };
+  return {word(arguments)...};
+}
+
+// What such an operator was last given.
+Words last_unknown_call();
 
 // Adds to the workspace that operators ask for.
 void pad_workspace(uint64_t bytes);

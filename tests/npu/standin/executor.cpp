@@ -41,6 +41,10 @@ int check_operand(const aclTensor* handle) {
   return refuse(ACLNN_ERR_PARAM_INVALID, "a view leaves its storage");
 }
 
+int require_kernels() {
+  return has_lost_kernels() ? refuse(ACLNN_ERR_INNER_NULLPTR, "the kernels cannot be loaded") : OK;
+}
+
 // Whether an equal call was planned before.
 bool hits_plan_cache(const Call& call) {
   static std::array<size_t, 1024> cache;
@@ -112,6 +116,7 @@ aclnnStatus rebind(const aclOpExecutor* executor, const aclTensorList* list, siz
 aclnnStatus standin::plan(Call call, uint64_t* workspace_size, aclOpExecutor** executor) {
   if (!workspace_size || !executor) return refuse(ACLNN_ERR_PARAM_NULLPTR, "a result is NULL");
   if (aclrtGetSocName() == nullptr) return ACLNN_ERR_RUNTIME_ERROR;
+  STANDIN_TRY(require_kernels());
   if (call.outputs.empty()) return refuse(ACLNN_ERR_PARAM_INVALID, "a list is empty");
   for (const aclTensor* input : call.inputs) STANDIN_TRY(check_operand(input));
   for (const aclTensor* output : call.outputs) STANDIN_TRY(check_operand(output));
@@ -127,6 +132,19 @@ aclnnStatus standin::plan(Call call, uint64_t* workspace_size, aclOpExecutor** e
   *executor = new aclOpExecutor{std::move(call), *workspace_size, from_cache};
   remember(Kind::executor, *executor);
   count(&Activity::plans);
+  return OK;
+}
+
+aclnnStatus standin::plan_unknown(const char* name, Words arguments, uint64_t* workspace_size,
+                                  aclOpExecutor** executor) {
+  STANDIN_TRY(injected_failure(name));
+  STANDIN_TRY(require_kernels());
+  if (!accepts_unknown_call(std::move(arguments)))
+    return refuse(ACLNN_ERR_PARAM_INVALID, "this chip lacks the operator");
+  *workspace_size = Workspace::size_for({});
+  *executor = new aclOpExecutor{
+      {name, {}, {}, [](Tensors, Tensors, Workspace&) {}}, *workspace_size, false};
+  remember(Kind::executor, *executor);
   return OK;
 }
 

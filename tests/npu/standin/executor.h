@@ -6,6 +6,7 @@
 #include <functional>
 #include <string_view>
 
+#include "control.h"
 #include "kernel.h"
 
 namespace standin {
@@ -23,6 +24,9 @@ struct Call {
 };
 
 aclnnStatus plan(Call call, uint64_t* workspace_size, aclOpExecutor** executor);
+// For an operator without a page.
+aclnnStatus plan_unknown(const char* name, Words arguments, uint64_t* workspace_size,
+                         aclOpExecutor** executor);
 aclnnStatus launch(std::string_view name, void* workspace, aclOpExecutor* executor,
                    aclrtStream stream);
 

@@ -18,6 +18,9 @@ int from_environment(const char* name, int otherwise) {
 struct Ledger {
   std::recursive_mutex mutex;
   std::map<const void*, Kind> live;
+  bool lost_kernels = false;
+  bool accepts_unknown = false;
+  Words last_unknown_call;
   Activity activity;
 
   int64_t calls_to_skip = -1;
@@ -41,9 +44,10 @@ thread_local std::string read_messages;
 [[gnu::destructor]] void check_leaks() {
   if (from_environment("STANDIN_CHECK_LEAKS", 0) == 0) return;
   const LiveObjects left = live_objects();
-  if (left.tensors + left.lists + left.executors == 0) return;
+  if (left.tensors + left.lists + left.values + left.executors == 0) return;
   crash("leaked " + std::to_string(left.tensors) + " tensors, " + std::to_string(left.lists) +
-        " lists and " + std::to_string(left.executors) + " executors");
+        " lists, " + std::to_string(left.values) + " scalars or arrays and " +
+        std::to_string(left.executors) + " executors");
 }
 
 }  // namespace
@@ -109,12 +113,39 @@ bool is_live(Kind kind, const void* object) {
   return found != ledger().live.end() && found->second == kind;
 }
 
+void lose_kernels(bool lost) {
+  const auto held = lock();
+  ledger().lost_kernels = lost;
+}
+
+bool has_lost_kernels() {
+  const auto held = lock();
+  return ledger().lost_kernels;
+}
+
+void accept_unknown_operators(bool accept) {
+  const auto held = lock();
+  ledger().accepts_unknown = accept;
+}
+
+bool accepts_unknown_call(Words arguments) {
+  const auto held = lock();
+  ledger().last_unknown_call = std::move(arguments);
+  return ledger().accepts_unknown;
+}
+
+Words last_unknown_call() {
+  const auto held = lock();
+  return ledger().last_unknown_call;
+}
+
 LiveObjects live_objects() {
   const auto held = lock();
   LiveObjects objects;
   for (const auto& [object, kind] : ledger().live) {
     objects.tensors += kind == Kind::tensor;
     objects.lists += kind == Kind::list;
+    objects.values += kind == Kind::values;
     objects.executors += kind == Kind::executor;
     objects.blocks += kind == Kind::block;
   }

@@ -34,7 +34,7 @@ int injected_failure(const char* function);
   if (const bool holds = (valid); !holds) \
   return standin::refuse(status, std::string(__func__) + " needs " #valid)
 
-enum class Kind { tensor, list, executor, block, context, stream, event };
+enum class Kind { tensor, list, values, executor, block, context, stream, event };
 
 void remember(Kind kind, const void* object);
 void forget(Kind kind, const void* object);
@@ -45,5 +45,8 @@ void count(int64_t Activity::* what, int64_t amount = 1);
 int device_count();
 bool lacks(aclDataType dtype);
 uint64_t workspace_padding();
+bool has_lost_kernels();
+// Notes the arguments, and tells whether to accept the call.
+bool accepts_unknown_call(Words arguments);
 
 }  // namespace standin
