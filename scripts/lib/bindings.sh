@@ -46,3 +46,14 @@ code_blocks() {
     inside
     END { exit !found }' "$root/README.md" "$root/docs/$1.md"
 }
+
+# Packaging two crates, of which one needs the other, takes cargo 1.90.
+need_rust() {
+  local minor environment
+  minor=$(cargo --version 2>/dev/null | cut -d. -f2) || minor=0
+  if ((minor < 90)) || ! { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1; then
+    echo "note: no cargo 1.90 or later with clippy and rustfmt here; taking conda-forge's" >&2
+    environment=$(conda_environment rust 'rust>=1.90')
+    PATH="$environment/bin:$PATH"
+  fi
+}
