@@ -104,7 +104,10 @@ ACL_FUNC_VISIBILITY const char* openaclnnGetInstructionSet(void);
 ACL_FUNC_VISIBILITY const char* openaclnnGetSupportedInstructionSet(uint32_t index);
 
 /**
- * @brief Selects the CPU kernels of later launches. Results do not depend on it.
+ * @brief Selects the CPU kernels of later launches.
+ *
+ * Only the last bits of elementary functions and of sums of floats depend on it.
+ *
  * @param[in] name A name from openaclnnGetSupportedInstructionSet().
  * @retval ACL_SUCCESS Done.
  * @retval ACL_ERROR_INVALID_PARAM `name` is NULL or not in that list.
