@@ -43,6 +43,7 @@ openaclnn_test_executable(operator_tests openaclnn_testing
   ops/cpu_stack_paths_test.cpp
   ops/cpu_transpose_paths_test.cpp
   ops/cpu_safety_test.cpp
+  ops/elementary_test.cpp
   ops/cpu_values_test.cpp)
 openaclnn_test(operators operator_tests OPENACLNN_BACKEND=cpu)
 set_tests_properties(operators PROPERTIES LABELS operators)

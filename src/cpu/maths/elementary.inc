@@ -1,132 +1,130 @@
 // Functors for `map` that are within 4 ULP of the true value.
 
+#include "cpu/maths/functions.inc"
+
 struct Acos {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::acos(value); }, x);
+    return acos(x);
   }
 };
 
 struct Asin {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::asin(value); }, x);
+    return asin(x);
   }
 };
 
 struct Atan {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::atan(value); }, x);
+    return atan(x);
   }
 };
 
 struct Cos {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::cos(value); }, x);
+    return cos(x);
   }
 };
 
 struct Cosh {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::cosh(value); }, x);
+    return cosh(x);
   }
 };
 
 struct Erf {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::erf(value); }, x);
+    return erf(x);
   }
 };
 
 struct Erfc {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::erfc(value); }, x);
+    return erfc(x);
   }
 };
 
 struct Exp {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::exp(value); }, x);
+    return exp(x);
   }
 };
 
 struct Expm1 {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::expm1(value); }, x);
+    return expm1(x);
   }
 };
 
 struct Log {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::log(value); }, x);
+    return log(x);
   }
 };
 
 struct Log10 {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::log10(value); }, x);
+    return log10(x);
   }
 };
 
 struct Log1p {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::log1p(value); }, x);
+    return log1p(x);
   }
 };
 
 struct Log2 {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::log2(value); }, x);
+    return log2(x);
   }
 };
 
 struct Sin {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::sin(value); }, x);
+    return sin(x);
   }
 };
 
 struct Sinh {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::sinh(value); }, x);
+    return sinh(x);
   }
 };
 
 struct Tan {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::tan(value); }, x);
+    return tan(x);
   }
 };
 
 struct Tanh {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane([](double value) { return std::tanh(value); }, x);
+    return tanh(x);
   }
 };
 
 struct Sigmoid {
   template <class T>
   static HWY_INLINE T apply(T x) {
-    return each_lane(
-        [](double value) {
-          return value < 0 ? std::exp(value) / (1 + std::exp(value)) : 1 / (1 + std::exp(-value));
-        },
-        x);
+    return sigmoid(x);
   }
 };
 
@@ -149,7 +147,7 @@ struct Pow {
     if constexpr (std::integral<Lane<T>>) {
       return each_lane(integer_power<Lane<T>>, base, exponent);
     } else {
-      return each_lane([](double x, double y) { return std::pow(x, y); }, base, exponent);
+      return pow(base, exponent);
     }
   }
 };
