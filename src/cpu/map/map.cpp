@@ -52,7 +52,7 @@ class Call {
  public:
   Call(const Mapping& mapping, std::span<const MapInput> inputs, Views outputs)
       : mapping_(mapping), inputs_(inputs), outputs_(outputs), bytes_per_element_(outputs[0].size) {
-    casts_ = outputs[0].dtype != mapping.stored;
+    casts_ = mapping.needs_cast(outputs[0].dtype);
     for (size_t k = 0; k < inputs.size(); ++k) {
       const auto [tensors, scalars] = inputs[k];
       if (tensors.empty()) {
@@ -60,7 +60,7 @@ class Call {
         continue;
       }
       lists_[list_count_++] = tensors;
-      casts_ |= tensors[0].dtype != mapping.stored;
+      casts_ |= mapping.needs_cast(tensors[0].dtype);
       bytes_per_element_ += tensors[0].size;
     }
   }

@@ -16,6 +16,9 @@ struct Mapping {
   int64_t size;  // Of that.
   DType result;  // Casts to and from `stored` go by way of this.
   size_t arity;
+
+  // Even an operand of the kernel's type does, if it has to wrap to a narrower result.
+  bool needs_cast(DType operand) const { return operand != stored || result != stored; }
 };
 
 // No input overlaps the output, unless in place, and the output is not empty.

@@ -68,7 +68,7 @@ class Tiler {
   }
 
   bool needs_packing(size_t k, int64_t columns, int64_t rows) const {
-    if (views_[k]->dtype != mapping_.stored || inner().steps[k] != mapping_.size) return true;
+    if (mapping_.needs_cast(views_[k]->dtype) || inner().steps[k] != mapping_.size) return true;
     return columns < kLongRow && rows > 1 && outer().steps[k] != columns * mapping_.size;
   }
 
@@ -116,8 +116,8 @@ class Tiler {
   }
 
   void convert(DType from, DType to, const Patch& patch) const {
-    const DType by_way_of = from != to ? mapping_.result : to;
-    transform_patch(pass_.kernels, Transform::cast(pass_.kernels, from, by_way_of, to), patch);
+    transform_patch(pass_.kernels, Transform::cast(pass_.kernels, from, mapping_.result, to),
+                    patch);
   }
 
   struct Packed {
