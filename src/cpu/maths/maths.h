@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -65,6 +66,11 @@ union Total {
   int64_t integer;
 };
 
+// The error of a total that has met an infinity is NaN.
+inline Total corrected(Total total, double error) {
+  return error != 0 && std::isfinite(error) ? Total{.real = total.real + error} : total;
+}
+
 // Rows of adjacent elements.
 struct ReduceTile {
   Total* totals;
@@ -73,6 +79,7 @@ struct ReduceTile {
   int64_t columns;
   int64_t pitch;
   double parameter;
+  double* errors;  // What rounding has dropped from each total. Only compensated sums add to them.
 };
 
 struct ReduceKernel {

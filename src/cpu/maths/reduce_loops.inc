@@ -87,6 +87,88 @@ Total finish_totals(const Total* totals, int64_t parts, int64_t stride, double p
   return result;
 }
 
+// A sum of DOUBLE has no wider type to hide its rounding in, so it carries its error along.
+template <class Functor, std::same_as<double> Element>
+struct CompensatedFolder {
+  using D = hn::ScalableTag<Element>;
+  static constexpr auto kLanes = static_cast<int64_t>(hn::MaxLanes(D()));
+  static constexpr int64_t kSize = sizeof(double);
+
+  // Knuth's two-sum.
+  template <class T>
+  static HWY_INLINE void add(T& total, T& error, T term) {
+    const T sum = total + term;
+    const T taken = sum - total;
+    error = error + ((total - (sum - taken)) + (term - taken));
+    total = sum;
+  }
+
+  template <bool kVectors>
+  static void fold_rows(const ReduceTile& tile) {
+    for (int64_t r = 0; r < tile.rows; ++r) {
+      const std::byte* row = tile.src + r * tile.pitch;
+      double total = tile.totals[r].real;
+      double error = tile.errors[r];
+      int64_t i = 0;
+      if constexpr (kVectors) {
+        auto totals = hn::Zero(D()), errors = totals;
+        for (; i + kLanes <= tile.columns; i += kLanes)
+          add(totals, errors, Functor::term(load_lanes(D(), row + i * kSize), tile.parameter));
+        using Lanes = std::array<double, kLanes>;
+        for (const double lane : std::bit_cast<Lanes>(totals)) add(total, error, lane);
+        for (const double lane : std::bit_cast<Lanes>(errors)) error += lane;
+      }
+      for (; i < tile.columns; ++i)
+        add(total, error, Functor::term(load<double>(row, i), tile.parameter));
+      tile.totals[r].real = total;
+      tile.errors[r] = error;
+    }
+  }
+
+  template <bool kVectors>
+  static void fold_columns(const ReduceTile& given) {
+    const ReduceTile tile = given;
+    auto* const totals = reinterpret_cast<std::byte*>(tile.totals);
+    for (int64_t r = 0; r < tile.rows; ++r) {
+      const std::byte* row = tile.src + r * tile.pitch;
+      int64_t i = 0;
+      if constexpr (kVectors) {
+        for (; i + kLanes <= tile.columns; i += kLanes) {
+          auto total = load_lanes(D(), totals + i * kSize);
+          auto error = hn::LoadU(D(), tile.errors + i);
+          add(total, error, Functor::term(load_lanes(D(), row + i * kSize), tile.parameter));
+          store_lanes(total, totals + i * kSize, false);
+          hn::StoreU(error, D(), tile.errors + i);
+        }
+      }
+      for (; i < tile.columns; ++i)
+        add(tile.totals[i].real, tile.errors[i],
+            Functor::term(load<double>(row, i), tile.parameter));
+    }
+  }
+
+  static Total finish(const Total* totals, int64_t parts, int64_t stride, double parameter) {
+    Total total = totals[0];
+    double error = 0;
+    for (int64_t part = 1; part < parts; ++part) add(total.real, error, totals[part * stride].real);
+    return {.real = Functor::finish(corrected(total, error).real, parameter)};
+  }
+};
+
+// A functor that combines by adding may ask for it. Those derived from it do not inherit this.
+template <class Functor>
+constexpr bool kIsCompensated = false;
+
+template <class Functor, class Element, bool kVectors>
+  requires(kIsCompensated<Functor> && std::same_as<Element, double>)
+constexpr ReduceKernel reduce_kernel() {
+  using Compensated = CompensatedFolder<Functor, Element>;
+  return {Compensated::template fold_rows<kVectors>,
+          Compensated::template fold_columns<kVectors>,
+          {.real = 0},
+          Compensated::finish};
+}
+
 template <class Functor, class Element, bool kVectors>
 constexpr ReduceKernel reduce_kernel() {
   ReduceKernel kernel{Folder<Functor, Element>::template fold_rows<kVectors>,

@@ -17,6 +17,9 @@ struct Sum {
   }
 };
 
+template <>
+constexpr bool kIsCompensated<Sum> = true;
+
 struct NonZeroCount : Sum {
   template <class T>
   static HWY_INLINE T term(T x, double /*parameter*/) {

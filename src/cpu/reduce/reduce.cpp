@@ -15,9 +15,9 @@ namespace {
 
 bool is_float(DType dtype) { return info(dtype).type_class == TypeClass::floating; }
 
-// Kernels widen floats by themselves, so a cast that loses nothing can be left out.
+// Kernels widen 16-bit floats by themselves. A result of DOUBLE needs the kernel that compensates.
 DType cast_before_folding(DType input, DType wanted) {
-  return is_float(input) && is_float(wanted) && size_of(input) < size_of(wanted) ? input : wanted;
+  return is_float(input) && wanted == ACL_FLOAT && size_of(input) == 2 ? input : wanted;
 }
 
 class Folder {
@@ -36,11 +36,14 @@ class Folder {
     const TileBuffer packed(Division::kTileElements * size_of(stored_));
     const TileBuffer block_buffer(Division::kWidestBlock * int64_t{sizeof(Total)});
     auto* const block_totals = reinterpret_cast<Total*>(block_buffer.data());
+    const TileBuffer error_buffer(Division::kWidestBlock * int64_t{sizeof(double)});
+    auto* const errors = reinterpret_cast<double*>(error_buffer.data());
     const int64_t tasks = division.tasks();
     for (int64_t task = share.first_of(tasks), end = share.end_of(tasks); task < end; ++task) {
       const int64_t part = task % division.parts;
       const auto block = division.kept.place(task / division.parts, division.across);
       std::fill_n(block_totals, block.length, kernel_.identity);
+      std::fill_n(errors, block.length, 0.0);
       const Share tiles{part, part + 1, division.parts};
       for (int64_t i = tiles.first_of(division.tiles); i < tiles.end_of(division.tiles); ++i) {
         const auto tile = division.reduced.place(i, division.along);
@@ -49,26 +52,26 @@ class Folder {
         const Patch patch{packed.data(), input.first() + block.offset + tile.offset,
                           division.by_rows ? along : across, division.by_rows ? across : along,
                           size_of(stored_)};
-        (division.by_rows ? kernel_.fold_rows
-                          : kernel_.fold_columns)(pack(patch, input.dtype, block_totals, pass));
+        (division.by_rows ? kernel_.fold_rows : kernel_.fold_columns)(
+            pack(patch, input.dtype, block_totals, errors, pass));
       }
       Total* const first = totals + part * division.results + block.result;
       for (int64_t i = 0; i < block.length; ++i)
-        first[i * division.kept.first().stride] = block_totals[i];
+        first[i * division.kept.first().stride] = corrected(block_totals[i], errors[i]);
     }
   }
 
  private:
   // Rows of adjacent elements of the kernel's type stay where they are.
-  ReduceTile pack(Patch patch, DType dtype, Total* totals, const Pass& pass) const {
+  ReduceTile pack(Patch patch, DType dtype, Total* totals, double* errors, const Pass& pass) const {
     const int64_t rows = patch.outer.extent;
     const int64_t columns = patch.inner.extent;
     if (dtype == stored_ && cast_ == stored_ && patch.inner.src_step == patch.size)
-      return {totals, patch.src, rows, columns, patch.outer.src_step, parameter_};
+      return {totals, patch.src, rows, columns, patch.outer.src_step, parameter_, errors};
     patch.inner.dst_step = patch.size;
     patch.outer.dst_step = columns * patch.size;
     transform_patch(pass.kernels, Transform::cast(pass.kernels, dtype, cast_, stored_), patch);
-    return {totals, patch.dst, rows, columns, patch.outer.dst_step, parameter_};
+    return {totals, patch.dst, rows, columns, patch.outer.dst_step, parameter_, errors};
   }
 
   double parameter_;
