@@ -1,0 +1,106 @@
+"""Calls the library's C functions through ctypes."""
+
+import contextlib
+import ctypes
+import itertools
+import os
+from ctypes import byref, c_char_p, c_int, c_int64, c_uint64, c_void_p
+from pathlib import Path
+
+from generator.model import Kind
+
+from .dtypes import ACL_CODE
+
+LIBRARY = Path(os.environ["OPENACLNN_LIBRARY"]).resolve()
+_FORMAT_ND = 2
+_BY_VALUE = {
+    "bool": ctypes.c_bool,
+    "int8_t": ctypes.c_int8,
+    "int32_t": ctypes.c_int32,
+    "int64_t": c_int64,
+    "float": ctypes.c_float,
+    "double": ctypes.c_double,
+    "aclDataType": lambda dtype: c_int(ACL_CODE[dtype]),
+    "const char*": str.encode,
+}
+_DESCRIPTORS = {
+    Kind.TENSOR: "Tensor",
+    Kind.SCALAR: "Scalar",
+    Kind.TENSOR_LIST: "TensorList",
+    Kind.SCALAR_LIST: "ScalarList",
+    Kind.INT_ARRAY: "IntArray",
+    Kind.FLOAT_ARRAY: "FloatArray",
+    Kind.BOOL_ARRAY: "BoolArray",
+}
+_MEMBERS = {Kind.TENSOR_LIST: Kind.TENSOR, Kind.SCALAR_LIST: Kind.SCALAR}
+_ITEMS = {Kind.INT_ARRAY: c_int64, Kind.FLOAT_ARRAY: ctypes.c_float, Kind.BOOL_ARRAY: ctypes.c_bool}
+
+_library = ctypes.CDLL(str(LIBRARY))
+_library.aclGetRecentErrMsg.restype = c_char_p
+_library.openaclnnGetSupportedInstructionSet.restype = c_char_p
+for _name in _DESCRIPTORS.values():
+    getattr(_library, f"aclCreate{_name}").restype = c_void_p
+
+#: Best first.
+INSTRUCTION_SETS = [
+    name.decode()
+    for name in itertools.takewhile(
+        bool, map(_library.openaclnnGetSupportedInstructionSet, itertools.count())
+    )
+]
+
+
+def _call(name, *arguments):
+    if status := getattr(_library, name)(*arguments):
+        raise AssertionError(f"{name} gave {status}: {_library.aclGetRecentErrMsg()}")
+
+
+def _array(item, values):
+    return (item * len(values))(*values), c_uint64(len(values))
+
+
+def _create(kind, value):
+    if kind is Kind.TENSOR:
+        memory = value.storage.actual
+        fields = (
+            *_array(c_int64, value.shape),
+            ACL_CODE[value.dtype],
+            _array(c_int64, value.strides)[0],
+            c_int64(value.offset),
+            _FORMAT_ND,
+            *_array(c_int64, [memory.size // value.dtype.itemsize]),
+            c_void_p(memory.ctypes.data),
+        )
+    elif kind is Kind.SCALAR:
+        fields = (value.bits().tobytes(), ACL_CODE[value.dtype])
+    elif kind in _MEMBERS:
+        fields = _array(c_void_p, [_create(_MEMBERS[kind], member) for member in value])
+    else:
+        fields = _array(_ITEMS[kind], value)
+    return c_void_p(getattr(_library, f"aclCreate{_DESCRIPTORS[kind]}")(*fields))
+
+
+@contextlib.contextmanager
+def prepared(operator, arguments):
+    """Makes the descriptors, and gives a function that runs both phases with them."""
+    with contextlib.ExitStack() as descriptors:
+        passed = []
+        for parameter in operator.parameters:
+            kind, value = parameter.kind, arguments[parameter.name]
+            if value is None:
+                passed.append(None)
+            elif kind in _DESCRIPTORS:
+                passed.append(_create(kind, value))
+                descriptors.callback(_call, f"aclDestroy{_DESCRIPTORS[kind]}", passed[-1])
+            else:
+                passed.append(_BY_VALUE[parameter.c_type](value))
+
+        def run(instruction_set, threads):
+            _call("openaclnnSetInstructionSet", instruction_set.encode())
+            _call("openaclnnSetThreadCount", threads)
+            size, executor = c_uint64(), c_void_p()
+            _call(f"aclnn{operator.name}GetWorkspaceSize", *passed, byref(size), byref(executor))
+            workspace = ctypes.create_string_buffer(size.value) if size.value else None
+            _call(f"aclnn{operator.name}", workspace, size, executor, None)
+
+        yield run
