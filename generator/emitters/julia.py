@@ -18,7 +18,6 @@ from ..model import (
 )
 from ..text import NOTICE, WIDTH, wrap
 from .markdown import function_doc, operator_doc
-from .rust import FIVE
 
 _PRIMITIVES = {
     "void": "Cvoid",
@@ -33,6 +32,18 @@ _PRIMITIVES = {
 }
 # Those that C allows as names, and that a parameter might have.
 _KEYWORDS = {"begin", "end", "function", "global", "let", "local", "macro", "module", "quote"}
+# What a wrapper uses, and so no parameter of it may hide.
+_TAKEN = {"attribute", "attributes", "input", "inputs", "output", "outputs", "stream"}
+
+#: The function of attributes.jl that converts each kind of argument, and the type that it makes.
+_CONVERSIONS = {
+    Kind.SCALAR: ("attribute", "Scalar"),
+    Kind.SCALAR_LIST: ("attributes", "Scalar"),
+    Kind.INT_ARRAY: ("attributes", "Int64"),
+    Kind.FLOAT_ARRAY: ("attributes", "Cfloat"),
+    Kind.BOOL_ARRAY: ("attributes", "Bool"),
+    Kind.STRING: ("attribute", "String"),
+}
 
 _RAW_HEAD = '''\
 """
@@ -51,7 +62,8 @@ row-major order of these texts. Numbers pass unchanged: axes and positions count
 """
 module Checked
 
-using ..OpenACLNN: Raw, Stream, input, inputs, output, outputs, run_operator'''
+using ..OpenACLNN: ElementType, Raw, Scalar, Stream
+using ..OpenACLNN: attribute, attributes, input, inputs, output, outputs, run_operator'''
 
 
 def _name(name: str) -> str:
@@ -113,22 +125,28 @@ def _raw_layer(api: Api) -> list[str]:
     return lines + [line for function in api.functions for line in _declaration(function)]
 
 
-def _conversion(argument: Argument) -> str:
-    if not argument.kind.holds_tensors:
-        return _type(argument.type)
-    role = "input" if argument.direction is Direction.IN else "output"
-    return f"{role}s" if argument.kind is Kind.TENSOR_LIST else role
+def _converted(argument: Argument, name: str) -> str:
+    if argument.kind.holds_tensors:
+        role = "input" if argument.direction is Direction.IN else "output"
+        call = f"{role}{'s' * (argument.kind is Kind.TENSOR_LIST)}({name})"
+    else:
+        by_value = "ElementType" if argument.type == Named("aclDataType") else _type(argument.type)
+        convert, julia_type = _CONVERSIONS.get(argument.kind, ("attribute", by_value))
+        call = f'{convert}({julia_type}, "{snake_case(argument.name)}", {name})'
+    return f"{name} === nothing ? C_NULL : {call}" if argument.optional else call
 
 
 def _wrapper(operator: Operator) -> list[str]:
     name = f"{snake_case(operator.name)}!"
-    arguments = {_name(snake_case(a.name)): _conversion(a) for a in operator.arguments}
+    arguments = {
+        _name(snake_case(a.name)) + "_" * (a.name in _TAKEN): a for a in operator.arguments
+    }
     usage = f"    {name}({', '.join(arguments)}; stream=nothing)"
     keyword = "; stream::Union{Stream,Nothing}=nothing"
     phases = [f"Raw.{operator.plan.name}", f"Raw.{operator.launch.name}"]
-    converted = [f"{convert}({argument})" for argument, convert in arguments.items()]
+    converted = [_converted(argument, local) for local, argument in arguments.items()]
     return _documented(
-        [usage, "", *operator_doc(operator)],
+        [usage, "", *operator_doc(operator, "nothing")],
         *_parenthesised(f"function {name}", [*arguments, keyword]),
         *_parenthesised("    return run_operator", [*phases, "stream", *converted]),
         "end",
@@ -136,9 +154,7 @@ def _wrapper(operator: Operator) -> list[str]:
 
 
 def emit(api: Api) -> dict[str, str]:
-    wrappers = [
-        line for operator in api.operators if operator.name in FIVE for line in _wrapper(operator)
-    ]
+    wrappers = [line for operator in api.operators for line in _wrapper(operator)]
     modules = {"Raw": _raw_layer(api), "Checked": [_CHECKED_HEAD, *wrappers]}
     return {
         f"bindings/julia/src/{name}.jl": "\n".join([f"# {NOTICE}", "", *lines, "", "end", ""])

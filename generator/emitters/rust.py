@@ -21,7 +21,6 @@ from ..model import (
 from ..text import NOTICE, WIDTH, wrap
 from .markdown import function_doc, operator_doc
 
-FIVE = {"ForeachCopy", "ForeachSubScalar", "InplacePut", "Stack", "InplaceZero"}
 _PRIMITIVES = {
     "void": "c_void",
     "bool": "bool",
@@ -34,19 +33,37 @@ _PRIMITIVES = {
     **{f"uint{bits}_t": f"u{bits}" for bits in (8, 16, 32, 64)},
 }
 # Those that C allows as names, and that a parameter might have.
-_KEYWORDS = {"as", "box", "fn", "gen", "in", "loop", "match", "mod", "move", "ref", "self", "type"}
+_KEYWORDS = {
+    *("as", "box", "fn", "gen", "in", "loop", "match", "mod", "move", "ref", "self", "type"),
+    *("use", "where"),
+}
+# What a wrapper has names of its own for.
+_LOCALS = {"call", "plan", "stream"}
+
+#: The type of each kind of argument, and the method of `Call` that describes it.
+_READ = {
+    Kind.TENSOR: ("&View<'_, Erased>", "input"),
+    Kind.TENSOR_LIST: ("&[View<'_, Erased>]", "inputs"),
+    Kind.SCALAR: ("impl Element", "attributes.scalar"),
+    Kind.SCALAR_LIST: ("&[impl Element]", "attributes.scalars"),
+    Kind.INT_ARRAY: ("&[i64]", "attributes.ints"),
+    Kind.FLOAT_ARRAY: ("&[f32]", "attributes.floats"),
+    Kind.BOOL_ARRAY: ("&[bool]", "attributes.bools"),
+    Kind.STRING: ("&str", "attributes.string"),
+}
+_WRITTEN = {
+    Kind.TENSOR: ("&mut ViewMut<'_, Erased>", "output"),
+    Kind.TENSOR_LIST: ("&mut [ViewMut<'_, Erased>]", "outputs"),
+}
 
 _CHECKED_HEAD = """\
-//! Every operator of the C headers, with element types checked at run time.
-//!
-//! These are as safe as the functions of the crate's root, which call them. Use them for what the
-//! types cannot state, such as a stack of inputs of several types. With a stream they behave as its
-//! methods do; with `None` they return when the work is done.
+//! Every operator of the spec. The public form of this module is `checked`.
 
 use openaclnn_sys as sys;
 
 use crate::call::Call;
-use crate::{Erased, Result, Stream, View, ViewMut};"""
+use crate::element::DataType;
+use crate::{Element, Erased, Result, Stream, View, ViewMut};"""
 
 
 def _name(name: str) -> str:
@@ -102,32 +119,32 @@ def _raw_layer(api: Api) -> list[str]:
     return [*lines, "", 'unsafe extern "C" {', *declarations[1:], "}"]
 
 
-def _passing(argument: Argument) -> tuple[str, str | None]:
-    """The type of an argument, and the method of `Call` that describes it."""
-    reads = argument.direction is Direction.IN
-    borrow, view = ("&", "View<'_, Erased>") if reads else ("&mut ", "ViewMut<'_, Erased>")
-    method = "input" if reads else "output"
-    match argument.kind:
-        case Kind.TENSOR:
-            return f"{borrow}{view}", method
-        case Kind.TENSOR_LIST:
-            return f"{borrow}[{view}]", f"{method}s"
-        case _:
-            return _type(argument.type), None
+def _passing(argument: Argument, name: str) -> tuple[str, str | None]:
+    """The type of an argument, and the expression that makes it what C takes, unless it is."""
+    if argument.type == Named("aclDataType"):
+        return "DataType", f"{name}.0"
+    if argument.kind in {Kind.INTEGER, Kind.REAL}:
+        return _type(argument.type), None
+    rust_type, method = (_READ if argument.direction is Direction.IN else _WRITTEN)[argument.kind]
+    if not argument.optional:
+        return rust_type, f"call.{method}({name})?"
+    described = f"{name}.map_or(Ok(std::ptr::null_mut()), |given| call.{method}(given))?"
+    return f"Option<{rust_type}>", described
 
 
 def _wrapper(operator: Operator) -> list[str]:
     names, parameters, descriptors = [], ["stream: Option<&Stream>"], []
     for argument in operator.arguments:
-        name, (rust_type, method) = _name(snake_case(argument.name)), _passing(argument)
+        name = _name(snake_case(argument.name)) + "_" * (argument.name in _LOCALS)
+        rust_type, described = _passing(argument, name)
         names.append(name)
         parameters.append(f"{name}: {rust_type}")
-        if method:
-            descriptors.append(f"    let {name} = call.{method}({name})?;")
+        if described:
+            descriptors.append(f"    let {name} = {described};")
     plan = f"        sys::{operator.plan.name}"
     return [
         "",
-        *operator_doc(operator, "/// "),
+        *operator_doc(operator, "None", "/// "),
         *_parenthesised(
             f"pub fn {_name(snake_case(operator.name))}", parameters, " -> Result<()> {"
         ),
@@ -144,9 +161,7 @@ def _wrapper(operator: Operator) -> list[str]:
 
 
 def emit(api: Api) -> dict[str, str]:
-    wrappers = [
-        line for operator in api.operators if operator.name in FIVE for line in _wrapper(operator)
-    ]
+    wrappers = [line for operator in api.operators for line in _wrapper(operator)]
     modules = {
         "openaclnn-sys/src/abi.rs": _raw_layer(api),
         "openaclnn/src/checked.rs": [_CHECKED_HEAD, *wrappers],

@@ -8,7 +8,2550 @@ row-major order of these texts. Numbers pass unchanged: axes and positions count
 """
 module Checked
 
-using ..OpenACLNN: Raw, Stream, input, inputs, output, outputs, run_operator
+using ..OpenACLNN: ElementType, Raw, Scalar, Stream
+using ..OpenACLNN: attribute, attributes, input, inputs, output, outputs, run_operator
+
+"""
+    foreach_abs!(x, out; stream=nothing)
+
+Computes `|x|` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.abs(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_abs!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAbsGetWorkspaceSize,
+        Raw.aclnnForeachAbs,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_neg!(x, out; stream=nothing)
+
+Computes `-x` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.neg(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_neg!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachNegGetWorkspaceSize,
+        Raw.aclnnForeachNeg,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_sign!(x, out; stream=nothing)
+
+Computes `sign(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.sign(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_sign!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachSignGetWorkspaceSize,
+        Raw.aclnnForeachSign,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_reciprocal!(x, out; stream=nothing)
+
+Computes `1 / x` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.reciprocal(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_reciprocal!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachReciprocalGetWorkspaceSize,
+        Raw.aclnnForeachReciprocal,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_sqrt!(x, out; stream=nothing)
+
+Computes `sqrt(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.sqrt(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_sqrt!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachSqrtGetWorkspaceSize,
+        Raw.aclnnForeachSqrt,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_acos!(x, out; stream=nothing)
+
+Computes `acos(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.acos(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_acos!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAcosGetWorkspaceSize,
+        Raw.aclnnForeachAcos,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_asin!(x, out; stream=nothing)
+
+Computes `asin(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.asin(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_asin!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAsinGetWorkspaceSize,
+        Raw.aclnnForeachAsin,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_atan!(x, out; stream=nothing)
+
+Computes `atan(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.atan(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_atan!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAtanGetWorkspaceSize,
+        Raw.aclnnForeachAtan,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_cos!(x, out; stream=nothing)
+
+Computes `cos(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.cos(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_cos!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachCosGetWorkspaceSize,
+        Raw.aclnnForeachCos,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_cosh!(x, out; stream=nothing)
+
+Computes `cosh(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.cosh(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_cosh!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachCoshGetWorkspaceSize,
+        Raw.aclnnForeachCosh,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_erf!(x, out; stream=nothing)
+
+Computes `erf(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.erf(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_erf!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachErfGetWorkspaceSize,
+        Raw.aclnnForeachErf,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_erfc!(x, out; stream=nothing)
+
+Computes `erfc(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.erfc(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_erfc!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachErfcGetWorkspaceSize,
+        Raw.aclnnForeachErfc,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_exp!(x, out; stream=nothing)
+
+Computes `exp(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.exp(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_exp!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachExpGetWorkspaceSize,
+        Raw.aclnnForeachExp,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_expm1!(x, out; stream=nothing)
+
+Computes `expm1(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.expm1(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_expm1!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachExpm1GetWorkspaceSize,
+        Raw.aclnnForeachExpm1,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_log!(x, out; stream=nothing)
+
+Computes `log(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.log(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_log!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachLogGetWorkspaceSize,
+        Raw.aclnnForeachLog,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_log10!(x, out; stream=nothing)
+
+Computes `log10(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.log10(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_log10!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachLog10GetWorkspaceSize,
+        Raw.aclnnForeachLog10,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_log1p!(x, out; stream=nothing)
+
+Computes `log1p(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.log1p(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_log1p!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachLog1pGetWorkspaceSize,
+        Raw.aclnnForeachLog1p,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_log2!(x, out; stream=nothing)
+
+Computes `log2(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.log2(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_log2!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachLog2GetWorkspaceSize,
+        Raw.aclnnForeachLog2,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_sigmoid!(x, out; stream=nothing)
+
+Computes `sigmoid(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.sigmoid(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_sigmoid!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachSigmoidGetWorkspaceSize,
+        Raw.aclnnForeachSigmoid,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_sin!(x, out; stream=nothing)
+
+Computes `sin(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.sin(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_sin!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachSinGetWorkspaceSize,
+        Raw.aclnnForeachSin,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_sinh!(x, out; stream=nothing)
+
+Computes `sinh(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.sinh(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_sinh!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachSinhGetWorkspaceSize,
+        Raw.aclnnForeachSinh,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_tan!(x, out; stream=nothing)
+
+Computes `tan(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.tan(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_tan!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachTanGetWorkspaceSize,
+        Raw.aclnnForeachTan,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_tanh!(x, out; stream=nothing)
+
+Computes `tanh(x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.tanh(x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_tanh!(x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachTanhGetWorkspaceSize,
+        Raw.aclnnForeachTanh,
+        stream,
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_round_off_number!(x, round_mode, out; stream=nothing)
+
+Computes `round(x, roundMode)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `{1: torch.round, 2: torch.floor, 3: torch.ceil, 5: torch.trunc, 7:
+torch.frac}[roundMode](x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `round_mode`: (in) A tensor of one element, read at the launch. 1 rounds to the nearest even, 2
+  down, 3 up and 5 towards zero; 7 gives the fraction.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_round_off_number!(x, round_mode, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachRoundOffNumberGetWorkspaceSize,
+        Raw.aclnnForeachRoundOffNumber,
+        stream,
+        inputs(x),
+        input(round_mode),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_round_off_number_v2!(x, round_mode, out; stream=nothing)
+
+Computes `round(x, roundMode)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `{1: torch.round, 2: torch.floor, 3: torch.ceil, 5: torch.trunc, 7:
+torch.frac}[roundMode](x)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `round_mode`: (in) A number. 1 rounds to the nearest even, 2 down, 3 up and 5 towards zero; 7
+  gives the fraction.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_round_off_number_v2!(x, round_mode, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachRoundOffNumberV2GetWorkspaceSize,
+        Raw.aclnnForeachRoundOffNumberV2,
+        stream,
+        inputs(x),
+        attribute(Scalar, "round_mode", round_mode),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_add_list!(x1, x2, alpha, out; stream=nothing)
+
+Computes `x1 + alpha * x2` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.add(x1, x2, alpha=alpha)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion, and
+  must be whole for an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_add_list!(x1, x2, alpha, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAddListGetWorkspaceSize,
+        Raw.aclnnForeachAddList,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        input(alpha),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_add_list_v2!(x1, x2, alpha, out; stream=nothing)
+
+Computes `x1 + alpha * x2` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.add(x1, x2, alpha=alpha)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_add_list_v2!(x1, x2, alpha, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAddListV2GetWorkspaceSize,
+        Raw.aclnnForeachAddListV2,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        attribute(Scalar, "alpha", alpha),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_add_scalar!(x, scalar, out; stream=nothing)
+
+Computes `x + scalar` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.add(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A tensor of one element, read at the launch. It takes part in promotion, and wraps
+  with an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_add_scalar!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAddScalarGetWorkspaceSize,
+        Raw.aclnnForeachAddScalar,
+        stream,
+        inputs(x),
+        input(scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_add_scalar_v2!(x, scalar, out; stream=nothing)
+
+Computes `x + scalar` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.add(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_add_scalar_v2!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAddScalarV2GetWorkspaceSize,
+        Raw.aclnnForeachAddScalarV2,
+        stream,
+        inputs(x),
+        attribute(Scalar, "scalar", scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_add_scalar_list!(x, scalars, out; stream=nothing)
+
+Computes `x + scalars` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.add(x, scalars)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalars`: (in) One number for each member. It takes part in promotion, and wraps with an integer
+  result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_add_scalar_list!(x, scalars, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAddScalarListGetWorkspaceSize,
+        Raw.aclnnForeachAddScalarList,
+        stream,
+        inputs(x),
+        attributes(Scalar, "scalars", scalars),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_sub_list!(x1, x2, alpha, out; stream=nothing)
+
+Computes `x1 - alpha * x2` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.sub(x1, x2, alpha=alpha)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion, and
+  must be whole for an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_sub_list!(x1, x2, alpha, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachSubListGetWorkspaceSize,
+        Raw.aclnnForeachSubList,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        input(alpha),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_sub_list_v2!(x1, x2, alpha, out; stream=nothing)
+
+Computes `x1 - alpha * x2` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.sub(x1, x2, alpha=alpha)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_sub_list_v2!(x1, x2, alpha, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachSubListV2GetWorkspaceSize,
+        Raw.aclnnForeachSubListV2,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        attribute(Scalar, "alpha", alpha),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_sub_scalar_v2!(x, scalar, out; stream=nothing)
+
+Computes `x - scalar` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.sub(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `scalar`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_sub_scalar_v2!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachSubScalarV2GetWorkspaceSize,
+        Raw.aclnnForeachSubScalarV2,
+        stream,
+        inputs(x),
+        attribute(Scalar, "scalar", scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_sub_scalar_list!(x, scalars, out; stream=nothing)
+
+Computes `x - scalars` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.sub(x, scalars)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `scalars`: (in) One number for each member. It takes part in promotion, and wraps with an integer
+  result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_sub_scalar_list!(x, scalars, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachSubScalarListGetWorkspaceSize,
+        Raw.aclnnForeachSubScalarList,
+        stream,
+        inputs(x),
+        attributes(Scalar, "scalars", scalars),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_mul_list!(x1, x2, out; stream=nothing)
+
+Computes `x1 * x2` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.mul(x1, x2)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_mul_list!(x1, x2, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMulListGetWorkspaceSize,
+        Raw.aclnnForeachMulList,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_mul_scalar!(x, scalar, out; stream=nothing)
+
+Computes `x * scalar` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.mul(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A tensor of one element, read at the launch. It takes part in promotion, and wraps
+  with an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_mul_scalar!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMulScalarGetWorkspaceSize,
+        Raw.aclnnForeachMulScalar,
+        stream,
+        inputs(x),
+        input(scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_mul_scalar_v2!(x, scalar, out; stream=nothing)
+
+Computes `x * scalar` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.mul(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_mul_scalar_v2!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMulScalarV2GetWorkspaceSize,
+        Raw.aclnnForeachMulScalarV2,
+        stream,
+        inputs(x),
+        attribute(Scalar, "scalar", scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_mul_scalar_list!(x, scalars, out; stream=nothing)
+
+Computes `x * scalars` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.mul(x, scalars)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalars`: (in) One number for each member. It takes part in promotion, and wraps with an integer
+  result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_mul_scalar_list!(x, scalars, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMulScalarListGetWorkspaceSize,
+        Raw.aclnnForeachMulScalarList,
+        stream,
+        inputs(x),
+        attributes(Scalar, "scalars", scalars),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_div_list!(x1, x2, out; stream=nothing)
+
+Computes `x1 / x2` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.div(x1, x2)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_div_list!(x1, x2, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachDivListGetWorkspaceSize,
+        Raw.aclnnForeachDivList,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_div_scalar!(x, scalar, out; stream=nothing)
+
+Computes `x / scalar` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.div(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A tensor of one element, read at the launch. It takes part in promotion, and must
+  fit an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_div_scalar!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachDivScalarGetWorkspaceSize,
+        Raw.aclnnForeachDivScalar,
+        stream,
+        inputs(x),
+        input(scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_div_scalar_v2!(x, scalar, out; stream=nothing)
+
+Computes `x / scalar` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.div(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_div_scalar_v2!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachDivScalarV2GetWorkspaceSize,
+        Raw.aclnnForeachDivScalarV2,
+        stream,
+        inputs(x),
+        attribute(Scalar, "scalar", scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_div_scalar_list!(x, scalars, out; stream=nothing)
+
+Computes `x / scalars` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.div(x, scalars)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalars`: (in) One number for each member. It takes part in promotion, and must fit an integer
+  result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_div_scalar_list!(x, scalars, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachDivScalarListGetWorkspaceSize,
+        Raw.aclnnForeachDivScalarList,
+        stream,
+        inputs(x),
+        attributes(Scalar, "scalars", scalars),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_maximum_list!(x1, x2, out; stream=nothing)
+
+Computes `max(x1, x2)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.maximum(x1, x2)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_maximum_list!(x1, x2, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMaximumListGetWorkspaceSize,
+        Raw.aclnnForeachMaximumList,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_maximum_scalar!(x, scalar, out; stream=nothing)
+
+Computes `max(x, scalar)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.clamp_min(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A tensor of one element, read at the launch. It takes part in promotion, and must
+  fit an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_maximum_scalar!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMaximumScalarGetWorkspaceSize,
+        Raw.aclnnForeachMaximumScalar,
+        stream,
+        inputs(x),
+        input(scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_maximum_scalar_v2!(x, scalar, out; stream=nothing)
+
+Computes `max(x, scalar)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.clamp_min(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_maximum_scalar_v2!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMaximumScalarV2GetWorkspaceSize,
+        Raw.aclnnForeachMaximumScalarV2,
+        stream,
+        inputs(x),
+        attribute(Scalar, "scalar", scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_maximum_scalar_list!(x, scalars, out; stream=nothing)
+
+Computes `max(x, scalars)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.clamp_min(x, scalars)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalars`: (in) One number for each member. It takes part in promotion, and must fit an integer
+  result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_maximum_scalar_list!(x, scalars, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMaximumScalarListGetWorkspaceSize,
+        Raw.aclnnForeachMaximumScalarList,
+        stream,
+        inputs(x),
+        attributes(Scalar, "scalars", scalars),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_minimum_list!(x1, x2, out; stream=nothing)
+
+Computes `min(x1, x2)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.minimum(x1, x2)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_minimum_list!(x1, x2, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMinimumListGetWorkspaceSize,
+        Raw.aclnnForeachMinimumList,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_minimum_scalar!(x, scalar, out; stream=nothing)
+
+Computes `min(x, scalar)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.clamp_max(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A tensor of one element, read at the launch. It takes part in promotion, and must
+  fit an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_minimum_scalar!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMinimumScalarGetWorkspaceSize,
+        Raw.aclnnForeachMinimumScalar,
+        stream,
+        inputs(x),
+        input(scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_minimum_scalar_v2!(x, scalar, out; stream=nothing)
+
+Computes `min(x, scalar)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.clamp_max(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_minimum_scalar_v2!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMinimumScalarV2GetWorkspaceSize,
+        Raw.aclnnForeachMinimumScalarV2,
+        stream,
+        inputs(x),
+        attribute(Scalar, "scalar", scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_minimum_scalar_list!(x, scalars, out; stream=nothing)
+
+Computes `min(x, scalars)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.clamp_max(x, scalars)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalars`: (in) One number for each member. It takes part in promotion, and must fit an integer
+  result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_minimum_scalar_list!(x, scalars, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachMinimumScalarListGetWorkspaceSize,
+        Raw.aclnnForeachMinimumScalarList,
+        stream,
+        inputs(x),
+        attributes(Scalar, "scalars", scalars),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_pow_list!(x1, x2, out; stream=nothing)
+
+Computes `pow(x1, x2)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.pow(x1, x2)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_pow_list!(x1, x2, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachPowListGetWorkspaceSize,
+        Raw.aclnnForeachPowList,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_pow_scalar!(x, scalar, out; stream=nothing)
+
+Computes `pow(x, scalar)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.pow(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `scalar`: (in) A tensor of one element, read at the launch. It takes part in promotion. It must
+  fit an integer result, and then not be negative.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_pow_scalar!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachPowScalarGetWorkspaceSize,
+        Raw.aclnnForeachPowScalar,
+        stream,
+        inputs(x),
+        input(scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_pow_scalar_v2!(x, scalar, out; stream=nothing)
+
+Computes `pow(x, scalar)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.pow(x, scalar)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `scalar`: (in) A number. It takes part in promotion. It must fit an integer result, and then not
+  be negative.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_pow_scalar_v2!(x, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachPowScalarV2GetWorkspaceSize,
+        Raw.aclnnForeachPowScalarV2,
+        stream,
+        inputs(x),
+        attribute(Scalar, "scalar", scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_pow_scalar_list!(x, scalars, out; stream=nothing)
+
+Computes `pow(x, scalars)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.pow(x, scalars)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `scalars`: (in) One number for each member. It takes part in promotion. It must fit an integer
+  result, and then not be negative.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_pow_scalar_list!(x, scalars, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachPowScalarListGetWorkspaceSize,
+        Raw.aclnnForeachPowScalarList,
+        stream,
+        inputs(x),
+        attributes(Scalar, "scalars", scalars),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_pow_scalar_and_tensor!(scalar, x, out; stream=nothing)
+
+Computes `pow(scalar, x)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.pow(scalar, x)`.
+
+# Arguments
+
+- `scalar`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_pow_scalar_and_tensor!(scalar, x, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachPowScalarAndTensorGetWorkspaceSize,
+        Raw.aclnnForeachPowScalarAndTensor,
+        stream,
+        attribute(Scalar, "scalar", scalar),
+        inputs(x),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_addcmul_scalar!(x1, x2, x3, scalar, out; stream=nothing)
+
+Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion,
+  and must be whole for an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_addcmul_scalar!(x1, x2, x3, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAddcmulScalarGetWorkspaceSize,
+        Raw.aclnnForeachAddcmulScalar,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        inputs(x3),
+        input(scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_addcmul_scalar_v2!(x1, x2, x3, scalar, out; stream=nothing)
+
+Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `scalar`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_addcmul_scalar_v2!(x1, x2, x3, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAddcmulScalarV2GetWorkspaceSize,
+        Raw.aclnnForeachAddcmulScalarV2,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        inputs(x3),
+        attribute(Scalar, "scalar", scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_addcmul_scalar_list!(x1, x2, x3, scalars, out; stream=nothing)
+
+Computes `x1 + scalars * x2 * x3` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.addcmul(x1, x2, x3, value=scalars)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64 and UINT8.
+- `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take part
+  in promotion, and must be whole for an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_addcmul_scalar_list!(
+    x1,
+    x2,
+    x3,
+    scalars,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnForeachAddcmulScalarListGetWorkspaceSize,
+        Raw.aclnnForeachAddcmulScalarList,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        inputs(x3),
+        input(scalars),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_addcdiv_scalar!(x1, x2, x3, scalar, out; stream=nothing)
+
+Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion,
+  and must be whole for an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_addcdiv_scalar!(x1, x2, x3, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAddcdivScalarGetWorkspaceSize,
+        Raw.aclnnForeachAddcdivScalar,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        inputs(x3),
+        input(scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_addcdiv_scalar_v2!(x1, x2, x3, scalar, out; stream=nothing)
+
+Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `scalar`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_addcdiv_scalar_v2!(x1, x2, x3, scalar, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachAddcdivScalarV2GetWorkspaceSize,
+        Raw.aclnnForeachAddcdivScalarV2,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        inputs(x3),
+        attribute(Scalar, "scalar", scalar),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_addcdiv_scalar_list!(x1, x2, x3, scalars, out; stream=nothing)
+
+Computes `x1 + scalars * x2 / x3` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalars)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take part
+  in promotion, and must be whole for an integer result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function foreach_addcdiv_scalar_list!(
+    x1,
+    x2,
+    x3,
+    scalars,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnForeachAddcdivScalarListGetWorkspaceSize,
+        Raw.aclnnForeachAddcdivScalarList,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        inputs(x3),
+        input(scalars),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_lerp_list!(x1, x2, weight, out; stream=nothing)
+
+Computes `x1 + weight * (x2 - x1)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.lerp(x1, x2, weight)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_lerp_list!(x1, x2, weight, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachLerpListGetWorkspaceSize,
+        Raw.aclnnForeachLerpList,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        inputs(weight),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_lerp_scalar!(x1, x2, weight, out; stream=nothing)
+
+Computes `x1 + weight * (x2 - x1)` for each element of each member of the lists.
+
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+In PyTorch: `torch.lerp(x1, x2, weight)`.
+
+# Arguments
+
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+- `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
+  type that they can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number is out of
+  range, a descriptor is dead or malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length or in the
+  shape of a member, or there are too many or too few numbers.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_lerp_scalar!(x1, x2, weight, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachLerpScalarGetWorkspaceSize,
+        Raw.aclnnForeachLerpScalar,
+        stream,
+        inputs(x1),
+        inputs(x2),
+        attribute(Scalar, "weight", weight),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_zero_inplace!(x; stream=nothing)
+
+Sets every element of each tensor of a list to zero.
+
+In PyTorch: `x.zero_()`.
+
+# Arguments
+
+- `x`: (in,out) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a descriptor is dead or malformed, or the
+  elements of a member may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within the list.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_zero_inplace!(x; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachZeroInplaceGetWorkspaceSize,
+        Raw.aclnnForeachZeroInplace,
+        stream,
+        outputs(x),
+    )
+end
+
+"""
+    foreach_norm!(x, ord, out; stream=nothing)
+
+Computes the vector norm of each tensor of a list.
+
+All inputs are read before the first result is written.
+
+In PyTorch: `torch.linalg.vector_norm(x, ord)`.
+
+# Arguments
+
+- `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE. None
+  may be empty if `ord` is infinite or negative.
+- `ord`: (in) The order of the norm: any real number, or an infinity.
+- `out`: (out) One element for each of `x`, all of one floating or complex type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a norm is undefined, or a descriptor is dead
+  or malformed.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within a list, the lists differ in length, or an
+  output has not exactly one element.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_norm!(x, ord, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnForeachNormGetWorkspaceSize,
+        Raw.aclnnForeachNorm,
+        stream,
+        inputs(x),
+        attribute(Scalar, "ord", ord),
+        outputs(out),
+    )
+end
+
+"""
+    foreach_non_finite_check_and_unscale!(scaled_grads, found_inf, inv_scale; stream=nothing)
+
+Multiplies gradients by a factor, and notes whether any was infinite or NaN before.
+
+In PyTorch: `torch._amp_foreach_non_finite_check_and_unscale_(scaledGrads, foundInf, invScale)`.
+
+# Arguments
+
+- `scaled_grads`: (in,out) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `found_inf`: (in,out) One FLOAT, which is set to 1 if any was, and is never cleared.
+- `inv_scale`: (in) One FLOAT: the factor.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a descriptor is dead or malformed, or the
+  elements of a member may coincide.
+- `ACLNN_ERR_INNER_TILING_ERROR`: Types differ within the list, or `found_inf` or `inv_scale` has
+  not exactly one element.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function foreach_non_finite_check_and_unscale!(
+    scaled_grads,
+    found_inf,
+    inv_scale;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize,
+        Raw.aclnnForeachNonFiniteCheckAndUnscale,
+        stream,
+        outputs(scaled_grads),
+        output(found_inf),
+        input(inv_scale),
+    )
+end
 
 """
     foreach_copy!(x, out; stream=nothing)
@@ -116,7 +2659,7 @@ function inplace_put!(self_ref, index, source, accumulate; stream::Union{Stream,
         output(self_ref),
         input(index),
         input(source),
-        Bool(accumulate),
+        attribute(Bool, "accumulate", accumulate),
     )
 end
 
@@ -151,7 +2694,7 @@ function stack!(tensors, dim, out; stream::Union{Stream,Nothing}=nothing)
         Raw.aclnnStack,
         stream,
         inputs(tensors),
-        Int64(dim),
+        attribute(Int64, "dim", dim),
         output(out),
     )
 end
@@ -183,6 +2726,645 @@ function inplace_zero!(self_ref; stream::Union{Stream,Nothing}=nothing)
         Raw.aclnnInplaceZero,
         stream,
         output(self_ref),
+    )
+end
+
+"""
+    add!(self, other, alpha, out; stream=nothing)
+
+Computes `self + alpha * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.add(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function add!(self, other, alpha, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAddGetWorkspaceSize,
+        Raw.aclnnAdd,
+        stream,
+        input(self),
+        input(other),
+        attribute(Scalar, "alpha", alpha),
+        output(out),
+    )
+end
+
+"""
+    adds!(self, other, alpha, out; stream=nothing)
+
+Computes `self + alpha * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.add(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function adds!(self, other, alpha, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAddsGetWorkspaceSize,
+        Raw.aclnnAdds,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        attribute(Scalar, "alpha", alpha),
+        output(out),
+    )
+end
+
+"""
+    inplace_add!(self, other, alpha; stream=nothing)
+
+Computes `self + alpha * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.add(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_add!(self, other, alpha; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceAddGetWorkspaceSize,
+        Raw.aclnnInplaceAdd,
+        stream,
+        output(self),
+        input(other),
+        attribute(Scalar, "alpha", alpha),
+    )
+end
+
+"""
+    inplace_adds!(self, other, alpha; stream=nothing)
+
+Computes `self + alpha * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.add(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_adds!(self, other, alpha; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceAddsGetWorkspaceSize,
+        Raw.aclnnInplaceAdds,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+        attribute(Scalar, "alpha", alpha),
+    )
+end
+
+"""
+    sub!(self, other, alpha, out; stream=nothing)
+
+Computes `self - alpha * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.sub(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function sub!(self, other, alpha, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSubGetWorkspaceSize,
+        Raw.aclnnSub,
+        stream,
+        input(self),
+        input(other),
+        attribute(Scalar, "alpha", alpha),
+        output(out),
+    )
+end
+
+"""
+    subs!(self, other, alpha, out; stream=nothing)
+
+Computes `self - alpha * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.sub(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function subs!(self, other, alpha, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSubsGetWorkspaceSize,
+        Raw.aclnnSubs,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        attribute(Scalar, "alpha", alpha),
+        output(out),
+    )
+end
+
+"""
+    inplace_sub!(self, other, alpha; stream=nothing)
+
+Computes `self - alpha * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.sub(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_sub!(self, other, alpha; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceSubGetWorkspaceSize,
+        Raw.aclnnInplaceSub,
+        stream,
+        output(self),
+        input(other),
+        attribute(Scalar, "alpha", alpha),
+    )
+end
+
+"""
+    inplace_subs!(self, other, alpha; stream=nothing)
+
+Computes `self - alpha * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.sub(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
+  result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_subs!(self, other, alpha; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceSubsGetWorkspaceSize,
+        Raw.aclnnInplaceSubs,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+        attribute(Scalar, "alpha", alpha),
+    )
+end
+
+"""
+    mul!(self, other, out; stream=nothing)
+
+Computes `self * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.mul(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function mul!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMulGetWorkspaceSize,
+        Raw.aclnnMul,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    muls!(self, other, out; stream=nothing)
+
+Computes `self * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.mul(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function muls!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMulsGetWorkspaceSize,
+        Raw.aclnnMuls,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_mul!(self, other; stream=nothing)
+
+Computes `self * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.mul(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_mul!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceMulGetWorkspaceSize,
+        Raw.aclnnInplaceMul,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_muls!(self, other; stream=nothing)
+
+Computes `self * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.mul(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_muls!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceMulsGetWorkspaceSize,
+        Raw.aclnnInplaceMuls,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    div!(self, other, out; stream=nothing)
+
+Computes `self / other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.div(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function div!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnDivGetWorkspaceSize,
+        Raw.aclnnDiv,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    divs!(self, other, out; stream=nothing)
+
+Computes `self / other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.div(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function divs!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnDivsGetWorkspaceSize,
+        Raw.aclnnDivs,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_div!(self, other; stream=nothing)
+
+Computes `self / other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.div(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_div!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceDivGetWorkspaceSize,
+        Raw.aclnnInplaceDiv,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_divs!(self, other; stream=nothing)
+
+Computes `self / other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.div(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and must fit an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_divs!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceDivsGetWorkspaceSize,
+        Raw.aclnnInplaceDivs,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    reduce_sum!(self, dims, keep_dims, dtype, out; stream=nothing)
+
+Adds up the elements along some axes.
+
+In PyTorch: `torch.sum(self, dims, keepDims, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dims`: (in) Different axes, of which negative ones count from the end. None means all.
+- `keep_dims`: (in) Whether those axes stay in the result, with extent 1.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, `out` has another shape, a descriptor is dead or malformed, or the elements of
+  `out` may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function reduce_sum!(self, dims, keep_dims, dtype, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnReduceSumGetWorkspaceSize,
+        Raw.aclnnReduceSum,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Bool, "keep_dims", keep_dims),
+        attribute(ElementType, "dtype", dtype),
+        output(out),
     )
 end
 

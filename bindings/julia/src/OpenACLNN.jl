@@ -5,6 +5,7 @@ CPU.
 The operators are [`foreach_copy!`](@ref), [`foreach_sub_scalar!`](@ref), [`put_at!`](@ref),
 [`stack!`](@ref) and [`zero!`](@ref). They take an `Array`, a [`DeviceArray`](@ref), or any strided
 view of one. Each returns when its work is done, unless it is given a [`Stream`](@ref).
+[`Checked`](@ref) has every operator of the C API.
 """
 module OpenACLNN
 
@@ -24,6 +25,7 @@ include("stream.jl")
 include("device_array.jl")
 include("layout.jl")
 include("operand.jl")
+include("attributes.jl")
 include("staging.jl")
 include("call.jl")
 include("Checked.jl")

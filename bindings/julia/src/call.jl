@@ -1,7 +1,8 @@
 """
 Runs both phases of an operator. The generated wrappers are written in its terms.
 
-Each argument is an `Operand`, a vector of them, or a number. No host array is in use on return.
+Each argument is an `Operand`, a result of `attribute`, a vector of either, or `C_NULL`. No host
+array is in use on return.
 """
 function run_operator(plan, launch, stream::Union{Nothing,Stream}, arguments...)
     @nospecialize
@@ -21,7 +22,7 @@ function run_on(stream::Stream, must_wait::Bool, plan, launch, arguments::Vector
     resident = Buffer[operand.owner for operand in operands if on_device(operand)]
     foreach(buffer -> wait_for(buffer, queue), resident)
 
-    GC.@preserve stream operands begin
+    GC.@preserve stream arguments operands begin
         in_place = runs_on_host_memory()
         copies = in_place ? Buffer[] : stage!(operands)
         results = in_place ? Operand[] : filter(needs_fetching, operands)
@@ -66,21 +67,24 @@ function submit(queue::Queue, buffers::Vector{Buffer}, plan, launch, arguments::
     finally
         executor[] == C_NULL || Raw.aclDestroyAclOpExecutor(executor[])
         foreach(Raw.aclDestroyTensor, descriptors.tensors)
-        foreach(Raw.aclDestroyTensorList, descriptors.lists)
+        foreach(Raw.aclDestroyScalar, descriptors.scalars)
+        foreach(((destroy, handle),) -> destroy(handle), descriptors.sequences)
     end
     return
 end
 
-"What a call must destroy. A list owns its members, so they are not among `tensors`."
+"What a call must destroy. A list owns its members, so they are not among these."
 @kwdef struct Descriptors
     tensors::Vector{Ptr{Raw.aclTensor}} = []
-    lists::Vector{Ptr{Raw.aclTensorList}} = []
+    scalars::Vector{Ptr{Raw.aclScalar}} = []
+    "Lists and arrays, each after the function that destroys it."
+    sequences::Vector{Tuple{Function,Ptr{Cvoid}}} = []
 end
 
 # With valid arguments, a descriptor is refused only for lack of memory.
 created(handle::Ptr) = handle == C_NULL ? throw(recent_error(Raw.ACLNN_ERR_INNER)) : handle
 
-describe(::Descriptors, attribute::Real) = attribute
+describe(::Descriptors, plain::Union{Real,String,Ptr}) = plain
 
 # With the axes reversed, the library's row-major order is Julia's column-major order.
 function describe(descriptors::Descriptors, operand::Operand)
@@ -100,10 +104,40 @@ function describe(descriptors::Descriptors, operand::Operand)
     return tensor
 end
 
+function describe(descriptors::Descriptors, scalar::Scalar)
+    handle = Raw.aclCreateScalar(Ref(scalar.value), data_type(typeof(scalar.value)))
+    push!(descriptors.scalars, created(handle))
+    return handle
+end
+
+function sequence(descriptors::Descriptors, create, destroy, values::Vector)
+    handle = created(create(values, length(values)))
+    push!(descriptors.sequences, (destroy, handle))
+    return handle
+end
+
+for (T, name) in (Int64 => :IntArray, Float32 => :FloatArray, Bool => :BoolArray)
+    create, destroy = Symbol(:aclCreate, name), Symbol(:aclDestroy, name)
+    @eval function describe(descriptors::Descriptors, values::Vector{$T})
+        return sequence(descriptors, Raw.$create, Raw.$destroy, values)
+    end
+end
+
+"Describes `items`, whose handles go to the end of `unlisted` until the list takes them over."
+function describe_list(descriptors::Descriptors, create, destroy, items::Vector, unlisted::Vector)
+    first_member = length(unlisted) + 1
+    foreach(item -> describe(descriptors, item), items)
+    handle = sequence(descriptors, create, destroy, unlisted[first_member:end])
+    resize!(unlisted, first_member - 1)
+    return handle
+end
+
 function describe(descriptors::Descriptors, operands::Vector{Operand})
-    members = Ptr{Raw.aclTensor}[describe(descriptors, operand) for operand in operands]
-    list = created(Raw.aclCreateTensorList(members, length(members)))
-    resize!(descriptors.tensors, length(descriptors.tensors) - length(members))
-    push!(descriptors.lists, list)
-    return list
+    create, destroy = Raw.aclCreateTensorList, Raw.aclDestroyTensorList
+    return describe_list(descriptors, create, destroy, operands, descriptors.tensors)
+end
+
+function describe(descriptors::Descriptors, scalars::Vector{Scalar})
+    create, destroy = Raw.aclCreateScalarList, Raw.aclDestroyScalarList
+    return describe_list(descriptors, create, destroy, scalars, descriptors.scalars)
 end

@@ -18,7 +18,7 @@ end
     @test isempty(detect_unbound_args(OpenACLNN; recursive=true))
     @test isempty(Docs.undocumented_names(OpenACLNN))
     @testset "$name" for name in (
-        "operators", "conversions", "arrays", "errors", "devices", "tasks", "loading",
+        "operators", "checked", "conversions", "arrays", "errors", "devices", "tasks", "loading",
     )
         include("$name.jl")
     end

@@ -3,7 +3,7 @@
 Calls run on an NPU where there is one, and otherwise in place on the CPU.
 """
 
-from . import _abi
+from . import _abi, checked
 from ._device_tensor import DeviceTensor
 from ._errors import AclError
 from ._operators import foreach_copy, foreach_sub_scalar, put_, stack, zero_
@@ -15,6 +15,7 @@ __all__ = [
     "DeviceTensor",
     "Info",
     "Stream",
+    "checked",
     "foreach_copy",
     "foreach_sub_scalar",
     "info",

@@ -1142,758 +1142,167 @@ aclnnStatus openaclnnGetViewStrides(const aclTensor* tensor, int64_t* values, ui
 aclnnStatus openaclnnGetStorageShape(const aclTensor* tensor, int64_t* values, uint64_t capacity,
     uint64_t* count);
 
-// Computes `self + alpha * other` for each element.
-aclnnStatus aclnnAddGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
-    const aclScalar* alpha, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnAddGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnAdd(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self + alpha * other` for each element.
-aclnnStatus aclnnAddsGetWorkspaceSize(const aclTensor* self, const aclScalar* other,
-    const aclScalar* alpha, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnAddsGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnAdds(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self + alpha * other` for each element.
-aclnnStatus aclnnInplaceAddGetWorkspaceSize(aclTensor* self, const aclTensor* other,
-    const aclScalar* alpha, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnInplaceAddGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnInplaceAdd(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self + alpha * other` for each element.
-aclnnStatus aclnnInplaceAddsGetWorkspaceSize(aclTensor* self, const aclScalar* other,
-    const aclScalar* alpha, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnInplaceAddsGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnInplaceAdds(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self / other` for each element.
-aclnnStatus aclnnDivGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnDivGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnDiv(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self / other` for each element.
-aclnnStatus aclnnDivsGetWorkspaceSize(const aclTensor* self, const aclScalar* other, aclTensor* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnDivsGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnDivs(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self / other` for each element.
-aclnnStatus aclnnInplaceDivGetWorkspaceSize(aclTensor* self, const aclTensor* other,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnInplaceDivGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnInplaceDiv(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self / other` for each element.
-aclnnStatus aclnnInplaceDivsGetWorkspaceSize(aclTensor* self, const aclScalar* other,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnInplaceDivsGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnInplaceDivs(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `|x|` for each element of each member of the lists.
-aclnnStatus aclnnForeachAbsGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAbsGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachAbs(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `acos(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachAcosGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAcosGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachAcos(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x1 + alpha * x2` for each element of each member of the lists.
-aclnnStatus aclnnForeachAddListGetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2,
-    const aclTensor* alpha, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachAddListGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachAddList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x1 + alpha * x2` for each element of each member of the lists.
-aclnnStatus aclnnForeachAddListV2GetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2,
-    const aclScalar* alpha, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachAddListV2GetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachAddListV2(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x + scalar` for each element of each member of the lists.
-aclnnStatus aclnnForeachAddScalarGetWorkspaceSize(const aclTensorList* x, const aclTensor* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAddScalarGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachAddScalar(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x + scalars` for each element of each member of the lists.
-aclnnStatus aclnnForeachAddScalarListGetWorkspaceSize(const aclTensorList* x,
-    const aclScalarList* scalars, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachAddScalarListGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachAddScalarList(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `x + scalar` for each element of each member of the lists.
-aclnnStatus aclnnForeachAddScalarV2GetWorkspaceSize(const aclTensorList* x, const aclScalar* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAddScalarV2GetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachAddScalarV2(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
-aclnnStatus aclnnForeachAddcdivScalarGetWorkspaceSize(const aclTensorList* x1,
-    const aclTensorList* x2, const aclTensorList* x3, const aclTensor* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAddcdivScalarGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachAddcdivScalar(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `x1 + scalars * x2 / x3` for each element of each member of the lists.
-aclnnStatus aclnnForeachAddcdivScalarListGetWorkspaceSize(const aclTensorList* x1,
-    const aclTensorList* x2, const aclTensorList* x3, const aclTensor* scalars,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAddcdivScalarListGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachAddcdivScalarList(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
-aclnnStatus aclnnForeachAddcdivScalarV2GetWorkspaceSize(const aclTensorList* x1,
-    const aclTensorList* x2, const aclTensorList* x3, const aclScalar* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAddcdivScalarV2GetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachAddcdivScalarV2(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
-aclnnStatus aclnnForeachAddcmulScalarGetWorkspaceSize(const aclTensorList* x1,
-    const aclTensorList* x2, const aclTensorList* x3, const aclTensor* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAddcmulScalarGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachAddcmulScalar(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `x1 + scalars * x2 * x3` for each element of each member of the lists.
-aclnnStatus aclnnForeachAddcmulScalarListGetWorkspaceSize(const aclTensorList* x1,
-    const aclTensorList* x2, const aclTensorList* x3, const aclTensor* scalars,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAddcmulScalarListGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachAddcmulScalarList(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
-aclnnStatus aclnnForeachAddcmulScalarV2GetWorkspaceSize(const aclTensorList* x1,
-    const aclTensorList* x2, const aclTensorList* x3, const aclScalar* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAddcmulScalarV2GetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachAddcmulScalarV2(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `asin(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachAsinGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAsinGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachAsin(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `atan(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachAtanGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachAtanGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachAtan(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Copies each tensor of a list into its partner in another, bit for bit.
-aclnnStatus aclnnForeachCopyGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachCopyGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachCopy(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `cos(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachCosGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachCosGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachCos(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `cosh(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachCoshGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachCoshGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachCosh(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x1 / x2` for each element of each member of the lists.
-aclnnStatus aclnnForeachDivListGetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachDivListGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachDivList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x / scalar` for each element of each member of the lists.
-aclnnStatus aclnnForeachDivScalarGetWorkspaceSize(const aclTensorList* x, const aclTensor* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachDivScalarGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachDivScalar(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x / scalars` for each element of each member of the lists.
-aclnnStatus aclnnForeachDivScalarListGetWorkspaceSize(const aclTensorList* x,
-    const aclScalarList* scalars, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachDivScalarListGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachDivScalarList(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `x / scalar` for each element of each member of the lists.
-aclnnStatus aclnnForeachDivScalarV2GetWorkspaceSize(const aclTensorList* x, const aclScalar* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachDivScalarV2GetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachDivScalarV2(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `erf(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachErfGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachErfGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachErf(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `erfc(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachErfcGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachErfcGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachErfc(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `exp(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachExpGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachExpGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachExp(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `expm1(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachExpm1GetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachExpm1GetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachExpm1(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x1 + weight * (x2 - x1)` for each element of each member of the lists.
-aclnnStatus aclnnForeachLerpListGetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2,
-    const aclTensorList* weight, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachLerpListGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachLerpList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x1 + weight * (x2 - x1)` for each element of each member of the lists.
-aclnnStatus aclnnForeachLerpScalarGetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2,
-    const aclScalar* weight, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachLerpScalarGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachLerpScalar(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `log(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachLogGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachLogGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachLog(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `log10(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachLog10GetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachLog10GetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachLog10(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `log1p(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachLog1pGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachLog1pGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachLog1p(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `log2(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachLog2GetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachLog2GetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachLog2(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `max(x1, x2)` for each element of each member of the lists.
-aclnnStatus aclnnForeachMaximumListGetWorkspaceSize(const aclTensorList* x1,
-    const aclTensorList* x2, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachMaximumListGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachMaximumList(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `max(x, scalar)` for each element of each member of the lists.
-aclnnStatus aclnnForeachMaximumScalarGetWorkspaceSize(const aclTensorList* x,
-    const aclTensor* scalar, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachMaximumScalarGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachMaximumScalar(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `max(x, scalars)` for each element of each member of the lists.
-aclnnStatus aclnnForeachMaximumScalarListGetWorkspaceSize(const aclTensorList* x,
-    const aclScalarList* scalars, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachMaximumScalarListGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachMaximumScalarList(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `max(x, scalar)` for each element of each member of the lists.
-aclnnStatus aclnnForeachMaximumScalarV2GetWorkspaceSize(const aclTensorList* x,
-    const aclScalar* scalar, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachMaximumScalarV2GetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachMaximumScalarV2(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `min(x1, x2)` for each element of each member of the lists.
-aclnnStatus aclnnForeachMinimumListGetWorkspaceSize(const aclTensorList* x1,
-    const aclTensorList* x2, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachMinimumListGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachMinimumList(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `min(x, scalar)` for each element of each member of the lists.
-aclnnStatus aclnnForeachMinimumScalarGetWorkspaceSize(const aclTensorList* x,
-    const aclTensor* scalar, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachMinimumScalarGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachMinimumScalar(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `min(x, scalars)` for each element of each member of the lists.
-aclnnStatus aclnnForeachMinimumScalarListGetWorkspaceSize(const aclTensorList* x,
-    const aclScalarList* scalars, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachMinimumScalarListGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachMinimumScalarList(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `min(x, scalar)` for each element of each member of the lists.
-aclnnStatus aclnnForeachMinimumScalarV2GetWorkspaceSize(const aclTensorList* x,
-    const aclScalar* scalar, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachMinimumScalarV2GetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachMinimumScalarV2(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `x1 * x2` for each element of each member of the lists.
-aclnnStatus aclnnForeachMulListGetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachMulListGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachMulList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x * scalar` for each element of each member of the lists.
-aclnnStatus aclnnForeachMulScalarGetWorkspaceSize(const aclTensorList* x, const aclTensor* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachMulScalarGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachMulScalar(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x * scalars` for each element of each member of the lists.
-aclnnStatus aclnnForeachMulScalarListGetWorkspaceSize(const aclTensorList* x,
-    const aclScalarList* scalars, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachMulScalarListGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachMulScalarList(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `x * scalar` for each element of each member of the lists.
-aclnnStatus aclnnForeachMulScalarV2GetWorkspaceSize(const aclTensorList* x, const aclScalar* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachMulScalarV2GetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachMulScalarV2(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `-x` for each element of each member of the lists.
-aclnnStatus aclnnForeachNegGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachNegGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachNeg(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Multiplies gradients by a factor, and notes whether any was infinite or NaN before.
-aclnnStatus aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(const aclTensorList* scaledGrads,
-    aclTensor* foundInf, const aclTensor* invScale, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize() planned. A refused launch
-// writes nothing.
-aclnnStatus aclnnForeachNonFiniteCheckAndUnscale(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes the vector norm of each tensor of a list.
-aclnnStatus aclnnForeachNormGetWorkspaceSize(const aclTensorList* x, const aclScalar* ord,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachNormGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachNorm(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `pow(x1, x2)` for each element of each member of the lists.
-aclnnStatus aclnnForeachPowListGetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachPowListGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachPowList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `pow(x, scalar)` for each element of each member of the lists.
-aclnnStatus aclnnForeachPowScalarGetWorkspaceSize(const aclTensorList* x, const aclTensor* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachPowScalarGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachPowScalar(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
+typedef aclnnStatus like_aclnnForeachAbsGetWorkspaceSize(const aclTensorList*, const aclTensorList*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnForeachAbsGetWorkspaceSize aclnnForeachAbsGetWorkspaceSize,
+    aclnnForeachNegGetWorkspaceSize, aclnnForeachSignGetWorkspaceSize,
+    aclnnForeachReciprocalGetWorkspaceSize, aclnnForeachSqrtGetWorkspaceSize,
+    aclnnForeachAcosGetWorkspaceSize, aclnnForeachAsinGetWorkspaceSize,
+    aclnnForeachAtanGetWorkspaceSize, aclnnForeachCosGetWorkspaceSize,
+    aclnnForeachCoshGetWorkspaceSize, aclnnForeachErfGetWorkspaceSize,
+    aclnnForeachErfcGetWorkspaceSize, aclnnForeachExpGetWorkspaceSize,
+    aclnnForeachExpm1GetWorkspaceSize, aclnnForeachLogGetWorkspaceSize,
+    aclnnForeachLog10GetWorkspaceSize, aclnnForeachLog1pGetWorkspaceSize,
+    aclnnForeachLog2GetWorkspaceSize, aclnnForeachSigmoidGetWorkspaceSize,
+    aclnnForeachSinGetWorkspaceSize, aclnnForeachSinhGetWorkspaceSize,
+    aclnnForeachTanGetWorkspaceSize, aclnnForeachTanhGetWorkspaceSize,
+    aclnnForeachCopyGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnForeachAbs(void*, uint64_t, aclOpExecutor*, aclrtStream);
+like_aclnnForeachAbs aclnnForeachAbs, aclnnForeachNeg, aclnnForeachSign, aclnnForeachReciprocal,
+    aclnnForeachSqrt, aclnnForeachAcos, aclnnForeachAsin, aclnnForeachAtan, aclnnForeachCos,
+    aclnnForeachCosh, aclnnForeachErf, aclnnForeachErfc, aclnnForeachExp, aclnnForeachExpm1,
+    aclnnForeachLog, aclnnForeachLog10, aclnnForeachLog1p, aclnnForeachLog2, aclnnForeachSigmoid,
+    aclnnForeachSin, aclnnForeachSinh, aclnnForeachTan, aclnnForeachTanh,
+    aclnnForeachRoundOffNumber, aclnnForeachRoundOffNumberV2, aclnnForeachAddList,
+    aclnnForeachAddListV2, aclnnForeachAddScalar, aclnnForeachAddScalarV2,
+    aclnnForeachAddScalarList, aclnnForeachSubList, aclnnForeachSubListV2, aclnnForeachSubScalarV2,
+    aclnnForeachSubScalarList, aclnnForeachMulList, aclnnForeachMulScalar, aclnnForeachMulScalarV2,
+    aclnnForeachMulScalarList, aclnnForeachDivList, aclnnForeachDivScalar, aclnnForeachDivScalarV2,
+    aclnnForeachDivScalarList, aclnnForeachMaximumList, aclnnForeachMaximumScalar,
+    aclnnForeachMaximumScalarV2, aclnnForeachMaximumScalarList, aclnnForeachMinimumList,
+    aclnnForeachMinimumScalar, aclnnForeachMinimumScalarV2, aclnnForeachMinimumScalarList,
+    aclnnForeachPowList, aclnnForeachPowScalar, aclnnForeachPowScalarV2, aclnnForeachPowScalarList,
+    aclnnForeachPowScalarAndTensor, aclnnForeachAddcmulScalar, aclnnForeachAddcmulScalarV2,
+    aclnnForeachAddcmulScalarList, aclnnForeachAddcdivScalar, aclnnForeachAddcdivScalarV2,
+    aclnnForeachAddcdivScalarList, aclnnForeachLerpList, aclnnForeachLerpScalar,
+    aclnnForeachZeroInplace, aclnnForeachNorm, aclnnForeachNonFiniteCheckAndUnscale,
+    aclnnForeachCopy, aclnnForeachSubScalar, aclnnInplacePut, aclnnStack, aclnnInplaceZero,
+    aclnnAdd, aclnnAdds, aclnnInplaceAdd, aclnnInplaceAdds, aclnnSub, aclnnSubs, aclnnInplaceSub,
+    aclnnInplaceSubs, aclnnMul, aclnnMuls, aclnnInplaceMul, aclnnInplaceMuls, aclnnDiv, aclnnDivs,
+    aclnnInplaceDiv, aclnnInplaceDivs, aclnnReduceSum;
+
+typedef aclnnStatus like_aclnnForeachRoundOffNumberGetWorkspaceSize(const aclTensorList*, const
+    aclTensor*, const aclTensorList*, uint64_t*, aclOpExecutor**);
+like_aclnnForeachRoundOffNumberGetWorkspaceSize aclnnForeachRoundOffNumberGetWorkspaceSize,
+    aclnnForeachAddScalarGetWorkspaceSize, aclnnForeachMulScalarGetWorkspaceSize,
+    aclnnForeachDivScalarGetWorkspaceSize, aclnnForeachMaximumScalarGetWorkspaceSize,
+    aclnnForeachMinimumScalarGetWorkspaceSize, aclnnForeachPowScalarGetWorkspaceSize,
+    aclnnForeachSubScalarGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnForeachRoundOffNumberV2GetWorkspaceSize(const aclTensorList*, const
+    aclScalar*, const aclTensorList*, uint64_t*, aclOpExecutor**);
+like_aclnnForeachRoundOffNumberV2GetWorkspaceSize aclnnForeachRoundOffNumberV2GetWorkspaceSize,
+    aclnnForeachAddScalarV2GetWorkspaceSize, aclnnForeachSubScalarV2GetWorkspaceSize,
+    aclnnForeachMulScalarV2GetWorkspaceSize, aclnnForeachDivScalarV2GetWorkspaceSize,
+    aclnnForeachMaximumScalarV2GetWorkspaceSize, aclnnForeachMinimumScalarV2GetWorkspaceSize,
+    aclnnForeachPowScalarV2GetWorkspaceSize, aclnnForeachNormGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnForeachAddListGetWorkspaceSize(const aclTensorList*, const
+    aclTensorList*, const aclTensor*, const aclTensorList*, uint64_t*, aclOpExecutor**);
+like_aclnnForeachAddListGetWorkspaceSize aclnnForeachAddListGetWorkspaceSize,
+    aclnnForeachSubListGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnForeachAddListV2GetWorkspaceSize(const aclTensorList*, const
+    aclTensorList*, const aclScalar*, const aclTensorList*, uint64_t*, aclOpExecutor**);
+like_aclnnForeachAddListV2GetWorkspaceSize aclnnForeachAddListV2GetWorkspaceSize,
+    aclnnForeachSubListV2GetWorkspaceSize, aclnnForeachLerpScalarGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnForeachAddScalarListGetWorkspaceSize(const aclTensorList*, const
+    aclScalarList*, const aclTensorList*, uint64_t*, aclOpExecutor**);
+like_aclnnForeachAddScalarListGetWorkspaceSize aclnnForeachAddScalarListGetWorkspaceSize,
+    aclnnForeachSubScalarListGetWorkspaceSize, aclnnForeachMulScalarListGetWorkspaceSize,
+    aclnnForeachDivScalarListGetWorkspaceSize, aclnnForeachMaximumScalarListGetWorkspaceSize,
+    aclnnForeachMinimumScalarListGetWorkspaceSize, aclnnForeachPowScalarListGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnForeachMulListGetWorkspaceSize(const aclTensorList*, const
+    aclTensorList*, const aclTensorList*, uint64_t*, aclOpExecutor**);
+like_aclnnForeachMulListGetWorkspaceSize aclnnForeachMulListGetWorkspaceSize,
+    aclnnForeachDivListGetWorkspaceSize, aclnnForeachMaximumListGetWorkspaceSize,
+    aclnnForeachMinimumListGetWorkspaceSize, aclnnForeachPowListGetWorkspaceSize;
 
 // Computes `pow(scalar, x)` for each element of each member of the lists.
 aclnnStatus aclnnForeachPowScalarAndTensorGetWorkspaceSize(const aclScalar* scalar,
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor);
 
-// Launches what aclnnForeachPowScalarAndTensorGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachPowScalarAndTensor(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
+typedef aclnnStatus like_aclnnForeachAddcmulScalarGetWorkspaceSize(const aclTensorList*, const
+    aclTensorList*, const aclTensorList*, const aclTensor*, const aclTensorList*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnForeachAddcmulScalarGetWorkspaceSize aclnnForeachAddcmulScalarGetWorkspaceSize,
+    aclnnForeachAddcmulScalarListGetWorkspaceSize, aclnnForeachAddcdivScalarGetWorkspaceSize,
+    aclnnForeachAddcdivScalarListGetWorkspaceSize;
 
-// Computes `pow(x, scalars)` for each element of each member of the lists.
-aclnnStatus aclnnForeachPowScalarListGetWorkspaceSize(const aclTensorList* x,
-    const aclScalarList* scalars, const aclTensorList* out, uint64_t* workspaceSize,
+typedef aclnnStatus like_aclnnForeachAddcmulScalarV2GetWorkspaceSize(const aclTensorList*, const
+    aclTensorList*, const aclTensorList*, const aclScalar*, const aclTensorList*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnForeachAddcmulScalarV2GetWorkspaceSize aclnnForeachAddcmulScalarV2GetWorkspaceSize,
+    aclnnForeachAddcdivScalarV2GetWorkspaceSize;
+
+// Computes `x1 + weight * (x2 - x1)` for each element of each member of the lists.
+aclnnStatus aclnnForeachLerpListGetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2,
+    const aclTensorList* weight, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor);
-
-// Launches what aclnnForeachPowScalarListGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachPowScalarList(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `pow(x, scalar)` for each element of each member of the lists.
-aclnnStatus aclnnForeachPowScalarV2GetWorkspaceSize(const aclTensorList* x, const aclScalar* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachPowScalarV2GetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachPowScalarV2(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `1 / x` for each element of each member of the lists.
-aclnnStatus aclnnForeachReciprocalGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachReciprocalGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachReciprocal(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `round(x, roundMode)` for each element of each member of the lists.
-aclnnStatus aclnnForeachRoundOffNumberGetWorkspaceSize(const aclTensorList* x,
-    const aclTensor* roundMode, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachRoundOffNumberGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachRoundOffNumber(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `round(x, roundMode)` for each element of each member of the lists.
-aclnnStatus aclnnForeachRoundOffNumberV2GetWorkspaceSize(const aclTensorList* x,
-    const aclScalar* roundMode, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachRoundOffNumberV2GetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachRoundOffNumberV2(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `sigmoid(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachSigmoidGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachSigmoidGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachSigmoid(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `sign(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachSignGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachSignGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachSign(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `sin(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachSinGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachSinGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachSin(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `sinh(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachSinhGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachSinhGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachSinh(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `sqrt(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachSqrtGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachSqrtGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachSqrt(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x1 - alpha * x2` for each element of each member of the lists.
-aclnnStatus aclnnForeachSubListGetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2,
-    const aclTensor* alpha, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachSubListGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachSubList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x1 - alpha * x2` for each element of each member of the lists.
-aclnnStatus aclnnForeachSubListV2GetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2,
-    const aclScalar* alpha, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachSubListV2GetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachSubListV2(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Subtracts one number from every element of each tensor of a list.
-aclnnStatus aclnnForeachSubScalarGetWorkspaceSize(const aclTensorList* x, const aclTensor* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachSubScalarGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachSubScalar(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `x - scalars` for each element of each member of the lists.
-aclnnStatus aclnnForeachSubScalarListGetWorkspaceSize(const aclTensorList* x,
-    const aclScalarList* scalars, const aclTensorList* out, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnForeachSubScalarListGetWorkspaceSize() planned. A refused launch writes
-// nothing.
-aclnnStatus aclnnForeachSubScalarList(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `x - scalar` for each element of each member of the lists.
-aclnnStatus aclnnForeachSubScalarV2GetWorkspaceSize(const aclTensorList* x, const aclScalar* scalar,
-    const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachSubScalarV2GetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachSubScalarV2(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `tan(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachTanGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachTanGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachTan(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `tanh(x)` for each element of each member of the lists.
-aclnnStatus aclnnForeachTanhGetWorkspaceSize(const aclTensorList* x, const aclTensorList* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnForeachTanhGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachTanh(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
 
 // Sets every element of each tensor of a list to zero.
 aclnnStatus aclnnForeachZeroInplaceGetWorkspaceSize(const aclTensorList* x, uint64_t* workspaceSize,
     aclOpExecutor** executor);
 
-// Launches what aclnnForeachZeroInplaceGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnForeachZeroInplace(void* workspace, uint64_t workspaceSize,
-    aclOpExecutor* executor, aclrtStream stream);
-
-// Computes `self * other` for each element.
-aclnnStatus aclnnMulGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnMulGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnMul(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self * other` for each element.
-aclnnStatus aclnnMulsGetWorkspaceSize(const aclTensor* self, const aclScalar* other, aclTensor* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnMulsGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnMuls(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self * other` for each element.
-aclnnStatus aclnnInplaceMulGetWorkspaceSize(aclTensor* self, const aclTensor* other,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnInplaceMulGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnInplaceMul(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self * other` for each element.
-aclnnStatus aclnnInplaceMulsGetWorkspaceSize(aclTensor* self, const aclScalar* other,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnInplaceMulsGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnInplaceMuls(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Adds up the elements along some axes.
-aclnnStatus aclnnReduceSumGetWorkspaceSize(const aclTensor* self, const aclIntArray* dims,
-    bool keepDims, aclDataType dtype, aclTensor* out, uint64_t* workspaceSize,
+// Multiplies gradients by a factor, and notes whether any was infinite or NaN before.
+aclnnStatus aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(const aclTensorList* scaledGrads,
+    aclTensor* foundInf, const aclTensor* invScale, uint64_t* workspaceSize,
     aclOpExecutor** executor);
-
-// Launches what aclnnReduceSumGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnReduceSum(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Joins tensors of one shape along a new axis.
-aclnnStatus aclnnStackGetWorkspaceSize(const aclTensorList* tensors, int64_t dim, aclTensor* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnStackGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnStack(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self - alpha * other` for each element.
-aclnnStatus aclnnSubGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
-    const aclScalar* alpha, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnSubGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnSub(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self - alpha * other` for each element.
-aclnnStatus aclnnSubsGetWorkspaceSize(const aclTensor* self, const aclScalar* other,
-    const aclScalar* alpha, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnSubsGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnSubs(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self - alpha * other` for each element.
-aclnnStatus aclnnInplaceSubGetWorkspaceSize(aclTensor* self, const aclTensor* other,
-    const aclScalar* alpha, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnInplaceSubGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnInplaceSub(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Computes `self - alpha * other` for each element.
-aclnnStatus aclnnInplaceSubsGetWorkspaceSize(aclTensor* self, const aclScalar* other,
-    const aclScalar* alpha, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Launches what aclnnInplaceSubsGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnInplaceSubs(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
-
-// Clears every bit of every element of a tensor.
-aclnnStatus aclnnInplaceZeroGetWorkspaceSize(aclTensor* selfRef, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
-
-// Launches what aclnnInplaceZeroGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnInplaceZero(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
 
 // Writes or adds values at flat positions of a tensor.
 aclnnStatus aclnnInplacePutGetWorkspaceSize(aclTensor* selfRef, const aclTensor* index,
     const aclTensor* source, bool accumulate, uint64_t* workspaceSize, aclOpExecutor** executor);
 
-// Launches what aclnnInplacePutGetWorkspaceSize() planned. A refused launch writes nothing.
-aclnnStatus aclnnInplacePut(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-    aclrtStream stream);
+// Joins tensors of one shape along a new axis.
+aclnnStatus aclnnStackGetWorkspaceSize(const aclTensorList* tensors, int64_t dim, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Clears every bit of every element of a tensor.
+aclnnStatus aclnnInplaceZeroGetWorkspaceSize(aclTensor* selfRef, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnAddGetWorkspaceSize(const aclTensor*, const aclTensor*, const
+    aclScalar*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnAddGetWorkspaceSize aclnnAddGetWorkspaceSize, aclnnSubGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnAddsGetWorkspaceSize(const aclTensor*, const aclScalar*, const
+    aclScalar*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnAddsGetWorkspaceSize aclnnAddsGetWorkspaceSize, aclnnSubsGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnInplaceAddGetWorkspaceSize(aclTensor*, const aclTensor*, const
+    aclScalar*, uint64_t*, aclOpExecutor**);
+like_aclnnInplaceAddGetWorkspaceSize aclnnInplaceAddGetWorkspaceSize,
+    aclnnInplaceSubGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnInplaceAddsGetWorkspaceSize(aclTensor*, const aclScalar*, const
+    aclScalar*, uint64_t*, aclOpExecutor**);
+like_aclnnInplaceAddsGetWorkspaceSize aclnnInplaceAddsGetWorkspaceSize,
+    aclnnInplaceSubsGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnMulGetWorkspaceSize(const aclTensor*, const aclTensor*, aclTensor*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnMulGetWorkspaceSize aclnnMulGetWorkspaceSize, aclnnDivGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnMulsGetWorkspaceSize(const aclTensor*, const aclScalar*, aclTensor*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnMulsGetWorkspaceSize aclnnMulsGetWorkspaceSize, aclnnDivsGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnInplaceMulGetWorkspaceSize(aclTensor*, const aclTensor*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnInplaceMulGetWorkspaceSize aclnnInplaceMulGetWorkspaceSize,
+    aclnnInplaceDivGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnInplaceMulsGetWorkspaceSize(aclTensor*, const aclScalar*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnInplaceMulsGetWorkspaceSize aclnnInplaceMulsGetWorkspaceSize,
+    aclnnInplaceDivsGetWorkspaceSize;
+
+// Adds up the elements along some axes.
+aclnnStatus aclnnReduceSumGetWorkspaceSize(const aclTensor* self, const aclIntArray* dims,
+    bool keepDims, aclDataType dtype, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
 """

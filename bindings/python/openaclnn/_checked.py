@@ -2,11 +2,2893 @@
 """Each operator as one call that runs both phases, and raises where either fails."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
-from . import _operand
+from . import _attributes, _operand
 from ._launch import run
 from ._library import lib
 from ._stream import Stream
+
+__all__ = [  # noqa: RUF022 (in the order of the spec)
+    "foreach_abs",
+    "foreach_neg",
+    "foreach_sign",
+    "foreach_reciprocal",
+    "foreach_sqrt",
+    "foreach_acos",
+    "foreach_asin",
+    "foreach_atan",
+    "foreach_cos",
+    "foreach_cosh",
+    "foreach_erf",
+    "foreach_erfc",
+    "foreach_exp",
+    "foreach_expm1",
+    "foreach_log",
+    "foreach_log10",
+    "foreach_log1p",
+    "foreach_log2",
+    "foreach_sigmoid",
+    "foreach_sin",
+    "foreach_sinh",
+    "foreach_tan",
+    "foreach_tanh",
+    "foreach_round_off_number",
+    "foreach_round_off_number_v2",
+    "foreach_add_list",
+    "foreach_add_list_v2",
+    "foreach_add_scalar",
+    "foreach_add_scalar_v2",
+    "foreach_add_scalar_list",
+    "foreach_sub_list",
+    "foreach_sub_list_v2",
+    "foreach_sub_scalar_v2",
+    "foreach_sub_scalar_list",
+    "foreach_mul_list",
+    "foreach_mul_scalar",
+    "foreach_mul_scalar_v2",
+    "foreach_mul_scalar_list",
+    "foreach_div_list",
+    "foreach_div_scalar",
+    "foreach_div_scalar_v2",
+    "foreach_div_scalar_list",
+    "foreach_maximum_list",
+    "foreach_maximum_scalar",
+    "foreach_maximum_scalar_v2",
+    "foreach_maximum_scalar_list",
+    "foreach_minimum_list",
+    "foreach_minimum_scalar",
+    "foreach_minimum_scalar_v2",
+    "foreach_minimum_scalar_list",
+    "foreach_pow_list",
+    "foreach_pow_scalar",
+    "foreach_pow_scalar_v2",
+    "foreach_pow_scalar_list",
+    "foreach_pow_scalar_and_tensor",
+    "foreach_addcmul_scalar",
+    "foreach_addcmul_scalar_v2",
+    "foreach_addcmul_scalar_list",
+    "foreach_addcdiv_scalar",
+    "foreach_addcdiv_scalar_v2",
+    "foreach_addcdiv_scalar_list",
+    "foreach_lerp_list",
+    "foreach_lerp_scalar",
+    "foreach_zero_inplace",
+    "foreach_norm",
+    "foreach_non_finite_check_and_unscale",
+    "foreach_copy",
+    "foreach_sub_scalar",
+    "inplace_put",
+    "stack",
+    "inplace_zero",
+    "add",
+    "adds",
+    "inplace_add",
+    "inplace_adds",
+    "sub",
+    "subs",
+    "inplace_sub",
+    "inplace_subs",
+    "mul",
+    "muls",
+    "inplace_mul",
+    "inplace_muls",
+    "div",
+    "divs",
+    "inplace_div",
+    "inplace_divs",
+    "reduce_sum",
+]
+
+
+def foreach_abs(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `|x|` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.abs(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAbsGetWorkspaceSize,
+        lib.aclnnForeachAbs,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_neg(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `-x` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.neg(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachNegGetWorkspaceSize,
+        lib.aclnnForeachNeg,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_sign(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sign(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.sign(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachSignGetWorkspaceSize,
+        lib.aclnnForeachSign,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_reciprocal(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `1 / x` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.reciprocal(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachReciprocalGetWorkspaceSize,
+        lib.aclnnForeachReciprocal,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_sqrt(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sqrt(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.sqrt(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachSqrtGetWorkspaceSize,
+        lib.aclnnForeachSqrt,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_acos(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `acos(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.acos(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAcosGetWorkspaceSize,
+        lib.aclnnForeachAcos,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_asin(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `asin(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.asin(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAsinGetWorkspaceSize,
+        lib.aclnnForeachAsin,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_atan(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `atan(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.atan(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAtanGetWorkspaceSize,
+        lib.aclnnForeachAtan,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_cos(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `cos(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.cos(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachCosGetWorkspaceSize,
+        lib.aclnnForeachCos,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_cosh(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `cosh(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.cosh(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachCoshGetWorkspaceSize,
+        lib.aclnnForeachCosh,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_erf(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `erf(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.erf(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachErfGetWorkspaceSize,
+        lib.aclnnForeachErf,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_erfc(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `erfc(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.erfc(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachErfcGetWorkspaceSize,
+        lib.aclnnForeachErfc,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_exp(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `exp(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.exp(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachExpGetWorkspaceSize,
+        lib.aclnnForeachExp,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_expm1(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `expm1(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.expm1(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachExpm1GetWorkspaceSize,
+        lib.aclnnForeachExpm1,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_log(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.log(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachLogGetWorkspaceSize,
+        lib.aclnnForeachLog,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_log10(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log10(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.log10(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachLog10GetWorkspaceSize,
+        lib.aclnnForeachLog10,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_log1p(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log1p(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.log1p(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachLog1pGetWorkspaceSize,
+        lib.aclnnForeachLog1p,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_log2(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log2(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.log2(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachLog2GetWorkspaceSize,
+        lib.aclnnForeachLog2,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_sigmoid(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sigmoid(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.sigmoid(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachSigmoidGetWorkspaceSize,
+        lib.aclnnForeachSigmoid,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_sin(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sin(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.sin(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachSinGetWorkspaceSize,
+        lib.aclnnForeachSin,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_sinh(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sinh(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.sinh(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachSinhGetWorkspaceSize,
+        lib.aclnnForeachSinh,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_tan(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `tan(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.tan(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachTanGetWorkspaceSize,
+        lib.aclnnForeachTan,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_tanh(
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `tanh(x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.tanh(x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachTanhGetWorkspaceSize,
+        lib.aclnnForeachTanh,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_round_off_number(
+    x: Iterable[object],
+    round_mode: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `round(x, roundMode)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `{1: torch.round, 2: torch.floor, 3: torch.ceil, 5: torch.trunc, 7:
+    torch.frac}[roundMode](x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        round_mode: A tensor of one element, read at the launch. 1 rounds to the nearest even, 2
+            down, 3 up and 5 towards zero; 7 gives the fraction.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachRoundOffNumberGetWorkspaceSize,
+        lib.aclnnForeachRoundOffNumber,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor("roundMode", round_mode),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_round_off_number_v2(
+    x: Iterable[object],
+    round_mode: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `round(x, roundMode)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `{1: torch.round, 2: torch.floor, 3: torch.ceil, 5: torch.trunc, 7:
+    torch.frac}[roundMode](x)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        round_mode: A number. 1 rounds to the nearest even, 2 down, 3 up and 5 towards zero; 7 gives
+            the fraction.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachRoundOffNumberV2GetWorkspaceSize,
+        lib.aclnnForeachRoundOffNumberV2,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar("roundMode", round_mode),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_add_list(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    alpha: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 + alpha * x2` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.add(x1, x2, alpha=alpha)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        alpha: A tensor of one element, read at the launch. It does not take part in promotion, and
+            must be whole for an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAddListGetWorkspaceSize,
+        lib.aclnnForeachAddList,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor("alpha", alpha),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_add_list_v2(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    alpha: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 + alpha * x2` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.add(x1, x2, alpha=alpha)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        alpha: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAddListV2GetWorkspaceSize,
+        lib.aclnnForeachAddListV2,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_add_scalar(
+    x: Iterable[object],
+    scalar: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x + scalar` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.add(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A tensor of one element, read at the launch. It takes part in promotion, and wraps
+            with an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAddScalarGetWorkspaceSize,
+        lib.aclnnForeachAddScalar,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_add_scalar_v2(
+    x: Iterable[object],
+    scalar: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x + scalar` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.add(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A number. It takes part in promotion, and wraps with an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAddScalarV2GetWorkspaceSize,
+        lib.aclnnForeachAddScalarV2,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_add_scalar_list(
+    x: Iterable[object],
+    scalars: Iterable[_attributes.Number],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x + scalars` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.add(x, scalars)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalars: One number for each member. It takes part in promotion, and wraps with an integer
+            result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAddScalarListGetWorkspaceSize,
+        lib.aclnnForeachAddScalarList,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar_list("scalars", scalars),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_sub_list(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    alpha: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 - alpha * x2` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.sub(x1, x2, alpha=alpha)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        alpha: A tensor of one element, read at the launch. It does not take part in promotion, and
+            must be whole for an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachSubListGetWorkspaceSize,
+        lib.aclnnForeachSubList,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor("alpha", alpha),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_sub_list_v2(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    alpha: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 - alpha * x2` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.sub(x1, x2, alpha=alpha)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        alpha: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachSubListV2GetWorkspaceSize,
+        lib.aclnnForeachSubListV2,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_sub_scalar_v2(
+    x: Iterable[object],
+    scalar: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x - scalar` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.sub(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        scalar: A number. It takes part in promotion, and wraps with an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachSubScalarV2GetWorkspaceSize,
+        lib.aclnnForeachSubScalarV2,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_sub_scalar_list(
+    x: Iterable[object],
+    scalars: Iterable[_attributes.Number],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x - scalars` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.sub(x, scalars)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        scalars: One number for each member. It takes part in promotion, and wraps with an integer
+            result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachSubScalarListGetWorkspaceSize,
+        lib.aclnnForeachSubScalarList,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar_list("scalars", scalars),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_mul_list(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 * x2` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.mul(x1, x2)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMulListGetWorkspaceSize,
+        lib.aclnnForeachMulList,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_mul_scalar(
+    x: Iterable[object],
+    scalar: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x * scalar` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.mul(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A tensor of one element, read at the launch. It takes part in promotion, and wraps
+            with an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMulScalarGetWorkspaceSize,
+        lib.aclnnForeachMulScalar,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_mul_scalar_v2(
+    x: Iterable[object],
+    scalar: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x * scalar` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.mul(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A number. It takes part in promotion, and wraps with an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMulScalarV2GetWorkspaceSize,
+        lib.aclnnForeachMulScalarV2,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_mul_scalar_list(
+    x: Iterable[object],
+    scalars: Iterable[_attributes.Number],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x * scalars` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.mul(x, scalars)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalars: One number for each member. It takes part in promotion, and wraps with an integer
+            result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMulScalarListGetWorkspaceSize,
+        lib.aclnnForeachMulScalarList,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar_list("scalars", scalars),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_div_list(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 / x2` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.div(x1, x2)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachDivListGetWorkspaceSize,
+        lib.aclnnForeachDivList,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_div_scalar(
+    x: Iterable[object],
+    scalar: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x / scalar` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.div(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A tensor of one element, read at the launch. It takes part in promotion, and must
+            fit an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachDivScalarGetWorkspaceSize,
+        lib.aclnnForeachDivScalar,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_div_scalar_v2(
+    x: Iterable[object],
+    scalar: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x / scalar` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.div(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A number. It takes part in promotion, and must fit an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachDivScalarV2GetWorkspaceSize,
+        lib.aclnnForeachDivScalarV2,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_div_scalar_list(
+    x: Iterable[object],
+    scalars: Iterable[_attributes.Number],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x / scalars` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.div(x, scalars)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalars: One number for each member. It takes part in promotion, and must fit an integer
+            result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachDivScalarListGetWorkspaceSize,
+        lib.aclnnForeachDivScalarList,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar_list("scalars", scalars),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_maximum_list(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `max(x1, x2)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.maximum(x1, x2)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMaximumListGetWorkspaceSize,
+        lib.aclnnForeachMaximumList,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_maximum_scalar(
+    x: Iterable[object],
+    scalar: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `max(x, scalar)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.clamp_min(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A tensor of one element, read at the launch. It takes part in promotion, and must
+            fit an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMaximumScalarGetWorkspaceSize,
+        lib.aclnnForeachMaximumScalar,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_maximum_scalar_v2(
+    x: Iterable[object],
+    scalar: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `max(x, scalar)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.clamp_min(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A number. It takes part in promotion, and must fit an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMaximumScalarV2GetWorkspaceSize,
+        lib.aclnnForeachMaximumScalarV2,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_maximum_scalar_list(
+    x: Iterable[object],
+    scalars: Iterable[_attributes.Number],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `max(x, scalars)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.clamp_min(x, scalars)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalars: One number for each member. It takes part in promotion, and must fit an integer
+            result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMaximumScalarListGetWorkspaceSize,
+        lib.aclnnForeachMaximumScalarList,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar_list("scalars", scalars),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_minimum_list(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `min(x1, x2)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.minimum(x1, x2)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMinimumListGetWorkspaceSize,
+        lib.aclnnForeachMinimumList,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_minimum_scalar(
+    x: Iterable[object],
+    scalar: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `min(x, scalar)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.clamp_max(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A tensor of one element, read at the launch. It takes part in promotion, and must
+            fit an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMinimumScalarGetWorkspaceSize,
+        lib.aclnnForeachMinimumScalar,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_minimum_scalar_v2(
+    x: Iterable[object],
+    scalar: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `min(x, scalar)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.clamp_max(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A number. It takes part in promotion, and must fit an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMinimumScalarV2GetWorkspaceSize,
+        lib.aclnnForeachMinimumScalarV2,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_minimum_scalar_list(
+    x: Iterable[object],
+    scalars: Iterable[_attributes.Number],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `min(x, scalars)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.clamp_max(x, scalars)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalars: One number for each member. It takes part in promotion, and must fit an integer
+            result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachMinimumScalarListGetWorkspaceSize,
+        lib.aclnnForeachMinimumScalarList,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar_list("scalars", scalars),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_pow_list(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `pow(x1, x2)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.pow(x1, x2)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachPowListGetWorkspaceSize,
+        lib.aclnnForeachPowList,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_pow_scalar(
+    x: Iterable[object],
+    scalar: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `pow(x, scalar)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.pow(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        scalar: A tensor of one element, read at the launch. It takes part in promotion. It must fit
+            an integer result, and then not be negative.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachPowScalarGetWorkspaceSize,
+        lib.aclnnForeachPowScalar,
+        [
+            _operand.tensor_list("x", x),
+            _operand.tensor("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_pow_scalar_v2(
+    x: Iterable[object],
+    scalar: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `pow(x, scalar)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.pow(x, scalar)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        scalar: A number. It takes part in promotion. It must fit an integer result, and then not be
+            negative.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachPowScalarV2GetWorkspaceSize,
+        lib.aclnnForeachPowScalarV2,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_pow_scalar_list(
+    x: Iterable[object],
+    scalars: Iterable[_attributes.Number],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `pow(x, scalars)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.pow(x, scalars)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        scalars: One number for each member. It takes part in promotion. It must fit an integer
+            result, and then not be negative.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachPowScalarListGetWorkspaceSize,
+        lib.aclnnForeachPowScalarList,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar_list("scalars", scalars),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_pow_scalar_and_tensor(
+    scalar: _attributes.Number,
+    x: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `pow(scalar, x)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.pow(scalar, x)`.
+
+    Args:
+        scalar: A number. It takes part in promotion, and must fit an integer result.
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachPowScalarAndTensorGetWorkspaceSize,
+        lib.aclnnForeachPowScalarAndTensor,
+        [
+            _attributes.scalar("scalar", scalar),
+            _operand.tensor_list("x", x),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_addcmul_scalar(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    x3: Iterable[object],
+    scalar: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        scalar: A tensor of one element, read at the launch. It does not take part in promotion, and
+            must be whole for an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAddcmulScalarGetWorkspaceSize,
+        lib.aclnnForeachAddcmulScalar,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("x3", x3),
+            _operand.tensor("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_addcmul_scalar_v2(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    x3: Iterable[object],
+    scalar: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        scalar: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAddcmulScalarV2GetWorkspaceSize,
+        lib.aclnnForeachAddcmulScalarV2,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("x3", x3),
+            _attributes.scalar("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_addcmul_scalar_list(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    x3: Iterable[object],
+    scalars: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 + scalars * x2 * x3` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.addcmul(x1, x2, x3, value=scalars)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64 and UINT8.
+        scalars: A tensor of one element for each member, read at the launch. It does not take part
+            in promotion, and must be whole for an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAddcmulScalarListGetWorkspaceSize,
+        lib.aclnnForeachAddcmulScalarList,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("x3", x3),
+            _operand.tensor("scalars", scalars),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_addcdiv_scalar(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    x3: Iterable[object],
+    scalar: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        scalar: A tensor of one element, read at the launch. It does not take part in promotion, and
+            must be whole for an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAddcdivScalarGetWorkspaceSize,
+        lib.aclnnForeachAddcdivScalar,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("x3", x3),
+            _operand.tensor("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_addcdiv_scalar_v2(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    x3: Iterable[object],
+    scalar: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        scalar: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAddcdivScalarV2GetWorkspaceSize,
+        lib.aclnnForeachAddcdivScalarV2,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("x3", x3),
+            _attributes.scalar("scalar", scalar),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_addcdiv_scalar_list(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    x3: Iterable[object],
+    scalars: object,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 + scalars * x2 / x3` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalars)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        scalars: A tensor of one element for each member, read at the launch. It does not take part
+            in promotion, and must be whole for an integer result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachAddcdivScalarListGetWorkspaceSize,
+        lib.aclnnForeachAddcdivScalarList,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("x3", x3),
+            _operand.tensor("scalars", scalars),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_lerp_list(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    weight: Iterable[object],
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 + weight * (x2 - x1)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.lerp(x1, x2, weight)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        weight: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachLerpListGetWorkspaceSize,
+        lib.aclnnForeachLerpList,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _operand.tensor_list("weight", weight),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_lerp_scalar(
+    x1: Iterable[object],
+    x2: Iterable[object],
+    weight: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x1 + weight * (x2 - x1)` for each element of each member of the lists.
+
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+
+    In PyTorch: `torch.lerp(x1, x2, weight)`.
+
+    Args:
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        weight: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+        out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
+            type that they can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number is out of range, a descriptor is dead or malformed, or the elements of an output
+            may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length or in the shape of a member, or there are too many or too few numbers.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachLerpScalarGetWorkspaceSize,
+        lib.aclnnForeachLerpScalar,
+        [
+            _operand.tensor_list("x1", x1),
+            _operand.tensor_list("x2", x2),
+            _attributes.scalar("weight", weight),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_zero_inplace(
+    x: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Sets every element of each tensor of a list to zero.
+
+    In PyTorch: `x.zero_()`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a descriptor is dead or
+            malformed, or the elements of a member may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within the list.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachZeroInplaceGetWorkspaceSize,
+        lib.aclnnForeachZeroInplace,
+        [
+            _operand.tensor_list("x", x, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_norm(
+    x: Iterable[object],
+    ord: _attributes.Number,
+    out: Iterable[object],
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the vector norm of each tensor of a list.
+
+    All inputs are read before the first result is written.
+
+    In PyTorch: `torch.linalg.vector_norm(x, ord)`.
+
+    Args:
+        x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE. None may
+            be empty if `ord` is infinite or negative.
+        ord: The order of the norm: any real number, or an infinity.
+        out: One element for each of `x`, all of one floating or complex type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a norm is undefined, or a
+            descriptor is dead or malformed.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
+            length, or an output has not exactly one element.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachNormGetWorkspaceSize,
+        lib.aclnnForeachNorm,
+        [
+            _operand.tensor_list("x", x),
+            _attributes.scalar("ord", ord),
+            _operand.tensor_list("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def foreach_non_finite_check_and_unscale(
+    scaled_grads: Iterable[object],
+    found_inf: object,
+    inv_scale: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Multiplies gradients by a factor, and notes whether any was infinite or NaN before.
+
+    In PyTorch: `torch._amp_foreach_non_finite_check_and_unscale_(scaledGrads, foundInf, invScale)`.
+
+    Args:
+        scaled_grads: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        found_inf: One FLOAT, which is set to 1 if any was, and is never cleared.
+        inv_scale: One FLOAT: the factor.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a descriptor is dead or
+            malformed, or the elements of a member may coincide.
+        AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within the list, or `found_inf` or
+            `inv_scale` has not exactly one element.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize,
+        lib.aclnnForeachNonFiniteCheckAndUnscale,
+        [
+            _operand.tensor_list("scaledGrads", scaled_grads, written=True),
+            _operand.tensor("foundInf", found_inf, written=True),
+            _operand.tensor("invScale", inv_scale),
+        ],
+        stream,
+    )
 
 
 def foreach_copy(
@@ -27,12 +2909,13 @@ def foreach_copy(
             its source.
 
     Raises:
-        AclError: `ACLNN_ERR_PARAM_NULLPTR`. A required argument or a list member is NULL.
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the lists differ in type or
             length, a descriptor is dead or malformed, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, a rank is above 8, or
             an output is too small.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
     """
     run(
         lib.aclnnForeachCopyGetWorkspaceSize,
@@ -65,13 +2948,14 @@ def foreach_sub_scalar(
             its minuend. May be `x`.
 
     Raises:
-        AclError: `ACLNN_ERR_PARAM_NULLPTR`. A required argument or a list member is NULL.
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or does not suit `x`, a
             descriptor is dead or malformed, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER_TILING_ERROR`. Types differ within a list, the lists differ in
             length, a rank is above 8, `scalar` has not exactly one element, or an output is too
             small.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
     """
     run(
         lib.aclnnForeachSubScalarGetWorkspaceSize,
@@ -101,18 +2985,20 @@ def inplace_put(
     Args:
         self_ref: The target: rank 8 at most, of a type among FLOAT, FLOAT16, BF16, DOUBLE, INT8,
             INT16, INT32, INT64, UINT8, BOOL, COMPLEX64 and COMPLEX128.
-        index: Row-major positions in the view `selfRef`, from 0, as INT32 or INT64. Negative ones
+        index: Row-major positions in the view `self_ref`, from 0, as INT32 or INT64. Negative ones
             are refused.
-        source: One value for each index, of the type of `selfRef`.
+        source: One value for each index, of the type of `self_ref`.
         accumulate: Whether to add the values instead of storing them.
 
     Raises:
-        AclError: `ACLNN_ERR_PARAM_NULLPTR`. A required argument or a list member is NULL.
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, a rank is above 8,
-            `index` and `source` differ in element count, `selfRef` alone is empty, an input has
+            `index` and `source` differ in element count, `self_ref` alone is empty, an input has
             over 2^32 elements and more than it spans, a descriptor is dead or malformed, or the
-            elements of `selfRef` may coincide.
+            elements of `self_ref` may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
     """
     run(
         lib.aclnnInplacePutGetWorkspaceSize,
@@ -121,7 +3007,7 @@ def inplace_put(
             _operand.tensor("selfRef", self_ref, written=True),
             _operand.tensor("index", index),
             _operand.tensor("source", source),
-            bool(accumulate),
+            _attributes.boolean("accumulate", accumulate),
         ],
         stream,
     )
@@ -129,7 +3015,7 @@ def inplace_put(
 
 def stack(
     tensors: Iterable[object],
-    dim: int,
+    dim: SupportsIndex,
     out: object,
     *,
     stream: Stream | None = None,
@@ -148,19 +3034,19 @@ def stack(
             those types.
 
     Raises:
-        AclError: `ACLNN_ERR_PARAM_NULLPTR`. `workspaceSize` or `executor` is NULL.
-        AclError: `ACLNN_ERR_INNER_NULLPTR`. Another argument or a list member is NULL.
         AclError: `ACLNN_ERR_PARAM_INVALID`. The list is empty, a type is not supported or cannot be
             promoted or cast, a rank, a shape or `dim` does not fit, a descriptor is dead or
             malformed, or the elements of `out` may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
     """
     run(
         lib.aclnnStackGetWorkspaceSize,
         lib.aclnnStack,
         [
             _operand.tensor_list("tensors", tensors),
-            _operand.int64("dim", dim),
+            _attributes.int64("dim", dim),
             _operand.tensor("out", out, written=True),
         ],
         stream,
@@ -183,16 +3069,709 @@ def inplace_zero(
             HIFLOAT8, FLOAT4_E1M2 and FLOAT4_E2M1. Its elements may coincide.
 
     Raises:
-        AclError: `ACLNN_ERR_PARAM_NULLPTR`. A required argument or a list member is NULL.
         AclError: `ACLNN_ERR_PARAM_INVALID`. The type is not supported, the descriptor is dead or
             malformed, or the view has over 2^32 elements and more than it spans.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
     """
     run(
         lib.aclnnInplaceZeroGetWorkspaceSize,
         lib.aclnnInplaceZero,
         [
             _operand.tensor("selfRef", self_ref, written=True),
+        ],
+        stream,
+    )
+
+
+def add(
+    self: object,
+    other: object,
+    alpha: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + alpha * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.add(self, other, alpha=alpha)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        alpha: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAddGetWorkspaceSize,
+        lib.aclnnAdd,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def adds(
+    self: object,
+    other: _attributes.Number,
+    alpha: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + alpha * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.add(self, other, alpha=alpha)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        alpha: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAddsGetWorkspaceSize,
+        lib.aclnnAdds,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_add(
+    self: object,
+    other: object,
+    alpha: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + alpha * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.add(self, other, alpha=alpha)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        alpha: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAddGetWorkspaceSize,
+        lib.aclnnInplaceAdd,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+            _attributes.scalar("alpha", alpha),
+        ],
+        stream,
+    )
+
+
+def inplace_adds(
+    self: object,
+    other: _attributes.Number,
+    alpha: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + alpha * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.add(self, other, alpha=alpha)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        alpha: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAddsGetWorkspaceSize,
+        lib.aclnnInplaceAdds,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+            _attributes.scalar("alpha", alpha),
+        ],
+        stream,
+    )
+
+
+def sub(
+    self: object,
+    other: object,
+    alpha: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - alpha * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.sub(self, other, alpha=alpha)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        alpha: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSubGetWorkspaceSize,
+        lib.aclnnSub,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def subs(
+    self: object,
+    other: _attributes.Number,
+    alpha: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - alpha * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.sub(self, other, alpha=alpha)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        alpha: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSubsGetWorkspaceSize,
+        lib.aclnnSubs,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_sub(
+    self: object,
+    other: object,
+    alpha: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - alpha * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.sub(self, other, alpha=alpha)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        alpha: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceSubGetWorkspaceSize,
+        lib.aclnnInplaceSub,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+            _attributes.scalar("alpha", alpha),
+        ],
+        stream,
+    )
+
+
+def inplace_subs(
+    self: object,
+    other: _attributes.Number,
+    alpha: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - alpha * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.sub(self, other, alpha=alpha)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        alpha: A number. It does not take part in promotion, and must be whole for an integer
+            result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceSubsGetWorkspaceSize,
+        lib.aclnnInplaceSubs,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+            _attributes.scalar("alpha", alpha),
+        ],
+        stream,
+    )
+
+
+def mul(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.mul(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMulGetWorkspaceSize,
+        lib.aclnnMul,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def muls(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.mul(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMulsGetWorkspaceSize,
+        lib.aclnnMuls,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_mul(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.mul(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceMulGetWorkspaceSize,
+        lib.aclnnInplaceMul,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_muls(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.mul(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceMulsGetWorkspaceSize,
+        lib.aclnnInplaceMuls,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def div(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self / other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.div(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnDivGetWorkspaceSize,
+        lib.aclnnDiv,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def divs(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self / other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.div(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and must fit an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnDivsGetWorkspaceSize,
+        lib.aclnnDivs,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_div(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self / other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.div(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceDivGetWorkspaceSize,
+        lib.aclnnInplaceDiv,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_divs(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self / other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.div(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and must fit an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceDivsGetWorkspaceSize,
+        lib.aclnnInplaceDivs,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def reduce_sum(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    keep_dims: bool,
+    dtype: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Adds up the elements along some axes.
+
+    In PyTorch: `torch.sum(self, dims, keepDims, dtype=dtype)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dims: Different axes, of which negative ones count from the end. None means all.
+        keep_dims: Whether those axes stay in the result, with extent 1.
+        dtype: One of the same types, which each element is cast to, and which the result has.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, `out` has another shape, a descriptor is dead or
+            malformed, or the elements of `out` may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReduceSumGetWorkspaceSize,
+        lib.aclnnReduceSum,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.boolean("keepDims", keep_dims),
+            _attributes.data_type("dtype", dtype),
+            _operand.tensor("out", out, written=True),
         ],
         stream,
     )

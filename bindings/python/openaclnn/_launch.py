@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ._attributes import Attribute
 from ._errors import AclError, AclValueError, check
 from ._library import ffi, lib
 from ._memory import Block
@@ -13,7 +14,7 @@ from ._stream import Queue, Stream, queue_for
 from ._view import View
 
 Phase = Callable[..., int]
-Argument = Operand | bool | int | float
+Argument = object  # an Operand, an Attribute until `run` has described it, or what cffi takes
 
 
 def _submit(
@@ -98,13 +99,14 @@ def _run_on_device(
 
 
 def run(plan: Phase, launch: Phase, arguments: Sequence[Argument], stream: Stream | None) -> None:
-    operands = [argument for argument in arguments if isinstance(argument, Operand)]
     with runtime.call(), queue_for(stream) as queue:
         try:
+            values = [a.describe() if isinstance(a, Attribute) else a for a in arguments]
             if runtime.has_device:
-                _run_on_device((plan, launch), arguments, queue, may_defer=stream is not None)
+                _run_on_device((plan, launch), values, queue, may_defer=stream is not None)
             else:
-                _run_in_place((plan, launch), arguments, queue)
+                _run_in_place((plan, launch), values, queue)
         finally:
-            for operand in operands:
-                operand.release()
+            for argument in arguments:
+                if isinstance(argument, (Operand, Attribute)):
+                    argument.release()

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, TypeVar
 
 from . import _abi, _descriptors, _walker
 from ._device_tensor import DeviceTensor, kind_of
 from ._dtypes import DType
-from ._errors import AclOverflowError, AclTypeError, AclValueError
+from ._errors import AclTypeError, AclValueError
 from ._kind import Kind
 from ._library import ffi
 from ._view import View
@@ -152,13 +151,3 @@ def tensor(name: str, array: object, written: bool = False) -> Operand:
 def tensor_list(name: str, arrays: Iterable[object], written: bool = False) -> Operand:
     is_paired = isinstance(arrays, Paired)
     return Operand(name, members(name, arrays), written, is_list=True, is_paired=is_paired)
-
-
-def int64(name: str, value: SupportsIndex) -> int:
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise AclTypeError(f"{name} is of type {type(value).__name__}, not an integer") from None
-    if not -(2**63) <= number < 2**63:
-        raise AclOverflowError(f"{name} does not fit 64 bits")
-    return number

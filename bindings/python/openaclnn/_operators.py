@@ -6,8 +6,9 @@ from typing import Any, SupportsIndex, TypeVar, overload
 import numpy as np
 
 from . import _checked, _scalar, _stacking
+from ._attributes import int64
 from ._device_tensor import kind_of
-from ._operand import Paired, inspect, int64, members
+from ._operand import Paired, inspect, members
 from ._stream import Stream
 
 Array = TypeVar("Array")

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from ._attributes import int64
 from ._errors import AclValueError, check
 from ._library import lib, text
-from ._operand import int64
 from ._runtime import runtime
 
 

@@ -5,7 +5,8 @@ use std::{mem, ptr};
 
 use openaclnn_sys as sys;
 
-use crate::error::{Error, Result, check};
+use crate::attributes::Attributes;
+use crate::error::{Error, Result, check, created};
 use crate::memory::{Access, Block, TrackedBlock};
 use crate::operand::{Operand, Storage};
 use crate::queue::{Queue, lock, with_private_queue};
@@ -19,6 +20,7 @@ type Launch =
 
 pub(crate) struct Call<'a> {
     stream: Option<&'a Stream>,
+    pub attributes: Attributes,
     /// The descriptors that no list owns.
     tensors: Vec<*mut sys::aclTensor>,
     lists: Vec<*mut sys::aclTensorList>,
@@ -34,6 +36,7 @@ impl<'a> Call<'a> {
     pub fn new(stream: Option<&'a Stream>) -> Result<Self> {
         Ok(Self {
             stream,
+            attributes: Attributes::default(),
             tensors: Vec::new(),
             lists: Vec::new(),
             device_operands: Vec::new(),
@@ -197,14 +200,6 @@ impl Drop for Call<'_> {
             }
         }
     }
-}
-
-/// With valid arguments, a descriptor is refused only for lack of memory.
-fn created<T>(descriptor: *mut T) -> Result<*mut T> {
-    if descriptor.is_null() {
-        return Err(Error::recent(sys::ACLNN_ERR_INNER));
-    }
-    Ok(descriptor)
 }
 
 /// A plan, destroyed on drop unless a launch has taken it.

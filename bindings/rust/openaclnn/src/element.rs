@@ -17,6 +17,17 @@ mod sealed {
 /// A type that tensors can hold. Sealed, as are the traits that build on it.
 pub trait Element: sealed::Sealed + Copy + Default + Send + Sync + 'static {}
 
+/// An element type as a value, for the operators that take one: `DataType::of::<f32>()`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DataType(pub(crate) sys::aclDataType);
+
+impl DataType {
+    /// The value that stands for `T`.
+    pub const fn of<T: Element>() -> Self {
+        Self(T::DATA_TYPE)
+    }
+}
+
 /// An element type of [`foreach_copy`](crate::foreach_copy).
 #[diagnostic::on_unimplemented(message = "`foreach_copy` does not take elements of type `{Self}`")]
 pub trait CopyElement: Element {}

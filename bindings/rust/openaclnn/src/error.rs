@@ -123,6 +123,14 @@ pub(crate) fn check(status: i32) -> Result<()> {
     }
 }
 
+/// With valid arguments, a descriptor is refused only for lack of memory.
+pub(crate) fn created<T>(descriptor: *mut T) -> Result<*mut T> {
+    if descriptor.is_null() {
+        return Err(Error::recent(sys::ACLNN_ERR_INNER));
+    }
+    Ok(descriptor)
+}
+
 /// An empty vector with room for `len` elements, or an error where `Vec` would abort.
 pub(crate) fn try_with_capacity<T>(len: usize) -> Result<Vec<T>> {
     let mut values = Vec::new();

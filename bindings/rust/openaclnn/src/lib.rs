@@ -25,6 +25,7 @@
 #[cfg(doctest)]
 mod misuse;
 
+mod attributes;
 mod call;
 mod device_tensor;
 mod element;
@@ -50,7 +51,11 @@ mod view;
 /// These are as safe as the functions of the crate's root, which call them. Use them for what the
 /// types cannot state, such as a stack of inputs of several types. With a stream they behave as its
 /// methods do; with `None` they return when the work is done.
+///
+/// A scalar is a value of any [`Element`] type. An operand that is read and then written is a
+/// [`ViewMut`], as an output is.
 pub mod checked {
+    pub use crate::element::DataType;
     pub use crate::generated::*;
     // These replace their namesakes, whose C rules would let a wrong value pass.
     pub use crate::pairs::{foreach_copy, foreach_sub_scalar};

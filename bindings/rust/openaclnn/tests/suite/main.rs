@@ -1,6 +1,7 @@
 //! The crate through its public interface. Every test holds on every back end and in strict mode.
 
 mod casts;
+mod checked;
 mod devices;
 mod element_types;
 mod errors;
