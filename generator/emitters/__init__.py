@@ -1,4 +1,4 @@
-"""One module to a kind of output. Its `emit` maps paths, relative to the checkout, to their text."""
+"""One module to a kind of output. Its `emit` maps paths in the checkout to their text."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -15,9 +15,9 @@ _CHIPS = (
 _INTRODUCTION = """\
 # List of operators
 
-There are {count}. Each name leads to its header, which gives the parameters' C types and every status.
-[Operators](operators.md) has the rules. Parameters in **bold** are written. For an operator on lists, the
-PyTorch expression is that of one member."""
+There are {count}. Each name leads to its header, which gives the C types and every status.
+[Operators](operators.md) has the rules. Parameters in **bold** are written. For an operator on
+lists, the PyTorch expression is that of one member."""
 
 
 def _table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:

@@ -50,7 +50,6 @@ def _unit(file: str, uses: dict[Maths, bool]) -> str:
             f'#define HWY_TARGET_INCLUDE "{_FOLDER}/{file}.cpp"',
             "#include <hwy/foreach_target.h>",
             "#include <hwy/highway.h>",
-            "#include <hwy/contrib/math/math-inl.h>",
             "",
             "HWY_BEFORE_NAMESPACE();",
             "namespace openaclnn::cpu::HWY_NAMESPACE {",

@@ -620,7 +620,7 @@ ACL_FUNC_VISIBILITY aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int
 /**
  * @brief Measures device memory: that of the host on the CPU back end.
  * @param[in] attr The kind of memory.
- * @param[out] free Receives the unused bytes.
+ * @param[out] free Receives the unused bytes. On the CPU, caches that can be reclaimed count.
  * @param[out] total Receives all bytes.
  * @retval ACL_SUCCESS Done.
  * @retval ACL_ERROR_INVALID_PARAM A pointer is NULL.

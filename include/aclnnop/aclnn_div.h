@@ -158,8 +158,8 @@ ACLNN_API aclnnStatus aclnnInplaceDiv(
  *
  * In PyTorch: `torch.div(self, other)`.
  *
- * @param[in,out] self An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
- *     INT32, INT64, UINT8 and BOOL, which receives the result.
+ * @param[in,out] self An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives
+ *     the result.
  * @param[in] other A number. It takes part in promotion, and must fit an integer result.
  * @param[out] workspaceSize Receives the bytes of device memory that aclnnInplaceDivs() needs.
  * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()

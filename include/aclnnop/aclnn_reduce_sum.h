@@ -21,7 +21,8 @@ extern "C" {
  *
  * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
  *     INT64, UINT8 and BOOL.
- * @param[in] dims Different axes, of which negative ones count from the end. None means all.
+ * @param[in] dims Different axes, of which negative ones count from the end. An empty array means
+ *     all.
  * @param[in] keepDims Whether those axes stay in the result, with extent 1.
  * @param[in] dtype One of the same types, which each element is cast to, and which the result has.
  * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can

@@ -1,4 +1,4 @@
-// Allocation whose size a caller controls, and objects that outlive exit().
+// Allocation whose size a caller controls.
 #pragma once
 
 #include <array>
@@ -40,18 +40,6 @@ class InlineArray {
  private:
   std::array<T, kInline> inline_;
   std::span<T> span_;
-};
-
-// A static object that is never destroyed, so that other threads and other libraries'
-// destructors can still call us during exit().
-template <class T>
-class Immortal {
- public:
-  Immortal() { new (storage_) T; }
-  T& operator*() { return *std::launder(reinterpret_cast<T*>(storage_)); }
-
- private:
-  alignas(T) std::byte storage_[sizeof(T)];
 };
 
 }  // namespace openaclnn

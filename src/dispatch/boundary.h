@@ -11,8 +11,8 @@ namespace openaclnn {
 
 openaclnnErrorKind last_error_kind();
 
-[[gnu::always_inline]] inline int32_t conclude(const char* function, Status status,
-                                               const char* route = nullptr) noexcept {
+[[gnu::always_inline]] [[gnu::always_inline]] inline int32_t conclude(
+    const char* function, Status status, const char* route = nullptr) noexcept {
   if (!status.ok() || settings().log.load(std::memory_order_relaxed) == OPENACLNN_LOG_TRACE) {
     report(function, status, route);
   }

@@ -1109,7 +1109,7 @@ const char* openaclnnGetInstructionSet(void);
 // Lists the instruction sets that this build can use on this machine, best first.
 const char* openaclnnGetSupportedInstructionSet(uint32_t index);
 
-// Selects the CPU kernels of later launches. Results do not depend on it.
+// Selects the CPU kernels of later launches.
 aclError openaclnnSetInstructionSet(const char* name);
 
 // Tells how many threads a CPU launch may use, the caller included.

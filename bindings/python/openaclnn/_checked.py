@@ -3710,8 +3710,8 @@ def inplace_divs(
     In PyTorch: `torch.div(self, other)`.
 
     Args:
-        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
-            UINT8 and BOOL, which receives the result.
+        self: An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+            result.
         other: A number. It takes part in promotion, and must fit an integer result.
 
     Raises:
@@ -3749,7 +3749,7 @@ def reduce_sum(
     Args:
         self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
             UINT8 and BOOL.
-        dims: Different axes, of which negative ones count from the end. None means all.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
         keep_dims: Whether those axes stay in the result, with extent 1.
         dtype: One of the same types, which each element is cast to, and which the result has.
         out: The result: of its shape, give or take extents of 1, and of any type that it can be

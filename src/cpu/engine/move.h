@@ -61,7 +61,7 @@ struct Run {
 };
 
 // Does a share of writing `from`, in row-major order, to the first row-major positions of `to`.
-// They do not overlap, unless they are the same elements and the transform is no copy.
+// They do not overlap.
 [[gnu::always_inline]] inline void move(const View& from, const View& to,
                                         const Transform& transform, const Pass& pass, Share share) {
   if (from.empty()) return;

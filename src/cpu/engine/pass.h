@@ -59,6 +59,11 @@ class Pass {
   // Whether this much traffic would be spread over threads.
   bool is_parallel(int64_t traffic) const { return traffic >= parallel_traffic_ && threads() > 1; }
   static int64_t threads();
+  // Whether a list had better be checked for conflicts, and then split as a whole.
+  bool is_worth_splitting_list(size_t count, int64_t traffic) const {
+    return count > 1 && is_parallel(traffic) &&
+           traffic / static_cast<int64_t>(count) >= thresholds().whole_list_traffic_per_pair;
+  }
 
   // For `bytes` that are written in order, and need neither buffers nor prefetching. Starting a
   // tile takes a fifth as long as moving one of the usual size, so these are larger, as long as

@@ -6,13 +6,6 @@
 
 namespace openaclnn::cpu {
 
-Transform Transform::subtract(const Kernels& kernels, DType dtype, uint32_t scalar) {
-  Transform transform(size_of(dtype));
-  transform.scalar_ = scalar;
-  transform.stages_[transform.stage_count_++] = kernels.find_subtraction(dtype);
-  return transform;
-}
-
 Transform Transform::cast(const Kernels& kernels, DType from, DType common, DType to) {
   Transform transform(size_of(from));
   transform.dst_size_ = static_cast<uint8_t>(size_of(to));
@@ -43,7 +36,7 @@ void Transform::apply_chain(const Row& row) const {
       stages_[stage]({to, from, count});
       from = to;
     }
-    stages_[stage_count_ - 1]({row.dst + done * dst_size_, from, count, 0, row.stream});
+    stages_[stage_count_ - 1]({row.dst + done * dst_size_, from, count, row.stream});
   }
 }
 

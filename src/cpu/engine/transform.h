@@ -1,4 +1,4 @@
-// What happens to each element on its way: nothing, a subtraction, or a chain of casts.
+// What happens to each element on its way: nothing, or a chain of casts.
 #pragma once
 
 #include <array>
@@ -10,7 +10,6 @@ namespace openaclnn::cpu {
 class Transform {
  public:
   static Transform copy(int64_t size) { return Transform(size); }
-  static Transform subtract(const Kernels& kernels, DType dtype, uint32_t scalar);
   // Casts to `common`, and that to `to`.
   static Transform cast(const Kernels& kernels, DType from, DType common, DType to);
 
@@ -20,7 +19,7 @@ class Transform {
 
   // For any transform but a copy. Both sides are adjacent elements.
   void apply(std::byte* dst, const std::byte* src, int64_t count, bool stream) const {
-    const Row row{dst, src, count, scalar_, stream};
+    const Row row{dst, src, count, stream};
     stage_count_ == 1 ? stages_[0](row) : apply_chain(row);
   }
 
@@ -32,7 +31,6 @@ class Transform {
   uint8_t src_size_;
   uint8_t dst_size_;
   uint8_t stage_count_ = 0;
-  uint32_t scalar_ = 0;
   std::array<RowKernel, 4> stages_{};  // Two casts, each perhaps by way of FLOAT.
 };
 

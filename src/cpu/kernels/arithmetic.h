@@ -99,14 +99,4 @@ template <class T>
   }
 }
 
-// `scalar` holds the bits of a FLOAT, unless T is an integer.
-template <class T>
-[[gnu::always_inline]] inline T subtract(T value, uint32_t scalar) {
-  if constexpr (std::integral<T>) {
-    return value - scalar;
-  } else {
-    return cast<T>(cast<float>(value) - std::bit_cast<float>(scalar));
-  }
-}
-
 }  // namespace openaclnn::cpu

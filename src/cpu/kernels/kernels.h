@@ -43,7 +43,7 @@ struct Loop {
 };
 
 // Two loops that copy elements of 1, 2, 4, 8 or 16 bytes, at any alignment. The two sides do not
-// overlap, but a subtraction may be in place.
+// overlap.
 struct Patch {
   std::byte* dst;
   const std::byte* src;
@@ -85,12 +85,11 @@ struct Crossing {
   Offsets next = {};
 };
 
-// Adjacent elements, computed one from one. In a subtraction `dst` may be `src`.
+// Adjacent elements, computed one from one.
 struct Row {
   std::byte* dst;
   const std::byte* src;
   int64_t count;
-  uint32_t scalar = 0;  // The bits of a subtrahend: INT32, or else FLOAT.
   bool stream = false;
 };
 
@@ -108,7 +107,6 @@ struct Kernels {
   void (*weave)(const Weave&);
   void (*cross)(const Crossing&);
 
-  RowKernel (*find_subtraction)(DType dtype);
   // Between two different types, of which a 16-bit float is paired only with FLOAT.
   RowKernel (*find_cast)(DType from, DType to);
 

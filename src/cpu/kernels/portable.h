@@ -16,7 +16,6 @@ void fill_rows(const Patch& patch);
 void weave(const Weave& job);
 void cross(const Crossing& job);
 
-RowKernel find_subtraction(DType dtype);
 RowKernel find_cast(DType from, DType to);
 Bounds find_bounds(Indices indices, int64_t count);
 int64_t select_updates(const Updates& updates, const Ownership& owned);

@@ -7,13 +7,6 @@
 namespace openaclnn::cpu::portable {
 namespace {
 
-template <class T>
-void subtract_row(const Row& job) {
-  const Row row = job;  // A copy, which stores to the row cannot alias.
-  for (int64_t i = 0; i < row.count; ++i)
-    store(subtract(load<T>(row.src, i), row.scalar), row.dst, i);
-}
-
 template <class From, class To>
 void cast_row(const Row& job) {
   std::byte* __restrict dst = job.dst;
@@ -30,19 +23,6 @@ constexpr bool is_needed() {
 }
 
 }  // namespace
-
-RowKernel find_subtraction(DType dtype) {
-  switch (dtype) {
-    case ACL_FLOAT16:
-      return subtract_row<Float16>;
-    case ACL_BF16:
-      return subtract_row<BFloat16>;
-    case ACL_INT32:
-      return subtract_row<uint32_t>;
-    default:
-      return subtract_row<float>;
-  }
-}
 
 RowKernel find_cast(DType from, DType to) {
   return with_type(from, [to]<class From>(From) {

@@ -104,7 +104,6 @@ constinit const Kernels kKernels = {
     .transpose = copy_strided,
     .weave = weave,
     .cross = cross,
-    .find_subtraction = find_subtraction,
     .find_cast = find_cast,
     .find_bounds = find_bounds,
     .select_updates = select_updates,

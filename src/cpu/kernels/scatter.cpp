@@ -32,8 +32,9 @@ template <class T>
 class GroupValues {
  public:
   [[gnu::always_inline]] explicit GroupValues(const std::byte* first) {
+    constexpr size_t kWords = std::tuple_size_v<decltype(words_)>;
 #pragma GCC unroll 8
-    for (size_t i = 0; i < words_.size(); ++i) {
+    for (size_t i = 0; i < kWords; ++i) {
       Word word = load<Word>(first, static_cast<int64_t>(i));
 #ifdef __x86_64__
       asm("" : "+x"(word));
@@ -87,8 +88,9 @@ template <class T, class Index, int kLevel>
 [[gnu::always_inline]] inline void prefetch_group(const std::byte* target, const Updates& updates,
                                                   int64_t first) {
   if (first < 0 || first + int64_t{kGroup} > updates.count) return;
+  constexpr int64_t kCount = kGroup;
 #pragma GCC unroll 8
-  for (int64_t k = 0; k < int64_t{kGroup}; ++k)
+  for (int64_t k = 0; k < kCount; ++k)
     prefetch<kLevel>(target, position_at<Index>(updates.indices, first + k) * sizeof(T));
 }
 

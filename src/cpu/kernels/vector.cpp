@@ -13,25 +13,9 @@
 
 #include "cpu/kernels/arithmetic.h"
 #include "cpu/kernels/portable.h"
+#include "cpu/kernels/targets.h"
 
 #if defined(__x86_64__) || defined(__aarch64__)
-
-#ifndef HWY_DISABLED_TARGETS
-#ifdef __x86_64__
-// SSE is left to the portable kernels: it has no half-precision conversions and few users.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_EMU128 | HWY_SCALAR))
-#define HWY_COMPILE_ALL_ATTAINABLE
-#else
-// The transposes need vectors of a size that is known when compiling.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
-#define HWY_COMPILE_ONLY_STATIC
-#endif
-#endif
-
-// Under sanitizers and at -O0 Highway's assertions would call into libhwy, which is not linked.
-#ifndef HWY_IS_DEBUG_BUILD
-#define HWY_IS_DEBUG_BUILD 0
-#endif
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/vector.cpp"
@@ -48,7 +32,8 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Each of the others builds on this one.
+// Each of the others builds on these two.
+#include "cpu/kernels/vector/load.inc"
 #include "cpu/kernels/vector/rows.inc"
 // These are independent.
 #include "cpu/kernels/vector/accumulate.inc"
@@ -64,7 +49,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "cpu/kernels/vector/transpose.inc"
 // These use half.inc.
 #include "cpu/kernels/vector/cast.inc"
-#include "cpu/kernels/vector/subtract.inc"
 
 // Gives `kernel` the rows that cannot be shuffled.
 template <PatchKernel kernel>
@@ -102,7 +86,6 @@ constexpr Kernels table(const char* name) {
           .transpose = transpose_patch,
           .weave = weave,
           .cross = cross,
-          .find_subtraction = find_subtraction,
           .find_cast = find_cast,
           .find_bounds = find_bounds,
           .select_updates = select_updates,

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/half.h"
 #include "core/overlap.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/scratch.h"
@@ -38,7 +39,8 @@ Constant constant_of(const Mapping& mapping, const Scalar& scalar) {
     store(scalar.to_double(), constant.data());
   } else if (info(mapping.stored).type_class == TypeClass::floating) {
     const float value = scalar.to_float();
-    store(std::isnan(value) ? std::bit_cast<float>(0x7FC00000) : value, constant.data());
+    // See MapRow.
+    store(std::isnan(value) ? BFloat16::from(value).to_float() : value, constant.data());
   } else {
     // The lower half of an INT64 is the INT32 that it wraps to.
     static_assert(std::endian::native == std::endian::little);
@@ -80,8 +82,7 @@ class Call {
       return pass.stream && is_in_place(i) ? cached : pass;
     };
 
-    if (outputs_.size() > 1 && pass.is_parallel(traffic) &&
-        traffic / std::ssize(outputs_) >= thresholds().whole_list_traffic_per_pair &&
+    if (pass.is_worth_splitting_list(outputs_.size(), traffic) &&
         !find_conflict(outputs_, lists())) {
       return pass.split_list(
           outputs_.size(), [this](size_t i) { return traffic_of(i); },

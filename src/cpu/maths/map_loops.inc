@@ -22,7 +22,7 @@ struct Step {
   static HWY_INLINE auto load(const std::byte* from) {
     if constexpr (std::same_as<Element, BFloat16>) {
       const hn::RebindToUnsigned<D> words;
-      const auto pairs = load_lanes(words, from);
+      const auto pairs = load_vector(words, from);
       return hn::BitCast(
           D(), kHalf == 0 ? hn::ShiftLeft<16>(pairs) : hn::And(pairs, hn::Set(words, 0xFFFF0000)));
     } else {

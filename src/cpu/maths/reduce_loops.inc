@@ -64,7 +64,7 @@ struct Folder {
       if constexpr (kVectors) {
         for (; i + kLanes <= tile.columns; i += kLanes) {
           auto* totals = reinterpret_cast<std::byte*>(tile.totals + i);
-          store_lanes(fold_vector(load_lanes(D(), totals), row, i, tile.parameter), totals, false);
+          store_lanes(fold_vector(load_vector(D(), totals), row, i, tile.parameter), totals, false);
         }
       }
       for (; i < tile.columns; ++i) {
@@ -113,7 +113,7 @@ struct CompensatedFolder {
       if constexpr (kVectors) {
         auto totals = hn::Zero(D()), errors = totals;
         for (; i + kLanes <= tile.columns; i += kLanes)
-          add(totals, errors, Functor::term(load_lanes(D(), row + i * kSize), tile.parameter));
+          add(totals, errors, Functor::term(load_vector(D(), row + i * kSize), tile.parameter));
         using Lanes = std::array<double, kLanes>;
         for (const double lane : std::bit_cast<Lanes>(totals)) add(total, error, lane);
         for (const double lane : std::bit_cast<Lanes>(errors)) error += lane;
@@ -134,9 +134,9 @@ struct CompensatedFolder {
       int64_t i = 0;
       if constexpr (kVectors) {
         for (; i + kLanes <= tile.columns; i += kLanes) {
-          auto total = load_lanes(D(), totals + i * kSize);
+          auto total = load_vector(D(), totals + i * kSize);
           auto error = hn::LoadU(D(), tile.errors + i);
-          add(total, error, Functor::term(load_lanes(D(), row + i * kSize), tile.parameter));
+          add(total, error, Functor::term(load_vector(D(), row + i * kSize), tile.parameter));
           store_lanes(total, totals + i * kSize, false);
           hn::StoreU(error, D(), tile.errors + i);
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/overlap.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/locator.h"
 #include "cpu/engine/move.h"

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/measure.h"
+#include "core/overlap.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/move.h"
 #include "cpu/engine/nest.h"
@@ -143,7 +144,7 @@ void stack_by_weaving(const Stacking& stacking, const Pass& pass) {
 void stack(std::span<const View> inputs, size_t axis, DType common, const View& out) {
   if (out.empty()) return;
 
-  const auto overlaps = [&](const View& input) { return input.range().meets(out.range()); };
+  const auto overlaps = [&](const View& input) { return overlap_of(input, out) != Overlap::none; };
   std::vector<View> safe_inputs;
   std::list<Scratch> copies;
   if (std::ranges::any_of(inputs, overlaps)) {

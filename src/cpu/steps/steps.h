@@ -12,9 +12,6 @@ namespace openaclnn::cpu {
 // Pair by pair, each of `from` goes into the first row-major positions of its partner in `to`.
 void copy_pairs(Operands from, Operands to);
 
-// As copy_pairs, less the one element of `scalar`.
-void subtract_pairs(Operands from, const View& scalar, Operands to);
-
 // Each of `values` replaces, or is added to, the row-major position in `target` that `index` gives.
 Status put(const View& target, const View& index, const View& values, bool accumulate);
 

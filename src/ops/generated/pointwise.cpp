@@ -260,8 +260,7 @@ constexpr Declaration kInplaceDivsParameters[] = {
 constinit const Operator kInplaceDivs = {
     .name = "aclnnInplaceDivs",
     .parameters = kInplaceDivsParameters,
-    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
-        ACL_INT64, ACL_UINT8, ACL_BOOL},
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
     .check = check_pointwise,
     .run = run_pointwise,
     .call_vendor = call_as<aclTensor*, const aclScalar*>,

@@ -1962,7 +1962,7 @@ unsafe extern "C" {
     /// # Arguments
     ///
     /// - `attr`: (in) The kind of memory.
-    /// - `free`: (out) Receives the unused bytes.
+    /// - `free`: (out) Receives the unused bytes. On the CPU, caches that can be reclaimed count.
     /// - `total`: (out) Receives all bytes.
     ///
     /// # Statuses
@@ -2829,7 +2829,9 @@ unsafe extern "C" {
     /// A string that lives as long as the process, or NULL past the end.
     pub fn openaclnnGetSupportedInstructionSet(index: u32) -> *const c_char;
 
-    /// Selects the CPU kernels of later launches. Results do not depend on it.
+    /// Selects the CPU kernels of later launches.
+    ///
+    /// Only the last bits of elementary functions and of sums of floats depend on it.
     ///
     /// # Arguments
     ///
@@ -3406,8 +3408,8 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
-    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which
+    ///   receives the result.
     /// - `other`: (in) A number. It takes part in promotion, and must fit an integer result.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceDivs() needs.
     /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
@@ -8041,7 +8043,8 @@ unsafe extern "C" {
     ///
     /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64, UINT8 and BOOL.
-    /// - `dims`: (in) Different axes, of which negative ones count from the end. None means all.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
     /// - `keepDims`: (in) Whether those axes stay in the result, with extent 1.
     /// - `dtype`: (in) One of the same types, which each element is cast to, and which the result
     ///   has.

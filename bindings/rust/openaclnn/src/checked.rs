@@ -3633,8 +3633,8 @@ pub fn inplace_div(
 ///
 /// # Arguments
 ///
-/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
-///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives
+///   the result.
 /// - `other`: (in) A number. It takes part in promotion, and must fit an integer result.
 ///
 /// # Errors
@@ -3669,7 +3669,8 @@ pub fn inplace_divs(
 ///
 /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
 ///   INT64, UINT8 and BOOL.
-/// - `dims`: (in) Different axes, of which negative ones count from the end. None means all.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
 /// - `keep_dims`: (in) Whether those axes stay in the result, with extent 1.
 /// - `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can

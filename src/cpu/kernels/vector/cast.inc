@@ -4,7 +4,7 @@
 template <class From, class To>
 HWY_INLINE auto cast_vector(const std::byte* from) {
   if constexpr (Half<From>) {
-    return widen<From>(from);
+    return load_widened<From>(Tag<float>(), from);
   } else if constexpr (Half<To>) {
     return narrow<To>(load_vector(Tag<float>(), from),
                       load_vector(Tag<float>(), from + kVectorBytes));

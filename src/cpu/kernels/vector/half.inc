@@ -1,8 +1,7 @@
-// Converting the 16-bit floats.
+// Rounding to the 16-bit floats.
 
 using Floats = hn::Vec<Tag<float>>;
 using Words = hn::Vec<Tag<uint32_t>>;
-using HalfTag = hn::Rebind<uint16_t, Tag<float>>;
 
 // Highway 1.0 truncates to BF16, so this rounds with integers. The result is each upper half.
 HWY_INLINE Words round_to_bf16(Floats value) {
@@ -12,18 +11,6 @@ HWY_INLINE Words round_to_bf16(Floats value) {
   const Words rounded = hn::Add(hn::Add(bits, odd), hn::Set(d, 0x7FFF));
   const auto is_number = hn::RebindMask(d, hn::Eq(value, value));
   return hn::IfThenElse(is_number, rounded, hn::Or(bits, hn::Set(d, 0x400000)));
-}
-
-// One vector of floats, from half a vector of H.
-template <class H>
-HWY_INLINE Floats widen(const std::byte* from) {
-  const Tag<float> d;
-  if constexpr (std::same_as<H, Float16>) {
-    return hn::PromoteTo(d, load_vector(hn::Rebind<hwy::float16_t, Tag<float>>(), from));
-  } else {
-    return hn::BitCast(
-        d, hn::ShiftLeft<16>(hn::PromoteTo(Tag<uint32_t>(), load_vector(HalfTag(), from))));
-  }
 }
 
 // One vector of H, from two of floats.

@@ -9,13 +9,6 @@ template <class T>
 constexpr int64_t kLanes = static_cast<int64_t>(hn::MaxLanes(Tag<T>()));
 constexpr int64_t kVectorBytes = kLanes<uint8_t>;
 
-// Every access goes through bytes, which need no alignment and may alias anything.
-template <class D>
-HWY_INLINE hn::Vec<D> load_vector(D d, const std::byte* from) {
-  return hn::BitCast(
-      d, hn::LoadU(hn::Repartition<uint8_t, D>(), reinterpret_cast<const uint8_t*>(from)));
-}
-
 // One unsigned T for each lane, widened or cut to it.
 template <class Lane, class T>
 HWY_INLINE hn::Vec<Tag<Lane>> load_as_lanes(const std::byte* from) {

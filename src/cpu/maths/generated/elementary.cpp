@@ -8,7 +8,6 @@
 #define HWY_TARGET_INCLUDE "cpu/maths/generated/elementary.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace openaclnn::cpu::HWY_NAMESPACE {
