@@ -9,8 +9,7 @@ cmake -S "$project" -B "$WORK/build" -G Ninja -DCMAKE_BUILD_TYPE=Sanitize -DBUIL
   -DOPENACLNN_FUZZ=ON -DOPENACLNN_FUZZING_ENGINE="$LIB_FUZZING_ENGINE"
 cmake --build "$WORK/build" --target fuzzers
 
-for source in "$project"/fuzz/targets/*.cpp; do
-  name=$(basename "$source" .cpp)
+for name in $("$project/scripts/fuzz" --list); do
   cp "$WORK/build/fuzz/fuzz_$name" "$OUT/"
   if [[ -d $project/fuzz/corpus/$name ]]; then
     zip -qrj "$OUT/fuzz_${name}_seed_corpus.zip" "$project/fuzz/corpus/$name"

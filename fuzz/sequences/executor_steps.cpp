@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "model/generator.h"
-#include "model/results.h"
+#include "model/handles.h"
 #include "model/trial.h"
 #include "sequences/world.h"
 
@@ -17,23 +16,30 @@ using model::Parameter;
 using model::Tensor;
 using ExecutorPick = Pick<aclOpExecutor*, Executor>;
 
+// Those whose results the model works out without a call of the library, which would use a stream.
+const Operator& choose_operator(World& w) {
+  static const std::vector<const Operator*> kChoices = model::operators_in("pages");
+  return *w.choices.among(kChoices);
+}
+
 // Makes the memory and descriptors of a valid call. It has integers only: the payload of a
 // computed NaN is free, and later work could read it as something else.
 void prepare(World& w) {
   if (w.current_context == nullptr) return;
-  const Operator op = w.choices.among(model::kOperators);
+  static constexpr aclDataType kTypes[] = {ACL_INT32};
+  const Operator& op = choose_operator(w);
   const std::vector<model::Block>& blocks = w.arena.memory().blocks;
   const size_t old_blocks = blocks.size();
-  Arguments arguments = {generate_call({op, 6, {ACL_INT32}}, w.choices, w.arena), {}};
+  Arguments arguments = {generate_call({&op, 6, kTypes}, w.choices, w.arena), {}};
   for (size_t i = old_blocks; i < blocks.size(); ++i) World::upload(blocks[i]);
   for (size_t i = 0; i < arguments.call.arguments.size(); ++i) {
     Members members;
     for (const Tensor& tensor : arguments.call.arguments[i].tensors) {
       members.push_back(w.descriptors.tensors.add(create_tensor(tensor, false), tensor).handle);
     }
-    const bool is_list = signature(op).parameters[i].is_list;
-    arguments.handles.push_back(is_list ? static_cast<void*>(w.descriptors.create_list(members))
-                                        : members[0]);
+    void* handle = members.empty() ? nullptr : members[0];
+    if (op.parameters[i].is_list()) handle = w.descriptors.create_list(members);
+    arguments.handles.push_back(handle);
   }
   w.prepared.push_back(std::move(arguments));
 }
@@ -49,7 +55,7 @@ model::Argument read_argument(World& w, void* handle, bool is_list, Members& ori
   Members members = {static_cast<aclTensor*>(handle)};
   if (is_list) {
     const auto list = w.descriptors.lists.find(handle);
-    argument.list_handle = state_of(list);
+    argument.handle = state_of(list);
     members = list.object == nullptr ? Members{} : *list.object;
   }
   for (aclTensor* member : members) {
@@ -66,7 +72,8 @@ void plan(World& w) {
   auto [call, handles] = w.choices.one_in(2) ? w.choices.among(w.prepared) : w.prepared.back();
   Members origins;
   for (size_t i = 0; i < handles.size(); ++i) {
-    const bool is_list = signature(call.op).parameters[i].is_list;
+    if (!call.parameter(i).holds_tensors()) continue;
+    const bool is_list = call.parameter(i).is_list();
     if (w.choices.one_in(8)) {
       handles[i] = is_list ? static_cast<void*>(w.descriptors.lists.pick(w.choices).handle)
                            : w.descriptors.tensors.pick(w.choices).handle;
@@ -74,7 +81,7 @@ void plan(World& w) {
     call.arguments[i] = read_argument(w, handles[i], is_list, origins);
   }
   uint64_t workspace_size = 1;
-  const aclnnStatus expected = plan_status(call, {.strict = w.strict});
+  const Refusals expected = plan_refusals(call, {.strict = w.strict});
   if (aclOpExecutor* executor = require_plan(call, handles, expected, workspace_size)) {
     model::require(workspace_size == 0, "the CPU back end needs no workspace");
     w.executors.add(executor, {call, origins});
@@ -86,7 +93,7 @@ std::vector<Access> accesses_of(const Call& call) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     for (const Tensor& tensor : call.arguments[i].tensors) {
       if (count(tensor) == 0) continue;
-      accesses.push_back({byte_span(tensor), signature(call.op).parameters[i].is_output});
+      accesses.push_back({byte_span(tensor), call.parameter(i).is_output()});
     }
   }
   return accesses;
@@ -96,8 +103,8 @@ void launch(World& w) {
   const ExecutorPick executor = w.executors.pick(w.choices);
   const auto stream = w.pick_stream();
   const bool any_op = executor.object == nullptr || w.choices.one_in(16);
-  const Operator op = any_op ? w.choices.among(model::kOperators) : executor.object->call.op;
-  const bool is_own = executor.object != nullptr && executor.object->call.op == op;
+  const Operator& op = any_op ? choose_operator(w) : *executor.object->call.op;
+  const bool is_own = executor.object != nullptr && executor.object->call.op == &op;
 
   Refusals refusals = w.in_context()
                           .when(executor.is_null(), ACLNN_ERR_PARAM_NULLPTR)
@@ -112,14 +119,15 @@ void launch(World& w) {
     }
     if (refusals.none()) {
       if (!is_safe_to_run(call, memory)) return;
-      const auto run = [call, &memory] { return model::run(call, memory); };
+      const auto run = [call, &memory] {
+        return behaviour_of(*call.op).run(call, memory).value_or(0);
+      };
       const aclnnStatus status = w.queues.submit(**stream.object, {run, accesses_of(call)});
       refusals.when(status != 0, status);
     }
     if (!executor.object->repeatable) w.executors.kill(executor.handle);
   }
-  refusals.require(signature(op).name,
-                   model::launch(op, nullptr, 0, executor.handle, stream.handle));
+  refusals.require(op.name, op.launch(nullptr, 0, executor.handle, stream.handle));
 }
 
 void prepare_and_plan(World& w) {
@@ -189,10 +197,11 @@ std::vector<Slots> slots_of(const ExecutorPick& executor, const Setters& setters
   if (executor.object == nullptr) return result;
   Call& call = executor.object->call;
   for (size_t i = 0; i < call.arguments.size(); ++i) {
-    const Parameter& parameter = signature(call.op).parameters[i];
-    if ((parameter.is_input && setters.counts_inputs) ||
-        (parameter.is_output && setters.counts_outputs)) {
-      Slots& slots = result.emplace_back(Slots{parameter.is_list, {}});
+    const Parameter& parameter = call.parameter(i);
+    if (!parameter.holds_tensors()) continue;
+    if ((parameter.is_input() && setters.counts_inputs) ||
+        (parameter.is_output() && setters.counts_outputs)) {
+      Slots& slots = result.emplace_back(Slots{parameter.is_list(), {}});
       for (Tensor& tensor : call.arguments[i].tensors) slots.operands.push_back(&tensor);
     }
   }

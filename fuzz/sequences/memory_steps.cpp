@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "model/extremes.h"
 #include "model/rules.h"
 #include "sequences/world.h"
-#include "support/extremes.h"
 
 namespace fuzz {
 namespace {

@@ -6,10 +6,10 @@
 #include "acl/acl.h"
 #include "model/arena.h"
 #include "model/call.h"
+#include "model/refusals.h"
 #include "model/values.h"
 #include "sequences/queues.h"
 #include "support/descriptors.h"
-#include "support/refusals.h"
 
 namespace fuzz {
 

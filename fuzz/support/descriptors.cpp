@@ -1,6 +1,6 @@
 #include "support/descriptors.h"
 
-#include "support/refusals.h"
+#include "support/lists.h"
 
 namespace fuzz {
 
@@ -9,19 +9,7 @@ aclTensorList* Descriptors::create_list(const Members& members) {
 }
 
 void Descriptors::create_any_list(model::Choices& choices) {
-  if (choices.one_in(8)) {
-    lists.add(aclCreateTensorList(nullptr, choices.any<uint64_t>()), {});
-    return;
-  }
-  if (choices.one_in(16)) {  // Too long to allocate, so it must be refused before it is read.
-    const aclTensor* member = nullptr;
-    const aclTensorList* list = aclCreateTensorList(&member, UINT64_MAX >> choices.below(12));
-    model::require_status("aclCreateTensorList", list == nullptr, true);
-    return;
-  }
-  Members members(choices.below(5));
-  for (aclTensor*& member : members) member = tensors.pick(choices).handle;
-  create_list(members);
+  fuzz::create_any_list("aclCreateTensorList", aclCreateTensorList, lists, tensors, choices);
 }
 
 void Descriptors::destroy_tensor(aclTensor* handle) {
@@ -31,15 +19,7 @@ void Descriptors::destroy_tensor(aclTensor* handle) {
 }
 
 void Descriptors::destroy_list(aclTensorList* handle) {
-  const auto list = lists.find(handle);
-  Refusals refusals;
-  refusals.when(list.is_bad(), ACLNN_ERR_PARAM_INVALID);
-  for (aclTensor* member : list.object == nullptr ? Members{} : *list.object) {
-    refusals.when(tensors.find(member).is_bad(), ACLNN_ERR_PARAM_INVALID);
-    tensors.kill(member);
-  }
-  CHECKED_CALL(refusals, aclDestroyTensorList, handle);
-  lists.kill(handle);
+  destroy_with_members("aclDestroyTensorList", aclDestroyTensorList, handle, lists, tensors);
 }
 
 void Descriptors::set_address(aclTensor* handle, void* address) {

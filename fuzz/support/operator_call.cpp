@@ -4,10 +4,10 @@
 
 #include "acl/acl.h"
 #include "hooks/hooks.h"
+#include "model/damage.h"
 #include "model/generator.h"
 #include "model/mismatch.h"
 #include "model/trial.h"
-#include "support/damage.h"
 #include "support/environment.h"
 
 namespace fuzz {
@@ -29,7 +29,7 @@ model::Conditions choose_conditions(Choices& choices) {
 
 }  // namespace
 
-bool try_operator_call(model::Operator op, Choices& choices) {
+bool try_operator_call(const model::Operator& op, Choices& choices) {
   model::Conditions conditions = choose_conditions(choices);
   model::Settings settings = {.strict = choices.one_in(16)};
   std::vector<std::string> variables;
@@ -53,19 +53,18 @@ bool try_operator_call(model::Operator op, Choices& choices) {
   {
     model::Arena arena;
     const model::Recipe recipe = {
-        .op = op,
+        .op = &op,
         .budget = choices.among({16, 64, 64, 256, 256, 256, 1500, 9000}),
         .space = choices.one_in(8) ? choices.among({Space::host, Space::pinned}) : Space::device};
     model::Call call = generate_call(recipe, choices, arena);
     Choices damage_choices(damage_bytes);
     for (int i = 0; i < faults; ++i) damage(call, damage_choices);
     model::Trial trial(std::move(call), arena, settings);
-    ran_kernels = trial.should_succeed();
     // Trying them all keeps the corpus small, and its meaning the same on every machine.
     for (const char* instruction_set : model::supported_instruction_sets()) {
       conditions.instruction_set = instruction_set;
-      trial.run(conditions);
-      if (!trial.should_launch()) break;
+      ran_kernels = trial.run(conditions);
+      if (!trial.may_launch()) break;
     }
   }
   model::require_status("aclrtResetDevice", aclrtResetDevice(0), 0);

@@ -1,4 +1,4 @@
-// The body of each operator's target.
+// The body of the operators' targets.
 #pragma once
 
 #include "model/call.h"
@@ -8,6 +8,6 @@ namespace fuzz {
 
 // Decodes settings and a call, perhaps damages it, and holds the library to the model.
 // Returns whether the call ran its kernels.
-bool try_operator_call(model::Operator op, model::Choices& choices);
+bool try_operator_call(const model::Operator& op, model::Choices& choices);
 
 }  // namespace fuzz

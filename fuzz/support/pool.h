@@ -7,9 +7,11 @@
 #include <vector>
 
 #include "model/choices.h"
-#include "model/mismatch.h"
+#include "model/refusals.h"
 
 namespace fuzz {
+
+using model::Refusals;
 
 // An argument for a call: any number at all, with the object behind it if it is a live handle.
 template <typename Pointer, typename Object>

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <memory>
 
+#include "model/extremes.h"
+#include "model/refusals.h"
 #include "openaclnn/openaclnn.h"
-#include "support/extremes.h"
-#include "support/refusals.h"
+#include "support/lists.h"
 #include "support/target.h"
+#include "support/values.h"
 
 namespace fuzz {
 namespace {
@@ -182,14 +184,8 @@ class Reader {
 
 void read_list_size(Descriptors& descriptors, Choices& choices) {
   const auto list = descriptors.lists.pick(choices);
-  uint64_t size = 0;
-  uint64_t* output = choices.one_in(16) ? nullptr : &size;
-  Refusals refusals;
-  refusals.when(list.is_null() || output == nullptr, ACLNN_ERR_PARAM_NULLPTR)
-      .when(list.is_bad(), ACLNN_ERR_PARAM_INVALID);
-  if (CHECKED_CALL(refusals, aclGetTensorListSize, list.handle, output)) {
-    require(size == list.object->size(), "aclGetTensorListSize counts the members");
-  }
+  read_size("aclGetTensorListSize", aclGetTensorListSize, list,
+            list.object == nullptr ? 0 : list.object->size(), choices);
 }
 
 void take_step(Descriptors& descriptors, Choices& choices) {
@@ -221,11 +217,13 @@ void take_step(Descriptors& descriptors, Choices& choices) {
 bool try_input(Choices& choices) {
   AllHandles all;
   Descriptors descriptors(all);
+  Values values(all);
   for (int step = 0; step < kMostSteps && !choices.exhausted(); ++step) {
-    take_step(descriptors, choices);
+    choices.one_in(2) ? values.take_step(choices) : take_step(descriptors, choices);
   }
   for (const auto& tensor : descriptors.tensors.live()) Reader(tensor, choices).read_all();
   descriptors.destroy_all();
+  values.destroy_all();
   return false;
 }
 

@@ -10,18 +10,19 @@
 
 #include "acl/acl.h"
 #include "aclnn/aclnn_base.h"
+#include "model/extremes.h"
 #include "model/generator.h"
+#include "model/refusals.h"
 #include "model/trial.h"
 #include "openaclnn/openaclnn.h"
 #include "support/environment.h"
-#include "support/extremes.h"
-#include "support/refusals.h"
 #include "support/target.h"
 
 namespace fuzz {
 namespace {
 
 using model::Choices;
+using model::Refusals;
 using model::require;
 using model::require_status;
 
@@ -178,13 +179,13 @@ void check_operator_and_log(const Variables& variables, int log_level, CapturedE
   require_status("aclrtSetDevice", aclrtSetDevice(0), 0);
   {
     model::Arena arena;
-    const model::Recipe recipe = {model::Operator::put, 1};
+    const model::Recipe recipe = {&model::operator_named("aclnnInplacePut"), 1};
     model::Trial trial(generate_call(recipe, choices, arena), arena, variables.settings());
     errors.take();
-    trial.run({.instruction_set = openaclnnGetInstructionSet()});
-    require(errors.take() == (log_level >= (trial.should_succeed() ? 2 : 1)),
+    const bool succeeded = trial.run({.instruction_set = openaclnnGetInstructionSet()});
+    require(errors.take() == (log_level >= (succeeded ? 2 : 1)),
             "a call is logged if and only if the log level asks for it");
-    require(!trial.should_succeed() || std::string_view(openaclnnGetLastRoute()) == "cpu",
+    require(!succeeded || std::string_view(openaclnnGetLastRoute()) == "cpu",
             "the route of a launch is the CPU");
   }
   require_status("aclrtResetDevice", aclrtResetDevice(0), 0);

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from .. import headers
 from ..spec import Operator
-from . import c_headers, docs, exports, julia, kernels, python, rust, standin
+from . import c_headers, docs, exports, julia, kernels, python, rust, signatures, standin
 
-_FROM_SPEC = (c_headers.emit, exports.emit, kernels.emit, standin.emit, docs.emit)
+_FROM_SPEC = (c_headers.emit, exports.emit, kernels.emit, signatures.emit, standin.emit, docs.emit)
 _FROM_HEADERS = (python.emit, rust.emit, julia.emit)
 
 

@@ -1,9 +1,19 @@
 # What the API should do, written apart from src/, and the trials that hold the library to it.
 # It links no library: each user brings openaclnn_testing, shared or static.
-add_library(openaclnn_model STATIC
-  arena.cpp call.cpp conditions.cpp elements.cpp generator.cpp layouts.cpp memory.cpp results.cpp
-  rules.cpp tensor.cpp trial.cpp values.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(openaclnn_model STATIC ${sources})
 target_compile_features(openaclnn_model PUBLIC cxx_std_20)
 target_include_directories(openaclnn_model PUBLIC
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
 openaclnn_warnings(openaclnn_model)
+
+# The loops over elements take most of a trial's time, and would teach a fuzzing engine nothing.
+set(loops elements.cpp memory.cpp tensor.cpp values.cpp)
+if(OPENACLNN_FUZZING_ENGINE)
+  set_source_files_properties(${loops} PROPERTIES
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=fuzzer-no-link>)
+else()
+  # Optimising the rest takes longer than running it.
+  target_compile_options(openaclnn_model PRIVATE -O0)
+  set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS -O2)
+endif()

@@ -58,6 +58,13 @@ void Arena::upload() {
   }
 }
 
+void Arena::download() {
+  for (Block& block : memory_.blocks) {
+    const size_t size = block.bytes.size();
+    copy(block.bytes.data(), block.pointer(), size, block.space, ACL_MEMCPY_DEVICE_TO_HOST);
+  }
+}
+
 void Arena::require_contents(const Memory& expected) const {
   std::vector<uint8_t> actual;
   for (const Block& block : expected.blocks) {

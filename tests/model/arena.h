@@ -25,6 +25,9 @@ class Arena {
   // Makes the real blocks hold what memory() does.
   void upload();
 
+  // And the other way round.
+  void download();
+
   // Throws Mismatch unless the real blocks hold `expected`, a later state of memory().
   void require_contents(const Memory& expected) const;
 

@@ -4,58 +4,55 @@
 #include <string>
 #include <vector>
 
-#include "aclnn/acl_meta.h"
+#include "model/signature.h"
 #include "model/tensor.h"
 
 namespace model {
 
-enum class Operator { foreach_copy, foreach_sub_scalar, put, stack, zero };
+// A scalar, an item of an array or a string, or an argument that is passed by value.
+struct Number {
+  aclDataType dtype = ACL_INT64;
+  Element value{};
+  Handle handle = Handle::live;
 
-inline constexpr Operator kOperators[] = {Operator::foreach_copy, Operator::foreach_sub_scalar,
-                                          Operator::put, Operator::stack, Operator::zero};
-
-struct Parameter {
-  const char* name;
-  bool is_list;
-  bool is_input;
-  bool is_output;
+  Kind kind() const { return facts(dtype).kind; }
+  bool operator==(const Number&) const = default;
 };
 
-struct Signature {
-  std::string name;
-  std::vector<Parameter> parameters;
-  // Those of the data, which leaves out Put's index and SubScalar's scalar.
-  std::vector<aclDataType> dtypes;
-};
+inline Number integer(int64_t value) { return {ACL_INT64, from_integer(value, ACL_INT64)}; }
 
-const Signature& signature(Operator op);
-
-// The members of a list, or a single tensor.
 struct Argument {
-  std::vector<Tensor> tensors;
-  Handle list_handle = Handle::live;
+  // The members of a list, or a single tensor.
+  std::vector<Tensor> tensors = {};
+  // Likewise for every other form.
+  std::vector<Number> numbers = {};
+  // That of a list or an array.
+  Handle handle = Handle::live;
 
   bool operator==(const Argument&) const = default;
 };
 
 struct Call {
-  Operator op = Operator::zero;
-  // One for each parameter of the signature.
-  std::vector<Argument> arguments;
-  int64_t dim = 0;
-  bool accumulate = false;
+  const Operator* op = nullptr;
+  // One for each parameter.
+  std::vector<Argument> arguments = {};
   bool null_workspace_size = false;
   bool null_executor = false;
   // Passes NULL for row-major strides, and one handle for equal arguments.
   bool terse = false;
 
-  const Tensor& tensor(size_t argument) const { return arguments[argument].tensors[0]; }
+  const Parameter& parameter(size_t argument) const { return op->parameters[argument]; }
+  const std::vector<Tensor>& list(size_t argument) const { return arguments[argument].tensors; }
+  const Tensor& tensor(size_t argument) const { return list(argument)[0]; }
+  const Number& number(size_t argument) const { return arguments[argument].numbers[0]; }
+  int64_t integer(size_t argument) const {
+    return static_cast<int64_t>(to_integer(number(argument).value, ACL_INT64));
+  }
   // Every tensor, with lists flattened.
   std::vector<const Tensor*> operands() const;
   std::vector<Tensor*> operands();
 };
 
-std::string describe(const Tensor& tensor);
 std::string describe(const Call& call);
 
 }  // namespace model

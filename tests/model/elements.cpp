@@ -90,22 +90,6 @@ struct ShortFloat {
   int bias;
 };
 
-// Exact for every real type. Part 1 is the imaginary part, which is 0 for those.
-double to_double(const Element& element, aclDataType type, size_t part = 0) {
-  if (component(type) == ACL_DOUBLE) return load<double>(element, part);
-  if (component(type) == ACL_FLOAT) return load<float>(element, part);
-  return ShortFloat(type).decode(load<uint16_t>(element, part));
-}
-
-Element from_double(double real, double imaginary, aclDataType type) {
-  if (component(type) == ACL_DOUBLE) return store(real, imaginary);
-  const auto narrow = static_cast<float>(real);
-  if (component(type) == ACL_FLOAT) return store(narrow, static_cast<float>(imaginary));
-  return store(ShortFloat(type).encode(narrow));
-}
-
-bool is_wide_unsigned(const TypeFacts& type) { return type.is_unsigned && type.bits > 8; }
-
 }  // namespace
 
 const TypeFacts& facts(aclDataType type) {
@@ -122,12 +106,23 @@ aclDataType component(aclDataType type) {
 
 int size_of(aclDataType type) { return (facts(type).bits + 7) / 8; }
 
+bool is_wide_unsigned(aclDataType type) { return facts(type).is_unsigned && facts(type).bits > 8; }
+
+bool can_be_scalar(aclDataType type) {
+  return facts(type).type != ACL_DT_UNDEFINED && type != ACL_STRING && type != ACL_INT4 &&
+         type != ACL_UINT1 && type != ACL_COMPLEX32;
+}
+
+bool can_cast(aclDataType from, aclDataType to) {
+  return facts(from).kind <= facts(to).kind && facts(to).kind != Kind::opaque;
+}
+
 std::optional<aclDataType> promote(aclDataType a, aclDataType b) {
   const auto are = [&](aclDataType one, aclDataType other) {
     return (a == one && b == other) || (a == other && b == one);
   };
   if (a == b) return a;
-  if (is_wide_unsigned(facts(a)) || is_wide_unsigned(facts(b))) return std::nullopt;
+  if (is_wide_unsigned(a) || is_wide_unsigned(b)) return std::nullopt;
   if (are(ACL_INT8, ACL_UINT8)) return ACL_INT16;
   if (are(ACL_FLOAT16, ACL_BF16)) return ACL_FLOAT;
   if (are(ACL_DOUBLE, ACL_COMPLEX64)) return ACL_COMPLEX128;
@@ -146,6 +141,24 @@ Wide to_integer(const Element& element, aclDataType type) {
   if (type == ACL_BOOL) return value != 0;
   const Wide modulus = Wide{1} << facts(type).bits;
   return !facts(type).is_unsigned && value >= modulus / 2 ? value - modulus : value;
+}
+
+double to_double(const Element& element, aclDataType type, size_t part) {
+  if (component(type) == ACL_DOUBLE) return load<double>(element, part);
+  if (component(type) == ACL_FLOAT) return load<float>(element, part);
+  return ShortFloat(type).decode(load<uint16_t>(element, part));
+}
+
+Element from_double(double real, double imaginary, aclDataType type) {
+  if (component(type) == ACL_DOUBLE) return store(real, imaginary);
+  const auto narrow = static_cast<float>(real);
+  if (component(type) == ACL_FLOAT) return store(narrow, static_cast<float>(imaginary));
+  return store(ShortFloat(type).encode(narrow));
+}
+
+double value_of(const Element& element, aclDataType type) {
+  return facts(type).kind == Kind::real ? to_double(element, type)
+                                        : static_cast<double>(to_integer(element, type));
 }
 
 bool is_nan(const Element& element, aclDataType real_type) {

@@ -36,10 +36,26 @@ aclDataType component(aclDataType type);
 // Whole bytes, so 1 for a 4-bit type.
 int size_of(aclDataType type);
 
+bool is_wide_unsigned(aclDataType type);
+
+// Whether aclCreateScalar takes it.
+bool can_be_scalar(aclDataType type);
+
+// A cast may narrow, but not go down the order of kinds.
+bool can_cast(aclDataType from, aclDataType to);
+
 std::optional<aclDataType> promote(aclDataType a, aclDataType b);
 
 Element from_integer(Wide value, aclDataType type);
 Wide to_integer(const Element& element, aclDataType type);
+
+// For real and complex types, and exact. Part 1 is the imaginary part, which is 0 for a real one.
+double to_double(const Element& element, aclDataType type, size_t part = 0);
+Element from_double(double real, double imaginary, aclDataType type);
+
+// For any type up to the real ones. A large integer is rounded.
+double value_of(const Element& element, aclDataType type);
+
 bool is_nan(const Element& element, aclDataType real_type);
 
 // `to` must not be of a lower kind than `from`.

@@ -67,6 +67,14 @@ void Memory::allow_any_nan(const Tensor& tensor, int64_t position, const Element
   }
 }
 
+bool Memory::write_computed(const Tensor& tensor, const std::vector<Element>& elements) {
+  write(tensor, elements);
+  const size_t nans_before = computed_nans_.size();
+  const Dims places = positions(tensor);
+  for (size_t i = 0; i < places.size(); ++i) allow_any_nan(tensor, places[i], elements[i]);
+  return computed_nans_.size() > nans_before;
+}
+
 std::string Memory::difference(const Block& block, std::span<const uint8_t> actual) const {
   if (std::memcmp(block.bytes.data(), actual.data(), block.bytes.size()) == 0) return {};
   std::vector<uint8_t> expected = block.bytes;

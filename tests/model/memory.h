@@ -42,6 +42,9 @@ class Memory {
   // Lets any NaN stand for the one that was computed at `position`, if one was.
   void allow_any_nan(const Tensor& tensor, int64_t position, const Element& element);
 
+  // Writes all the elements, allows any NaN for each NaN among them, and tells if there was one.
+  bool write_computed(const Tensor& tensor, const std::vector<Element>& elements);
+
   // Describes the first difference between a block and what it really holds. Empty if none.
   std::string difference(const Block& block, std::span<const uint8_t> actual) const;
 

@@ -12,6 +12,11 @@ Wide product(const Dims& dims) {
   return result;
 }
 
+Dims without_ones(Dims shape) {
+  std::erase(shape, 1);
+  return shape;
+}
+
 Dims row_major(const Dims& shape) {
   Dims strides(shape.size());
   int64_t stride = 1;
@@ -35,6 +40,10 @@ Interval byte_span(const Tensor& tensor) {
   const Interval span = element_span(tensor);
   const int bits = facts(tensor.dtype).bits;
   return {tensor.data + span.begin * bits / 8, tensor.data + (span.end * bits + 7) / 8};
+}
+
+bool spans_meet(const Tensor& a, const Tensor& b) {
+  return count(a) != 0 && count(b) != 0 && byte_span(a).meets(byte_span(b));
 }
 
 bool may_coincide(const Tensor& tensor) {

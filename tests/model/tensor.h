@@ -40,6 +40,8 @@ Wide product(const Dims& dims);
 
 inline Wide count(const Tensor& tensor) { return product(tensor.shape); }
 
+Dims without_ones(Dims shape);
+
 // Strides that overflow wrap around.
 Dims row_major(const Dims& shape);
 
@@ -50,6 +52,9 @@ Interval element_span(const Tensor& tensor);
 
 // Addresses. The element span must fit int64.
 Interval byte_span(const Tensor& tensor);
+
+// For any two tensors whose bytes are known, empty ones too.
+bool spans_meet(const Tensor& a, const Tensor& b);
 
 // The conservative test that outputs must pass.
 bool may_coincide(const Tensor& tensor);

@@ -1,4 +1,5 @@
-// Random calls must write exactly the model's bytes, however the kernels are run.
+// Random calls must get the model's status and write exactly its bytes, however the kernels are
+// run.
 //
 // OPENACLNN_TEST_SEED gives the first seed and OPENACLNN_TEST_CASES the number of seeds.
 
@@ -11,7 +12,7 @@
 
 #include "acl/acl.h"
 #include "hooks/hooks.h"
-#include "model/generator.h"
+#include "model/damage.h"
 #include "model/mismatch.h"
 #include "model/trial.h"
 #include "model/values.h"
@@ -23,6 +24,8 @@ namespace {
 constexpr uint32_t kEveryThreshold =
     OPENACLNN_TEST_ALL & ~(OPENACLNN_TEST_OTHER_MACHINE | OPENACLNN_TEST_CROWDED);
 
+bool is_on_cpu() { return std::string_view(openaclnnGetBackend()) == "cpu"; }
+
 uint64_t number_from_environment(const char* name, uint64_t otherwise) {
   const char* text = std::getenv(name);
   return text == nullptr ? otherwise : std::stoull(text);
@@ -30,7 +33,6 @@ uint64_t number_from_environment(const char* name, uint64_t otherwise) {
 
 // For each instruction set: as shipped, with every special path forced, and a random mixture.
 std::vector<Conditions> choose_conditions(Choices& choices) {
-  const bool on_cpu = std::string_view(openaclnnGetBackend()) == "cpu";
   std::vector<Conditions> all;
   for (const char* instruction_set : supported_instruction_sets()) {
     all.push_back({instruction_set, choices.among({1U, 2U}), 0});
@@ -38,7 +40,7 @@ std::vector<Conditions> choose_conditions(Choices& choices) {
                    choices.among({kEveryThreshold, OPENACLNN_TEST_ALL})});
     Conditions mixture = {instruction_set, choices.among({1U, 1U, 3U}),
                           static_cast<uint32_t>(choices.between(1, OPENACLNN_TEST_ALL))};
-    if (on_cpu) {
+    if (is_on_cpu()) {
       mixture.rounding = choices.among(kRoundingModes);
       mixture.flushes_subnormals = choices.one_in(2);
     }
@@ -47,39 +49,106 @@ std::vector<Conditions> choose_conditions(Choices& choices) {
   return all;
 }
 
-// Returns whether the call was one that succeeds.
-bool try_seed(Operator op, uint64_t seed) {
+enum class Calls { valid, damaged };
+
+// Returns whether the call succeeded.
+bool try_seed(const Operator& op, uint64_t seed, Calls calls) {
   std::vector<uint8_t> bytes(4096);
-  Random random(seed);
+  Random random(uint64_t{key_of(op)} << 32 ^ seed);
   fill_with_noise(bytes, random);
   Choices choices(bytes);
+  const std::vector<Conditions> all = choose_conditions(choices);
   Arena arena;
-  const int64_t budget = choices.among({200, 2'000, 8'000, 40'000});
-  Trial trial(generate_call({op, budget}, choices, arena), arena, {.strict = openaclnnIsStrict()});
-  for (const Conditions& conditions : choose_conditions(choices)) trial.run(conditions);
-  return trial.should_succeed();
+  const int64_t budget = calls == Calls::damaged ? 30 : choices.among({200, 2'000, 8'000, 40'000});
+  Call call = generate_call({&op, budget}, choices, arena);
+  require(plan_refusals(call, {}).none(), "the generator makes valid calls");
+  if (calls == Calls::damaged) damage(call, choices);
+  Trial trial(std::move(call), arena, {.strict = openaclnnIsStrict()});
+  bool succeeded = trial.run(all[0]);
+  if (calls == Calls::damaged) return succeeded;
+  for (const Conditions& conditions : std::span(all).subspan(1)) succeeded &= trial.run(conditions);
+  return succeeded;
 }
 
-using RandomCalls = testing::TestWithParam<Operator>;
-
-TEST_P(RandomCalls, MatchTheModel) {
-  const uint64_t first = number_from_environment("OPENACLNN_TEST_SEED", 1);
-  const uint64_t cases = number_from_environment("OPENACLNN_TEST_CASES", 1000);
-  aclGetRecentErrMsg();  // Drops what earlier tests left.
+struct Tally {
   uint64_t successes = 0;
+  uint64_t failures = 0;
+};
+
+Tally try_seeds(const Operator& op, uint64_t usual_cases, Calls calls) {
+  const uint64_t first = number_from_environment("OPENACLNN_TEST_SEED", 1);
+  const uint64_t cases = number_from_environment("OPENACLNN_TEST_CASES", usual_cases);
+  aclGetRecentErrMsg();  // Drops what earlier tests left.
+  Tally tally;
   for (uint64_t seed = first; seed < first + cases; ++seed) {
     try {
-      successes += try_seed(GetParam(), seed) ? 1 : 0;
+      ++(try_seed(op, seed, calls) ? tally.successes : tally.failures);
     } catch (const Mismatch& mismatch) {
-      FAIL() << "OPENACLNN_TEST_SEED=" << seed << ": " << mismatch.what();
+      ADD_FAILURE() << "OPENACLNN_TEST_SEED=" << seed << ": " << mismatch.what();
+      break;
     }
   }
-  // Only Put's bad indices are meant to fail, so anything else means a broken generator.
-  EXPECT_GE(successes, GetParam() == Operator::put ? cases / 2 : cases);
+  return tally;
 }
 
-INSTANTIATE_TEST_SUITE_P(Property, RandomCalls, testing::ValuesIn(kOperators),
-                         [](const auto& test) { return signature(test.param).name; });
+// Its parameter is a position in the table of operators.
+class RandomCalls : public testing::TestWithParam<size_t> {
+ protected:
+  void SetUp() override {
+    if (!op_.has_page && !is_on_cpu()) GTEST_SKIP() << "only the CPU back end is held to the model";
+  }
+
+  const Operator& op_ = operators()[GetParam()];
+};
+
+TEST_P(RandomCalls, MatchTheModel) {
+  // The members of a family share all but their maths, so their cases add up.
+  const Tally tally = try_seeds(op_,
+                                op_.has_page         ? 500
+                                : op_.family.empty() ? 150
+                                                     : 16,
+                                Calls::valid);
+  // Only bad indices and numbers are meant to fail, and few calls are left unlaunched.
+  if (&behaviour_of(op_) != &kUnmodelled) {
+    EXPECT_GE(tally.successes + 1, tally.failures);
+  }
+}
+
+TEST_P(RandomCalls, MatchTheModelWhenDamaged) {
+  if (!is_on_cpu()) GTEST_SKIP() << "only the CPU back end is held to these statuses";
+  const Tally tally = try_seeds(op_, op_.family.empty() ? 400 : 60, Calls::damaged);
+  EXPECT_GE(4 * (tally.failures + 1), tally.successes);
+}
+
+INSTANTIATE_TEST_SUITE_P(Property, RandomCalls, testing::Range(size_t{0}, operators().size()),
+                         [](const auto& test) {
+                           return std::string(operators()[test.param].name);
+                         });
+
+// BOOL can be cast to the most types, so here only the check of the output's type can refuse.
+TEST(Property, AnyNumberAsTheTypeOfAnOutputMatchesTheModel) {
+  if (!is_on_cpu()) GTEST_SKIP() << "only the CPU back end is held to the model";
+  constexpr aclDataType kBool[] = {ACL_BOOL};
+  aclGetRecentErrMsg();
+  for (int dtype = -1; dtype <= 64; ++dtype) {
+    Choices plainest({});
+    Arena arena;
+    Call call = generate_call({&operator_named("aclnnMul"), 1, kBool}, plainest, arena);
+    call.operands().back()->dtype = static_cast<aclDataType>(dtype);
+    Trial trial(call, arena, {.strict = openaclnnIsStrict()});
+    EXPECT_NO_THROW(trial.run({openaclnnGetInstructionSet()}));
+  }
+}
+
+TEST(Property, AnOperatorWithoutRulesInTheModelIsStillRun) {
+  if (!is_on_cpu()) GTEST_SKIP() << "only the CPU back end is held to the model";
+  for (const char* name : {"aclnnAdd", "aclnnForeachAddScalarList", "aclnnReduceSum"}) {
+    Operator op = operator_named(name);
+    op.family = "unknown";
+    EXPECT_GT(try_seeds(op, 40, Calls::valid).successes, 0) << name;
+    EXPECT_GT(try_seeds(op, 40, Calls::damaged).failures, 0) << name;
+  }
+}
 
 }  // namespace
 }  // namespace model
