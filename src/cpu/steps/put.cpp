@@ -24,7 +24,7 @@ using Stretch = IndexSurvey::Stretch;
 struct Put {
   int64_t span() const { return (target.end_byte - target.lowest_byte) / target.size; }
   bool is_dense() const { return target.contiguous && index.contiguous && values.contiguous; }
-  bool overlaps(const View& input) const { return input.range().meets(target.range()); }
+  bool overlaps(const View& input) const { return overlap_of(input, target) != Overlap::none; }
 
   // Applies updates whose indices are distances within `reach`. False if it met one outside the
   // target.
