@@ -11,6 +11,7 @@
 #include "aclnn_div.h"
 #include "aclnn_mul.h"
 #include "aclnn_reduce_sum.h"
+#include "aclnn_rsqrt.h"
 #include "aclnn_stack.h"
 #include "aclnn_sub.h"
 #include "aclnn_zero.h"

@@ -3330,6 +3330,41 @@ function inplace_divs!(self, other; stream::Union{Stream,Nothing}=nothing)
 end
 
 """
+    rsqrt!(self, out; stream=nothing)
+
+Computes `1 / sqrt(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.rsqrt(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function rsqrt!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRsqrtGetWorkspaceSize,
+        Raw.aclnnRsqrt,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
     reduce_sum!(self, dims, keep_dims, dtype, out; stream=nothing)
 
 Adds up the elements along some axes.

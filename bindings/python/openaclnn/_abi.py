@@ -1180,7 +1180,7 @@ like_aclnnForeachAbs aclnnForeachAbs, aclnnForeachNeg, aclnnForeachSign, aclnnFo
     aclnnForeachCopy, aclnnForeachSubScalar, aclnnInplacePut, aclnnStack, aclnnInplaceZero,
     aclnnAdd, aclnnAdds, aclnnInplaceAdd, aclnnInplaceAdds, aclnnSub, aclnnSubs, aclnnInplaceSub,
     aclnnInplaceSubs, aclnnMul, aclnnMuls, aclnnInplaceMul, aclnnInplaceMuls, aclnnDiv, aclnnDivs,
-    aclnnInplaceDiv, aclnnInplaceDivs, aclnnReduceSum;
+    aclnnInplaceDiv, aclnnInplaceDivs, aclnnRsqrt, aclnnReduceSum;
 
 typedef aclnnStatus like_aclnnForeachRoundOffNumberGetWorkspaceSize(const aclTensorList*, const
     aclTensor*, const aclTensorList*, uint64_t*, aclOpExecutor**);
@@ -1300,6 +1300,10 @@ typedef aclnnStatus like_aclnnInplaceMulsGetWorkspaceSize(aclTensor*, const aclS
     aclOpExecutor**);
 like_aclnnInplaceMulsGetWorkspaceSize aclnnInplaceMulsGetWorkspaceSize,
     aclnnInplaceDivsGetWorkspaceSize;
+
+// Computes `1 / sqrt(self)` for each element.
+aclnnStatus aclnnRsqrtGetWorkspaceSize(const aclTensor* self, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
 
 // Adds up the elements along some axes.
 aclnnStatus aclnnReduceSumGetWorkspaceSize(const aclTensor* self, const aclIntArray* dims,

@@ -97,6 +97,7 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "divs",
     "inplace_div",
     "inplace_divs",
+    "rsqrt",
     "reduce_sum",
 ]
 
@@ -3728,6 +3729,43 @@ def inplace_divs(
         [
             _operand.tensor("self", self, written=True),
             _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def rsqrt(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `1 / sqrt(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.rsqrt(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRsqrtGetWorkspaceSize,
+        lib.aclnnRsqrt,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
         ],
         stream,
     )

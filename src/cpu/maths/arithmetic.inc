@@ -124,6 +124,13 @@ struct SquareRoot {
   }
 };
 
+struct ReciprocalSquareRoot {
+  template <class T>
+  static HWY_INLINE T apply(T x) {
+    return splat<T>(1) / Sqrt(x);
+  }
+};
+
 // The modes are those of `rounding` in spec/common.toml.
 struct RoundOff {
   template <class T>

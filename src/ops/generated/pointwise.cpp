@@ -268,6 +268,22 @@ constinit const Operator kInplaceDivs = {
     .has_float_result = true,
 };
 
+constexpr Declaration kRsqrtParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kRsqrt = {
+    .name = "aclnnRsqrt",
+    .parameters = kRsqrtParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
+    .check = check_pointwise,
+    .run = run_pointwise,
+    .call_vendor = call_as<const aclTensor*, aclTensor*>,
+    .maths = &cpu::kReciprocalSquareRootT,
+    .has_float_result = true,
+};
+
 }  // namespace
 
 aclnnStatus aclnnAddGetWorkspaceSize(
@@ -456,4 +472,15 @@ aclnnStatus aclnnInplaceDivsGetWorkspaceSize(
 aclnnStatus aclnnInplaceDivs(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
   return phase_two(kInplaceDivs, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnRsqrtGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {self, out};
+  return phase_one(__func__, kRsqrt, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnRsqrt(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kRsqrt, executor, {workspace, workspaceSize, stream});
 }

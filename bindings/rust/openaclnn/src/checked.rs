@@ -3661,6 +3661,43 @@ pub fn inplace_divs(
     unsafe { call.run(plan, sys::aclnnInplaceDivs) }
 }
 
+/// Computes `1 / sqrt(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.rsqrt(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn rsqrt(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRsqrtGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRsqrt) }
+}
+
 /// Adds up the elements along some axes.
 ///
 /// In PyTorch: `torch.sum(self, dims, keepDims, dtype=dtype)`.

@@ -74,6 +74,9 @@ template <bool kVectors>
 constexpr auto kReciprocalT =
     map_kernels<Reciprocal, kVectors, Domain::floats, Input::tensor>();
 template <bool kVectors>
+constexpr auto kReciprocalSquareRootT =
+    map_kernels<ReciprocalSquareRoot, kVectors, Domain::floats, Input::tensor>();
+template <bool kVectors>
 constexpr auto kRoundOffTS =
     map_kernels<RoundOff, kVectors, Domain::floats, Input::tensor, Input::scalar>();
 template <bool kVectors>
@@ -117,6 +120,7 @@ constinit const MapMaths kMulTS = OPENACLNN_FOR_EACH_TARGET(kMulTS);
 constinit const MapMaths kMulTT = OPENACLNN_FOR_EACH_TARGET(kMulTT);
 constinit const MapMaths kNegativeT = OPENACLNN_FOR_EACH_TARGET(kNegativeT);
 constinit const MapMaths kReciprocalT = OPENACLNN_FOR_EACH_TARGET(kReciprocalT);
+constinit const MapMaths kReciprocalSquareRootT = OPENACLNN_FOR_EACH_TARGET(kReciprocalSquareRootT);
 constinit const MapMaths kRoundOffTS = OPENACLNN_FOR_EACH_TARGET(kRoundOffTS);
 constinit const MapMaths kSignT = OPENACLNN_FOR_EACH_TARGET(kSignT);
 constinit const MapMaths kSquareRootT = OPENACLNN_FOR_EACH_TARGET(kSquareRootT);

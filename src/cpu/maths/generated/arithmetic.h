@@ -26,6 +26,7 @@ extern const MapMaths kMulTS;
 extern const MapMaths kMulTT;
 extern const MapMaths kNegativeT;
 extern const MapMaths kReciprocalT;
+extern const MapMaths kReciprocalSquareRootT;
 extern const MapMaths kRoundOffTS;
 extern const MapMaths kSignT;
 extern const MapMaths kSquareRootT;

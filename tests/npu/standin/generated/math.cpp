@@ -115,6 +115,12 @@ aclnnStatus aclnnInplaceDivsGetWorkspaceSize(
 }
 STANDIN_PHASE_TWO(aclnnInplaceDivs)
 
+aclnnStatus aclnnRsqrtGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRsqrt", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRsqrt)
+
 aclnnStatus aclnnReduceSumGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepDims, aclDataType dtype,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
