@@ -544,6 +544,11 @@ constexpr Parameter kInplaceDivs[] = {
     {"other", Form::scalar, Role::input, Use::number},
 };
 
+constexpr Parameter kRsqrt[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
 constexpr Parameter kReduceSum[] = {
     {"self", Form::tensor, Role::input},
     {"dims", Form::int_array, Role::input},
@@ -1969,6 +1974,22 @@ constexpr Operator kOperators[] = {
           size, executor);
     },
     .launch = aclnnInplaceDivs,
+  },
+  {
+    .name = "aclnnRsqrt",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kRsqrt,
+    .dtypes = kTypesOfForeachSign,
+    .has_float_result = true,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRsqrtGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnRsqrt,
   },
   {
     .name = "aclnnReduceSum",

@@ -69,7 +69,7 @@ standin_installation(getterless LACKS aclGetViewStrides)
 standin_library(partial acl_rt PARTS runtime)
 standin_library(partial nnopbase PARTS base NEEDS acl_rt)
 standin_library(partial opapi_math PARTS math NEEDS nnopbase)
-standin_library(partial opapi PARTS nn NEEDS nnopbase)
+standin_library(partial opapi PARTS math nn NEEDS nnopbase)
 
 # The older names, with no -Bsymbolic anywhere, and short of a runtime function and an operator.
 standin_library(older ascendcl PARTS runtime LACKS aclrtResetDeviceForce)
