@@ -149,8 +149,9 @@ def _parameter(text: str, entry: Mapping[str, Any], common: Mapping[str, Any]) -
         raise SpecError(f"`{name}` cannot be optional")
     if use and use not in common["uses"]:
         raise SpecError(f"`{name}` has the use `{use}`, which common.toml does not define")
-    if entry.get("family") and not use and not kind.holds_tensors:
-        raise SpecError(f"`{name}` needs a use, as in `Scalar(number)`")
+    form = f"{match['type']}{'(use' + (match['each'] or '') + ')' if use else ''}"
+    if entry.get("family") and form not in entry["takes"]:
+        raise SpecError(f"`{name}` is a {form}, but its family takes {in_words(entry['takes'])}")
     # As on the vendor's pages, a list is const even where its members are written.
     if c_type.endswith("*") and (kind is not Kind.TENSOR or direction is Direction.IN):
         c_type = f"const {c_type}"

@@ -74,6 +74,17 @@ def test_an_entry_that_is_not_understood_is_refused(checkout, right, wrong, comp
         spec.read(checkout / "spec")
 
 
+@pytest.mark.parametrize(
+    ("family", "parameter"),
+    [("pointwise", "Tensor(number) y"), ("pointwise", "double(number) y"), ("foreach", "Tensor y")],
+)
+def test_a_family_refuses_an_argument_that_it_would_misread(checkout, family, parameter):
+    path = checkout / f"spec/{family}.toml"
+    path.write_text(path.read_text().replace('args = "', f'args = "{parameter}, ', 1))
+    with pytest.raises(spec.SpecError, match="but its family takes"):
+        spec.read(checkout / "spec")
+
+
 def test_check_fails_until_the_output_is_written_again(checkout, capsys):
     write, check = ["--root", str(checkout)], ["--root", str(checkout), "--check"]
     entry, header = checkout / "spec/blend.toml", checkout / "include/aclnnop/aclnn_blend.h"

@@ -25,8 +25,8 @@ extern "C" {
  *     INT64, UINT8 and BOOL.
  * @param[in] other A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
  *     INT64, UINT8 and BOOL.
- * @param[in] alpha A number. It does not take part in promotion, and must be whole for an integer
- *     result.
+ * @param[in] alpha A number. It does not take part in promotion. It must fit an integer result,
+ *     though it may be negated for UINT8, and must not overflow the float that is computed in.
  * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can
  *     be cast to.
  * @param[out] workspaceSize Receives the bytes of device memory that aclnnAdd() needs.
@@ -73,8 +73,8 @@ ACLNN_API aclnnStatus aclnnAdd(
  * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
  *     INT64, UINT8 and BOOL.
  * @param[in] other A number. It takes part in promotion, and wraps with an integer result.
- * @param[in] alpha A number. It does not take part in promotion, and must be whole for an integer
- *     result.
+ * @param[in] alpha A number. It does not take part in promotion. It must fit an integer result,
+ *     though it may be negated for UINT8, and must not overflow the float that is computed in.
  * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can
  *     be cast to.
  * @param[out] workspaceSize Receives the bytes of device memory that aclnnAdds() needs.
@@ -122,8 +122,8 @@ ACLNN_API aclnnStatus aclnnAdds(
  *     INT32, INT64, UINT8 and BOOL, which receives the result.
  * @param[in] other A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
  *     INT64, UINT8 and BOOL.
- * @param[in] alpha A number. It does not take part in promotion, and must be whole for an integer
- *     result.
+ * @param[in] alpha A number. It does not take part in promotion. It must fit an integer result,
+ *     though it may be negated for UINT8, and must not overflow the float that is computed in.
  * @param[out] workspaceSize Receives the bytes of device memory that aclnnInplaceAdd() needs.
  * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
  *     releases it.
@@ -168,8 +168,8 @@ ACLNN_API aclnnStatus aclnnInplaceAdd(
  * @param[in,out] self An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
  *     INT32, INT64, UINT8 and BOOL, which receives the result.
  * @param[in] other A number. It takes part in promotion, and wraps with an integer result.
- * @param[in] alpha A number. It does not take part in promotion, and must be whole for an integer
- *     result.
+ * @param[in] alpha A number. It does not take part in promotion. It must fit an integer result,
+ *     though it may be negated for UINT8, and must not overflow the float that is computed in.
  * @param[out] workspaceSize Receives the bytes of device memory that aclnnInplaceAdds() needs.
  * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
  *     releases it.

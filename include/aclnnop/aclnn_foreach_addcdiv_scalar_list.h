@@ -25,7 +25,8 @@ extern "C" {
  * @param[in] x2 Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
  * @param[in] x3 Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
  * @param[in] scalars A tensor of one element for each member, read at the launch. It does not take
- *     part in promotion, and must be whole for an integer result.
+ *     part in promotion. It must fit an integer result, though it may be negated for UINT8, and
+ *     must not overflow the float that is computed in.
  * @param[out] out The results: of the shapes of the inputs, give or take extents of 1, and all of
  *     one type that they can be cast to.
  * @param[out] workspaceSize Receives the bytes of device memory that

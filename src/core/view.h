@@ -38,7 +38,7 @@ struct ByteRange {
 struct View {
   std::byte* data;  // The start of the storage.
   const Axis* axis_array;
-  const aclTensor* origin;  // The descriptor that it was made from: compared, never followed.
+  const aclTensor* origin;  // The descriptor that it was made from, which may be dead by now.
   int64_t offset;  // In elements.
 
   int64_t count;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <forward_list>
 #include <vector>
 
@@ -39,16 +40,28 @@ DType result_dtype(const Plan& plan) {
   return of_numbers == TypeClass::floating ? ACL_FLOAT : ACL_INT64;
 }
 
+// As in PyTorch, any integer stands for a BOOL, and a negative one subtracts from a UINT8.
+bool wraps_as_coefficient(const Scalar& number, DType result) {
+  const double value = number.to_double();
+  return result == ACL_BOOL || (result == ACL_UINT8 && value < 0 && value >= -UINT8_MAX);
+}
+
 Status require_suitable(Label label, const Scalar& number, Use use, DType result) {
   if (use == Use::rounding) {
     const double mode = number.to_double();
     if (mode == 1 || mode == 2 || mode == 3 || mode == 5 || mode == 7) return kOk;
     return unimplemented("{} is {}, and not one of 1, 2, 3, 5, 7", label, number);
   }
-  if (class_of(result) == TypeClass::floating || use == Use::modular) return kOk;
+  if (use == Use::modular) return kOk;
+  if (class_of(result) == TypeClass::floating) {
+    const bool overflows =
+        result != ACL_DOUBLE && std::isinf(number.to_float()) && !std::isinf(number.to_double());
+    if (use != Use::coefficient || !overflows) return kOk;
+    return invalid("{} is {}, which does not fit FLOAT", label, number);
+  }
   if (!number.is_whole())
     return invalid("{} is {}, but for a result of {} it must be an integer", label, number, result);
-  if (use != Use::coefficient && !number.fits(result))
+  if (!number.fits(result) && !(use == Use::coefficient && wraps_as_coefficient(number, result)))
     return invalid("{} is {}, which does not fit the result's {}", label, number, result);
   if (use == Use::exponent && number.to_int64() < 0)
     return invalid("{} is {}, but a power of {} may not be negative", label, number, result);

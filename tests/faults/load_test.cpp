@@ -310,10 +310,13 @@ TEST(AbsurdSizes, AreRefusedAtOnceUnderAMemoryCap) {
                 FailsWith(kInvalid, "out[0]"));
     EXPECT_THAT(stack({repeated}, 0, claimed.shaped({1, kAbsurd})), FailsWith(kInvalid, "out"));
     EXPECT_THAT(put(noise(ACL_INT32, {2}), repeated, repeated),
-                FailsWith(kInvalid, "index[0] is 2"));
+                FailsWith(kInvalid, "spans only 1"));
+    constexpr int64_t kMostUpdates = int64_t{1} << 32;
+    const Tensor most = small.view({kMostUpdates}, {0}, 1);
+    EXPECT_THAT(put(noise(ACL_INT32, {2}), most, most), FailsWith(kInvalid, "index[0] is 2"));
     const ThreadCount threads(2);
-    const Tensor first_row_bad = tensor<int32_t>({2, 0, 0, 0}).view({4, kAbsurd / 4}, {1, 0});
-    EXPECT_THAT(put(noise(ACL_INT32, {2}), first_row_bad, repeated),
+    const Tensor first_row_bad = tensor<int32_t>({2, 0, 0, 0}).view({4, kMostUpdates / 4}, {1, 0});
+    EXPECT_THAT(put(noise(ACL_INT32, {2}), first_row_bad, most),
                 FailsWith(kInvalid, "index[0] is 2"));
     EXPECT_THAT(zero(small.with_storage_dims({}).view({1 << 22, 1 << 22}, {1, 1})),
                 FailsWith(kInvalid, "selfRef"));

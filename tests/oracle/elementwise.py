@@ -32,10 +32,11 @@ def _require_suitable(use, number, result):
     """The limits that `uses` in spec/common.toml sets, where PyTorch has none."""
     if result.is_floating_point or result == torch.bool or use == "modular":
         return
-    if isinstance(number, float):
-        if not (number.is_integer() and abs(number) < 2**63):
-            raise InvalidCall(f"{number} is not whole")
-    elif use != "coefficient" and not torch.iinfo(result).min <= number <= torch.iinfo(result).max:
+    if isinstance(number, float) and not number.is_integer():
+        raise InvalidCall(f"{number} is not whole")
+    limits = torch.iinfo(result)
+    lowest = -limits.max if use == "coefficient" and not result.is_signed else limits.min
+    if not lowest <= number <= limits.max:
         raise InvalidCall(f"{number} does not fit {result}")
 
 

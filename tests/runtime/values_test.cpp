@@ -54,6 +54,20 @@ TEST(Scalar, AComplexOneIsNotImplemented) {
   expect_success(aclDestroyScalar(complex));
 }
 
+TEST(Scalar, ACoefficientThatWouldChangeIsRefused) {
+  double huge = 1e300;
+  const std::array<const aclScalar*, 4> numbers = {scalar(2), scalar(300), scalar(-1),
+                                                   aclCreateScalar(&huge, ACL_DOUBLE)};
+  const auto [two, many, minus_one, overflowing] = numbers;
+  EXPECT_THAT(add_to(tensor<int8_t>({2}), two, many), FailsWith(kInvalid, "alpha is 300"));
+  EXPECT_THAT(add_to(tensor<float>({1}), two, overflowing),
+              FailsWith(kInvalid, "does not fit FLOAT"));
+  const Tensor bytes = tensor<uint8_t>({5});
+  EXPECT_THAT(add_to(bytes, two, minus_one), Succeeds());
+  EXPECT_THAT(bytes, Holds({3}));
+  for (const aclScalar* number : numbers) expect_success(aclDestroyScalar(number));
+}
+
 TEST(Scalar, ADeadOneIsReported) {
   const aclScalar* dead = scalar(1);
   expect_success(aclDestroyScalar(dead));

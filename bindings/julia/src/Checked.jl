@@ -932,8 +932,9 @@ In PyTorch: `torch.add(x1, x2, alpha=alpha)`.
   INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64, UINT8 and BOOL.
-- `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion, and
-  must be whole for an integer result.
+- `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
+  must fit an integer result, though it may be negated for UINT8, and must not overflow the float
+  that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -974,8 +975,8 @@ In PyTorch: `torch.add(x1, x2, alpha=alpha)`.
   INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64, UINT8 and BOOL.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -1132,8 +1133,9 @@ In PyTorch: `torch.sub(x1, x2, alpha=alpha)`.
   INT16, INT32, INT64 and UINT8.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64 and UINT8.
-- `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion, and
-  must be whole for an integer result.
+- `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
+  must fit an integer result, though it may be negated for UINT8, and must not overflow the float
+  that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -1174,8 +1176,8 @@ In PyTorch: `torch.sub(x1, x2, alpha=alpha)`.
   INT16, INT32, INT64 and UINT8.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64 and UINT8.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2109,8 +2111,9 @@ In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
   INT16, INT32, INT64 and UINT8.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64 and UINT8.
-- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion,
-  and must be whole for an integer result.
+- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
+  must fit an integer result, though it may be negated for UINT8, and must not overflow the float
+  that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2154,8 +2157,8 @@ In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
   INT16, INT32, INT64 and UINT8.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64 and UINT8.
-- `scalar`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2200,7 +2203,8 @@ In PyTorch: `torch.addcmul(x1, x2, x3, value=scalars)`.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64 and UINT8.
 - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take part
-  in promotion, and must be whole for an integer result.
+  in promotion. It must fit an integer result, though it may be negated for UINT8, and must not
+  overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2248,8 +2252,9 @@ In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion,
-  and must be whole for an integer result.
+- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
+  must fit an integer result, though it may be negated for UINT8, and must not overflow the float
+  that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2290,8 +2295,8 @@ In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `scalar`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2333,7 +2338,8 @@ In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalars)`.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take part
-  in promotion, and must be whole for an integer result.
+  in promotion. It must fit an integer result, though it may be negated for UINT8, and must not
+  overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2419,8 +2425,8 @@ In PyTorch: `torch.lerp(x1, x2, weight)`.
 
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `weight`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `weight`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2744,8 +2750,8 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
   UINT8 and BOOL.
 - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
   INT64, UINT8 and BOOL.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
   cast to.
 
@@ -2784,8 +2790,8 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
 - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
   UINT8 and BOOL.
 - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
   cast to.
 
@@ -2825,8 +2831,8 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
   INT64, UINT8 and BOOL, which receives the result.
 - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
   INT64, UINT8 and BOOL.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 
 # Errors
 
@@ -2862,8 +2868,8 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
 - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
   INT64, UINT8 and BOOL, which receives the result.
 - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 
 # Errors
 
@@ -2900,8 +2906,8 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
   and UINT8.
 - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
   and UINT8.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
   cast to.
 
@@ -2940,8 +2946,8 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
 - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
   and UINT8.
 - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
   cast to.
 
@@ -2981,8 +2987,8 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
   INT64 and UINT8, which receives the result.
 - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
   and UINT8.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 
 # Errors
 
@@ -3018,8 +3024,8 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
 - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
   INT64 and UINT8, which receives the result.
 - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 
 # Errors
 

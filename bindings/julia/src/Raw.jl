@@ -3978,8 +3978,8 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
   UINT8 and BOOL.
 - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
   INT64, UINT8 and BOOL.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
   cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdd() needs.
@@ -4044,8 +4044,8 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
 - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
   UINT8 and BOOL.
 - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
   cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdds() needs.
@@ -4111,8 +4111,8 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
   INT64, UINT8 and BOOL, which receives the result.
 - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
   INT64, UINT8 and BOOL.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAdd() needs.
 - `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
   releases it.
@@ -4174,8 +4174,8 @@ In PyTorch: `torch.add(self, other, alpha=alpha)`.
 - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
   INT64, UINT8 and BOOL, which receives the result.
 - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAdds() needs.
 - `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
   releases it.
@@ -4610,8 +4610,9 @@ In PyTorch: `torch.add(x1, x2, alpha=alpha)`.
   INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64, UINT8 and BOOL.
-- `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion, and
-  must be whole for an integer result.
+- `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
+  must fit an integer result, though it may be negated for UINT8, and must not overflow the float
+  that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddList() needs.
@@ -4678,8 +4679,8 @@ In PyTorch: `torch.add(x1, x2, alpha=alpha)`.
   INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64, UINT8 and BOOL.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddListV2() needs.
@@ -4939,8 +4940,9 @@ In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion,
-  and must be whole for an integer result.
+- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
+  must fit an integer result, though it may be negated for UINT8, and must not overflow the float
+  that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddcdivScalar() needs.
@@ -5008,7 +5010,8 @@ In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalars)`.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take part
-  in promotion, and must be whole for an integer result.
+  in promotion. It must fit an integer result, though it may be negated for UINT8, and must not
+  overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddcdivScalarList()
@@ -5077,8 +5080,8 @@ In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `scalar`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddcdivScalarV2()
@@ -5150,8 +5153,9 @@ In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
   INT16, INT32, INT64 and UINT8.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64 and UINT8.
-- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion,
-  and must be whole for an integer result.
+- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
+  must fit an integer result, though it may be negated for UINT8, and must not overflow the float
+  that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddcmulScalar() needs.
@@ -5222,7 +5226,8 @@ In PyTorch: `torch.addcmul(x1, x2, x3, value=scalars)`.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64 and UINT8.
 - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take part
-  in promotion, and must be whole for an integer result.
+  in promotion. It must fit an integer result, though it may be negated for UINT8, and must not
+  overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddcmulScalarList()
@@ -5294,8 +5299,8 @@ In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
   INT16, INT32, INT64 and UINT8.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64 and UINT8.
-- `scalar`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddcmulScalarV2()
@@ -6244,8 +6249,8 @@ In PyTorch: `torch.lerp(x1, x2, weight)`.
 
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `weight`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `weight`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachLerpScalar() needs.
@@ -8364,8 +8369,9 @@ In PyTorch: `torch.sub(x1, x2, alpha=alpha)`.
   INT16, INT32, INT64 and UINT8.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64 and UINT8.
-- `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion, and
-  must be whole for an integer result.
+- `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
+  must fit an integer result, though it may be negated for UINT8, and must not overflow the float
+  that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachSubList() needs.
@@ -8432,8 +8438,8 @@ In PyTorch: `torch.sub(x1, x2, alpha=alpha)`.
   INT16, INT32, INT64 and UINT8.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
   INT16, INT32, INT64 and UINT8.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachSubListV2() needs.
@@ -9309,8 +9315,8 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
   and UINT8.
 - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
   and UINT8.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
   cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSub() needs.
@@ -9375,8 +9381,8 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
 - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
   and UINT8.
 - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
   cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSubs() needs.
@@ -9442,8 +9448,8 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
   INT64 and UINT8, which receives the result.
 - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
   and UINT8.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSub() needs.
 - `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
   releases it.
@@ -9505,8 +9511,8 @@ In PyTorch: `torch.sub(self, other, alpha=alpha)`.
 - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
   INT64 and UINT8, which receives the result.
 - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-- `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSubs() needs.
 - `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
   releases it.

@@ -1105,8 +1105,9 @@ def foreach_add_list(
             INT16, INT32, INT64, UINT8 and BOOL.
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
             INT16, INT32, INT64, UINT8 and BOOL.
-        alpha: A tensor of one element, read at the launch. It does not take part in promotion, and
-            must be whole for an integer result.
+        alpha: A tensor of one element, read at the launch. It does not take part in promotion. It
+            must fit an integer result, though it may be negated for UINT8, and must not overflow
+            the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -1153,8 +1154,8 @@ def foreach_add_list_v2(
             INT16, INT32, INT64, UINT8 and BOOL.
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
             INT16, INT32, INT64, UINT8 and BOOL.
-        alpha: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -1329,8 +1330,9 @@ def foreach_sub_list(
             INT16, INT32, INT64 and UINT8.
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
             INT16, INT32, INT64 and UINT8.
-        alpha: A tensor of one element, read at the launch. It does not take part in promotion, and
-            must be whole for an integer result.
+        alpha: A tensor of one element, read at the launch. It does not take part in promotion. It
+            must fit an integer result, though it may be negated for UINT8, and must not overflow
+            the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -1377,8 +1379,8 @@ def foreach_sub_list_v2(
             INT16, INT32, INT64 and UINT8.
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
             INT16, INT32, INT64 and UINT8.
-        alpha: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -2415,8 +2417,9 @@ def foreach_addcmul_scalar(
             INT16, INT32, INT64 and UINT8.
         x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
             INT16, INT32, INT64 and UINT8.
-        scalar: A tensor of one element, read at the launch. It does not take part in promotion, and
-            must be whole for an integer result.
+        scalar: A tensor of one element, read at the launch. It does not take part in promotion. It
+            must fit an integer result, though it may be negated for UINT8, and must not overflow
+            the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -2467,8 +2470,8 @@ def foreach_addcmul_scalar_v2(
             INT16, INT32, INT64 and UINT8.
         x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
             INT16, INT32, INT64 and UINT8.
-        scalar: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        scalar: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -2519,7 +2522,8 @@ def foreach_addcmul_scalar_list(
         x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
             INT16, INT32, INT64 and UINT8.
         scalars: A tensor of one element for each member, read at the launch. It does not take part
-            in promotion, and must be whole for an integer result.
+            in promotion. It must fit an integer result, though it may be negated for UINT8, and
+            must not overflow the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -2567,8 +2571,9 @@ def foreach_addcdiv_scalar(
         x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
         x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-        scalar: A tensor of one element, read at the launch. It does not take part in promotion, and
-            must be whole for an integer result.
+        scalar: A tensor of one element, read at the launch. It does not take part in promotion. It
+            must fit an integer result, though it may be negated for UINT8, and must not overflow
+            the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -2616,8 +2621,8 @@ def foreach_addcdiv_scalar_v2(
         x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
         x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-        scalar: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        scalar: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -2665,7 +2670,8 @@ def foreach_addcdiv_scalar_list(
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
         x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
         scalars: A tensor of one element for each member, read at the launch. It does not take part
-            in promotion, and must be whole for an integer result.
+            in promotion. It must fit an integer result, though it may be negated for UINT8, and
+            must not overflow the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -2755,8 +2761,8 @@ def foreach_lerp_scalar(
     Args:
         x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-        weight: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        weight: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -3105,8 +3111,8 @@ def add(
             UINT8 and BOOL.
         other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
             UINT8 and BOOL.
-        alpha: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
         out: The result: of its shape, give or take extents of 1, and of any type that it can be
             cast to.
 
@@ -3149,8 +3155,8 @@ def adds(
         self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
             UINT8 and BOOL.
         other: A number. It takes part in promotion, and wraps with an integer result.
-        alpha: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
         out: The result: of its shape, give or take extents of 1, and of any type that it can be
             cast to.
 
@@ -3193,8 +3199,8 @@ def inplace_add(
             UINT8 and BOOL, which receives the result.
         other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
             UINT8 and BOOL.
-        alpha: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
 
     Raises:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
@@ -3233,8 +3239,8 @@ def inplace_adds(
         self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
             UINT8 and BOOL, which receives the result.
         other: A number. It takes part in promotion, and wraps with an integer result.
-        alpha: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
 
     Raises:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
@@ -3275,8 +3281,8 @@ def sub(
             and UINT8.
         other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
             and UINT8.
-        alpha: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
         out: The result: of its shape, give or take extents of 1, and of any type that it can be
             cast to.
 
@@ -3319,8 +3325,8 @@ def subs(
         self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
             and UINT8.
         other: A number. It takes part in promotion, and wraps with an integer result.
-        alpha: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
         out: The result: of its shape, give or take extents of 1, and of any type that it can be
             cast to.
 
@@ -3363,8 +3369,8 @@ def inplace_sub(
             and UINT8, which receives the result.
         other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
             and UINT8.
-        alpha: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
 
     Raises:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
@@ -3403,8 +3409,8 @@ def inplace_subs(
         self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
             and UINT8, which receives the result.
         other: A number. It takes part in promotion, and wraps with an integer result.
-        alpha: A number. It does not take part in promotion, and must be whole for an integer
-            result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
 
     Raises:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the

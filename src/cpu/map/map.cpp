@@ -78,17 +78,20 @@ class Call {
     const Pass pass(traffic);
     const Pass cached = pass.without_streaming();
     if (needs_copies) return run_with_copies(cached);
-    const auto pass_for = [&](size_t i) -> const Pass& {
-      return pass.stream && is_in_place(i) ? cached : pass;
-    };
 
     if (pass.is_worth_splitting_list(outputs_.size(), traffic) &&
         !find_conflict(outputs_, lists())) {
       return pass.split_list(
           outputs_.size(), [this](size_t i) { return traffic_of(i); },
-          [&](size_t i, Share share) { run_share(i, nullptr, pass_for(i), share); });
+          [&](size_t i, Share share) {
+            run_share(i, nullptr, pass.stream && is_in_place(i) ? cached : pass, share);
+          });
     }
-    for (size_t i = 0; i < outputs_.size(); ++i) run_member(i, nullptr, pass_for(i));
+    for (size_t i = 0; i < outputs_.size(); ++i) {
+      // A new Pass for each, since making it fences what earlier members streamed.
+      pass.stream&& is_in_place(i) ? run_member(i, nullptr, pass.without_streaming())
+                                   : run_member(i, nullptr, pass);
+    }
   }
 
  private:

@@ -1,7 +1,7 @@
 // `reduce`: combines the elements along some axes of each of a list of tensors.
 //
-// The work is cut by shape alone, and its parts are combined in order. So a result has the same
-// bits for every number of threads.
+// The work is cut by shape and strides alone, and its parts are combined in order. So a result has
+// the same bits for every number of threads.
 #pragma once
 
 #include <memory>

@@ -222,14 +222,19 @@ std::optional<Dims> result_shape(const Call& call, size_t member) {
 bool is_in_range(const Number& number, Use use, aclDataType result) {
   const double value = value_of(number.value, number.dtype);
   if (use == Use::rounding) return is_among(value, {1., 2., 3., 5., 7.});
-  if (use == Use::modular || facts(result).kind == Kind::real) return true;
-  if (use == Use::coefficient) {
-    // Beyond INT64, a float is out of range although it is whole.
-    return number.kind() != Kind::real ||
-           (std::trunc(value) == value && value >= -0x1p63 && value < 0x1p63);
+  if (use == Use::modular) return true;
+  if (facts(result).kind == Kind::real) {
+    constexpr double kRoundsToInfinity = 0x1p128 - 0x1p103;
+    return use != Use::coefficient || result == ACL_DOUBLE || !std::isfinite(value) ||
+           std::abs(value) < kRoundsToInfinity;
   }
-  // Any other takes part in promotion, so it is no float.
-  const Wide whole = to_integer(number.value, number.dtype);
+  // Only a coefficient can be a float here. Beyond INT64, it is out of range although it is whole.
+  const bool is_float = number.kind() == Kind::real;
+  if (is_float && !(std::trunc(value) == value && value >= -0x1p63 && value < 0x1p63)) return false;
+  const Wide whole =
+      is_float ? static_cast<int64_t>(value) : to_integer(number.value, number.dtype);
+  if (use == Use::coefficient && (result == ACL_BOOL || (result == ACL_UINT8 && whole < 0)))
+    return result == ACL_BOOL || whole >= -255;
   const bool fits = to_integer(from_integer(whole, result), result) == whole;
   return fits && (use != Use::exponent || whole >= 0);
 }

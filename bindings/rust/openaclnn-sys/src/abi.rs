@@ -2985,8 +2985,8 @@ unsafe extern "C" {
     ///   INT32, INT64, UINT8 and BOOL.
     /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64, UINT8 and BOOL.
-    /// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdd() needs.
@@ -3048,8 +3048,8 @@ unsafe extern "C" {
     /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64, UINT8 and BOOL.
     /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-    /// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdds() needs.
@@ -3112,8 +3112,8 @@ unsafe extern "C" {
     ///   INT32, INT64, UINT8 and BOOL, which receives the result.
     /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64, UINT8 and BOOL.
-    /// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAdd() needs.
     /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
     ///   aclDestroyAclOpExecutor() releases it.
@@ -3172,8 +3172,8 @@ unsafe extern "C" {
     /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64, UINT8 and BOOL, which receives the result.
     /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-    /// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAdds() needs.
     /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
     ///   aclDestroyAclOpExecutor() releases it.
@@ -3590,7 +3590,8 @@ unsafe extern "C" {
     /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
     ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `alpha`: (in) A tensor of one element, read at the launch. It does not take part in
-    ///   promotion, and must be whole for an integer result.
+    ///   promotion. It must fit an integer result, though it may be negated for UINT8, and must not
+    ///   overflow the float that is computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddList()
@@ -3658,8 +3659,8 @@ unsafe extern "C" {
     ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
     ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
-    /// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddListV2()
@@ -3924,7 +3925,8 @@ unsafe extern "C" {
     /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
     ///   DOUBLE.
     /// - `scalar`: (in) A tensor of one element, read at the launch. It does not take part in
-    ///   promotion, and must be whole for an integer result.
+    ///   promotion. It must fit an integer result, though it may be negated for UINT8, and must not
+    ///   overflow the float that is computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that
@@ -3996,7 +3998,8 @@ unsafe extern "C" {
     /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
     ///   DOUBLE.
     /// - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not
-    ///   take part in promotion, and must be whole for an integer result.
+    ///   take part in promotion. It must fit an integer result, though it may be negated for UINT8,
+    ///   and must not overflow the float that is computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that
@@ -4067,8 +4070,9 @@ unsafe extern "C" {
     ///   DOUBLE.
     /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
     ///   DOUBLE.
-    /// - `scalar`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `scalar`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that
@@ -4139,7 +4143,8 @@ unsafe extern "C" {
     /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
     ///   INT8, INT16, INT32, INT64 and UINT8.
     /// - `scalar`: (in) A tensor of one element, read at the launch. It does not take part in
-    ///   promotion, and must be whole for an integer result.
+    ///   promotion. It must fit an integer result, though it may be negated for UINT8, and must not
+    ///   overflow the float that is computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that
@@ -4211,7 +4216,8 @@ unsafe extern "C" {
     /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
     ///   INT8, INT16, INT32, INT64 and UINT8.
     /// - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not
-    ///   take part in promotion, and must be whole for an integer result.
+    ///   take part in promotion. It must fit an integer result, though it may be negated for UINT8,
+    ///   and must not overflow the float that is computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that
@@ -4282,8 +4288,9 @@ unsafe extern "C" {
     ///   INT8, INT16, INT32, INT64 and UINT8.
     /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
     ///   INT8, INT16, INT32, INT64 and UINT8.
-    /// - `scalar`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `scalar`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that
@@ -5217,8 +5224,9 @@ unsafe extern "C" {
     ///   DOUBLE.
     /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
     ///   DOUBLE.
-    /// - `weight`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `weight`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachLerpScalar()
@@ -7307,7 +7315,8 @@ unsafe extern "C" {
     /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
     ///   INT8, INT16, INT32, INT64 and UINT8.
     /// - `alpha`: (in) A tensor of one element, read at the launch. It does not take part in
-    ///   promotion, and must be whole for an integer result.
+    ///   promotion. It must fit an integer result, though it may be negated for UINT8, and must not
+    ///   overflow the float that is computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachSubList()
@@ -7375,8 +7384,8 @@ unsafe extern "C" {
     ///   INT8, INT16, INT32, INT64 and UINT8.
     /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
     ///   INT8, INT16, INT32, INT64 and UINT8.
-    /// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachSubListV2()
@@ -8232,8 +8241,8 @@ unsafe extern "C" {
     ///   INT32, INT64 and UINT8.
     /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64 and UINT8.
-    /// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSub() needs.
@@ -8295,8 +8304,8 @@ unsafe extern "C" {
     /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64 and UINT8.
     /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-    /// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSubs() needs.
@@ -8359,8 +8368,8 @@ unsafe extern "C" {
     ///   INT32, INT64 and UINT8, which receives the result.
     /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64 and UINT8.
-    /// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSub() needs.
     /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
     ///   aclDestroyAclOpExecutor() releases it.
@@ -8419,8 +8428,8 @@ unsafe extern "C" {
     /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64 and UINT8, which receives the result.
     /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-    /// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an
-    ///   integer result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSubs() needs.
     /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
     ///   aclDestroyAclOpExecutor() releases it.

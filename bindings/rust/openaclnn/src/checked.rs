@@ -991,8 +991,9 @@ pub fn foreach_round_off_number_v2(
 ///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
 ///   INT16, INT32, INT64, UINT8 and BOOL.
-/// - `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion,
-///   and must be whole for an integer result.
+/// - `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion.
+///   It must fit an integer result, though it may be negated for UINT8, and must not overflow the
+///   float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -1038,8 +1039,8 @@ pub fn foreach_add_list(
 ///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
 ///   INT16, INT32, INT64, UINT8 and BOOL.
-/// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -1210,8 +1211,9 @@ pub fn foreach_add_scalar_list(
 ///   INT16, INT32, INT64 and UINT8.
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
 ///   INT16, INT32, INT64 and UINT8.
-/// - `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion,
-///   and must be whole for an integer result.
+/// - `alpha`: (in) A tensor of one element, read at the launch. It does not take part in promotion.
+///   It must fit an integer result, though it may be negated for UINT8, and must not overflow the
+///   float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -1257,8 +1259,8 @@ pub fn foreach_sub_list(
 ///   INT16, INT32, INT64 and UINT8.
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
 ///   INT16, INT32, INT64 and UINT8.
-/// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -2289,7 +2291,8 @@ pub fn foreach_pow_scalar_and_tensor(
 /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
 ///   INT16, INT32, INT64 and UINT8.
 /// - `scalar`: (in) A tensor of one element, read at the launch. It does not take part in
-///   promotion, and must be whole for an integer result.
+///   promotion. It must fit an integer result, though it may be negated for UINT8, and must not
+///   overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -2347,8 +2350,8 @@ pub fn foreach_addcmul_scalar(
 ///   INT16, INT32, INT64 and UINT8.
 /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
 ///   INT16, INT32, INT64 and UINT8.
-/// - `scalar`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -2406,7 +2409,8 @@ pub fn foreach_addcmul_scalar_v2(
 /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
 ///   INT16, INT32, INT64 and UINT8.
 /// - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take
-///   part in promotion, and must be whole for an integer result.
+///   part in promotion. It must fit an integer result, though it may be negated for UINT8, and must
+///   not overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -2462,7 +2466,8 @@ pub fn foreach_addcmul_scalar_list(
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 /// - `scalar`: (in) A tensor of one element, read at the launch. It does not take part in
-///   promotion, and must be whole for an integer result.
+///   promotion. It must fit an integer result, though it may be negated for UINT8, and must not
+///   overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -2517,8 +2522,8 @@ pub fn foreach_addcdiv_scalar(
 /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-/// - `scalar`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -2573,7 +2578,8 @@ pub fn foreach_addcdiv_scalar_v2(
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 /// - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take
-///   part in promotion, and must be whole for an integer result.
+///   part in promotion. It must fit an integer result, though it may be negated for UINT8, and must
+///   not overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -2671,8 +2677,8 @@ pub fn foreach_lerp_list(
 ///
 /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-/// - `weight`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `weight`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -3025,8 +3031,8 @@ pub fn inplace_zero(stream: Option<&Stream>, self_ref: &mut ViewMut<'_, Erased>)
 ///   INT64, UINT8 and BOOL.
 /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
 ///   INT64, UINT8 and BOOL.
-/// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to.
 ///
@@ -3069,8 +3075,8 @@ pub fn add(
 /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
 ///   INT64, UINT8 and BOOL.
 /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-/// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to.
 ///
@@ -3114,8 +3120,8 @@ pub fn adds(
 ///   INT32, INT64, UINT8 and BOOL, which receives the result.
 /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
 ///   INT64, UINT8 and BOOL.
-/// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 ///
 /// # Errors
 ///
@@ -3154,8 +3160,8 @@ pub fn inplace_add(
 /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
 ///   INT32, INT64, UINT8 and BOOL, which receives the result.
 /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-/// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 ///
 /// # Errors
 ///
@@ -3195,8 +3201,8 @@ pub fn inplace_adds(
 ///   INT64 and UINT8.
 /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
 ///   INT64 and UINT8.
-/// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to.
 ///
@@ -3239,8 +3245,8 @@ pub fn sub(
 /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
 ///   INT64 and UINT8.
 /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-/// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to.
 ///
@@ -3284,8 +3290,8 @@ pub fn subs(
 ///   INT32, INT64 and UINT8, which receives the result.
 /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
 ///   INT64 and UINT8.
-/// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 ///
 /// # Errors
 ///
@@ -3324,8 +3330,8 @@ pub fn inplace_sub(
 /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
 ///   INT32, INT64 and UINT8, which receives the result.
 /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
-/// - `alpha`: (in) A number. It does not take part in promotion, and must be whole for an integer
-///   result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 ///
 /// # Errors
 ///
