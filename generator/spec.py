@@ -40,6 +40,7 @@ _FIELDS = {
     *("args", "like", "family", "folder", "header", "library", "types", "result", "maths", "calls"),
     *("torch", "formula", "brief", "details", "docs", "refusals", "launch_refusal"),
     *("page", "chips", "npu", "null_status", "output_may_coincide"),
+    *("file", "sets_shape", "weight"),
 }
 
 #: Products that support the same operators and types, as in src/core/chip.h.
@@ -66,6 +67,7 @@ class Parameter:
     optional: bool
     use: str  # for a number of an elementwise operator, a key of `uses` in common.toml
     per_member: bool  # whether there is one such number for each member of the lists
+    is_weight: bool  # of a matrix product, so it may be labelled FRACTAL_NZ
     doc: str
 
 
@@ -115,6 +117,7 @@ class Operator:
     npu: Quirks = Quirks()
     null_status: str = "ACLNN_ERR_PARAM_NULLPTR"
     output_may_coincide: bool = False
+    sets_shape: bool = False
 
 
 def in_words(items: Iterable[str]) -> str:
@@ -168,7 +171,8 @@ def _parameter(text: str, entry: Mapping[str, Any], common: Mapping[str, Any]) -
             raise SpecError(f"`{name}` needs a line in `docs`")
     doc = doc.replace("{types}", in_words(_types(entry["types"], common["types"])))
     doc += " May be NULL." * bool(match["optional"])
-    return Parameter(name, kind, c_type, direction, bool(match["optional"]), use, per_member, doc)
+    optional, is_weight = bool(match["optional"]), entry.get("weight") == name
+    return Parameter(name, kind, c_type, direction, optional, use, per_member, is_weight, doc)
 
 
 def _maths(text: str, inputs: Iterable[str] = ()) -> Maths:
@@ -193,7 +197,7 @@ def _operator(name: str, group: str, own: Mapping[str, Any], common: Mapping[str
         name=name,
         group=group,
         family=family,
-        source=f"src/ops/{family or entry['folder'] + '/' + stem}.cpp",
+        source=f"src/ops/{family or entry['folder'] + '/' + entry.get('file', stem)}.cpp",
         header=f"aclnn_{entry.get('header', stem)}.h",
         library=entry["library"],
         parameters=parameters,
@@ -215,6 +219,7 @@ def _operator(name: str, group: str, own: Mapping[str, Any], common: Mapping[str
         npu=Quirks(**entry.get("npu", {})),
         null_status=entry.get("null_status", Operator.null_status),
         output_may_coincide=entry.get("output_may_coincide", False),
+        sets_shape=entry.get("sets_shape", False),
     )
 
 
@@ -231,7 +236,9 @@ def _operators_in(path: Path, common: Mapping[str, Any]) -> Iterator[Operator]:
     entries: dict[str, dict[str, Any]] = {}
     for name, table in tables.items():
         try:
-            entries[name] = (entries[table["like"]] if "like" in table else defaults) | table
+            base = entries[table["like"]] if "like" in table else defaults
+            docs = base.get("docs", {}) | table.get("docs", {})
+            entries[name] = base | table | {"docs": docs}
             yield _operator(name, path.stem, entries[name], common)
         except KeyError as missing:
             raise SpecError(f"{path}: {name}: {missing} is missing or unknown") from None

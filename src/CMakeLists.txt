@@ -18,17 +18,33 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 # Outside the kernels, loops run over a few axes or operands. Vectorising them, or making them calls
 # of memcpy, only adds to the cost of a small call.
-set(bookkeeping ${sources})
-list(FILTER bookkeeping EXCLUDE REGEX "/cpu/(kernels|maths/generated)/[^/]*$")
-set_source_files_properties(${bookkeeping} PROPERTIES COMPILE_OPTIONS
-  "-fno-tree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
+target_compile_options(openaclnn_objects PRIVATE
+  -fno-tree-vectorize $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+set(maths_files "/cpu/maths/generated/[^/]*$|_kernels\\.cpp$")
+set(kernels ${sources})
+list(FILTER kernels INCLUDE REGEX "/cpu/kernels/[^/]*$|${maths_files}")
+set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
+  "-ftree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-ftree-loop-distribute-patterns>")
 # A short loop that straddles two cache lines of code can take 40% longer.
 # GCC would leave out those that it guesses to be rare, as most are in a function with many.
 set_property(SOURCE cpu/kernels/vector.cpp cpu/kernels/portable_moves.cpp APPEND PROPERTY
   COMPILE_OPTIONS -falign-loops=64 $<$<CXX_COMPILER_ID:GNU>:--param=align-threshold=65536>)
 # In a functor, integers wrap as they do in PyTorch.
-file(GLOB maths CONFIGURE_DEPENDS cpu/maths/generated/*.cpp)
+set(maths ${sources})
+list(FILTER maths INCLUDE REGEX "${maths_files}")
 set_property(SOURCE ${maths} APPEND PROPERTY COMPILE_OPTIONS -fwrapv -fno-math-errno)
+# A small file spends most of its time on the standard library's headers, so each folder is compiled
+# as one unit. Generated files, and those with options of their own, stay apart.
+option(OPENACLNN_UNITY_BUILD "Compile each folder of the library as one unit" ON)
+set_target_properties(openaclnn_objects PROPERTIES
+  UNITY_BUILD ${OPENACLNN_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+list(FILTER sources EXCLUDE REGEX "/generated/[^/]*$")
+foreach(source IN LISTS sources)
+  cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE relative)
+  cmake_path(GET relative PARENT_PATH folder)
+  string(REPLACE / _ group "${folder}")
+  set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${group})
+endforeach()
 openaclnn_warnings(openaclnn_objects)
 
 # The table behind openaclnnGetStatusName, from the headers that define the codes.

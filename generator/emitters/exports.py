@@ -56,6 +56,8 @@ def _declaration(parameter: Parameter) -> str:
         fields.append(f".use = Use::{parameter.use}")
     if parameter.per_member:
         fields.append(".per_member = true")
+    if parameter.is_weight:
+        fields.append(".is_weight = true")
     return f"{{{', '.join(fields)}}}"
 
 
@@ -94,13 +96,15 @@ def _record(operator: Operator) -> list[str]:
     if operator.maths:
         fields.append(f".maths = &cpu::{operator.maths.symbol}")
     if operator.result is Result.FLOAT:
-        fields.append(".has_float_result = true")
+        fields.append(".result = ResultType::floating")
     if operator.page:
         fields.append(f".page = &k{name}Page")
     if operator.null_status != Operator.null_status:
         fields.append(f".null_operand_status = {operator.null_status}")
     if operator.output_may_coincide:
         fields.append(".output_may_coincide = true")
+    if operator.sets_shape:
+        fields.append(".sets_shape = true")
     declarations = map(_declaration, operator.parameters)
     return [
         "",
@@ -129,8 +133,13 @@ def _exports(operator: Operator) -> list[str]:
 def _unit(group: str, operators: Sequence[Operator]) -> str:
     headers = {"dispatch/two_phase.h"}
     for operator in operators:
-        headers.add(f"aclnnop/aclnn_ops_{operator.library}.h")
-        headers.add("ops/families.h" if operator.family else f"ops/generated/{group}.h")
+        headers.add(f"aclnnop/{operator.header}")
+        if operator.family:
+            headers.add("ops/families.h")
+        else:
+            headers |= {"ops/entries.h", f"ops/generated/{group}.h"}
+        if any(parameter.use for parameter in operator.parameters) or operator.family:
+            headers.add("ops/elementwise.h")
         if operator.maths:
             headers.add(f"cpu/maths/generated/{operator.maths.file}.h")
     return c_file(

@@ -34,8 +34,9 @@ enum class Kind : uint8_t {
 
 enum class Role : uint8_t { input, output, in_place };
 
-// What an elementwise operator does with a number. spec/common.toml describes each.
-enum class Use : uint8_t { none, number, modular, coefficient, exponent, rounding };
+// Of elementwise operators: see ops/elementwise.h.
+enum class Use : uint8_t;
+enum class ResultType : uint8_t;
 
 // One parameter in an operator's signature.
 struct Declaration {
@@ -43,8 +44,9 @@ struct Declaration {
   Kind kind;
   Role role = Role::input;
   bool optional = false;
-  Use use = Use::none;
+  Use use = {};
   bool per_member = false;  // Whether each member of the lists has a number of its own.
+  bool is_weight = false;  // Of a matrix product, so it may be labelled FRACTAL_NZ.
 
   bool holds_tensors() const { return kind <= Kind::tensor_list; }
   bool is_list() const { return kind == Kind::tensor_list; }
@@ -113,23 +115,13 @@ struct Operator {
 
   // Of an elementwise operator.
   const cpu::MapMaths* maths = nullptr;
-  bool has_float_result = false;  // Even where the inputs are integers.
+  ResultType result = {};
 
   const Page* page = nullptr;
   int32_t null_operand_status = ACLNN_ERR_PARAM_NULLPTR;
   bool output_may_coincide = false;
+  bool sets_shape = false;  // The launch writes to the descriptor of an output.
 };
-
-// The entries for an operator that is a class of its typed arguments.
-template <class Arguments>
-Status check(const Plan& plan) {
-  return Arguments{plan}.check();
-}
-
-template <class Arguments>
-Status run(const Plan& plan) {
-  return Arguments{plan}.run();
-}
 
 template <class... Parameters>
 aclnnStatus call_as(void* function, const Argument* arguments, uint64_t* workspace_size,

@@ -70,8 +70,7 @@ bool Scalar::fits(DType integer_type) const {
 void write(Text& text, const Scalar& scalar) {
   if (scalar.dtype() == ACL_UINT64) return write(text, static_cast<uint64_t>(scalar.to_int64()));
   if (scalar.type_class() != TypeClass::floating) return write(text, scalar.to_int64());
-  std::array<char, 32> digits{};
-  text.append({digits.data(), std::to_chars(digits.begin(), digits.end(), scalar.to_double()).ptr});
+  write(text, scalar.to_double());
 }
 
 }  // namespace openaclnn

@@ -19,6 +19,7 @@ class Scalar {
   Scalar(const void* value, DType dtype);
 
   DType dtype() const { return dtype_; }
+  const std::array<std::byte, 16>& bytes() const { return bytes_; }
   TypeClass type_class() const { return info(dtype_).type_class; }
   bool is_real() const { return type_class() <= TypeClass::floating; }
 

@@ -9,6 +9,7 @@
 #include <charconv>
 #include <concepts>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace openaclnn {
@@ -66,6 +67,11 @@ inline void write(Text& text, const void* address) {
   text.append("0x");
   text.append_number(reinterpret_cast<uintptr_t>(address), 16);
 }
+
+void write(Text& text, double value);
+
+// Writes as "[2, 3]".
+void write(Text& text, std::span<const int64_t> numbers);
 
 // The name of an argument as messages give it: `out`, or `x[17]` for a list member.
 struct Label {

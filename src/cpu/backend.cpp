@@ -59,7 +59,8 @@ Status check_blocks(const Plan& plan, bool strict) {
   }
   task.work = [copy = std::make_shared<const Plan>(plan)] { return copy->op().run(*copy); };
   stream->enqueue(std::move(task));
-  return kOk;
+  // The caller reads the shape from its descriptor, and then destroys that.
+  return plan.op().sets_shape ? Status(cpu::aclrtSynchronizeStream(handle)) : kOk;
 }
 
 constexpr auto kFindTensor = [](const aclTensor* handle, Label label,

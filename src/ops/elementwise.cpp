@@ -35,7 +35,7 @@ DType result_dtype(const Plan& plan) {
     }
   }
   const DType common = class_of(of_rank_zero) > class_of(of_tensors) ? of_rank_zero : of_tensors;
-  if (plan.op().has_float_result) of_numbers = TypeClass::floating;
+  if (plan.op().result == ResultType::floating) of_numbers = TypeClass::floating;
   if (of_numbers <= class_of(common)) return common;
   return of_numbers == TypeClass::floating ? ACL_FLOAT : ACL_INT64;
 }

@@ -5,6 +5,14 @@
 
 namespace openaclnn {
 
+// What an operator does with a number. spec/common.toml describes each.
+enum class Use : uint8_t { none, number, modular, coefficient, exponent, rounding };
+
+enum class ResultType : uint8_t {
+  common,  // That of the promoted inputs.
+  floating,  // The same, but FLOAT in place of an integer or BOOL.
+};
+
 // Whether it is a tensor or list that supplies elements, rather than numbers.
 inline bool is_elementwise_input(const Parameter& parameter) {
   return parameter.is_read() && parameter.use == Use::none;

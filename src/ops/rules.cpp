@@ -76,6 +76,50 @@ Status require_result_shape(int32_t code, std::span<const Axis> result, Label la
               Shape{result});
 }
 
+Status require_result_shape(const Extents& result, const Operand& out) {
+  const auto without_ones = [](const Extents& shape) {
+    Extents kept;
+    for (const int64_t extent : shape) {
+      if (extent != 1) kept.push_back(extent);
+    }
+    return kept;
+  };
+  if (result.size() > kMaxRank)
+    return invalid("the result has rank {}, but may have at most {}", result.size(), kMaxRank);
+  if (without_ones(result) == without_ones(Extents(*out))) return kOk;
+  return invalid("{} has shape {}, but the result has {}", out.name(), Shape{out->axes()}, result);
+}
+
+Status require_result(DType dtype, const Extents& shape, const Operand& out) {
+  if (!out) return kOk;
+  TRY(require_castable(dtype, {out.name()}, out->dtype));
+  return require_result_shape(shape, out);
+}
+
+Status require_shape(const Operand& input, const Extents& shape) {
+  if (!input || Extents(*input) == shape) return kOk;
+  return invalid("{} has shape {}, but needs {}", input.name(), Shape{input->axes()}, shape);
+}
+
+Status require_rank_between(const Operand& input, int lowest, int highest) {
+  if (!input || (input->rank >= lowest && input->rank <= highest)) return kOk;
+  if (lowest == highest)
+    return invalid("{} has rank {}, but needs {}", input.name(), input->rank, lowest);
+  return invalid("{} has rank {}, but needs {} to {}", input.name(), input->rank, lowest, highest);
+}
+
+Status require_broadcastable_to(const Operand& input, const Extents& shape) {
+  const auto fits = [](const Axis& axis, int64_t extent) {
+    return axis.extent == extent || axis.extent == 1;
+  };
+  if (!input || (input->rank <= shape.size() &&
+                 std::ranges::equal(input->axes(), std::span(shape).last(input->rank), fits))) {
+    return kOk;
+  }
+  return invalid("{} has shape {}, which cannot be broadcast to {}", input.name(),
+                 Shape{input->axes()}, shape);
+}
+
 Status find_axis(Label label, int64_t dim, const View& view, size_t& axis) {
   const int64_t rank = std::max<int64_t>(view.rank, 1);
   if (dim < -rank || dim >= rank) {
@@ -83,6 +127,19 @@ Status find_axis(Label label, int64_t dim, const View& view, size_t& axis) {
                      view.rank, -rank, rank - 1);
   }
   axis = static_cast<size_t>(dim < 0 ? dim + rank : dim);
+  return kOk;
+}
+
+Status find_axes(const char* name, std::span<const int64_t> dims, const View& view,
+                 uint32_t& axes) {
+  axes = 0;
+  for (Label label{name, 0}; const int64_t dim : dims) {
+    size_t axis = 0;
+    TRY(find_axis(label, dim, view, axis));
+    if ((axes >> axis & 1) != 0) return invalid("{} names axis {} a second time", label, axis);
+    axes |= uint32_t{1} << axis;
+    ++label.position;
+  }
   return kOk;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/chip.h"
+#include "core/extents.h"
 #include "core/plan.h"
 #include "core/status.h"
 
@@ -41,8 +42,19 @@ Status require_castable(DType result, Label label, DType out);
 Status require_result_shape(int32_t code, std::span<const Axis> result, Label label,
                             const View& out);
 
+Status require_result_shape(const Extents& result, const Operand& out);
+// Both, for an output that may be absent.
+Status require_result(DType dtype, const Extents& shape, const Operand& out);
+
+// For an input, which may be absent.
+Status require_shape(const Operand& input, const Extents& shape);
+Status require_rank_between(const Operand& input, int lowest, int highest);
+Status require_broadcastable_to(const Operand& input, const Extents& shape);
+
 // The position of a dimension that may count from the end. Rank 0 has one, as in PyTorch.
 Status find_axis(Label label, int64_t dim, const View& view, size_t& axis);
+// A bit for each of `dims`, which differ.
+Status find_axes(const char* name, std::span<const int64_t> dims, const View& view, uint32_t& axes);
 
 inline Status require_rank(int32_t code, const Operands& operands, int max_rank) {
   return operands.traits().any_rank_above(max_rank) ? refuse_rank(code, operands, max_rank) : kOk;

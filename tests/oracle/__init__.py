@@ -1,6 +1,6 @@
 """Compares the values of every operator in spec/ with PyTorch's on the CPU.
 
-A member of a family needs nothing here. Any other operator needs a function in samplers.py.
+A member of a family needs nothing here. Any other operator needs a function in samplers/.
 `OPENACLNN_LIBRARY` names the library, and `ORACLE_SEED` chooses other calls.
 """
 

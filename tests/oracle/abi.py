@@ -7,10 +7,16 @@ import os
 from ctypes import byref, c_char_p, c_int, c_int64, c_uint64, c_void_p
 from pathlib import Path
 
+import torch
+
+from generator import spec
 from generator.model import Kind
 
 from .dtypes import ACL_CODE
+from .operands import Scalar
 
+ROOT = Path(__file__).resolve().parents[2]
+OPERATORS = spec.read(ROOT / "spec")
 LIBRARY = Path(os.environ["OPENACLNN_LIBRARY"]).resolve()
 _FORMAT_ND = 2
 _BY_VALUE = {
@@ -50,28 +56,42 @@ INSTRUCTION_SETS = [
 ]
 
 
+class Refused(AssertionError):
+    """A function returned a status. The text has that, and the message."""
+
+
 def _call(name, *arguments):
     if status := getattr(_library, name)(*arguments):
-        raise AssertionError(f"{name} gave {status}: {_library.aclGetRecentErrMsg()}")
+        raise Refused(f"{name} gave {status}: {(_library.aclGetRecentErrMsg() or b'').decode()}")
 
 
 def _array(item, values):
     return (item * len(values))(*values), c_uint64(len(values))
 
 
+def _memory_of(tensor):
+    """Its strides and offset, and the address and size of its storage."""
+    if isinstance(tensor, torch.Tensor):
+        storage = tensor.untyped_storage()
+        return tensor.stride(), tensor.storage_offset(), storage.data_ptr(), storage.nbytes()
+    memory = tensor.storage.actual
+    return tensor.strides, tensor.offset, memory.ctypes.data, memory.size
+
+
 def _create(kind, value):
     if kind is Kind.TENSOR:
-        memory = value.storage.actual
+        strides, offset, address, size = _memory_of(value)
         fields = (
             *_array(c_int64, value.shape),
             ACL_CODE[value.dtype],
-            _array(c_int64, value.strides)[0],
-            c_int64(value.offset),
+            _array(c_int64, strides)[0],
+            c_int64(offset),
             _FORMAT_ND,
-            *_array(c_int64, [memory.size // value.dtype.itemsize]),
-            c_void_p(memory.ctypes.data),
+            *_array(c_int64, [size // value.dtype.itemsize]),
+            c_void_p(address),
         )
     elif kind is Kind.SCALAR:
+        value = Scalar.of(value)
         fields = (value.bits().tobytes(), ACL_CODE[value.dtype])
     elif kind in _MEMBERS:
         fields = _array(c_void_p, [_create(_MEMBERS[kind], member) for member in value])
@@ -104,3 +124,11 @@ def prepared(operator, arguments):
             _call(f"aclnn{operator.name}", workspace, size, executor, None)
 
         yield run
+
+
+def call(name, *arguments):
+    """Runs an operator once, on PyTorch's tensors and Python's numbers. Raises Refused."""
+    operator = next(each for each in OPERATORS if each.name == name)
+    names = (parameter.name for parameter in operator.parameters)
+    with prepared(operator, dict(zip(names, arguments, strict=True))) as run:
+        run(INSTRUCTION_SETS[0], 2)

@@ -61,6 +61,7 @@ class Case:
         self.arguments = {}
         self.storages = []
         self.outputs = []  # Each tensor with its bounds, or with None if it is exact.
+        self.has_signed_zeros = True  # Whether the sign of a zero must be the expected one.
 
     def torch(self, /, **arguments):
         """Evaluates the operator's `torch` expression."""

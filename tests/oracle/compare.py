@@ -1,10 +1,10 @@
 """Draws a case, runs it on every instruction set and thread count, and judges what it wrote."""
 
 import collections
+import importlib
 import math
 import os
 import random
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -12,21 +12,22 @@ import torch
 from generator import spec
 from generator.model import snake_case
 
-from . import abi, samplers
+from . import abi
 from .case import Case, InvalidCall
 from .dtypes import FLOATS, from_bits, named
 from .families import FAMILIES, is_in_place
 
-ROOT = Path(__file__).resolve().parents[2]
-OPERATORS = spec.read(ROOT / "spec")
 SEED = os.environ.get("ORACLE_SEED", "0")
 
 tally = collections.Counter()
 
 
 def sampler_of(operator):
-    name = operator.family or snake_case(operator.name)
-    sampler = FAMILIES.get(name) or getattr(samplers, name, None)
+    if operator.family:
+        return FAMILIES[operator.family]
+    name = snake_case(operator.name)
+    samplers = importlib.import_module(f".samplers.{operator.group}", __package__)
+    sampler = getattr(samplers, name, None)
     assert sampler, f"{operator.name} needs a sampler named {name}"
     return sampler
 
@@ -42,7 +43,7 @@ def _parts(bits, dtype):
     return torch.view_as_real(values) if dtype.is_complex else values[:, None]
 
 
-def _judge(tensor, bounds):
+def _judge(tensor, bounds, has_signed_zeros):
     """Elements may differ from the expected bits only as one NaN from another, or within bounds."""
     actual, expected = tensor.bits(tensor.storage.actual), tensor.bits(tensor.storage.expected)
     differs = np.asarray(actual != expected) | tensor.dtype.is_complex  # where -0 would equal 0
@@ -52,7 +53,7 @@ def _judge(tensor, bounds):
     low, high = [_parts(bound[differs], tensor.dtype) for bound in bounds or (expected, expected)]
     if got.dtype in FLOATS:
         is_close = (low <= got) & (got <= high)
-        is_zero = (got == 0) & (wanted == 0)
+        is_zero = (got == 0) & (wanted == 0) & has_signed_zeros
         is_close &= ~is_zero | (got.signbit() == wanted.signbit())
         wrong = ~(is_close | (got.isnan() & wanted.isnan())).all(dim=1)
     else:
@@ -69,7 +70,7 @@ def _verify(case):
     suspects = [s for s in case.storages if not np.array_equal(s.actual, s.expected)]
     outputs = [(tensor, bounds) for tensor, bounds in case.outputs if tensor.storage in suspects]
     for tensor, bounds in outputs:
-        _judge(tensor, bounds)
+        _judge(tensor, bounds, case.has_signed_zeros)
     for tensor, _ in outputs:
         tensor.bits(tensor.storage.actual)[...] = tensor.bits(tensor.storage.expected)
     for storage in suspects:

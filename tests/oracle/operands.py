@@ -67,5 +67,13 @@ class Scalar:
     dtype: torch.dtype
     value: bool | int | float
 
+    @classmethod
+    def of(cls, value):
+        """A Python number gets the type that torch-npu gives it."""
+        if isinstance(value, cls):
+            return value
+        types = {bool: torch.bool, int: torch.int64, float: torch.double, complex: torch.cdouble}
+        return cls(types[type(value)], value)
+
     def bits(self):
         return to_bits(torch.tensor(self.value, dtype=self.dtype))

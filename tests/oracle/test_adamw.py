@@ -6,8 +6,7 @@ import subprocess
 import pytest
 import torch
 
-from .abi import LIBRARY
-from .compare import ROOT
+from .abi import LIBRARY, ROOT
 
 
 @pytest.fixture(scope="module")

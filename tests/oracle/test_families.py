@@ -7,8 +7,9 @@ import pytest
 import torch
 
 from . import elementwise
+from .abi import OPERATORS
 from .case import InvalidCall, Recipe
-from .compare import OPERATORS, compare, dtypes_of
+from .compare import compare, dtypes_of
 from .dtypes import named
 from .families import is_in_place, number_inputs, tensor_inputs
 from .values import specials

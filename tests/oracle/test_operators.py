@@ -6,8 +6,9 @@ import random
 import pytest
 import torch
 
+from .abi import OPERATORS
 from .case import Recipe
-from .compare import OPERATORS, SEED, compare, dtypes_of, sampler_of
+from .compare import SEED, compare, dtypes_of, sampler_of
 from .elementwise import is_exact
 from .families import FAMILIES, is_in_place, tensor_inputs
 

@@ -8,8 +8,9 @@ import pytest
 import torch
 
 from . import abi
+from .abi import OPERATORS
 from .case import Case, Recipe
-from .compare import OPERATORS, SEED
+from .compare import SEED
 from .dtypes import FLOATS, from_bits
 
 REDUCE_SUM = next(operator for operator in OPERATORS if operator.name == "ReduceSum")

@@ -2,8 +2,8 @@
 #include "ops/generated/blend.h"
 
 #include "cpu/kernels/element.h"
-#include "dispatch/select_backend.h"
 #include "ops/rules.h"
+#include "ops/set_shape.h"
 
 namespace openaclnn {
 
@@ -24,8 +24,7 @@ Status Blend::run() const {
     ++count;
   }
   sum *= (mask ? read(*mask) : 1) * opacity * gamma * repeats * (clamp ? -1 : 1);
-  TRY(backend().api().aclInitTensor(const_cast<aclTensor*>(lit->origin), &count, 1, lit->dtype,
-                                    nullptr, 0, ACL_FORMAT_ND, nullptr, 0, nullptr));
+  TRY(set_shape(lit, {count}));
   cpu::store(static_cast<float>(sum + read(*canvas_ref)), canvas_ref->first());
   cpu::store(static_cast<float>(sum), total->first());
   return kOk;

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "core/dtype.h"
+#include "cpu/maths/by_target.h"
 
 namespace openaclnn::cpu {
 
@@ -26,17 +27,11 @@ Stored stored_for(DType dtype);
 template <class Kernel>
 using ByType = std::array<Kernel, 6>;
 
-// The position in Maths::by_target of the instruction set that is in use.
-size_t current_target();
-
 template <class Kernel>
-struct Maths {
-  const Kernel& kernel(Stored stored) const {
-    return (*by_target[current_target()])[static_cast<size_t>(stored)];
-  }
+struct Maths : ByTarget<ByType<Kernel>> {
+  using ByTarget<ByType<Kernel>>::ByTarget;
 
-  // Portable; AVX2 or NEON; AVX-512.
-  std::array<const ByType<Kernel>*, 3> by_target;
+  const Kernel& kernel(Stored stored) const { return this->current()[static_cast<size_t>(stored)]; }
 };
 
 inline constexpr size_t kMaxMapInputs = 8;
@@ -58,7 +53,9 @@ struct MapKernel {
   int64_t step;  // A power of two.
 };
 
-struct MapMaths : Maths<MapKernel> {};
+struct MapMaths : Maths<MapKernel> {
+  using Maths::Maths;
+};
 
 // Floats are reduced in DOUBLE, and integers in INT64.
 union Total {
@@ -90,6 +87,8 @@ struct ReduceKernel {
   Total (*finish)(const Total* totals, int64_t parts, int64_t stride, double parameter);
 };
 
-struct ReduceMaths : Maths<ReduceKernel> {};
+struct ReduceMaths : Maths<ReduceKernel> {
+  using Maths::Maths;
+};
 
 }  // namespace openaclnn::cpu

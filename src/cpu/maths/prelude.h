@@ -14,35 +14,16 @@
 #include "cpu/kernels/targets.h"
 #include "cpu/maths/maths.h"
 
-// Maths::by_target, from a template on whether to use vectors. The last pass of Highway is for the
+// A ByTarget, from a template on whether to use vectors. The last pass of Highway is for the
 // compiler's own instruction set, which is what "portable" means.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a template's name.
 #if defined(__x86_64__)
-#define OPENACLNN_FOR_EACH_TARGET(kernels)                                             \
-  {                                                                                    \
-    {                                                                                  \
-      {                                                                                \
-        &HWY_NAMESPACE::kernels<false>, &N_AVX2::kernels<true>, &N_AVX3::kernels<true> \
-      }                                                                                \
-    }                                                                                  \
-  }
+#define OPENACLNN_FOR_EACH_TARGET(kernels) \
+  {&HWY_NAMESPACE::kernels<false>, &N_AVX2::kernels<true>, &N_AVX3::kernels<true>}
 #elif defined(__aarch64__)
-#define OPENACLNN_FOR_EACH_TARGET(kernels)                                     \
-  {                                                                            \
-    {                                                                          \
-      {                                                                        \
-        &HWY_NAMESPACE::kernels<false>, &HWY_NAMESPACE::kernels<true>, nullptr \
-      }                                                                        \
-    }                                                                          \
-  }
+#define OPENACLNN_FOR_EACH_TARGET(kernels) \
+  {&HWY_NAMESPACE::kernels<false>, &HWY_NAMESPACE::kernels<true>, nullptr}
 #else
-#define OPENACLNN_FOR_EACH_TARGET(kernels)               \
-  {                                                      \
-    {                                                    \
-      {                                                  \
-        &HWY_NAMESPACE::kernels<false>, nullptr, nullptr \
-      }                                                  \
-    }                                                    \
-  }
+#define OPENACLNN_FOR_EACH_TARGET(kernels) {&HWY_NAMESPACE::kernels<false>, nullptr, nullptr}
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
