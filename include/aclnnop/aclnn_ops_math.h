@@ -8,8 +8,18 @@
 #define OPENACLNN_ACLNNOP_ACLNN_OPS_MATH_H
 
 #include "aclnn_add.h"
+#include "aclnn_arange.h"
+#include "aclnn_cast.h"
+#include "aclnn_cat.h"
+#include "aclnn_copy.h"
 #include "aclnn_div.h"
+#include "aclnn_eye.h"
+#include "aclnn_fill_scalar.h"
+#include "aclnn_fill_tensor.h"
+#include "aclnn_linspace.h"
 #include "aclnn_mul.h"
+#include "aclnn_one_hot.h"
+#include "aclnn_ones.h"
 #include "aclnn_reduce_sum.h"
 #include "aclnn_rsqrt.h"
 #include "aclnn_stack.h"

@@ -12,6 +12,260 @@ using ..OpenACLNN: ElementType, Raw, Scalar, Stream
 using ..OpenACLNN: attribute, attributes, input, inputs, output, outputs, run_operator
 
 """
+    inplace_one!(self_ref; stream=nothing)
+
+Sets every element of a tensor to 1.
+
+In PyTorch: `selfRef.fill_(1)`.
+
+# Arguments
+
+- `self_ref`: (in,out) The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may be expanded,
+  with strides of 0.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a descriptor is dead or malformed, or elements
+  of `self_ref` may coincide other than by a stride of 0.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_one!(self_ref; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceOneGetWorkspaceSize,
+        Raw.aclnnInplaceOne,
+        stream,
+        output(self_ref),
+    )
+end
+
+"""
+    inplace_fill_scalar!(self_ref, value; stream=nothing)
+
+Sets every element of a tensor to one number.
+
+In PyTorch: `selfRef.fill_(value)`.
+
+# Arguments
+
+- `self_ref`: (in,out) The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may be expanded,
+  with strides of 0.
+- `value`: (in) It is cast to the type of `self_ref`. An integer type drops its fraction and must
+  hold the rest, and a float type that cannot hold it gets an infinity.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, `value` does not fit, a descriptor is dead or
+  malformed, or elements of `self_ref` may coincide other than by a stride of 0.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_fill_scalar!(self_ref, value; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceFillScalarGetWorkspaceSize,
+        Raw.aclnnInplaceFillScalar,
+        stream,
+        output(self_ref),
+        attribute(Scalar, "value", value),
+    )
+end
+
+"""
+    inplace_fill_tensor!(self_ref, value; stream=nothing)
+
+Sets every element of a tensor to the one element of another.
+
+In PyTorch: `selfRef.fill_(value)`.
+
+# Arguments
+
+- `self_ref`: (in,out) The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may be expanded,
+  with strides of 0.
+- `value`: (in) One element of any of those types, which is cast as by aclnnCast.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, `value` does not fit, a descriptor is dead or
+  malformed, or elements of `self_ref` may coincide other than by a stride of 0.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_fill_tensor!(self_ref, value; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceFillTensorGetWorkspaceSize,
+        Raw.aclnnInplaceFillTensor,
+        stream,
+        output(self_ref),
+        input(value),
+    )
+end
+
+"""
+    arange!(start, end_, step, out; stream=nothing)
+
+Writes `start`, `start + step`, `start + 2 * step` and so on.
+
+Floats are computed in DOUBLE. For an integer `out`, `start` and `step` first lose their fractions,
+and the results wrap.
+
+In PyTorch: `torch.arange(start, end, step, dtype=out.dtype)`.
+
+# Arguments
+
+- `start`: (in) The first number, which is real and finite.
+- `end`: (in) The bound, which `step` must lead towards. It does not decide the length: `out` does.
+- `step`: (in) The difference between neighbours, which is not 0.
+- `out`: (out) A vector, give or take extents of 1, of one of the types FLOAT, FLOAT16, BF16,
+  DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, `out` has another
+  shape, a descriptor is dead or malformed, or the elements of `out` may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function arange!(start, end_, step, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnArangeGetWorkspaceSize,
+        Raw.aclnnArange,
+        stream,
+        attribute(Scalar, "start", start),
+        attribute(Scalar, "end", end_),
+        attribute(Scalar, "step", step),
+        output(out),
+    )
+end
+
+"""
+    linspace!(start, end_, steps, out; stream=nothing)
+
+Writes evenly spaced numbers from `start` to `end`, both included.
+
+They are computed in DOUBLE, each from the nearer end. For an integer `out`, the ends and the
+results lose their fractions.
+
+In PyTorch: `torch.linspace(start, end, steps, dtype=out.dtype)`.
+
+# Arguments
+
+- `start`: (in) The first number, which is real. An integer `out` must be able to hold it.
+- `end`: (in) The last number, likewise.
+- `steps`: (in) How many there are, and so the length of `out`.
+- `out`: (out) A vector, give or take extents of 1, of one of the types FLOAT, FLOAT16, BF16,
+  DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, `out` has another
+  shape, a descriptor is dead or malformed, or the elements of `out` may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function linspace!(start, end_, steps, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLinspaceGetWorkspaceSize,
+        Raw.aclnnLinspace,
+        stream,
+        attribute(Scalar, "start", start),
+        attribute(Scalar, "end", end_),
+        attribute(Int64, "steps", steps),
+        output(out),
+    )
+end
+
+"""
+    eye!(n, m, out; stream=nothing)
+
+Writes a matrix with ones on its diagonal, and zeros elsewhere.
+
+In PyTorch: `torch.eye(n, m)`.
+
+# Arguments
+
+- `n`: (in) The number of rows.
+- `m`: (in) The number of columns.
+- `out`: (out) Of shape [n, m], give or take extents of 1, and of one of the types FLOAT, FLOAT16,
+  BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and
+  COMPLEX128.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: The type is not supported, `out` has another shape, its descriptor is
+  dead or malformed, or its elements may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function eye!(n, m, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnEyeGetWorkspaceSize,
+        Raw.aclnnEye,
+        stream,
+        attribute(Int64, "n", n),
+        attribute(Int64, "m", m),
+        output(out),
+    )
+end
+
+"""
+    one_hot!(self, num_classes, on_value, off_value, axis, out; stream=nothing)
+
+Turns each class number into a vector that marks it.
+
+In PyTorch: `torch.where(torch.nn.functional.one_hot(self.long(), numClasses).bool(),
+onValue.reshape(()), offValue.reshape(())).movedim(-1, axis)`.
+
+# Arguments
+
+- `self`: (in) Numbers from 0 up to `num_classes`, of an integer type.
+- `num_classes`: (in) The length of each vector.
+- `on_value`: (in) One element, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8 and BOOL: the mark.
+- `off_value`: (in) One element of the same type, for the other places.
+- `axis`: (in) Where the new axis goes in the result. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of `out` may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a class is out of range, or data is misaligned or leaves its memory.
+"""
+function one_hot!(
+    self,
+    num_classes,
+    on_value,
+    off_value,
+    axis,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnOneHotGetWorkspaceSize,
+        Raw.aclnnOneHot,
+        stream,
+        input(self),
+        attribute(Int64, "num_classes", num_classes),
+        input(on_value),
+        input(off_value),
+        attribute(Int64, "axis", axis),
+        output(out),
+    )
+end
+
+"""
     foreach_abs!(x, out; stream=nothing)
 
 Computes `|x|` for each element of each member of the lists.
@@ -2556,6 +2810,116 @@ function foreach_non_finite_check_and_unscale!(
         outputs(scaled_grads),
         output(found_inf),
         input(inv_scale),
+    )
+end
+
+"""
+    inplace_copy!(self_ref, src; stream=nothing)
+
+Copies one tensor into another, broadcasting and casting it.
+
+The cast is that of aclnnCast. The two tensors may overlap.
+
+In PyTorch: `selfRef.copy_(src)`.
+
+# Arguments
+
+- `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+  FLOAT8_E4M3FN and HIFLOAT8.
+- `src`: (in) A tensor of any of those types, which can be broadcast to the shape of `self_ref`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_copy!(self_ref, src; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceCopyGetWorkspaceSize,
+        Raw.aclnnInplaceCopy,
+        stream,
+        output(self_ref),
+        input(src),
+    )
+end
+
+"""
+    cast!(self, dtype, out; stream=nothing)
+
+Converts each element to another type.
+
+Floats round to the nearest even, and integers wrap. A float loses its fraction to become an
+integer; one that no 64-bit integer holds counts as the lowest INT64. A complex number loses its
+imaginary part to become real, and anything but zero is true.
+
+In PyTorch: `self.to(dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dtype`: (in) The type of the result: any of the same.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function cast!(self, dtype, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCastGetWorkspaceSize,
+        Raw.aclnnCast,
+        stream,
+        input(self),
+        attribute(ElementType, "dtype", dtype),
+        output(out),
+    )
+end
+
+"""
+    cat!(tensors, dim, out; stream=nothing)
+
+Joins tensors along an axis that they have.
+
+Their types are promoted as in PyTorch.
+
+In PyTorch: `torch.cat(tensors, dim)`.
+
+# Arguments
+
+- `tensors`: (in) At least one tensor, of types among FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+  FLOAT8_E4M3FN and HIFLOAT8. Their shapes differ only along `dim`, except that any may be [0].
+- `dim`: (in) An axis. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function cat!(tensors, dim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCatGetWorkspaceSize,
+        Raw.aclnnCat,
+        stream,
+        inputs(tensors),
+        attribute(Int64, "dim", dim),
+        output(out),
     )
 end
 

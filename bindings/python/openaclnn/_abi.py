@@ -1142,6 +1142,64 @@ aclnnStatus openaclnnGetViewStrides(const aclTensor* tensor, int64_t* values, ui
 aclnnStatus openaclnnGetStorageShape(const aclTensor* tensor, int64_t* values, uint64_t capacity,
     uint64_t* count);
 
+typedef aclnnStatus like_aclnnInplaceOneGetWorkspaceSize(aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnInplaceOneGetWorkspaceSize aclnnInplaceOneGetWorkspaceSize,
+    aclnnInplaceZeroGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnInplaceOne(void*, uint64_t, aclOpExecutor*, aclrtStream);
+like_aclnnInplaceOne aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTensor, aclnnArange,
+    aclnnLinspace, aclnnEye, aclnnOneHot, aclnnForeachAbs, aclnnForeachNeg, aclnnForeachSign,
+    aclnnForeachReciprocal, aclnnForeachSqrt, aclnnForeachAcos, aclnnForeachAsin, aclnnForeachAtan,
+    aclnnForeachCos, aclnnForeachCosh, aclnnForeachErf, aclnnForeachErfc, aclnnForeachExp,
+    aclnnForeachExpm1, aclnnForeachLog, aclnnForeachLog10, aclnnForeachLog1p, aclnnForeachLog2,
+    aclnnForeachSigmoid, aclnnForeachSin, aclnnForeachSinh, aclnnForeachTan, aclnnForeachTanh,
+    aclnnForeachRoundOffNumber, aclnnForeachRoundOffNumberV2, aclnnForeachAddList,
+    aclnnForeachAddListV2, aclnnForeachAddScalar, aclnnForeachAddScalarV2,
+    aclnnForeachAddScalarList, aclnnForeachSubList, aclnnForeachSubListV2, aclnnForeachSubScalarV2,
+    aclnnForeachSubScalarList, aclnnForeachMulList, aclnnForeachMulScalar, aclnnForeachMulScalarV2,
+    aclnnForeachMulScalarList, aclnnForeachDivList, aclnnForeachDivScalar, aclnnForeachDivScalarV2,
+    aclnnForeachDivScalarList, aclnnForeachMaximumList, aclnnForeachMaximumScalar,
+    aclnnForeachMaximumScalarV2, aclnnForeachMaximumScalarList, aclnnForeachMinimumList,
+    aclnnForeachMinimumScalar, aclnnForeachMinimumScalarV2, aclnnForeachMinimumScalarList,
+    aclnnForeachPowList, aclnnForeachPowScalar, aclnnForeachPowScalarV2, aclnnForeachPowScalarList,
+    aclnnForeachPowScalarAndTensor, aclnnForeachAddcmulScalar, aclnnForeachAddcmulScalarV2,
+    aclnnForeachAddcmulScalarList, aclnnForeachAddcdivScalar, aclnnForeachAddcdivScalarV2,
+    aclnnForeachAddcdivScalarList, aclnnForeachLerpList, aclnnForeachLerpScalar,
+    aclnnForeachZeroInplace, aclnnForeachNorm, aclnnForeachNonFiniteCheckAndUnscale,
+    aclnnInplaceCopy, aclnnCast, aclnnCat, aclnnForeachCopy, aclnnForeachSubScalar, aclnnInplacePut,
+    aclnnStack, aclnnInplaceZero, aclnnAdd, aclnnAdds, aclnnInplaceAdd, aclnnInplaceAdds, aclnnSub,
+    aclnnSubs, aclnnInplaceSub, aclnnInplaceSubs, aclnnMul, aclnnMuls, aclnnInplaceMul,
+    aclnnInplaceMuls, aclnnDiv, aclnnDivs, aclnnInplaceDiv, aclnnInplaceDivs, aclnnRsqrt,
+    aclnnReduceSum;
+
+typedef aclnnStatus like_aclnnInplaceFillScalarGetWorkspaceSize(aclTensor*, const aclScalar*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnInplaceFillScalarGetWorkspaceSize aclnnInplaceFillScalarGetWorkspaceSize,
+    aclnnInplaceMulsGetWorkspaceSize, aclnnInplaceDivsGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnInplaceFillTensorGetWorkspaceSize(aclTensor*, const aclTensor*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnInplaceFillTensorGetWorkspaceSize aclnnInplaceFillTensorGetWorkspaceSize,
+    aclnnInplaceCopyGetWorkspaceSize, aclnnInplaceMulGetWorkspaceSize,
+    aclnnInplaceDivGetWorkspaceSize;
+
+// Writes `start`, `start + step`, `start + 2 * step` and so on.
+aclnnStatus aclnnArangeGetWorkspaceSize(const aclScalar* start, const aclScalar* end,
+    const aclScalar* step, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Writes evenly spaced numbers from `start` to `end`, both included.
+aclnnStatus aclnnLinspaceGetWorkspaceSize(const aclScalar* start, const aclScalar* end,
+    int64_t steps, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Writes a matrix with ones on its diagonal, and zeros elsewhere.
+aclnnStatus aclnnEyeGetWorkspaceSize(int64_t n, int64_t m, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Turns each class number into a vector that marks it.
+aclnnStatus aclnnOneHotGetWorkspaceSize(const aclTensor* self, int64_t numClasses,
+    const aclTensor* onValue, const aclTensor* offValue, int64_t axis, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
 typedef aclnnStatus like_aclnnForeachAbsGetWorkspaceSize(const aclTensorList*, const aclTensorList*,
     uint64_t*, aclOpExecutor**);
 like_aclnnForeachAbsGetWorkspaceSize aclnnForeachAbsGetWorkspaceSize,
@@ -1157,30 +1215,6 @@ like_aclnnForeachAbsGetWorkspaceSize aclnnForeachAbsGetWorkspaceSize,
     aclnnForeachSinGetWorkspaceSize, aclnnForeachSinhGetWorkspaceSize,
     aclnnForeachTanGetWorkspaceSize, aclnnForeachTanhGetWorkspaceSize,
     aclnnForeachCopyGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnForeachAbs(void*, uint64_t, aclOpExecutor*, aclrtStream);
-like_aclnnForeachAbs aclnnForeachAbs, aclnnForeachNeg, aclnnForeachSign, aclnnForeachReciprocal,
-    aclnnForeachSqrt, aclnnForeachAcos, aclnnForeachAsin, aclnnForeachAtan, aclnnForeachCos,
-    aclnnForeachCosh, aclnnForeachErf, aclnnForeachErfc, aclnnForeachExp, aclnnForeachExpm1,
-    aclnnForeachLog, aclnnForeachLog10, aclnnForeachLog1p, aclnnForeachLog2, aclnnForeachSigmoid,
-    aclnnForeachSin, aclnnForeachSinh, aclnnForeachTan, aclnnForeachTanh,
-    aclnnForeachRoundOffNumber, aclnnForeachRoundOffNumberV2, aclnnForeachAddList,
-    aclnnForeachAddListV2, aclnnForeachAddScalar, aclnnForeachAddScalarV2,
-    aclnnForeachAddScalarList, aclnnForeachSubList, aclnnForeachSubListV2, aclnnForeachSubScalarV2,
-    aclnnForeachSubScalarList, aclnnForeachMulList, aclnnForeachMulScalar, aclnnForeachMulScalarV2,
-    aclnnForeachMulScalarList, aclnnForeachDivList, aclnnForeachDivScalar, aclnnForeachDivScalarV2,
-    aclnnForeachDivScalarList, aclnnForeachMaximumList, aclnnForeachMaximumScalar,
-    aclnnForeachMaximumScalarV2, aclnnForeachMaximumScalarList, aclnnForeachMinimumList,
-    aclnnForeachMinimumScalar, aclnnForeachMinimumScalarV2, aclnnForeachMinimumScalarList,
-    aclnnForeachPowList, aclnnForeachPowScalar, aclnnForeachPowScalarV2, aclnnForeachPowScalarList,
-    aclnnForeachPowScalarAndTensor, aclnnForeachAddcmulScalar, aclnnForeachAddcmulScalarV2,
-    aclnnForeachAddcmulScalarList, aclnnForeachAddcdivScalar, aclnnForeachAddcdivScalarV2,
-    aclnnForeachAddcdivScalarList, aclnnForeachLerpList, aclnnForeachLerpScalar,
-    aclnnForeachZeroInplace, aclnnForeachNorm, aclnnForeachNonFiniteCheckAndUnscale,
-    aclnnForeachCopy, aclnnForeachSubScalar, aclnnInplacePut, aclnnStack, aclnnInplaceZero,
-    aclnnAdd, aclnnAdds, aclnnInplaceAdd, aclnnInplaceAdds, aclnnSub, aclnnSubs, aclnnInplaceSub,
-    aclnnInplaceSubs, aclnnMul, aclnnMuls, aclnnInplaceMul, aclnnInplaceMuls, aclnnDiv, aclnnDivs,
-    aclnnInplaceDiv, aclnnInplaceDivs, aclnnRsqrt, aclnnReduceSum;
 
 typedef aclnnStatus like_aclnnForeachRoundOffNumberGetWorkspaceSize(const aclTensorList*, const
     aclTensor*, const aclTensorList*, uint64_t*, aclOpExecutor**);
@@ -1253,17 +1287,17 @@ aclnnStatus aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(const aclTensor
     aclTensor* foundInf, const aclTensor* invScale, uint64_t* workspaceSize,
     aclOpExecutor** executor);
 
+// Converts each element to another type.
+aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, aclDataType dtype, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnCatGetWorkspaceSize(const aclTensorList*, int64_t, aclTensor*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnCatGetWorkspaceSize aclnnCatGetWorkspaceSize, aclnnStackGetWorkspaceSize;
+
 // Writes or adds values at flat positions of a tensor.
 aclnnStatus aclnnInplacePutGetWorkspaceSize(aclTensor* selfRef, const aclTensor* index,
     const aclTensor* source, bool accumulate, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Joins tensors of one shape along a new axis.
-aclnnStatus aclnnStackGetWorkspaceSize(const aclTensorList* tensors, int64_t dim, aclTensor* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-// Clears every bit of every element of a tensor.
-aclnnStatus aclnnInplaceZeroGetWorkspaceSize(aclTensor* selfRef, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
 
 typedef aclnnStatus like_aclnnAddGetWorkspaceSize(const aclTensor*, const aclTensor*, const
     aclScalar*, aclTensor*, uint64_t*, aclOpExecutor**);
@@ -1290,16 +1324,6 @@ like_aclnnMulGetWorkspaceSize aclnnMulGetWorkspaceSize, aclnnDivGetWorkspaceSize
 typedef aclnnStatus like_aclnnMulsGetWorkspaceSize(const aclTensor*, const aclScalar*, aclTensor*,
     uint64_t*, aclOpExecutor**);
 like_aclnnMulsGetWorkspaceSize aclnnMulsGetWorkspaceSize, aclnnDivsGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnInplaceMulGetWorkspaceSize(aclTensor*, const aclTensor*, uint64_t*,
-    aclOpExecutor**);
-like_aclnnInplaceMulGetWorkspaceSize aclnnInplaceMulGetWorkspaceSize,
-    aclnnInplaceDivGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnInplaceMulsGetWorkspaceSize(aclTensor*, const aclScalar*, uint64_t*,
-    aclOpExecutor**);
-like_aclnnInplaceMulsGetWorkspaceSize aclnnInplaceMulsGetWorkspaceSize,
-    aclnnInplaceDivsGetWorkspaceSize;
 
 // Computes `1 / sqrt(self)` for each element.
 aclnnStatus aclnnRsqrtGetWorkspaceSize(const aclTensor* self, aclTensor* out,

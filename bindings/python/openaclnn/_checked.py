@@ -10,6 +10,13 @@ from ._library import lib
 from ._stream import Stream
 
 __all__ = [  # noqa: RUF022 (in the order of the spec)
+    "inplace_one",
+    "inplace_fill_scalar",
+    "inplace_fill_tensor",
+    "arange",
+    "linspace",
+    "eye",
+    "one_hot",
     "foreach_abs",
     "foreach_neg",
     "foreach_sign",
@@ -76,6 +83,9 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "foreach_zero_inplace",
     "foreach_norm",
     "foreach_non_finite_check_and_unscale",
+    "inplace_copy",
+    "cast",
+    "cat",
     "foreach_copy",
     "foreach_sub_scalar",
     "inplace_put",
@@ -100,6 +110,280 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "rsqrt",
     "reduce_sum",
 ]
+
+
+def inplace_one(
+    self_ref: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Sets every element of a tensor to 1.
+
+    In PyTorch: `selfRef.fill_(1)`.
+
+    Args:
+        self_ref: The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may be
+            expanded, with strides of 0.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a descriptor is dead or
+            malformed, or elements of `self_ref` may coincide other than by a stride of 0.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceOneGetWorkspaceSize,
+        lib.aclnnInplaceOne,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_fill_scalar(
+    self_ref: object,
+    value: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Sets every element of a tensor to one number.
+
+    In PyTorch: `selfRef.fill_(value)`.
+
+    Args:
+        self_ref: The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may be
+            expanded, with strides of 0.
+        value: It is cast to the type of `self_ref`. An integer type drops its fraction and must
+            hold the rest, and a float type that cannot hold it gets an infinity.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, `value` does not fit, a
+            descriptor is dead or malformed, or elements of `self_ref` may coincide other than by a
+            stride of 0.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceFillScalarGetWorkspaceSize,
+        lib.aclnnInplaceFillScalar,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _attributes.scalar("value", value),
+        ],
+        stream,
+    )
+
+
+def inplace_fill_tensor(
+    self_ref: object,
+    value: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Sets every element of a tensor to the one element of another.
+
+    In PyTorch: `selfRef.fill_(value)`.
+
+    Args:
+        self_ref: The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may be
+            expanded, with strides of 0.
+        value: One element of any of those types, which is cast as by aclnnCast.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, `value` does not fit, a
+            descriptor is dead or malformed, or elements of `self_ref` may coincide other than by a
+            stride of 0.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceFillTensorGetWorkspaceSize,
+        lib.aclnnInplaceFillTensor,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _operand.tensor("value", value),
+        ],
+        stream,
+    )
+
+
+def arange(
+    start: _attributes.Number,
+    end: _attributes.Number,
+    step: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Writes `start`, `start + step`, `start + 2 * step` and so on.
+
+    Floats are computed in DOUBLE. For an integer `out`, `start` and `step` first lose their
+    fractions, and the results wrap.
+
+    In PyTorch: `torch.arange(start, end, step, dtype=out.dtype)`.
+
+    Args:
+        start: The first number, which is real and finite.
+        end: The bound, which `step` must lead towards. It does not decide the length: `out` does.
+        step: The difference between neighbours, which is not 0.
+        out: A vector, give or take extents of 1, of one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+            INT8, INT16, INT32, INT64 and UINT8.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range,
+            `out` has another shape, a descriptor is dead or malformed, or the elements of `out` may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnArangeGetWorkspaceSize,
+        lib.aclnnArange,
+        [
+            _attributes.scalar("start", start),
+            _attributes.scalar("end", end),
+            _attributes.scalar("step", step),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def linspace(
+    start: _attributes.Number,
+    end: _attributes.Number,
+    steps: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Writes evenly spaced numbers from `start` to `end`, both included.
+
+    They are computed in DOUBLE, each from the nearer end. For an integer `out`, the ends and the
+    results lose their fractions.
+
+    In PyTorch: `torch.linspace(start, end, steps, dtype=out.dtype)`.
+
+    Args:
+        start: The first number, which is real. An integer `out` must be able to hold it.
+        end: The last number, likewise.
+        steps: How many there are, and so the length of `out`.
+        out: A vector, give or take extents of 1, of one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+            INT8, INT16, INT32, INT64 and UINT8.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range,
+            `out` has another shape, a descriptor is dead or malformed, or the elements of `out` may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLinspaceGetWorkspaceSize,
+        lib.aclnnLinspace,
+        [
+            _attributes.scalar("start", start),
+            _attributes.scalar("end", end),
+            _attributes.int64("steps", steps),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def eye(
+    n: SupportsIndex,
+    m: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Writes a matrix with ones on its diagonal, and zeros elsewhere.
+
+    In PyTorch: `torch.eye(n, m)`.
+
+    Args:
+        n: The number of rows.
+        m: The number of columns.
+        out: Of shape [n, m], give or take extents of 1, and of one of the types FLOAT, FLOAT16,
+            BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64
+            and COMPLEX128.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The type is not supported, `out` has another shape, its
+            descriptor is dead or malformed, or its elements may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnEyeGetWorkspaceSize,
+        lib.aclnnEye,
+        [
+            _attributes.int64("n", n),
+            _attributes.int64("m", m),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def one_hot(
+    self: object,
+    num_classes: SupportsIndex,
+    on_value: object,
+    off_value: object,
+    axis: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Turns each class number into a vector that marks it.
+
+    In PyTorch: `torch.where(torch.nn.functional.one_hot(self.long(), numClasses).bool(),
+    onValue.reshape(()), offValue.reshape(())).movedim(-1, axis)`.
+
+    Args:
+        self: Numbers from 0 up to `num_classes`, of an integer type.
+        num_classes: The length of each vector.
+        on_value: One element, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL: the mark.
+        off_value: One element of the same type, for the other places.
+        axis: Where the new axis goes in the result. A negative one counts from the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            `out` may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a class is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnOneHotGetWorkspaceSize,
+        lib.aclnnOneHot,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("numClasses", num_classes),
+            _operand.tensor("onValue", on_value),
+            _operand.tensor("offValue", off_value),
+            _attributes.int64("axis", axis),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
 
 
 def foreach_abs(
@@ -2893,6 +3177,128 @@ def foreach_non_finite_check_and_unscale(
             _operand.tensor_list("scaledGrads", scaled_grads, written=True),
             _operand.tensor("foundInf", found_inf, written=True),
             _operand.tensor("invScale", inv_scale),
+        ],
+        stream,
+    )
+
+
+def inplace_copy(
+    self_ref: object,
+    src: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Copies one tensor into another, broadcasting and casting it.
+
+    The cast is that of aclnnCast. The two tensors may overlap.
+
+    In PyTorch: `selfRef.copy_(src)`.
+
+    Args:
+        self_ref: The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+            FLOAT8_E4M3FN and HIFLOAT8.
+        src: A tensor of any of those types, which can be broadcast to the shape of `self_ref`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceCopyGetWorkspaceSize,
+        lib.aclnnInplaceCopy,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _operand.tensor("src", src),
+        ],
+        stream,
+    )
+
+
+def cast(
+    self: object,
+    dtype: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Converts each element to another type.
+
+    Floats round to the nearest even, and integers wrap. A float loses its fraction to become an
+    integer; one that no 64-bit integer holds counts as the lowest INT64. A complex number loses its
+    imaginary part to become real, and anything but zero is true.
+
+    In PyTorch: `self.to(dtype)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        dtype: The type of the result: any of the same.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCastGetWorkspaceSize,
+        lib.aclnnCast,
+        [
+            _operand.tensor("self", self),
+            _attributes.data_type("dtype", dtype),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def cat(
+    tensors: Iterable[object],
+    dim: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Joins tensors along an axis that they have.
+
+    Their types are promoted as in PyTorch.
+
+    In PyTorch: `torch.cat(tensors, dim)`.
+
+    Args:
+        tensors: At least one tensor, of types among FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+            INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+            FLOAT8_E4M3FN and HIFLOAT8. Their shapes differ only along `dim`, except that any may be
+            [0].
+        dim: An axis. A negative one counts from the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCatGetWorkspaceSize,
+        lib.aclnnCat,
+        [
+            _operand.tensor_list("tensors", tensors),
+            _attributes.int64("dim", dim),
+            _operand.tensor("out", out, written=True),
         ],
         stream,
     )

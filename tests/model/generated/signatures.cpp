@@ -7,17 +7,21 @@
 namespace model {
 namespace {
 
-constexpr aclDataType kTypesOfForeachAbs[] = {
+constexpr aclDataType kTypesOfInplaceOne[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
+    ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64, ACL_COMPLEX128};
+constexpr aclDataType kTypesOfArange[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8};
-constexpr aclDataType kTypesOfForeachSign[] = {
+constexpr aclDataType kTypesOfOneHot[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL};
 constexpr aclDataType kTypesOfForeachRoundOffNumber[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE};
-constexpr aclDataType kTypesOfForeachZeroInplace[] = {
+constexpr aclDataType kTypesOfInplaceCopy[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
-    ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64, ACL_COMPLEX128};
+    ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64, ACL_COMPLEX128,
+    ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8};
 constexpr aclDataType kTypesOfForeachCopy[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32};
@@ -30,6 +34,49 @@ constexpr aclDataType kTypesOfInplaceZero[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_COMPLEX64, ACL_COMPLEX128, ACL_FLOAT8_E5M2,
     ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8, ACL_FLOAT4_E1M2, ACL_FLOAT4_E2M1};
+
+constexpr Parameter kInplaceOne[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kInplaceFillScalar[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"value", Form::scalar, Role::input},
+};
+
+constexpr Parameter kInplaceFillTensor[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"value", Form::tensor, Role::input},
+};
+
+constexpr Parameter kArange[] = {
+    {"start", Form::scalar, Role::input},
+    {"end", Form::scalar, Role::input},
+    {"step", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLinspace[] = {
+    {"start", Form::scalar, Role::input},
+    {"end", Form::scalar, Role::input},
+    {"steps", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kEye[] = {
+    {"n", Form::integer, Role::input},
+    {"m", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kOneHot[] = {
+    {"self", Form::tensor, Role::input},
+    {"numClasses", Form::integer, Role::input},
+    {"onValue", Form::tensor, Role::input},
+    {"offValue", Form::tensor, Role::input},
+    {"axis", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
 
 constexpr Parameter kForeachAbs[] = {
     {"x", Form::tensor_list, Role::input},
@@ -420,6 +467,23 @@ constexpr Parameter kForeachNonFiniteCheckAndUnscale[] = {
     {"invScale", Form::tensor, Role::input},
 };
 
+constexpr Parameter kInplaceCopy[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"src", Form::tensor, Role::input},
+};
+
+constexpr Parameter kCast[] = {
+    {"self", Form::tensor, Role::input},
+    {"dtype", Form::data_type, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kCat[] = {
+    {"tensors", Form::tensor_list, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
 constexpr Parameter kForeachCopy[] = {
     {"x", Form::tensor_list, Role::input},
     {"out", Form::tensor_list, Role::output},
@@ -559,11 +623,127 @@ constexpr Parameter kReduceSum[] = {
 
 constexpr Operator kOperators[] = {
   {
+    .name = "aclnnInplaceOne",
+    .group = "creation",
+    .family = "",
+    .parameters = kInplaceOne,
+    .dtypes = kTypesOfInplaceOne,
+    .output_may_coincide = true,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceOneGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceOne,
+  },
+  {
+    .name = "aclnnInplaceFillScalar",
+    .group = "creation",
+    .family = "",
+    .parameters = kInplaceFillScalar,
+    .dtypes = kTypesOfInplaceOne,
+    .output_may_coincide = true,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceFillScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceFillScalar,
+  },
+  {
+    .name = "aclnnInplaceFillTensor",
+    .group = "creation",
+    .family = "",
+    .parameters = kInplaceFillTensor,
+    .dtypes = kTypesOfInplaceOne,
+    .output_may_coincide = true,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceFillTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceFillTensor,
+  },
+  {
+    .name = "aclnnArange",
+    .group = "creation",
+    .family = "",
+    .parameters = kArange,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnArangeGetWorkspaceSize(
+          static_cast<const aclScalar*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnArange,
+  },
+  {
+    .name = "aclnnLinspace",
+    .group = "creation",
+    .family = "",
+    .parameters = kLinspace,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLinspaceGetWorkspaceSize(
+          static_cast<const aclScalar*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnLinspace,
+  },
+  {
+    .name = "aclnnEye",
+    .group = "creation",
+    .family = "",
+    .parameters = kEye,
+    .dtypes = kTypesOfInplaceOne,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnEyeGetWorkspaceSize(
+          static_cast<int64_t>(given[0].integer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnEye,
+  },
+  {
+    .name = "aclnnOneHot",
+    .group = "creation",
+    .family = "",
+    .parameters = kOneHot,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnOneHotGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnOneHot,
+  },
+  {
     .name = "aclnnForeachAbs",
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAbs,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAbsGetWorkspaceSize(
@@ -578,7 +758,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachNeg,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachNegGetWorkspaceSize(
@@ -593,7 +773,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSign,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSignGetWorkspaceSize(
@@ -608,7 +788,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachReciprocal,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -624,7 +804,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSqrt,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -640,7 +820,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAcos,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -656,7 +836,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAsin,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -672,7 +852,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAtan,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -688,7 +868,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachCos,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -704,7 +884,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachCosh,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -720,7 +900,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachErf,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -736,7 +916,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachErfc,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -752,7 +932,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachExp,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -768,7 +948,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachExpm1,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -784,7 +964,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachLog,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -800,7 +980,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachLog10,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -816,7 +996,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachLog1p,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -832,7 +1012,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachLog2,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -848,7 +1028,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSigmoid,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -864,7 +1044,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSin,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -880,7 +1060,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSinh,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -896,7 +1076,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachTan,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -912,7 +1092,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachTanh,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -960,7 +1140,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddList,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddListGetWorkspaceSize(
@@ -977,7 +1157,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddListV2,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddListV2GetWorkspaceSize(
@@ -994,7 +1174,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddScalar,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddScalarGetWorkspaceSize(
@@ -1010,7 +1190,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddScalarV2,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddScalarV2GetWorkspaceSize(
@@ -1026,7 +1206,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddScalarList,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddScalarListGetWorkspaceSize(
@@ -1042,7 +1222,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSubList,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSubListGetWorkspaceSize(
@@ -1059,7 +1239,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSubListV2,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSubListV2GetWorkspaceSize(
@@ -1076,7 +1256,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSubScalarV2,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSubScalarV2GetWorkspaceSize(
@@ -1092,7 +1272,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSubScalarList,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSubScalarListGetWorkspaceSize(
@@ -1108,7 +1288,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMulList,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMulListGetWorkspaceSize(
@@ -1124,7 +1304,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMulScalar,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMulScalarGetWorkspaceSize(
@@ -1140,7 +1320,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMulScalarV2,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMulScalarV2GetWorkspaceSize(
@@ -1156,7 +1336,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMulScalarList,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMulScalarListGetWorkspaceSize(
@@ -1172,7 +1352,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachDivList,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -1189,7 +1369,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachDivScalar,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -1206,7 +1386,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachDivScalarV2,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -1223,7 +1403,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachDivScalarList,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -1240,7 +1420,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMaximumList,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMaximumListGetWorkspaceSize(
@@ -1256,7 +1436,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMaximumScalar,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMaximumScalarGetWorkspaceSize(
@@ -1272,7 +1452,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMaximumScalarV2,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMaximumScalarV2GetWorkspaceSize(
@@ -1288,7 +1468,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMaximumScalarList,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMaximumScalarListGetWorkspaceSize(
@@ -1304,7 +1484,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMinimumList,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMinimumListGetWorkspaceSize(
@@ -1320,7 +1500,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMinimumScalar,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMinimumScalarGetWorkspaceSize(
@@ -1336,7 +1516,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMinimumScalarV2,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMinimumScalarV2GetWorkspaceSize(
@@ -1352,7 +1532,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMinimumScalarList,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMinimumScalarListGetWorkspaceSize(
@@ -1368,7 +1548,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachPowList,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachPowListGetWorkspaceSize(
@@ -1384,7 +1564,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachPowScalar,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachPowScalarGetWorkspaceSize(
@@ -1400,7 +1580,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachPowScalarV2,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachPowScalarV2GetWorkspaceSize(
@@ -1416,7 +1596,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachPowScalarList,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachPowScalarListGetWorkspaceSize(
@@ -1432,7 +1612,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachPowScalarAndTensor,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachPowScalarAndTensorGetWorkspaceSize(
@@ -1448,7 +1628,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddcmulScalar,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddcmulScalarGetWorkspaceSize(
@@ -1466,7 +1646,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddcmulScalarV2,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddcmulScalarV2GetWorkspaceSize(
@@ -1484,7 +1664,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddcmulScalarList,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddcmulScalarListGetWorkspaceSize(
@@ -1590,7 +1770,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "",
     .parameters = kForeachZeroInplace,
-    .dtypes = kTypesOfForeachZeroInplace,
+    .dtypes = kTypesOfInplaceOne,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachZeroInplaceGetWorkspaceSize(
@@ -1630,6 +1810,53 @@ constexpr Operator kOperators[] = {
           size, executor);
     },
     .launch = aclnnForeachNonFiniteCheckAndUnscale,
+  },
+  {
+    .name = "aclnnInplaceCopy",
+    .group = "movement",
+    .family = "",
+    .parameters = kInplaceCopy,
+    .dtypes = kTypesOfInplaceCopy,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceCopyGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceCopy,
+  },
+  {
+    .name = "aclnnCast",
+    .group = "movement",
+    .family = "",
+    .parameters = kCast,
+    .dtypes = kTypesOfInplaceCopy,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCastGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclDataType>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnCast,
+  },
+  {
+    .name = "aclnnCat",
+    .group = "movement",
+    .family = "",
+    .parameters = kCat,
+    .dtypes = kTypesOfInplaceCopy,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCatGetWorkspaceSize(
+          static_cast<const aclTensorList*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnCat,
   },
   {
     .name = "aclnnForeachCopy",
@@ -1687,7 +1914,7 @@ constexpr Operator kOperators[] = {
     .group = "pages",
     .family = "",
     .parameters = kStack,
-    .dtypes = kTypesOfForeachZeroInplace,
+    .dtypes = kTypesOfInplaceOne,
     .has_page = true,
     .null_status = ACLNN_ERR_INNER_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -1720,7 +1947,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kAdd,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAddGetWorkspaceSize(
@@ -1737,7 +1964,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kAdds,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAddsGetWorkspaceSize(
@@ -1754,7 +1981,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceAdd,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceAddGetWorkspaceSize(
@@ -1770,7 +1997,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceAdds,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceAddsGetWorkspaceSize(
@@ -1786,7 +2013,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kSub,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSubGetWorkspaceSize(
@@ -1803,7 +2030,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kSubs,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSubsGetWorkspaceSize(
@@ -1820,7 +2047,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceSub,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceSubGetWorkspaceSize(
@@ -1836,7 +2063,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceSubs,
-    .dtypes = kTypesOfForeachAbs,
+    .dtypes = kTypesOfArange,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceSubsGetWorkspaceSize(
@@ -1852,7 +2079,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kMul,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMulGetWorkspaceSize(
@@ -1868,7 +2095,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kMuls,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMulsGetWorkspaceSize(
@@ -1884,7 +2111,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceMul,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceMulGetWorkspaceSize(
@@ -1899,7 +2126,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceMuls,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceMulsGetWorkspaceSize(
@@ -1914,7 +2141,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kDiv,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -1931,7 +2158,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kDivs,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -1948,7 +2175,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceDiv,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -1980,7 +2207,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kRsqrt,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .has_float_result = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
@@ -1996,7 +2223,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kReduceSum,
-    .dtypes = kTypesOfForeachSign,
+    .dtypes = kTypesOfOneHot,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnReduceSumGetWorkspaceSize(

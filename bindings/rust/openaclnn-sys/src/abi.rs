@@ -3221,6 +3221,252 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Writes `start`, `start + step`, `start + 2 * step` and so on.
+    ///
+    /// Floats are computed in DOUBLE. For an integer `out`, `start` and `step` first lose their
+    /// fractions, and the results wrap.
+    ///
+    /// In PyTorch: `torch.arange(start, end, step, dtype=out.dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `start`: (in) The first number, which is real and finite.
+    /// - `end`: (in) The bound, which `step` must lead towards. It does not decide the length:
+    ///   `out` does.
+    /// - `step`: (in) The difference between neighbours, which is not 0.
+    /// - `out`: (out) A vector, give or take extents of 1, of one of the types FLOAT, FLOAT16,
+    ///   BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnArange() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, `out` has
+    ///   another shape, a descriptor is dead or malformed, or the elements of `out` may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnArangeGetWorkspaceSize(
+        start: *const aclScalar,
+        end: *const aclScalar,
+        step: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnArangeGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnArange(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Converts each element to another type.
+    ///
+    /// Floats round to the nearest even, and integers wrap. A float loses its fraction to become an
+    /// integer; one that no 64-bit integer holds counts as the lowest INT64. A complex number loses
+    /// its imaginary part to become real, and anything but zero is true.
+    ///
+    /// In PyTorch: `self.to(dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `dtype`: (in) The type of the result: any of the same.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCast() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCastGetWorkspaceSize(
+        self_: *const aclTensor,
+        dtype: aclDataType,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCastGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCast(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Joins tensors along an axis that they have.
+    ///
+    /// Their types are promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.cat(tensors, dim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `tensors`: (in) At least one tensor, of types among FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+    ///   FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8. Their shapes differ only along `dim`, except that
+    ///   any may be [0].
+    /// - `dim`: (in) An axis. A negative one counts from the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCat() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCatGetWorkspaceSize(
+        tensors: *const aclTensorList,
+        dim: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCatGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCat(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Copies one tensor into another, broadcasting and casting it.
+    ///
+    /// The cast is that of aclnnCast. The two tensors may overlap.
+    ///
+    /// In PyTorch: `selfRef.copy_(src)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+    ///   FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `src`: (in) A tensor of any of those types, which can be broadcast to the shape of
+    ///   `selfRef`.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceCopy() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceCopyGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        src: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceCopyGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceCopy(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Computes `self / other` for each element.
     ///
     /// The inputs are broadcast and promoted as in PyTorch.
@@ -3451,6 +3697,178 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceDivs(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Writes a matrix with ones on its diagonal, and zeros elsewhere.
+    ///
+    /// In PyTorch: `torch.eye(n, m)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `n`: (in) The number of rows.
+    /// - `m`: (in) The number of columns.
+    /// - `out`: (out) Of shape [n, m], give or take extents of 1, and of one of the types FLOAT,
+    ///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+    ///   COMPLEX64 and COMPLEX128.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnEye() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The type is not supported, `out` has another shape, its
+    ///   descriptor is dead or malformed, or its elements may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEyeGetWorkspaceSize(
+        n: i64,
+        m: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnEyeGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEye(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Sets every element of a tensor to one number.
+    ///
+    /// In PyTorch: `selfRef.fill_(value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may
+    ///   be expanded, with strides of 0.
+    /// - `value`: (in) It is cast to the type of `selfRef`. An integer type drops its fraction and
+    ///   must hold the rest, and a float type that cannot hold it gets an infinity.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFillScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, `value` does not fit, a descriptor is
+    ///   dead or malformed, or elements of `selfRef` may coincide other than by a stride of 0.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFillScalarGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        value: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceFillScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFillScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Sets every element of a tensor to the one element of another.
+    ///
+    /// In PyTorch: `selfRef.fill_(value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may
+    ///   be expanded, with strides of 0.
+    /// - `value`: (in) One element of any of those types, which is cast as by aclnnCast.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFillTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, `value` does not fit, a descriptor is
+    ///   dead or malformed, or elements of `selfRef` may coincide other than by a stride of 0.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFillTensorGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        value: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceFillTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFillTensor(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -7808,6 +8226,67 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Writes evenly spaced numbers from `start` to `end`, both included.
+    ///
+    /// They are computed in DOUBLE, each from the nearer end. For an integer `out`, the ends and
+    /// the results lose their fractions.
+    ///
+    /// In PyTorch: `torch.linspace(start, end, steps, dtype=out.dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `start`: (in) The first number, which is real. An integer `out` must be able to hold it.
+    /// - `end`: (in) The last number, likewise.
+    /// - `steps`: (in) How many there are, and so the length of `out`.
+    /// - `out`: (out) A vector, give or take extents of 1, of one of the types FLOAT, FLOAT16,
+    ///   BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLinspace() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, `out` has
+    ///   another shape, a descriptor is dead or malformed, or the elements of `out` may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLinspaceGetWorkspaceSize(
+        start: *const aclScalar,
+        end: *const aclScalar,
+        steps: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLinspaceGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLinspace(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Computes `self * other` for each element.
     ///
     /// The inputs are broadcast and promoted as in PyTorch.
@@ -8038,6 +8517,125 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceMuls(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Turns each class number into a vector that marks it.
+    ///
+    /// In PyTorch: `torch.where(torch.nn.functional.one_hot(self.long(), numClasses).bool(),
+    /// onValue.reshape(()), offValue.reshape(())).movedim(-1, axis)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Numbers from 0 up to `numClasses`, of an integer type.
+    /// - `numClasses`: (in) The length of each vector.
+    /// - `onValue`: (in) One element, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8 and BOOL: the mark.
+    /// - `offValue`: (in) One element of the same type, for the other places.
+    /// - `axis`: (in) Where the new axis goes in the result. A negative one counts from the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnOneHot() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of `out` may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnOneHotGetWorkspaceSize(
+        self_: *const aclTensor,
+        numClasses: i64,
+        onValue: *const aclTensor,
+        offValue: *const aclTensor,
+        axis: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnOneHotGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, a class is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnOneHot(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Sets every element of a tensor to 1.
+    ///
+    /// In PyTorch: `selfRef.fill_(1)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may
+    ///   be expanded, with strides of 0.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceOne() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a descriptor is dead or malformed, or
+    ///   elements of `selfRef` may coincide other than by a stride of 0.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceOneGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceOneGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceOne(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,

@@ -8,6 +8,272 @@ use crate::call::Call;
 use crate::element::DataType;
 use crate::{Element, Erased, Result, Stream, View, ViewMut};
 
+/// Sets every element of a tensor to 1.
+///
+/// In PyTorch: `selfRef.fill_(1)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may be
+///   expanded, with strides of 0.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a descriptor is dead or malformed, or
+///   elements of `self_ref` may coincide other than by a stride of 0.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_one(stream: Option<&Stream>, self_ref: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceOneGetWorkspaceSize(self_ref, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceOne) }
+}
+
+/// Sets every element of a tensor to one number.
+///
+/// In PyTorch: `selfRef.fill_(value)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may be
+///   expanded, with strides of 0.
+/// - `value`: (in) It is cast to the type of `self_ref`. An integer type drops its fraction and
+///   must hold the rest, and a float type that cannot hold it gets an infinity.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, `value` does not fit, a descriptor is dead
+///   or malformed, or elements of `self_ref` may coincide other than by a stride of 0.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_fill_scalar(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    value: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let value = call.attributes.scalar(value)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceFillScalarGetWorkspaceSize(self_ref, value, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceFillScalar) }
+}
+
+/// Sets every element of a tensor to the one element of another.
+///
+/// In PyTorch: `selfRef.fill_(value)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) The tensor, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. It may be
+///   expanded, with strides of 0.
+/// - `value`: (in) One element of any of those types, which is cast as by aclnnCast.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, `value` does not fit, a descriptor is dead
+///   or malformed, or elements of `self_ref` may coincide other than by a stride of 0.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_fill_tensor(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    value: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let value = call.input(value)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceFillTensorGetWorkspaceSize(self_ref, value, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceFillTensor) }
+}
+
+/// Writes `start`, `start + step`, `start + 2 * step` and so on.
+///
+/// Floats are computed in DOUBLE. For an integer `out`, `start` and `step` first lose their
+/// fractions, and the results wrap.
+///
+/// In PyTorch: `torch.arange(start, end, step, dtype=out.dtype)`.
+///
+/// # Arguments
+///
+/// - `start`: (in) The first number, which is real and finite.
+/// - `end`: (in) The bound, which `step` must lead towards. It does not decide the length: `out`
+///   does.
+/// - `step`: (in) The difference between neighbours, which is not 0.
+/// - `out`: (out) A vector, give or take extents of 1, of one of the types FLOAT, FLOAT16, BF16,
+///   DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, `out` has
+///   another shape, a descriptor is dead or malformed, or the elements of `out` may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn arange(
+    stream: Option<&Stream>,
+    start: impl Element,
+    end: impl Element,
+    step: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let start = call.attributes.scalar(start)?;
+    let end = call.attributes.scalar(end)?;
+    let step = call.attributes.scalar(step)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnArangeGetWorkspaceSize(start, end, step, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnArange) }
+}
+
+/// Writes evenly spaced numbers from `start` to `end`, both included.
+///
+/// They are computed in DOUBLE, each from the nearer end. For an integer `out`, the ends and the
+/// results lose their fractions.
+///
+/// In PyTorch: `torch.linspace(start, end, steps, dtype=out.dtype)`.
+///
+/// # Arguments
+///
+/// - `start`: (in) The first number, which is real. An integer `out` must be able to hold it.
+/// - `end`: (in) The last number, likewise.
+/// - `steps`: (in) How many there are, and so the length of `out`.
+/// - `out`: (out) A vector, give or take extents of 1, of one of the types FLOAT, FLOAT16, BF16,
+///   DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, `out` has
+///   another shape, a descriptor is dead or malformed, or the elements of `out` may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn linspace(
+    stream: Option<&Stream>,
+    start: impl Element,
+    end: impl Element,
+    steps: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let start = call.attributes.scalar(start)?;
+    let end = call.attributes.scalar(end)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLinspaceGetWorkspaceSize(start, end, steps, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLinspace) }
+}
+
+/// Writes a matrix with ones on its diagonal, and zeros elsewhere.
+///
+/// In PyTorch: `torch.eye(n, m)`.
+///
+/// # Arguments
+///
+/// - `n`: (in) The number of rows.
+/// - `m`: (in) The number of columns.
+/// - `out`: (out) Of shape [n, m], give or take extents of 1, and of one of the types FLOAT,
+///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+///   COMPLEX64 and COMPLEX128.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: The type is not supported, `out` has another shape, its descriptor
+///   is dead or malformed, or its elements may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn eye(stream: Option<&Stream>, n: i64, m: i64, out: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnEyeGetWorkspaceSize(n, m, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnEye) }
+}
+
+/// Turns each class number into a vector that marks it.
+///
+/// In PyTorch: `torch.where(torch.nn.functional.one_hot(self.long(), numClasses).bool(),
+/// onValue.reshape(()), offValue.reshape(())).movedim(-1, axis)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Numbers from 0 up to `num_classes`, of an integer type.
+/// - `num_classes`: (in) The length of each vector.
+/// - `on_value`: (in) One element, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL: the mark.
+/// - `off_value`: (in) One element of the same type, for the other places.
+/// - `axis`: (in) Where the new axis goes in the result. A negative one counts from the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of `out` may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, a class is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn one_hot(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    num_classes: i64,
+    on_value: &View<'_, Erased>,
+    off_value: &View<'_, Erased>,
+    axis: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let on_value = call.input(on_value)?;
+    let off_value = call.input(off_value)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnOneHotGetWorkspaceSize(
+            self_,
+            num_classes,
+            on_value,
+            off_value,
+            axis,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnOneHot) }
+}
+
 /// Computes `|x|` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
@@ -2821,6 +3087,126 @@ pub fn foreach_non_finite_check_and_unscale(
     };
     // SAFETY: these are the phases of one operator, whose header names its outputs.
     unsafe { call.run(plan, sys::aclnnForeachNonFiniteCheckAndUnscale) }
+}
+
+/// Copies one tensor into another, broadcasting and casting it.
+///
+/// The cast is that of aclnnCast. The two tensors may overlap.
+///
+/// In PyTorch: `selfRef.copy_(src)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+///   FLOAT8_E4M3FN and HIFLOAT8.
+/// - `src`: (in) A tensor of any of those types, which can be broadcast to the shape of `self_ref`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_copy(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    src: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let src = call.input(src)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceCopyGetWorkspaceSize(self_ref, src, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceCopy) }
+}
+
+/// Converts each element to another type.
+///
+/// Floats round to the nearest even, and integers wrap. A float loses its fraction to become an
+/// integer; one that no 64-bit integer holds counts as the lowest INT64. A complex number loses its
+/// imaginary part to become real, and anything but zero is true.
+///
+/// In PyTorch: `self.to(dtype)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `dtype`: (in) The type of the result: any of the same.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn cast(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dtype: DataType,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dtype = dtype.0;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCastGetWorkspaceSize(self_, dtype, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCast) }
+}
+
+/// Joins tensors along an axis that they have.
+///
+/// Their types are promoted as in PyTorch.
+///
+/// In PyTorch: `torch.cat(tensors, dim)`.
+///
+/// # Arguments
+///
+/// - `tensors`: (in) At least one tensor, of types among FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+///   FLOAT8_E4M3FN and HIFLOAT8. Their shapes differ only along `dim`, except that any may be [0].
+/// - `dim`: (in) An axis. A negative one counts from the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn cat(
+    stream: Option<&Stream>,
+    tensors: &[View<'_, Erased>],
+    dim: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let tensors = call.inputs(tensors)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCatGetWorkspaceSize(tensors, dim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCat) }
 }
 
 /// Copies each tensor of a list into its partner in another, bit for bit.

@@ -7,6 +7,72 @@
 
 using namespace standin;
 
+aclnnStatus aclnnInplaceOneGetWorkspaceSize(
+    aclTensor* selfRef, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceOne", words(selfRef), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceOne)
+
+aclnnStatus aclnnInplaceFillScalarGetWorkspaceSize(
+    aclTensor* selfRef, const aclScalar* value, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceFillScalar", words(selfRef, value), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceFillScalar)
+
+aclnnStatus aclnnInplaceFillTensorGetWorkspaceSize(
+    aclTensor* selfRef, const aclTensor* value, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceFillTensor", words(selfRef, value), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceFillTensor)
+
+aclnnStatus aclnnArangeGetWorkspaceSize(
+    const aclScalar* start, const aclScalar* end, const aclScalar* step, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnArange", words(start, end, step, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnArange)
+
+aclnnStatus aclnnLinspaceGetWorkspaceSize(
+    const aclScalar* start, const aclScalar* end, int64_t steps, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLinspace", words(start, end, steps, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLinspace)
+
+aclnnStatus aclnnEyeGetWorkspaceSize(
+    int64_t n, int64_t m, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnEye", words(n, m, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnEye)
+
+aclnnStatus aclnnOneHotGetWorkspaceSize(
+    const aclTensor* self, int64_t numClasses, const aclTensor* onValue, const aclTensor* offValue,
+    int64_t axis, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnOneHot", words(self, numClasses, onValue, offValue, axis, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnOneHot)
+
+aclnnStatus aclnnInplaceCopyGetWorkspaceSize(
+    aclTensor* selfRef, const aclTensor* src, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceCopy", words(selfRef, src), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceCopy)
+
+aclnnStatus aclnnCastGetWorkspaceSize(
+    const aclTensor* self, aclDataType dtype, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnCast", words(self, dtype, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCast)
+
+aclnnStatus aclnnCatGetWorkspaceSize(
+    const aclTensorList* tensors, int64_t dim, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnCat", words(tensors, dim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCat)
+
 aclnnStatus aclnnAddGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, const aclScalar* alpha, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {

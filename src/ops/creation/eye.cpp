@@ -1,0 +1,26 @@
+#include <algorithm>
+
+#include "cpu/dense/assign.h"
+#include "ops/creation/element.h"
+#include "ops/generated/creation.h"
+#include "ops/rules.h"
+
+namespace openaclnn {
+
+Status Eye::check() const {
+  TRY(require_supported_dtype(plan, out));
+  if (n < 0 || m < 0) return invalid("n is {} and m is {}, but neither may be negative", n, m);
+  return require_result_shape({n, m}, out);
+}
+
+Status Eye::run() const {
+  if (out->empty()) return kOk;
+  const Subview matrix = Subview(*out).reshape({n, m});
+  const int64_t length = std::min(n, m);
+  const Axis diagonal{length, length > 1 ? matrix.axes()[0].stride + matrix.axes()[1].stride : 0};
+  cpu::fill_with_zeros(matrix);
+  cpu::fill(matrix.as_strided({&diagonal, 1}), whole_number(1));
+  return kOk;
+}
+
+}  // namespace openaclnn

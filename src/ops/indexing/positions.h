@@ -1,0 +1,36 @@
+// Indices that are known to be in range.
+#pragma once
+
+#include <optional>
+
+#include "core/plan.h"
+#include "cpu/dense/temporary.h"
+
+namespace openaclnn {
+
+enum class Negative : uint8_t { is_refused, counts_from_end };
+
+// INT32 or INT64.
+Status require_index_dtype(const Operands& index);
+
+// The values of an index as INT64, from 0 up to an extent. They are the caller's own memory where
+// that suits and no output can change it.
+class Positions {
+ public:
+  Positions() = default;
+  // Those that an operator has worked out itself.
+  explicit Positions(cpu::Temporary made) : copy_(std::move(made)), view_(*copy_) {}
+
+  // Refuses the first value that is out of range. Throws std::bad_alloc.
+  Status read(const Plan& plan, Label label, const View& index, int64_t extent,
+              Negative negative = Negative::is_refused);
+
+  // It has the shape of the index, and is expanded where that is.
+  const Subview& view() const { return view_; }
+
+ private:
+  std::optional<cpu::Temporary> copy_;
+  Subview view_{nullptr, ACL_INT64, {0}};
+};
+
+}  // namespace openaclnn
