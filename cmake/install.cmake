@@ -27,4 +27,14 @@ list(JOIN pc_private " " pc_private)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/openaclnn.pc.in" "${staging}/openaclnn.pc" @ONLY)
 install(FILES "${staging}/openaclnn.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
-include("${CMAKE_CURRENT_LIST_DIR}/cann/install.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/cann/tree.cmake")
+set(cann_dir "${CMAKE_INSTALL_LIBDIR}/openaclnn/cann")
+openaclnn_install_cann_tree("${cann_dir}" ../../..)
+# Building the two libraries by name is enough to install.
+add_dependencies(openaclnn_static openaclnn_cann)
+
+# The launcher lives in the tree, and finds it by following this link.
+file(RELATIVE_PATH launcher "${CMAKE_INSTALL_FULL_BINDIR}"
+     "${CMAKE_INSTALL_FULL_LIBDIR}/openaclnn/cann/bin/openaclnn-run")
+file(CREATE_LINK "${launcher}" "${staging}/openaclnn-run" SYMBOLIC)
+install(FILES "${staging}/openaclnn-run" TYPE BIN)

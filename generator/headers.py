@@ -17,12 +17,14 @@ from .model import (
     Api,
     Constant,
     Enum,
+    Field,
     Function,
     HeaderError,
     Named,
     Opaque,
     Parameter,
     Pointer,
+    Struct,
     Type,
 )
 from .text import is_generated
@@ -86,6 +88,7 @@ class _Reader:
     aliases: list[Alias] = field(default_factory=list)
     opaques: list[Opaque] = field(default_factory=list)
     enums: list[Enum] = field(default_factory=list)
+    structs: list[Struct] = field(default_factory=list)
     functions: dict[str, Function] = field(default_factory=dict)
 
     def read(self, cursor: Cursor) -> None:
@@ -100,6 +103,8 @@ class _Reader:
                 self._enum(cursor)
             case CursorKind.STRUCT_DECL if not cursor.is_definition():
                 pass  # its typedef follows
+            case CursorKind.STRUCT_DECL:
+                self._struct(cursor)
             case CursorKind.INCLUSION_DIRECTIVE | CursorKind.MACRO_INSTANTIATION:
                 pass
             case _:
@@ -125,13 +130,22 @@ class _Reader:
         )
         self.enums.append(Enum(cursor.spelling, constants, doxygen.parse(cursor.raw_comment).text))
 
+    def _struct(self, cursor: Cursor) -> None:
+        members = list(cursor.get_children())
+        if any(m.kind != CursorKind.FIELD_DECL or m.is_bitfield() for m in members):
+            raise HeaderError("a struct may hold only plain fields")
+        fields = tuple(
+            Field(m.spelling, _type(m.type), doxygen.parse(m.raw_comment).text) for m in members
+        )
+        self.structs.append(Struct(cursor.spelling, fields, doxygen.parse(cursor.raw_comment).text))
+
     def _typedef(self, cursor: Cursor) -> None:
         doc = doxygen.parse(cursor.raw_comment).text
         target = cursor.underlying_typedef_type
         declaration = target.get_declaration()
         if declaration.spelling != cursor.spelling:
             self.aliases.append(Alias(cursor.spelling, _type(target), doc))
-        elif declaration.kind == CursorKind.STRUCT_DECL:
+        elif declaration.kind == CursorKind.STRUCT_DECL and not declaration.is_definition():
             self.opaques.append(Opaque(cursor.spelling, doc))
 
     def _function(self, cursor: Cursor) -> Function:
@@ -204,6 +218,7 @@ def parse(
         tuple(reader.aliases),
         tuple(reader.opaques),
         tuple(reader.enums),
+        tuple(reader.structs),
         tuple(reader.functions.values()),
         tuple(operators.find(reader.functions, entries)) if planned else (),
     )

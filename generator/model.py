@@ -24,7 +24,7 @@ def snake_case(name: str) -> str:
 
 @dataclass(frozen=True)
 class Named:
-    """One of PRIMITIVES, or the name of an Alias, an Opaque or an Enum."""
+    """One of PRIMITIVES, or the name of an Alias, an Opaque, an Enum or a Struct."""
 
     name: str
 
@@ -82,6 +82,20 @@ class Opaque:
     """A struct without a body. Pointers to it are handles."""
 
     name: str
+    doc: str
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: Type
+    doc: str
+
+
+@dataclass(frozen=True)
+class Struct:
+    name: str
+    fields: tuple[Field, ...]
     doc: str
 
 
@@ -157,5 +171,6 @@ class Api:
     aliases: tuple[Alias, ...]
     opaques: tuple[Opaque, ...]
     enums: tuple[Enum, ...]
+    structs: tuple[Struct, ...]
     functions: tuple[Function, ...]  # both phases of the operators included
     operators: tuple[Operator, ...]

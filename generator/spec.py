@@ -256,3 +256,9 @@ def read(folder: Path) -> tuple[Operator, ...]:
             if operators.setdefault(operator.name, operator) is not operator:
                 raise SpecError(f"{path}: {operator.name} is declared twice")
     return tuple(operators.values())
+
+
+def read_headers(folder: Path) -> dict[str, list[str]]:
+    """The headers that exist even without an operator, and the handwritten ones they include."""
+    headers = _load(folder / "common.toml").get("headers", {})
+    return {f"aclnn_{stem}.h": includes for stem, includes in headers.items()}

@@ -1,6 +1,6 @@
 # The compiled parts of the wheel. pip builds this; see pyproject.toml at the root.
 cmake_minimum_required(VERSION 3.21)
-project(openaclnn_python LANGUAGES CXX)
+project(openaclnn_python LANGUAGES C CXX)
 
 option(OPENACLNN_BUNDLE_LIBRARY "Build the native library and put it into the package" ON)
 get_filename_component(root ../.. ABSOLUTE)
@@ -21,8 +21,12 @@ install(TARGETS _walker DESTINATION openaclnn COMPONENT python)
 
 if(OPENACLNN_BUNDLE_LIBRARY)
   add_subdirectory("${root}" library EXCLUDE_FROM_ALL)
-  add_dependencies(_walker openaclnn)
   # A wheel cannot hold symbolic links, so the file itself takes the SONAME.
   install(PROGRAMS "$<TARGET_FILE:openaclnn>" RENAME "$<TARGET_SONAME_FILE_NAME:openaclnn>"
           DESTINATION openaclnn COMPONENT python)
+
+  include("${root}/cmake/cann/tree.cmake")
+  openaclnn_install_cann_tree(openaclnn/cann ../.. NO_LINKS COMPONENT python)
+  add_dependencies(_walker openaclnn_cann)
 endif()
+install(FILES _openaclnn_run.py DESTINATION . COMPONENT python)

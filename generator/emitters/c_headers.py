@@ -1,6 +1,6 @@
 """The public header of each operator, and the umbrella header of each of the vendor's libraries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ..spec import Operator
 from ..text import c_file, c_function, grouped, wrap
@@ -98,19 +98,27 @@ def _header(name: str, brief: str, body: Sequence[str]) -> str:
     return c_file([*opening, f"#ifndef {guard}", f"#define {guard}", "", *body, "", "#endif"])
 
 
+def _includes(handwritten: Sequence[str]) -> list[str]:
+    paths = ["../aclnn/aclnn_base.h", *(f"../{path}" for path in handwritten), "aclnn_util.h"]
+    return [f'#include "{path}"' for path in paths]
+
+
 def _declarations(operators: Sequence[Operator]) -> list[str]:
-    lines = ['#include "../aclnn/aclnn_base.h"', '#include "aclnn_util.h"', ""]
-    lines += ["#ifdef __cplusplus", 'extern "C" {', "#endif"]
+    lines = ["", "#ifdef __cplusplus", 'extern "C" {', "#endif"]
     for operator in operators:
         lines += ["", *_plan(operator), "", *_launch(operator)]
     return [*lines, "", "#ifdef __cplusplus", "}", "#endif"]
 
 
-def emit(operators: Sequence[Operator]) -> dict[str, str]:
-    files = {}
+def emit(operators: Sequence[Operator], required: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """`required` is from `spec.read_headers`."""
+    unused = "Exists because clients include it. openaclnn does not have its operator."
+    files = {name: _header(name, unused, _includes(paths)) for name, paths in required.items()}
     for name, members in grouped(operators, lambda operator: operator.header).items():
         brief = f"The {members[0].name} operator{' and its forms' * (len(members) > 1)}."
-        files[name] = _header(name, brief, _declarations(members))
+        files[name] = _header(
+            name, brief, _includes(required.get(name, ())) + _declarations(members)
+        )
     for library, members in grouped(operators, lambda operator: operator.library).items():
         name = f"aclnn_ops_{library}.h"
         includes = sorted({f'#include "{operator.header}"' for operator in members})

@@ -122,6 +122,9 @@ def _raw_layer(api: Api) -> list[str]:
     for enum in api.enums:
         lines += _documented(wrap(enum.doc), f"const {enum.name} = Int32")
         lines += [line for member in enum.members for line in _constant(member, enum.name)]
+    for struct in api.structs:
+        fields = (f"    {_name(field.name)}::{_type(field.type)}" for field in struct.fields)
+        lines += _documented(wrap(struct.doc), f"struct {struct.name}", *fields, "end")
     return lines + [line for function in api.functions for line in _declaration(function)]
 
 

@@ -87,6 +87,9 @@ def _raw_layer(api: Api) -> list[str]:
     lines += [f"typedef {_c_type(alias.type)} {alias.name};" for alias in api.aliases]
     lines += [f"typedef struct {opaque.name} {opaque.name};" for opaque in api.opaques]
     lines += [f"typedef int32_t {enum.name};" for enum in api.enums]
+    for struct in api.structs:
+        fields = (f"    {_c_type(field.type)} {field.name};" for field in struct.fields)
+        lines += ["typedef struct {", *fields, f"}} {struct.name};"]
     phases = [phase for operator in api.operators for phase in (operator.plan, operator.launch)]
     lines += [line for each in api.functions if each not in phases for line in _prototype(each)]
     return [*lines, *_phases(phases), '"""']

@@ -115,6 +115,13 @@ def _raw_layer(api: Api) -> list[str]:
     for enum in api.enums:
         lines += _item(enum.doc, f"pub type {enum.name} = i32;")
         lines += [line for member in enum.members for line in _constant(member, enum.name)]
+    for record in api.structs:
+        head = ("#[derive(Clone, Copy, Debug)]", "#[repr(C)]", f"pub struct {record.name} {{")
+        lines += _item(record.doc, *head)
+        for field in record.fields:
+            lines += wrap(field.doc, "    /// ")
+            lines += [f"    pub {_name(field.name)}: {_type(field.type)},"]
+        lines += ["}"]
     declarations = [line for function in api.functions for line in _declaration(function)]
     return [*lines, "", 'unsafe extern "C" {', *declarations[1:], "}"]
 

@@ -71,7 +71,9 @@ typedef enum aclDataType {
   ACL_DT_FORCE_INT32 = 0x7fffffff /**< Not a type. */
 } aclDataType;
 
-/** A tensor's format. Operators take the plain ones, treat them alike, and refuse the tiled ones.
+/**
+ * A tensor's format. Operators treat the plain ones alike and refuse the tiled ones, except that a
+ * matrix product takes a weight in #ACL_FORMAT_FRACTAL_NZ.
  */
 typedef enum aclFormat {
   ACL_FORMAT_UNDEFINED = -1, /**< No format. */
@@ -101,6 +103,8 @@ typedef enum aclFormat {
  * @brief Takes the messages that this thread's refused calls have left.
  *
  * Messages pile up, one to a line and oldest first, until they are read; the newest 4 kB are kept.
+ * A new one replaces those that the program has passed over: those from before a launch that
+ * succeeded, and those up to a repeated aclInit() or a question about a missing context.
  *
  * @return The text, which the library owns until this thread calls this function again, or NULL if
  *         there is none.
@@ -110,7 +114,7 @@ ACL_FUNC_VISIBILITY const char* aclGetRecentErrMsg(void);
 /**
  * @brief Names the chip.
  * @return A string that lives as long as the process. On the CPU back end it is `OPENACLNN_SOC`, or
- *         "CPU" when that is unset. NULL if a device cannot be asked.
+ *         else `OPENACLNN_SOC_NAME`, or else "CPU". NULL if a device cannot be asked.
  */
 ACL_FUNC_VISIBILITY const char* aclrtGetSocName(void);
 

@@ -150,13 +150,72 @@ typedef enum aclrtEventRecordedStatus {
   ACL_EVENT_RECORDED_STATUS_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
 } aclrtEventRecordedStatus;
 
+/** What an overflow of a float gives. */
+typedef enum aclrtFloatOverflowMode {
+  ACL_RT_OVERFLOW_MODE_SATURATION = 0, /**< The largest finite value. Refused here. */
+  ACL_RT_OVERFLOW_MODE_INFNAN = 1, /**< Infinity, as in IEEE 754. */
+  ACL_RT_OVERFLOW_MODE_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
+} aclrtFloatOverflowMode;
+
+/** An option of the runtime. The CPU back end is deterministic whatever they say. */
+typedef enum aclSysParamOpt {
+  ACL_OPT_DETERMINISTIC = 0, /**< Equal calls give equal results. */
+  ACL_OPT_STRONG_CONSISTENCY = 2, /**< So do equal parts of a call. */
+  ACL_OPT_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
+} aclSysParamOpt;
+
+/** Physical memory, which has no address until it is mapped. */
+typedef void* aclrtDrvMemHandle;
+
+/** How physical memory can be shared with other processes. */
+typedef enum aclrtMemHandleType {
+  ACL_MEM_HANDLE_TYPE_NONE = 0, /**< It cannot. */
+  ACL_MEM_HANDLE_TYPE_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
+} aclrtMemHandleType;
+
+/** How physical memory is held. */
+typedef enum aclrtMemAllocationType {
+  ACL_MEM_ALLOCATION_TYPE_PINNED = 0, /**< It stays where it is. */
+  ACL_MEM_ALLOCATION_TYPE_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
+} aclrtMemAllocationType;
+
+/** The side on which physical memory lies. */
+typedef enum aclrtMemLocationType {
+  ACL_MEM_LOCATION_TYPE_DEVICE = 1, /**< A device. */
+  ACL_MEM_LOCATION_TYPE_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
+} aclrtMemLocationType;
+
+/** Which granularity to ask for. */
+typedef enum aclrtMemGranularityOptions {
+  ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM = 0, /**< The least that works. */
+  ACL_RT_MEM_ALLOC_GRANULARITY_RECOMMENDED = 1, /**< The fastest. */
+  ACL_RT_MEM_ALLOC_GRANULARITY_FORCE_INT32 = -0x7fffffff - 1 /**< Not a value. */
+} aclrtMemGranularityOptions;
+
+/** Where physical memory lies. */
+typedef struct aclrtMemLocation {
+  uint32_t id; /**< The device, counted from 0. */
+  aclrtMemLocationType type; /**< #ACL_MEM_LOCATION_TYPE_DEVICE. */
+} aclrtMemLocation;
+
+/** A kind of physical memory. */
+typedef struct aclrtPhysicalMemProp {
+  aclrtMemHandleType handleType; /**< #ACL_MEM_HANDLE_TYPE_NONE. */
+  aclrtMemAllocationType allocationType; /**< #ACL_MEM_ALLOCATION_TYPE_PINNED. */
+  aclrtMemAttr memAttr; /**< Which pages to take. */
+  aclrtMemLocation location; /**< Where it lies. */
+  uint64_t reserve; /**< Unused. */
+} aclrtPhysicalMemProp;
+
 /**
  * @brief Initialises the runtime, or counts one more user of it. Optional on the CPU back end.
- * @param[in] configPath A file that must exist, or NULL or "" for none. The CPU back end ignores
- *     its content.
+ * @param[in] configPath A JSON file that must exist, or NULL or "" for none. The CPU back end reads
+ *     only `defaultDevice`, in strict mode: until aclFinalize(), a thread with no context then has
+ *     the default one.
  * @retval ACL_SUCCESS Done.
  * @retval ACL_ERROR_REPEAT_INITIALIZE It was initialised already; the user is counted.
  * @retval ACL_ERROR_INVALID_FILE The file does not exist.
+ * @retval ACL_ERROR_RT_INVALID_DEVICEID Strict mode: there is no such default device.
  * @retval ACL_ERROR_INVALID_PARAM An `OPENACLNN_` setting is not understood or cannot be met.
  */
 ACL_FUNC_VISIBILITY aclError aclInit(const char* configPath);
@@ -214,7 +273,8 @@ ACL_FUNC_VISIBILITY aclError aclrtSetDevice(int32_t deviceId);
 /**
  * @brief Undoes one aclrtSetDevice(). The last waits for queued work.
  *
- * On the CPU back end streams and memory stay alive.
+ * On the CPU back end streams and memory stay alive. Outside strict mode, a device that has been
+ * set may be reset more often than that.
  *
  * @param[in] deviceId The device, counted from 0.
  * @retval ACL_SUCCESS Done.
@@ -241,6 +301,83 @@ ACL_FUNC_VISIBILITY aclError aclrtResetDeviceForce(int32_t deviceId);
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
  */
 ACL_FUNC_VISIBILITY aclError aclrtGetDevice(int32_t* deviceId);
+
+/**
+ * @brief Tells whether a device's default context is in use.
+ * @param[in] deviceId The device, counted from 0.
+ * @param[out] flags Receives 0. May be NULL.
+ * @param[out] active Receives 1 if it is, as it always is outside strict mode, and otherwise 0.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `active` is NULL.
+ * @retval ACL_ERROR_RT_INVALID_DEVICEID There is no such device.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags,
+                                                     int32_t* active);
+
+/**
+ * @brief Tells whether a device can reach the memory of another. No device is its own peer.
+ * @param[out] canAccessPeer Receives 1 or 0.
+ * @param[in] deviceId The device, counted from 0.
+ * @param[in] peerDeviceId The other device.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `canAccessPeer` is NULL.
+ * @retval ACL_ERROR_RT_INVALID_DEVICEID There is no such device.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId,
+                                                      int32_t peerDeviceId);
+
+/**
+ * @brief Lets the current device reach the memory of another.
+ * @param[in] peerDeviceId The other device.
+ * @param[in] flags 0.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_RT_INVALID_DEVICEID There is no other device, as on the CPU back end.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags);
+
+/**
+ * @brief Chooses what an overflow of a float gives.
+ * @param[in] mode The mode.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `mode` is unknown.
+ * @retval ACL_ERROR_FEATURE_UNSUPPORTED `mode` is #ACL_RT_OVERFLOW_MODE_SATURATION.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode);
+
+/**
+ * @brief Limits the time that an operator may run. The CPU back end stops no operator.
+ * @param[in] timeout Seconds.
+ * @retval ACL_SUCCESS Done.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtSetOpExecuteTimeOut(uint32_t timeout);
+
+/**
+ * @brief Sets an option for the process.
+ * @param[in] opt The option.
+ * @param[in] value 0 for off, and higher for on.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `opt` is unknown, or `value` is negative.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtSetSysParamOpt(aclSysParamOpt opt, int64_t value);
+
+/**
+ * @brief Gives what aclrtSetSysParamOpt() has set.
+ * @param[in] opt The option.
+ * @param[out] value Receives its value, which is 0 at first.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `opt` is unknown, or `value` is NULL.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value);
+
+/**
+ * @brief Sets an option for the current context.
+ * @param[in] opt The option.
+ * @param[in] value 0 for off, and higher for on.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `opt` is unknown, or `value` is negative.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value);
 
 /**
  * @brief Waits for every stream of the current context.
@@ -327,6 +464,18 @@ ACL_FUNC_VISIBILITY aclError aclrtCreateStreamWithConfig(aclrtStream* stream, ui
 ACL_FUNC_VISIBILITY aclError aclrtDestroyStream(aclrtStream stream);
 
 /**
+ * @brief Destroys a stream. A device drops its work; the CPU back end runs it first.
+ * @param[in] stream A stream that the caller created.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `stream` is NULL.
+ * @retval ACL_ERROR_RT_INVALID_HANDLE `stream` is not a live stream.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_PARAM_INVALID Strict mode: queued work failed. The stream is destroyed all the
+ *     same.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtDestroyStreamForce(aclrtStream stream);
+
+/**
  * @brief Waits until the work queued on a stream has run.
  * @param[in] stream A stream, or NULL for the default stream.
  * @retval ACL_SUCCESS Done.
@@ -395,6 +544,18 @@ ACL_FUNC_VISIBILITY aclError aclrtCreateEvent(aclrtEvent* event);
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACL_FUNC_VISIBILITY aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag);
+
+/**
+ * @brief Like aclrtCreateEventWithFlag(), for an event that is recorded again without a reset.
+ * @param[out] event Receives it. The caller releases it with aclrtDestroyEvent().
+ * @param[in] flag `ACL_EVENT_` flags.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `event` is NULL.
+ * @retval ACL_ERROR_RT_PARAM_INVALID `flag` is 0, above 0x3F, or a combination that is not allowed.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag);
 
 /**
  * @brief Destroys an event without waiting. Waits that are already queued still hold.
@@ -468,8 +629,8 @@ ACL_FUNC_VISIBILITY aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEv
 
 /**
  * @brief Allocates device memory, with undefined content.
- * @param[out] devPtr Receives the address, a multiple of 64. The caller releases it with
- *     aclrtFree().
+ * @param[out] devPtr Receives the address, a multiple of 64, and on the CPU back end of 512. The
+ *     caller releases it with aclrtFree().
  * @param[in] size Bytes, at least 1.
  * @param[in] policy Which pages to take.
  * @retval ACL_SUCCESS Done.
@@ -481,8 +642,8 @@ ACL_FUNC_VISIBILITY aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMal
 
 /**
  * @brief Like aclrtMalloc(), with less padding on a device.
- * @param[out] devPtr Receives the address, a multiple of 64. The caller releases it with
- *     aclrtFree().
+ * @param[out] devPtr Receives the address, a multiple of 64, and on the CPU back end of 512. The
+ *     caller releases it with aclrtFree().
  * @param[in] size Bytes, at least 1.
  * @param[in] policy Which pages to take.
  * @retval ACL_SUCCESS Done.
@@ -628,6 +789,102 @@ ACL_FUNC_VISIBILITY aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
  */
 ACL_FUNC_VISIBILITY aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total);
+
+/**
+ * @brief Gives the unit in which physical memory is allocated and mapped: 2 MiB on the CPU.
+ * @param[in] prop The kind of memory.
+ * @param[in] option Which granularity.
+ * @param[out] granularity Receives it, in bytes.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM A pointer is NULL, or `option` or a field of `prop` is unknown.
+ * @retval ACL_ERROR_RT_INVALID_DEVICEID There is no such device.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtMemGetAllocationGranularity(aclrtPhysicalMemProp* prop,
+                                                              aclrtMemGranularityOptions option,
+                                                              size_t* granularity);
+
+/**
+ * @brief Allocates physical memory, with undefined content.
+ * @param[out] handle Receives it. The caller releases it with aclrtFreePhysical().
+ * @param[in] size Bytes, at least 1. It is rounded up to the granularity.
+ * @param[in] prop The kind of memory.
+ * @param[in] flags 0.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM A pointer is NULL, `size` is 0, or `flags` or a field of `prop`
+ *     is unknown.
+ * @retval ACL_ERROR_RT_INVALID_DEVICEID There is no such device.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_MEMORY_ALLOCATION Out of memory.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t size,
+                                                 const aclrtPhysicalMemProp* prop, uint64_t flags);
+
+/**
+ * @brief Releases physical memory. If it is mapped, it lasts until aclrtUnmapMem().
+ * @param[in] handle From aclrtMallocPhysical().
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `handle` is NULL.
+ * @retval ACL_ERROR_RT_INVALID_HANDLE `handle` is not live physical memory.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtFreePhysical(aclrtDrvMemHandle handle);
+
+/**
+ * @brief Reserves device addresses, with no memory behind them.
+ * @param[out] virPtr Receives the first, a multiple of the granularity. The caller releases them
+ *     with aclrtReleaseMemAddress().
+ * @param[in] size Bytes, at least 1. It is rounded up to the granularity.
+ * @param[in] alignment 0, or a divisor of the granularity.
+ * @param[in] expectPtr NULL.
+ * @param[in] flags 0, or 1 for huge pages.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `virPtr` is NULL, or another argument is not as described.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACL_ERROR_RT_MEMORY_ALLOCATION Out of addresses or memory.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtReserveMemAddress(void** virPtr, size_t size, size_t alignment,
+                                                    void* expectPtr, uint64_t flags);
+
+/**
+ * @brief Releases reserved addresses.
+ * @param[in] virPtr An address from aclrtReserveMemAddress().
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `virPtr` is NULL.
+ * @retval ACL_ERROR_RT_PARAM_INVALID It is not the start of a live reservation, or a part of that
+ *     is still mapped.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtReleaseMemAddress(void* virPtr);
+
+/**
+ * @brief Puts physical memory behind reserved addresses, which makes them device memory.
+ *
+ * A tensor, a copy or a fill may span adjacent mappings of one reservation.
+ *
+ * @param[in] virPtr A reserved address, and a multiple of the granularity.
+ * @param[in] size The size of the physical memory.
+ * @param[in] offset 0.
+ * @param[in] handle The physical memory. It keeps its content from one mapping to the next.
+ * @param[in] flags 0.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `virPtr` or `handle` is NULL, or `offset` or `flags` is not 0.
+ * @retval ACL_ERROR_RT_INVALID_HANDLE `handle` is not live physical memory.
+ * @retval ACL_ERROR_RT_PARAM_INVALID `size` is wrong, or the addresses are misaligned, not all in
+ *     one reservation, or mapped already.
+ * @retval ACL_ERROR_FEATURE_UNSUPPORTED The physical memory is mapped already.
+ * @retval ACL_ERROR_RT_MEMORY_ALLOCATION Out of memory.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtMapMem(void* virPtr, size_t size, size_t offset,
+                                         aclrtDrvMemHandle handle, uint64_t flags);
+
+/**
+ * @brief Undoes one aclrtMapMem() at once, without waiting for any stream.
+ * @param[in] virPtr The address that it was given.
+ * @retval ACL_SUCCESS Done.
+ * @retval ACL_ERROR_INVALID_PARAM `virPtr` is NULL.
+ * @retval ACL_ERROR_RT_PARAM_INVALID It is not the start of a mapping or, in strict mode, queued
+ *     work still uses the mapping.
+ * @retval ACL_ERROR_RT_MEMORY_ALLOCATION Out of memory.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtUnmapMem(void* virPtr);
 
 #ifdef __cplusplus
 }

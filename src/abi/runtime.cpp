@@ -1,13 +1,25 @@
 // The exports of acl/acl_rt.h.
 #include "abi/forward.h"
+#include "core/messages.h"
 
 using namespace openaclnn;
 
+namespace {
+
+// For a call that programs make to find something out, and to which `answer` means "no".
+aclError as_question(aclError answer, aclError status) {
+  if (status == answer) pass_over_messages();
+  return status;
+}
+
+}  // namespace
+
 aclError aclInit(const char* configPath) {
-  return guarded(__func__, [&] {
+  const aclError status = guarded(__func__, [&] {
     TRY(require_usable_settings(ACL_ERROR_INVALID_PARAM));
     return call_entry(backend().api().aclInit, configPath);
   });
+  return as_question(ACL_ERROR_REPEAT_INITIALIZE, status);
 }
 
 aclError aclFinalize() { return forward(__func__, &RuntimeApi::aclFinalize); }
@@ -41,7 +53,41 @@ aclError aclrtResetDeviceForce(int32_t deviceId) {
 }
 
 aclError aclrtGetDevice(int32_t* deviceId) {
-  return forward(__func__, &RuntimeApi::aclrtGetDevice, deviceId);
+  return as_question(ACL_ERROR_RT_CONTEXT_NULL,
+                     forward(__func__, &RuntimeApi::aclrtGetDevice, deviceId));
+}
+
+aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* active) {
+  return forward(__func__, &RuntimeApi::aclrtGetPrimaryCtxState, deviceId, flags, active);
+}
+
+aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId) {
+  return forward(__func__, &RuntimeApi::aclrtDeviceCanAccessPeer, canAccessPeer, deviceId,
+                 peerDeviceId);
+}
+
+aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags) {
+  return forward(__func__, &RuntimeApi::aclrtDeviceEnablePeerAccess, peerDeviceId, flags);
+}
+
+aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
+  return forward(__func__, &RuntimeApi::aclrtSetDeviceSatMode, mode);
+}
+
+aclError aclrtSetOpExecuteTimeOut(uint32_t timeout) {
+  return forward(__func__, &RuntimeApi::aclrtSetOpExecuteTimeOut, timeout);
+}
+
+aclError aclrtSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
+  return forward(__func__, &RuntimeApi::aclrtSetSysParamOpt, opt, value);
+}
+
+aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
+  return forward(__func__, &RuntimeApi::aclrtGetSysParamOpt, opt, value);
+}
+
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
+  return forward(__func__, &RuntimeApi::aclrtCtxSetSysParamOpt, opt, value);
 }
 
 aclError aclrtSynchronizeDevice() { return forward(__func__, &RuntimeApi::aclrtSynchronizeDevice); }
@@ -59,7 +105,8 @@ aclError aclrtSetCurrentContext(aclrtContext context) {
 }
 
 aclError aclrtGetCurrentContext(aclrtContext* context) {
-  return forward(__func__, &RuntimeApi::aclrtGetCurrentContext, context);
+  return as_question(ACL_ERROR_RT_CONTEXT_NULL,
+                     forward(__func__, &RuntimeApi::aclrtGetCurrentContext, context));
 }
 
 aclError aclrtCreateStream(aclrtStream* stream) {
@@ -72,6 +119,10 @@ aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uin
 
 aclError aclrtDestroyStream(aclrtStream stream) {
   return forward(__func__, &RuntimeApi::aclrtDestroyStream, stream);
+}
+
+aclError aclrtDestroyStreamForce(aclrtStream stream) {
+  return forward(__func__, &RuntimeApi::aclrtDestroyStreamForce, stream);
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
@@ -96,6 +147,10 @@ aclError aclrtCreateEvent(aclrtEvent* event) {
 
 aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
   return forward(__func__, &RuntimeApi::aclrtCreateEventWithFlag, event, flag);
+}
+
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) {
+  return forward(__func__, &RuntimeApi::aclrtCreateEventExWithFlag, event, flag);
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
@@ -167,4 +222,38 @@ aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t c
 
 aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
   return forward(__func__, &RuntimeApi::aclrtGetMemInfo, attr, free, total);
+}
+
+aclError aclrtMemGetAllocationGranularity(aclrtPhysicalMemProp* prop,
+                                          aclrtMemGranularityOptions option, size_t* granularity) {
+  return forward(__func__, &RuntimeApi::aclrtMemGetAllocationGranularity, prop, option,
+                 granularity);
+}
+
+aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t size,
+                             const aclrtPhysicalMemProp* prop, uint64_t flags) {
+  return forward(__func__, &RuntimeApi::aclrtMallocPhysical, handle, size, prop, flags);
+}
+
+aclError aclrtFreePhysical(aclrtDrvMemHandle handle) {
+  return forward(__func__, &RuntimeApi::aclrtFreePhysical, handle);
+}
+
+aclError aclrtReserveMemAddress(void** virPtr, size_t size, size_t alignment, void* expectPtr,
+                                uint64_t flags) {
+  return forward(__func__, &RuntimeApi::aclrtReserveMemAddress, virPtr, size, alignment, expectPtr,
+                 flags);
+}
+
+aclError aclrtReleaseMemAddress(void* virPtr) {
+  return forward(__func__, &RuntimeApi::aclrtReleaseMemAddress, virPtr);
+}
+
+aclError aclrtMapMem(void* virPtr, size_t size, size_t offset, aclrtDrvMemHandle handle,
+                     uint64_t flags) {
+  return forward(__func__, &RuntimeApi::aclrtMapMem, virPtr, size, offset, handle, flags);
+}
+
+aclError aclrtUnmapMem(void* virPtr) {
+  return forward(__func__, &RuntimeApi::aclrtUnmapMem, virPtr);
 }

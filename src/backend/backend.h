@@ -80,6 +80,8 @@ class Backend {
                                                const Launch& /*launch*/) const {
     return std::nullopt;
   }
+  // A function of the vendor's operator libraries, if they are in use and have it.
+  virtual void* vendor_function(const char* /*name*/) const { return nullptr; }
 
  protected:
   constexpr explicit Backend(const RuntimeApi& api) : api_(&api) {}

@@ -21,6 +21,14 @@
   X(aclrtResetDevice)                  \
   X(aclrtResetDeviceForce)             \
   X(aclrtGetDevice)                    \
+  X(aclrtGetPrimaryCtxState)           \
+  X(aclrtDeviceCanAccessPeer)          \
+  X(aclrtDeviceEnablePeerAccess)       \
+  X(aclrtSetDeviceSatMode)             \
+  X(aclrtSetOpExecuteTimeOut)          \
+  X(aclrtSetSysParamOpt)               \
+  X(aclrtGetSysParamOpt)               \
+  X(aclrtCtxSetSysParamOpt)            \
   X(aclrtSynchronizeDevice)            \
   X(aclrtCreateContext)                \
   X(aclrtDestroyContext)               \
@@ -29,12 +37,14 @@
   X(aclrtCreateStream)                 \
   X(aclrtCreateStreamWithConfig)       \
   X(aclrtDestroyStream)                \
+  X(aclrtDestroyStreamForce)           \
   X(aclrtSynchronizeStream)            \
   X(aclrtSynchronizeStreamWithTimeout) \
   X(aclrtStreamQuery)                  \
   X(aclrtStreamWaitEvent)              \
   X(aclrtCreateEvent)                  \
   X(aclrtCreateEventWithFlag)          \
+  X(aclrtCreateEventExWithFlag)        \
   X(aclrtDestroyEvent)                 \
   X(aclrtRecordEvent)                  \
   X(aclrtResetEvent)                   \
@@ -51,7 +61,14 @@
   X(aclrtMemcpy2d)                     \
   X(aclrtMemset)                       \
   X(aclrtMemsetAsync)                  \
-  X(aclrtGetMemInfo)
+  X(aclrtGetMemInfo)                   \
+  X(aclrtMemGetAllocationGranularity)  \
+  X(aclrtMallocPhysical)               \
+  X(aclrtFreePhysical)                 \
+  X(aclrtReserveMemAddress)            \
+  X(aclrtReleaseMemAddress)            \
+  X(aclrtMapMem)                       \
+  X(aclrtUnmapMem)
 
 // Those that the vendor has in libnnopbase.so.
 #define OPENACLNN_DESCRIPTOR_FUNCTIONS(X) \

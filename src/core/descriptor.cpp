@@ -12,7 +12,13 @@ bool is_known(aclFormat format) {
          (format >= ACL_FORMAT_FRACTAL_NZ_C0_16 && format <= ACL_FORMAT_FRACTAL_NZ_C0_8);
 }
 
-Status Descriptor::explain(Label label) const {
+bool Descriptor::leaves_storage() const {
+  View view = view_;
+  Reach reach;
+  return measure(view, reach) == Flaw::none && !within_storage(reach);
+}
+
+Status Descriptor::check(Label label, Leeway leeway) const {
   View view = view_;
   Reach reach;
   const Shape shape{view.axes()};
@@ -27,14 +33,17 @@ Status Descriptor::explain(Label label) const {
     case Flaw::none:
       break;
   }
-  if (!is_plain(format_)) {
+  if (!is_plain(format_) && !(leeway.fractal_nz && format_ == ACL_FORMAT_FRACTAL_NZ)) {
     const auto refuse = is_known(format_) ? unimplemented<Label, int32_t> : invalid<Label, int32_t>;
     return refuse("{} has format {}, and not one of ND, NC, NCL, NCHW, NHWC, HWCN, NCDHW, NDHWC",
                   label, format_);
   }
+  if (within_storage(reach)) return kOk;
   if (reach.lowest < 0) {
     return invalid("{} reaches element {}, but its storage starts at 0", label, reach.lowest);
   }
+  if (leeway.omitted_offset && reach.highest - view.offset < saturating_product(storage()))
+    return kOk;
   return invalid("{} reaches element {}, but its storage dims hold only {} elements", label,
                  reach.highest, saturating_product(storage()));
 }

@@ -70,14 +70,21 @@ class Descriptor final {
     traits_ = Traits(view_);
   }
 
-  // The rules that hold for every operand of every operator.
-  Status check(Label label) const { return sound_ ? kOk : explain(label); }
+  // Whether it keeps the rules that hold for every operand of every operator.
+  bool is_sound() const { return sound_; }
+
+  // What a back end may let pass in a descriptor that is not sound.
+  struct Leeway {
+    bool fractal_nz = false;  // The format, as a label on data that is laid out by its strides.
+    bool omitted_offset = false;  // Storage dims that count from the view's offset.
+  };
+  [[gnu::cold]] Status check(Label label, Leeway leeway) const;
+  [[gnu::cold]] bool leaves_storage() const;
 
  private:
   static void* operator new(size_t bytes) { return ::operator new(bytes); }
   explicit Descriptor(const Fields& fields);
 
-  [[gnu::cold]] Status explain(Label label) const;
   bool within_storage(Reach reach) const;
 
   View view_;

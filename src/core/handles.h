@@ -26,6 +26,7 @@ enum class HandleKind : uint8_t {
   stream,
   event,
   context,
+  physical_memory,
   end
 };
 

@@ -35,6 +35,7 @@ template <class Action>
 void for_each_lock(Action act) {
   act(locks.initialisation);
   act(locks.events);
+  act(locks.mappings);
   act(locks.queues);
   act(locks.vendor);
   for (Locks::Shard& shard : locks.blocks) act(shard.mutex);

@@ -15,6 +15,7 @@ struct Locks {
 
   std::mutex initialisation;
   std::mutex events;
+  std::mutex mappings;
   std::mutex queues;
   std::mutex vendor;  // What the NPU back end remembers. Never held over a call of the vendor's.
   std::array<Shard, 16> blocks;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "core/cancellation.h"
 
@@ -15,6 +16,7 @@ struct Mailbox {
   std::array<char, kCapacity> unread{};  // Each line ends in '\n'.
   std::array<char, kCapacity> taken{};
   size_t size = 0;
+  bool passed_over = false;
 };
 
 constinit thread_local Mailbox mailbox;
@@ -30,6 +32,12 @@ void leave_message(std::string_view line) {
   std::memmove(start, kept.data(), kept.size());
   mailbox.size = kept.size() + line.copy(start + kept.size(), line.size());
   mailbox.unread[mailbox.size++] = '\n';
+}
+
+void pass_over_messages() { mailbox.passed_over = true; }
+
+void drop_passed_messages() {
+  if (std::exchange(mailbox.passed_over, false)) mailbox.size = 0;
 }
 
 const char* take_messages() {

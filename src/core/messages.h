@@ -10,6 +10,11 @@ namespace openaclnn {
 // Adds a line, dropping the oldest ones to stay within 4 kB.
 void leave_message(std::string_view line);
 
+// Says that the program has gone on without the unread lines. They can still be read.
+void pass_over_messages();
+// Drops those, so that they do not head the message of a new failure.
+void drop_passed_messages();
+
 // All unread lines, or nullptr. The text is valid until the thread calls this again.
 const char* take_messages();
 

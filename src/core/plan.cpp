@@ -10,6 +10,7 @@ Plan::Plan(const Plan& other) : Plan(other.op(), other.views().size()) {
   chip = other.chip;
   workspace_size = other.workspace_size;
   may_be_misplaced_ = other.may_be_misplaced_;
+  any_leaves_storage_ = other.any_leaves_storage_;
   for (const Parameter& parameter : other.parameters()) {
     if (!parameter.holds_tensors() && parameter.is_pointer() &&
         parameter.value.pointer != nullptr) {
@@ -32,6 +33,15 @@ std::byte* Plan::add_values(const Declaration& declaration, size_t bytes) {
 Plan::Room Plan::allocate(size_t bytes) {
   std::byte* block = further_memory_.emplace_front(allocate_array<std::byte>(bytes)).get();
   return {block, block + bytes};
+}
+
+Status Plan::excuse(const Declaration& declaration, const Descriptor& descriptor, Label label,
+                    IsAllocated is_allocated, View& copy) {
+  if (is_allocated == nullptr) return descriptor.check(label, {});
+  copy.leaves_storage = descriptor.leaves_storage();
+  any_leaves_storage_ |= copy.leaves_storage;
+  return descriptor.check(label, {.fractal_nz = declaration.is_weight,
+                                  .omitted_offset = copy.leaves_storage && is_allocated(copy)});
 }
 
 Label Plan::label(const View& view) const {

@@ -82,9 +82,13 @@ class Plan {
 
   // Checks the descriptors of the next parameter, and copies their views. `find(handle, label,
   // descriptor)` looks one up, and returns a Status.
+  //
+  // A back end that owns the device memory passes `is_allocated`. It knows that nothing there is
+  // in tiles, so a weight may be labelled FRACTAL_NZ, and can bound a view by its allocation.
+  using IsAllocated = bool (*)(const View&);
   template <class Find>
   Status add_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
-                     Find find);
+                     Find find, IsAllocated is_allocated = nullptr);
   // A number, or NULL for what is absent.
   void add_value(const Declaration& declaration, Argument value, size_t bytes = 0) {
     *next_parameter_++ = {declaration, views_added_, 0, {}, bytes, value};
@@ -126,6 +130,7 @@ class Plan {
     may_be_misplaced_ |= view.is_misplaced();
   }
   bool may_be_misplaced() const { return may_be_misplaced_; }
+  bool any_leaves_storage() const { return any_leaves_storage_; }
 
   // The name of one of views().
   Label label(const View& view) const;
@@ -147,6 +152,9 @@ class Plan {
     return std::exchange(room.next, room.next + bytes);
   }
   [[gnu::cold]] Room allocate(size_t bytes);
+  // For a descriptor that is not sound, and the copy of its view.
+  [[gnu::cold]] Status excuse(const Declaration& declaration, const Descriptor& descriptor,
+                              Label label, IsAllocated is_allocated, View& copy);
 
   // The copy has axes of its own.
   void copy_view(const View& original, View& copy, Room& room) {
@@ -165,6 +173,7 @@ class Plan {
   std::span<View> views_;
   size_t views_added_ = 0;
   bool may_be_misplaced_ = false;
+  bool any_leaves_storage_ = false;
   std::forward_list<std::unique_ptr<std::byte[]>> further_memory_;
   // A plan of a few operands takes no further allocation, and glibc's fastest serves its executor.
   alignas(8) std::array<std::byte, 864> first_memory_;
@@ -173,7 +182,7 @@ class Plan {
 
 template <class Find>
 Status Plan::add_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
-                         Find find) {
+                         Find find, IsAllocated is_allocated) {
   Traits traits;
   uint64_t elements = 0;
   Room room = room_;
@@ -183,10 +192,11 @@ Status Plan::add_tensors(const Declaration& declaration, std::span<const aclTens
     if (handle == nullptr) return fail(op_->null_operand_status, "{} is NULL", label);
     const Descriptor* descriptor = nullptr;
     TRY(find(handle, label, descriptor));
-    TRY(descriptor->check(label));
     traits |= descriptor->traits();
     elements += static_cast<uint64_t>(descriptor->view().count);
     copy_view(descriptor->view(), *view, room);
+    if (!descriptor->is_sound()) [[unlikely]]
+      TRY(excuse(declaration, *descriptor, label, is_allocated, *view));
     view++->origin = handle;
     ++label.position;
   }

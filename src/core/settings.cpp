@@ -52,6 +52,15 @@ uint32_t read_threads(Text& problem) {
   return 1;
 }
 
+// The result points into `value`.
+std::optional<Chip> read_chip(Text& problem, const char* name, Text& value) {
+  value.clear();
+  value.append(variable(name));
+  if (const auto family = family_of(value.view())) return Chip{value.c_str(), *family};
+  if (!value.empty()) complain(problem, name, "the name of a chip, such as Ascend910B2");
+  return std::nullopt;
+}
+
 }  // namespace
 
 Settings::Settings() { read_environment(); }
@@ -67,15 +76,8 @@ void Settings::read_environment() {
   log = static_cast<openaclnnLogLevel>(
       read_choice(problem, "OPENACLNN_LOG", {"off", "error", "trace"}));
   strict = read_choice(problem, "OPENACLNN_STRICT", {"0", "1"}) == 1;
-
-  chip.reset();
-  chip_name_.clear();
-  chip_name_.append(variable("OPENACLNN_SOC"));
-  if (const auto family = family_of(chip_name_.view())) {
-    chip = Chip{chip_name_.c_str(), *family};
-  } else if (!chip_name_.empty()) {
-    complain(problem, "OPENACLNN_SOC", "the name of a chip, such as Ascend910B2");
-  }
+  chip = read_chip(problem, "OPENACLNN_SOC", chip_name_);
+  named_chip = read_chip(problem, "OPENACLNN_SOC_NAME", named_chip_name_);
 }
 
 }  // namespace openaclnn

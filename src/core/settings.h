@@ -27,13 +27,15 @@ struct Settings {
   std::atomic<uint32_t> threads;
   std::atomic<openaclnnLogLevel> log;
   bool strict;
-  std::optional<Chip> chip;
+  std::optional<Chip> chip;  // Whose limits apply.
+  std::optional<Chip> named_chip;  // Only its name is used, and only if there is no `chip`.
 
   // Names a value that is not understood. That setting keeps its default.
   Text problem;
 
  private:
   Text chip_name_;
+  Text named_chip_name_;
 };
 
 [[gnu::always_inline]] inline Settings& settings() { return lazy<Settings>(); }

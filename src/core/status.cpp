@@ -19,6 +19,9 @@ openaclnnErrorKind kind_of(int32_t code) {
       return OPENACLNN_ERROR_VALUE;
     case ACL_ERROR_RT_MEMORY_ALLOCATION:
       return OPENACLNN_ERROR_MEMORY;
+    case ACL_ERROR_OP_NOT_FOUND:
+    case ACL_ERROR_API_NOT_SUPPORT:
+    case ACL_ERROR_FEATURE_UNSUPPORTED:
     case ACL_ERROR_RT_FEATURE_NOT_SUPPORT:
       return OPENACLNN_ERROR_UNIMPLEMENTED;
     default:

@@ -51,6 +51,7 @@ struct View {
   uint8_t alignment;
   bool contiguous : 1;  // Row-major with no gaps.
   bool may_coincide : 1;  // Two positions may share an address.
+  bool leaves_storage : 1;  // Its storage dims leave out its offset, so they do not bound it.
 
   bool empty() const { return count == 0; }
   std::span<const Axis> axes() const { return {axis_array, rank}; }

@@ -25,20 +25,30 @@ constexpr RuntimeApi kApi = [] {
   return api;
 }();
 
-// Memory that is not ours is trusted to its descriptor, except in strict mode.
+bool is_allocated(const View& view) {
+  const auto block = find_block(view.data);
+  return block && block->is_device_memory() && !view.is_misplaced() &&
+         view.range().end <= block->range.end;
+}
+
+// Memory that is not ours is trusted to its storage dims, except in strict mode.
 Status check_blocks(const Plan& plan, bool strict) {
   BlockFinder finder;
   for (const View& view : plan.views()) {
     if (view.empty()) continue;
     const Block* block = finder.find(view.data);
-    if (strict && (block == nullptr || block->kind != BlockKind::device)) {
+    if (block != nullptr && block->kind == BlockKind::reserved) {
+      return invalid("{} has its data at {}, which is reserved but not mapped", plan.label(view),
+                     view.data);
+    }
+    if ((strict || view.leaves_storage) && (block == nullptr || !block->is_device_memory())) {
       return invalid("{} has its data at {}, which is not device memory from aclrtMalloc",
                      plan.label(view), view.data);
     }
     if (block != nullptr && view.range().end > block->range.end) {
-      return invalid("{} ends at byte {} of its block, but only {} bytes were allocated",
-                     plan.label(view), view.range().end - block->range.begin,
-                     block->range.end - block->range.begin);
+      return invalid("{} ends at byte {} of its block, but only {} bytes were {}", plan.label(view),
+                     view.range().end - block->range.begin, block->range.end - block->range.begin,
+                     block->kind == BlockKind::mapped ? "mapped" : "allocated");
     }
   }
   return kOk;
@@ -81,7 +91,8 @@ constexpr auto kFindTensor = [](const aclTensor* handle, Label label,
         for (const size_t at : {size_t{0}, sizeof(View), sizeof(Tensor) + sizeof(Axis)})
           prefetch<2>(later, at);
         return kFindTensor(handle, label, descriptor);
-      });
+      },
+      is_allocated);
 }
 
 class CpuBackend final : public Backend {
@@ -105,7 +116,7 @@ class CpuBackend final : public Backend {
   Status read_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
                       Plan& plan) const override {
     return std::ssize(handles) < thresholds().long_list
-               ? plan.add_tensors(declaration, handles, kFindTensor)
+               ? plan.add_tensors(declaration, handles, kFindTensor, is_allocated)
                : read_long_list(declaration, handles, plan);
   }
 
@@ -122,7 +133,7 @@ class CpuBackend final : public Backend {
     if (is_strict()) return enqueue(plan, launch.stream);
     TRY(require_live_stream(launch.stream, ACLNN_ERR_PARAM_INVALID));
     TRY(check_addresses(plan));
-    if (!no_blocks()) TRY(check_blocks(plan, /*strict=*/false));
+    if (!no_blocks() || plan.any_leaves_storage()) TRY(check_blocks(plan, /*strict=*/false));
     return plan.op().run(plan);
   }
 };

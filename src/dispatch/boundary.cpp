@@ -16,6 +16,7 @@ void report(const char* function, Status status, const char* route) noexcept {
   line.format("{}: ", function);
   // A code with no cause comes from the vendor, who keeps the message.
   const bool ours = !status.ok() && !cause().empty();
+  if (!status.ok()) drop_passed_messages();
   if (ours) {
     line.append(cause().view());
     leave_message(line.view());

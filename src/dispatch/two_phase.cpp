@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/messages.h"
 #include "core/work.h"
 #include "dispatch/arguments.h"
 #include "dispatch/boundary.h"
@@ -112,6 +113,7 @@ aclnnStatus phase_two(const Operator& op, aclOpExecutor* executor, const Launch&
   Route route = Route::none;
   const Status status = catching([&] { return launch_executor(op, executor, launch, route); });
   route_of_last_launch = status.ok() ? route : Route::none;
+  if (status.ok()) pass_over_messages();
   return conclude(op.name, status, name(route));
 }
 

@@ -36,6 +36,9 @@ class NpuBackend final : public Backend {
   Status launch(const Plan& plan, const Launch& launch, Route& route) const override;
   std::optional<Status> launch_foreign(const Operator& op, aclOpExecutor* executor,
                                        const Launch& launch) const override;
+  void* vendor_function(const char* name) const override {
+    return loaded().operators.find_function(name);
+  }
 
  private:
   struct Loaded {

@@ -57,6 +57,13 @@ std::optional<VendorOperator> VendorOperators::look_up(const std::string& name) 
   return in(Library::open(whole_path_));
 }
 
+void* VendorOperators::find_function(const char* name) const {
+  for (const Library& library : libraries_) {
+    if (void* found = library.find(name)) return found;
+  }
+  return Library::open(whole_path_).find(name);
+}
+
 const VendorOperator* VendorOperators::find(const Operator& op) const {
   std::unique_lock lock(locks.vendor);
   auto entry = found_.find(&op);

@@ -24,6 +24,8 @@ class VendorOperators {
   // nullptr if the vendor lacks it.
   const VendorOperator* find(const Operator& op) const;
   std::optional<VendorOperator> look_up(const std::string& name) const;
+  // Any other function of theirs, or nullptr.
+  void* find_function(const char* name) const;
 
   // Which libraries were loaded or would not load.
   const std::string& summary() const { return summary_; }

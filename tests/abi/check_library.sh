@@ -15,6 +15,8 @@ declared=$(find "$include" -name '*.h' -printf '#include "%p"\n' | "$cc" -x c -E
   grep -oP '\b(acl|Acl|openaclnn)\w+(?=\s*\()' | sort -u)
 # Symbols of type A only name a version.
 exported=$("$nm" --dynamic --defined-only "$library" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort -u)
+# src/abi/refuse.h
+exported=$(grep -vx openaclnnInternalRefuse <<<"$exported")
 diff <(echo "$declared") <(echo "$exported") ||
   fail "the lines above are only declared (<) or only exported (>)"
 

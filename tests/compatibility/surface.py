@@ -35,6 +35,9 @@ def declared(include: Path) -> Iterator[str]:
         yield f"typedef {alias.name} = {spell(alias.type)}"
     for opaque in api.opaques:
         yield f"struct {opaque.name}"
+    for struct in api.structs:
+        fields = ", ".join(f"{spell(field.type)} {field.name}" for field in struct.fields)
+        yield f"struct {struct.name} = {fields}"
     for enum in api.enums:
         for member in enum.members:
             yield f"enum {enum.name} {member.name} = {member.value}"

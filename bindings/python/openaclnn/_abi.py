@@ -737,6 +737,24 @@ ACL_EVENT_STATUS_RESERVED: Final = 2
 ACL_EVENT_RECORDED_STATUS_NOT_READY: Final = 0
 #: Reached.
 ACL_EVENT_RECORDED_STATUS_COMPLETE: Final = 1
+#: The largest finite value. Refused here.
+ACL_RT_OVERFLOW_MODE_SATURATION: Final = 0
+#: Infinity, as in IEEE 754.
+ACL_RT_OVERFLOW_MODE_INFNAN: Final = 1
+#: Equal calls give equal results.
+ACL_OPT_DETERMINISTIC: Final = 0
+#: So do equal parts of a call.
+ACL_OPT_STRONG_CONSISTENCY: Final = 2
+#: It cannot.
+ACL_MEM_HANDLE_TYPE_NONE: Final = 0
+#: It stays where it is.
+ACL_MEM_ALLOCATION_TYPE_PINNED: Final = 0
+#: A device.
+ACL_MEM_LOCATION_TYPE_DEVICE: Final = 1
+#: The least that works.
+ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM: Final = 0
+#: The fastest.
+ACL_RT_MEM_ALLOC_GRANULARITY_RECOMMENDED: Final = 1
 #: Nothing.
 OPENACLNN_LOG_OFF: Final = 0
 #: Each refusal.
@@ -770,6 +788,7 @@ typedef uint16_t aclFloat16;
 typedef void* aclrtStream;
 typedef void* aclrtEvent;
 typedef void* aclrtContext;
+typedef void* aclrtDrvMemHandle;
 typedef int32_t aclnnStatus;
 typedef struct aclTensor aclTensor;
 typedef struct aclTensorList aclTensorList;
@@ -789,9 +808,26 @@ typedef int32_t aclrtStreamStatus;
 typedef int32_t aclrtEventWaitStatus;
 typedef int32_t aclrtEventStatus;
 typedef int32_t aclrtEventRecordedStatus;
+typedef int32_t aclrtFloatOverflowMode;
+typedef int32_t aclSysParamOpt;
+typedef int32_t aclrtMemHandleType;
+typedef int32_t aclrtMemAllocationType;
+typedef int32_t aclrtMemLocationType;
+typedef int32_t aclrtMemGranularityOptions;
 typedef int32_t openaclnnLogLevel;
 typedef int32_t openaclnnFallback;
 typedef int32_t openaclnnErrorKind;
+typedef struct {
+    uint32_t id;
+    aclrtMemLocationType type;
+} aclrtMemLocation;
+typedef struct {
+    aclrtMemHandleType handleType;
+    aclrtMemAllocationType allocationType;
+    aclrtMemAttr memAttr;
+    aclrtMemLocation location;
+    uint64_t reserve;
+} aclrtPhysicalMemProp;
 
 // Takes the messages that this thread's refused calls have left.
 const char* aclGetRecentErrMsg(void);
@@ -838,6 +874,30 @@ aclError aclrtResetDeviceForce(int32_t deviceId);
 // Gives the device of the current context.
 aclError aclrtGetDevice(int32_t* deviceId);
 
+// Tells whether a device's default context is in use.
+aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* active);
+
+// Tells whether a device can reach the memory of another. No device is its own peer.
+aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId);
+
+// Lets the current device reach the memory of another.
+aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags);
+
+// Chooses what an overflow of a float gives.
+aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode);
+
+// Limits the time that an operator may run. The CPU back end stops no operator.
+aclError aclrtSetOpExecuteTimeOut(uint32_t timeout);
+
+// Sets an option for the process.
+aclError aclrtSetSysParamOpt(aclSysParamOpt opt, int64_t value);
+
+// Gives what aclrtSetSysParamOpt() has set.
+aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value);
+
+// Sets an option for the current context.
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value);
+
 // Waits for every stream of the current context.
 aclError aclrtSynchronizeDevice(void);
 
@@ -862,6 +922,9 @@ aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uin
 // Waits for the work of a stream, and destroys it.
 aclError aclrtDestroyStream(aclrtStream stream);
 
+// Destroys a stream. A device drops its work; the CPU back end runs it first.
+aclError aclrtDestroyStreamForce(aclrtStream stream);
+
 // Waits until the work queued on a stream has run.
 aclError aclrtSynchronizeStream(aclrtStream stream);
 
@@ -879,6 +942,9 @@ aclError aclrtCreateEvent(aclrtEvent* event);
 
 // Creates an event for the stated uses.
 aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag);
+
+// Like aclrtCreateEventWithFlag(), for an event that is recorded again without a reset.
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag);
 
 // Destroys an event without waiting. Waits that are already queued still hold.
 aclError aclrtDestroyEvent(aclrtEvent event);
@@ -935,6 +1001,31 @@ aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t c
 
 // Measures device memory: that of the host on the CPU back end.
 aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total);
+
+// Gives the unit in which physical memory is allocated and mapped: 2 MiB on the CPU.
+aclError aclrtMemGetAllocationGranularity(aclrtPhysicalMemProp* prop,
+    aclrtMemGranularityOptions option, size_t* granularity);
+
+// Allocates physical memory, with undefined content.
+aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t size,
+    const aclrtPhysicalMemProp* prop, uint64_t flags);
+
+// Releases physical memory. If it is mapped, it lasts until aclrtUnmapMem().
+aclError aclrtFreePhysical(aclrtDrvMemHandle handle);
+
+// Reserves device addresses, with no memory behind them.
+aclError aclrtReserveMemAddress(void** virPtr, size_t size, size_t alignment, void* expectPtr,
+    uint64_t flags);
+
+// Releases reserved addresses.
+aclError aclrtReleaseMemAddress(void* virPtr);
+
+// Puts physical memory behind reserved addresses, which makes them device memory.
+aclError aclrtMapMem(void* virPtr, size_t size, size_t offset, aclrtDrvMemHandle handle,
+    uint64_t flags);
+
+// Undoes one aclrtMapMem() at once, without waiting for any stream.
+aclError aclrtUnmapMem(void* virPtr);
 
 // Creates a tensor descriptor. The arrays are copied; operators validate the values.
 aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
@@ -1084,6 +1175,10 @@ aclnnStatus aclnnInit(const char* configPath);
 
 // Undoes aclnnInit(). Optional.
 aclnnStatus aclnnFinalize(void);
+
+// Counts the elements that a weight needs room for, once it is laid out in tiles.
+aclnnStatus aclnnCalculateMatmulWeightSizeV2(const aclIntArray* tensorShape, aclDataType dataType,
+    uint64_t* weightTensorSize);
 
 // Gives the version of the loaded library.
 const char* openaclnnGetVersion(void);

@@ -35,8 +35,20 @@ struct WriterLock {
 }  // namespace
 
 void add_block(const Block& block) {
+  BlockChange change(block.range);
+  change.add(block);
+  change.commit();
+}
+
+void BlockChange::add(const Block& block) {
+  added_[~block.range.begin] = {block.range.end - block.range.begin, block.kind};
+}
+
+void BlockChange::commit() noexcept {
   const WriterLock lock;
-  blocks()[~block.range.begin] = {block.range.end - block.range.begin, block.kind};
+  BlockFinder::Map& map = blocks();
+  map.erase(map.upper_bound(~range_.end), map.upper_bound(~range_.begin));
+  map.merge(added_);
 }
 
 bool remove_block(const void* start) {

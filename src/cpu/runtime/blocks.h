@@ -1,4 +1,4 @@
-// The register of the memory that aclrtMalloc and aclrtMallocHost have handed out.
+// The register of the memory and the addresses that the runtime has handed out.
 #pragma once
 
 #include <atomic>
@@ -10,11 +10,18 @@
 
 namespace openaclnn::cpu {
 
-enum class BlockKind : uint8_t { device, pinned };
+enum class BlockKind : uint8_t {
+  device,
+  pinned,
+  mapped,  // A run of adjacent mappings in a reservation.
+  reserved  // A gap between those.
+};
 
 struct Block {
   ByteRange range;  // As requested, with no padding.
   BlockKind kind;
+
+  bool is_device_memory() const { return kind == BlockKind::device || kind == BlockKind::mapped; }
 };
 
 void add_block(const Block& block);
@@ -48,6 +55,19 @@ class BlockFinder {
   ByteRange settled_{0, 0};
   Map::const_iterator above_;
   Block block_{};
+};
+
+// The blocks that are to replace those of a range. Only adding them can fail.
+class BlockChange {
+ public:
+  explicit BlockChange(ByteRange range) : range_(range) {}
+
+  void add(const Block& block);
+  void commit() noexcept;
+
+ private:
+  ByteRange range_;
+  BlockFinder::Map added_;
 };
 
 inline std::optional<Block> find_block(const void* address) {

@@ -22,7 +22,13 @@ struct Context {
 Context* default_context() { return &lazy<Context>(); }
 
 constinit std::atomic<uint64_t> device_users{0};
+constinit std::atomic<bool> device_was_set{false};
+constinit std::atomic<bool> has_default_device{false};
 constinit thread_local aclrtContext current_handle = nullptr;
+
+bool device_is_implicit() { return !settings().strict || has_default_device; }
+
+bool default_context_is_live() { return device_is_implicit() || device_users > 0; }
 
 Context* find_context(aclrtContext handle) {
   return handle == default_context() ? default_context() : find_handle<Context>(handle);
@@ -31,7 +37,7 @@ Context* find_context(aclrtContext handle) {
 Status find_current(aclrtContext& handle, Context*& context) {
   handle = current_handle;
   context = find_context(handle);
-  if (!settings().strict) {
+  if (device_is_implicit()) {
     if (context == nullptr) handle = context = default_context();
     return kOk;
   }
@@ -41,17 +47,19 @@ Status find_current(aclrtContext& handle, Context*& context) {
       "this thread has no current context; call aclrtSetDevice or aclrtSetCurrentContext in it");
 }
 
-Status require_device(int32_t deviceId) {
-  if (deviceId == 0) return kOk;
-  return fail(ACL_ERROR_RT_INVALID_DEVICEID, "deviceId is {}, but the only device is 0", deviceId);
-}
-
 Status dead_context(aclrtContext handle) {
   return fail(ACL_ERROR_RT_PARAM_INVALID, "context {} is not a live context: {}", handle,
               kDeadHandle);
 }
 
 }  // namespace
+
+Status require_device(int64_t deviceId) {
+  if (deviceId == 0) return kOk;
+  return fail(ACL_ERROR_RT_INVALID_DEVICEID, "deviceId is {}, but the only device is 0", deviceId);
+}
+
+void set_default_device(bool given) { has_default_device = given; }
 
 Status require_context(ContextId& id) {
   aclrtContext handle = nullptr;
@@ -80,6 +88,7 @@ aclError aclrtGetDeviceCount(uint32_t* count) {
 aclError aclrtSetDevice(int32_t deviceId) {
   TRY(require_device(deviceId));
   ++device_users;
+  device_was_set = true;
   current_handle = default_context();
   return kOk;
 }
@@ -89,6 +98,8 @@ aclError aclrtResetDevice(int32_t deviceId) {
   uint64_t users = device_users;
   do {
     if (users == 0) {
+      // ggml sets the device once for each thread, and resets it once for each of its back ends.
+      if (device_was_set && !settings().strict) return kOk;
       return fail(ACL_ERROR_RT_CONTEXT_RELEASE_ERROR, "no aclrtSetDevice is left to undo");
     }
   } while (!device_users.compare_exchange_weak(users, users - 1));
@@ -98,6 +109,7 @@ aclError aclrtResetDevice(int32_t deviceId) {
 aclError aclrtResetDeviceForce(int32_t deviceId) {
   TRY(require_device(deviceId));
   device_users = 0;
+  device_was_set = false;
   return Stream::synchronize_all(kEveryContext);
 }
 
@@ -106,6 +118,27 @@ aclError aclrtGetDevice(int32_t* deviceId) {
   TRY(require_context());
   *deviceId = 0;
   return kOk;
+}
+
+aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* active) {
+  TRY(require_argument("active", active));
+  TRY(require_device(deviceId));
+  if (flags != nullptr) *flags = 0;
+  *active = default_context_is_live() ? 1 : 0;
+  return kOk;
+}
+
+aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId) {
+  TRY(require_argument("canAccessPeer", canAccessPeer));
+  TRY(require_device(deviceId));
+  TRY(require_device(peerDeviceId));
+  *canAccessPeer = 0;
+  return kOk;
+}
+
+aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t /*flags*/) {
+  return fail(ACL_ERROR_RT_INVALID_DEVICEID, "peerDeviceId is {}, but device 0 has no peer",
+              peerDeviceId);
 }
 
 aclError aclrtSynchronizeDevice() {
@@ -133,7 +166,7 @@ aclError aclrtDestroyContext(aclrtContext context) {
 
 aclError aclrtSetCurrentContext(aclrtContext context) {
   TRY(require_argument("context", context));
-  const bool released = settings().strict && context == default_context() && device_users == 0;
+  const bool released = context == default_context() && !default_context_is_live();
   if (released || find_context(context) == nullptr) return dead_context(context);
   current_handle = context;
   return kOk;

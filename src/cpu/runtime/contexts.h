@@ -5,6 +5,11 @@
 
 namespace openaclnn::cpu {
 
+Status require_device(int64_t deviceId);
+
+// Whether aclInit was given a default device, which every thread then has without asking.
+void set_default_device(bool given);
+
 // Outside strict mode, a thread that has no context has the default one.
 Status require_context(ContextId& id);
 

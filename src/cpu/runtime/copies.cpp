@@ -24,6 +24,10 @@ struct Side {
 Status require_in_bounds(const Side& side) {
   const auto begin = reinterpret_cast<uintptr_t>(side.start);
   const auto block = find_block(side.start);
+  if (block && block->kind == BlockKind::reserved) {
+    return fail(ACL_ERROR_RT_PARAM_INVALID, "{} is {}, which is reserved but not mapped", side.name,
+                side.start);
+  }
   if (block && side.size > block->range.end - begin) {
     return fail(ACL_ERROR_RT_PARAM_INVALID, "{} needs {} bytes, but only {} are left in its block",
                 side.name, side.size, block->range.end - begin);

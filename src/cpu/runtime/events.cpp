@@ -111,6 +111,10 @@ aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
   return create_event(event, flag);
 }
 
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) {
+  return cpu::aclrtCreateEventWithFlag(event, flag);
+}
+
 aclError aclrtDestroyEvent(aclrtEvent event) {
   TRY(require_argument("event", event));
   return take_handle<Event>(event) ? kOk : dead_event("event", event);

@@ -15,7 +15,8 @@
 namespace openaclnn::cpu {
 namespace {
 
-constexpr size_t kAlignment = 64;
+// The vendor documents 64, but ggml counts on 128.
+constexpr size_t kAlignment = 512;
 
 // A device rounds sizes up to 32 and may add `padding`. Blocks here have their exact size, so that
 // AddressSanitizer sees every overrun.

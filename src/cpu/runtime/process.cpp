@@ -5,6 +5,8 @@
 
 #include "core/locks.h"
 #include "core/settings.h"
+#include "cpu/runtime/configuration.h"
+#include "cpu/runtime/contexts.h"
 #include "cpu/runtime/functions.h"
 
 namespace openaclnn::cpu {
@@ -26,6 +28,7 @@ aclError aclInit(const char* configPath) {
     return fail(ACL_ERROR_INVALID_FILE, "configPath is \"{}\", but there is no such file",
                 configPath);
   }
+  if (settings().strict && configPath != nullptr) TRY(read_configuration(configPath));
   users = 1;
   finalized = false;
   return kOk;
@@ -36,6 +39,7 @@ aclError aclFinalize() {
   if (finalized) return fail(ACL_ERROR_REPEAT_FINALIZE, "the runtime is finalised already");
   users = 0;
   finalized = true;
+  set_default_device(false);
   return kOk;
 }
 
@@ -43,6 +47,7 @@ aclError aclFinalizeReference(uint64_t* refCount) {
   const std::scoped_lock lock(locks.initialisation);
   if (users == 0) return fail(ACL_ERROR_REPEAT_FINALIZE, "no aclInit is left to undo");
   finalized = --users == 0;
+  if (finalized) set_default_device(false);
   if (refCount != nullptr) *refCount = users;
   return kOk;
 }
@@ -55,7 +60,7 @@ aclnnStatus aclnnFinalize() { return kOk; }
 const char* aclGetRecentErrMsg() { return nullptr; }
 
 const char* aclrtGetSocName() {
-  const auto& chip = settings().chip;
+  const auto& chip = settings().chip ? settings().chip : settings().named_chip;
   return chip ? chip->name : "CPU";
 }
 

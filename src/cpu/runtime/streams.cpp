@@ -31,6 +31,9 @@ aclError aclrtDestroyStream(aclrtStream stream) {
   return destroyed ? destroyed->synchronize() : find_stream(stream, found);
 }
 
+// A device may have finished any of the work by now, so finishing all of it is a valid outcome.
+aclError aclrtDestroyStreamForce(aclrtStream stream) { return cpu::aclrtDestroyStream(stream); }
+
 aclError aclrtSynchronizeStream(aclrtStream stream) {
   Stream* found = nullptr;
   TRY(find_stream(stream, found));

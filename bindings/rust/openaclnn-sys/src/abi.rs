@@ -825,6 +825,9 @@ pub type aclrtEvent = *mut c_void;
 /// A device and a default stream, which a thread makes current.
 pub type aclrtContext = *mut c_void;
 
+/// Physical memory, which has no address until it is mapped.
+pub type aclrtDrvMemHandle = *mut c_void;
+
 /// The result of a descriptor or operator call: `ACLNN_SUCCESS` or an `ACLNN_ERR_` code.
 pub type aclnnStatus = i32;
 
@@ -955,7 +958,8 @@ pub const ACL_FLOAT4_E2M1: aclDataType = 40;
 /// 4-bit float, two to a byte: 1 exponent bit, 2 mantissa bits.
 pub const ACL_FLOAT4_E1M2: aclDataType = 41;
 
-/// A tensor's format. Operators take the plain ones, treat them alike, and refuse the tiled ones.
+/// A tensor's format. Operators treat the plain ones alike and refuse the tiled ones, except that a
+/// matrix product takes a weight in `ACL_FORMAT_FRACTAL_NZ`.
 pub type aclFormat = i32;
 
 /// No format.
@@ -1192,6 +1196,51 @@ pub const ACL_EVENT_RECORDED_STATUS_NOT_READY: aclrtEventRecordedStatus = 0;
 /// Reached.
 pub const ACL_EVENT_RECORDED_STATUS_COMPLETE: aclrtEventRecordedStatus = 1;
 
+/// What an overflow of a float gives.
+pub type aclrtFloatOverflowMode = i32;
+
+/// The largest finite value. Refused here.
+pub const ACL_RT_OVERFLOW_MODE_SATURATION: aclrtFloatOverflowMode = 0;
+
+/// Infinity, as in IEEE 754.
+pub const ACL_RT_OVERFLOW_MODE_INFNAN: aclrtFloatOverflowMode = 1;
+
+/// An option of the runtime. The CPU back end is deterministic whatever they say.
+pub type aclSysParamOpt = i32;
+
+/// Equal calls give equal results.
+pub const ACL_OPT_DETERMINISTIC: aclSysParamOpt = 0;
+
+/// So do equal parts of a call.
+pub const ACL_OPT_STRONG_CONSISTENCY: aclSysParamOpt = 2;
+
+/// How physical memory can be shared with other processes.
+pub type aclrtMemHandleType = i32;
+
+/// It cannot.
+pub const ACL_MEM_HANDLE_TYPE_NONE: aclrtMemHandleType = 0;
+
+/// How physical memory is held.
+pub type aclrtMemAllocationType = i32;
+
+/// It stays where it is.
+pub const ACL_MEM_ALLOCATION_TYPE_PINNED: aclrtMemAllocationType = 0;
+
+/// The side on which physical memory lies.
+pub type aclrtMemLocationType = i32;
+
+/// A device.
+pub const ACL_MEM_LOCATION_TYPE_DEVICE: aclrtMemLocationType = 1;
+
+/// Which granularity to ask for.
+pub type aclrtMemGranularityOptions = i32;
+
+/// The least that works.
+pub const ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM: aclrtMemGranularityOptions = 0;
+
+/// The fastest.
+pub const ACL_RT_MEM_ALLOC_GRANULARITY_RECOMMENDED: aclrtMemGranularityOptions = 1;
+
 /// What the library prints on standard error.
 pub type openaclnnLogLevel = i32;
 
@@ -1240,11 +1289,38 @@ pub const OPENACLNN_ERROR_MEMORY: openaclnnErrorKind = 5;
 /// The call may be valid, but openaclnn cannot do it.
 pub const OPENACLNN_ERROR_UNIMPLEMENTED: openaclnnErrorKind = 6;
 
+/// Where physical memory lies.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct aclrtMemLocation {
+    /// The device, counted from 0.
+    pub id: u32,
+    /// `ACL_MEM_LOCATION_TYPE_DEVICE`.
+    pub type_: aclrtMemLocationType,
+}
+
+/// A kind of physical memory.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct aclrtPhysicalMemProp {
+    /// `ACL_MEM_HANDLE_TYPE_NONE`.
+    pub handleType: aclrtMemHandleType,
+    /// `ACL_MEM_ALLOCATION_TYPE_PINNED`.
+    pub allocationType: aclrtMemAllocationType,
+    /// Which pages to take.
+    pub memAttr: aclrtMemAttr,
+    /// Where it lies.
+    pub location: aclrtMemLocation,
+    /// Unused.
+    pub reserve: u64,
+}
+
 unsafe extern "C" {
     /// Takes the messages that this thread's refused calls have left.
     ///
     /// Messages pile up, one to a line and oldest first, until they are read; the newest 4 kB are
-    /// kept.
+    /// kept. A new one replaces those that the program has passed over: those from before a launch
+    /// that succeeded, and those up to a repeated aclInit() or a question about a missing context.
     ///
     /// # Returns
     ///
@@ -1257,7 +1333,7 @@ unsafe extern "C" {
     /// # Returns
     ///
     /// A string that lives as long as the process. On the CPU back end it is `OPENACLNN_SOC`, or
-    /// "CPU" when that is unset. NULL if a device cannot be asked.
+    /// else `OPENACLNN_SOC_NAME`, or else "CPU". NULL if a device cannot be asked.
     pub fn aclrtGetSocName() -> *const c_char;
 
     /// Gives the size of a data type as the vendor's runtime does.
@@ -1298,14 +1374,16 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `configPath`: (in) A file that must exist, or NULL or "" for none. The CPU back end
-    ///   ignores its content.
+    /// - `configPath`: (in) A JSON file that must exist, or NULL or "" for none. The CPU back end
+    ///   reads only `defaultDevice`, in strict mode: until aclFinalize(), a thread with no context
+    ///   then has the default one.
     ///
     /// # Statuses
     ///
     /// - `ACL_SUCCESS`: Done.
     /// - `ACL_ERROR_REPEAT_INITIALIZE`: It was initialised already; the user is counted.
     /// - `ACL_ERROR_INVALID_FILE`: The file does not exist.
+    /// - `ACL_ERROR_RT_INVALID_DEVICEID`: Strict mode: there is no such default device.
     /// - `ACL_ERROR_INVALID_PARAM`: An `OPENACLNN_` setting is not understood or cannot be met.
     pub fn aclInit(configPath: *const c_char) -> aclError;
 
@@ -1385,7 +1463,8 @@ unsafe extern "C" {
 
     /// Undoes one aclrtSetDevice(). The last waits for queued work.
     ///
-    /// On the CPU back end streams and memory stay alive.
+    /// On the CPU back end streams and memory stay alive. Outside strict mode, a device that has
+    /// been set may be reset more often than that.
     ///
     /// # Arguments
     ///
@@ -1424,6 +1503,117 @@ unsafe extern "C" {
     /// - `ACL_ERROR_INVALID_PARAM`: `deviceId` is NULL.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     pub fn aclrtGetDevice(deviceId: *mut i32) -> aclError;
+
+    /// Tells whether a device's default context is in use.
+    ///
+    /// # Arguments
+    ///
+    /// - `deviceId`: (in) The device, counted from 0.
+    /// - `flags`: (out) Receives 0. May be NULL.
+    /// - `active`: (out) Receives 1 if it is, as it always is outside strict mode, and otherwise 0.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `active` is NULL.
+    /// - `ACL_ERROR_RT_INVALID_DEVICEID`: There is no such device.
+    pub fn aclrtGetPrimaryCtxState(deviceId: i32, flags: *mut u32, active: *mut i32) -> aclError;
+
+    /// Tells whether a device can reach the memory of another. No device is its own peer.
+    ///
+    /// # Arguments
+    ///
+    /// - `canAccessPeer`: (out) Receives 1 or 0.
+    /// - `deviceId`: (in) The device, counted from 0.
+    /// - `peerDeviceId`: (in) The other device.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `canAccessPeer` is NULL.
+    /// - `ACL_ERROR_RT_INVALID_DEVICEID`: There is no such device.
+    pub fn aclrtDeviceCanAccessPeer(
+        canAccessPeer: *mut i32,
+        deviceId: i32,
+        peerDeviceId: i32,
+    ) -> aclError;
+
+    /// Lets the current device reach the memory of another.
+    ///
+    /// # Arguments
+    ///
+    /// - `peerDeviceId`: (in) The other device.
+    /// - `flags`: (in) 0.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_RT_INVALID_DEVICEID`: There is no other device, as on the CPU back end.
+    pub fn aclrtDeviceEnablePeerAccess(peerDeviceId: i32, flags: u32) -> aclError;
+
+    /// Chooses what an overflow of a float gives.
+    ///
+    /// # Arguments
+    ///
+    /// - `mode`: (in) The mode.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `mode` is unknown.
+    /// - `ACL_ERROR_FEATURE_UNSUPPORTED`: `mode` is `ACL_RT_OVERFLOW_MODE_SATURATION`.
+    pub fn aclrtSetDeviceSatMode(mode: aclrtFloatOverflowMode) -> aclError;
+
+    /// Limits the time that an operator may run. The CPU back end stops no operator.
+    ///
+    /// # Arguments
+    ///
+    /// - `timeout`: (in) Seconds.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    pub fn aclrtSetOpExecuteTimeOut(timeout: u32) -> aclError;
+
+    /// Sets an option for the process.
+    ///
+    /// # Arguments
+    ///
+    /// - `opt`: (in) The option.
+    /// - `value`: (in) 0 for off, and higher for on.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `opt` is unknown, or `value` is negative.
+    pub fn aclrtSetSysParamOpt(opt: aclSysParamOpt, value: i64) -> aclError;
+
+    /// Gives what aclrtSetSysParamOpt() has set.
+    ///
+    /// # Arguments
+    ///
+    /// - `opt`: (in) The option.
+    /// - `value`: (out) Receives its value, which is 0 at first.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `opt` is unknown, or `value` is NULL.
+    pub fn aclrtGetSysParamOpt(opt: aclSysParamOpt, value: *mut i64) -> aclError;
+
+    /// Sets an option for the current context.
+    ///
+    /// # Arguments
+    ///
+    /// - `opt`: (in) The option.
+    /// - `value`: (in) 0 for off, and higher for on.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `opt` is unknown, or `value` is negative.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    pub fn aclrtCtxSetSysParamOpt(opt: aclSysParamOpt, value: i64) -> aclError;
 
     /// Waits for every stream of the current context.
     ///
@@ -1541,6 +1731,22 @@ unsafe extern "C" {
     ///   the same.
     pub fn aclrtDestroyStream(stream: aclrtStream) -> aclError;
 
+    /// Destroys a stream. A device drops its work; the CPU back end runs it first.
+    ///
+    /// # Arguments
+    ///
+    /// - `stream`: (in) A stream that the caller created.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `stream` is NULL.
+    /// - `ACL_ERROR_RT_INVALID_HANDLE`: `stream` is not a live stream.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_PARAM_INVALID`: Strict mode: queued work failed. The stream is destroyed all
+    ///   the same.
+    pub fn aclrtDestroyStreamForce(stream: aclrtStream) -> aclError;
+
     /// Waits until the work queued on a stream has run.
     ///
     /// # Arguments
@@ -1636,6 +1842,23 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclrtCreateEventWithFlag(event: *mut aclrtEvent, flag: u32) -> aclError;
+
+    /// Like aclrtCreateEventWithFlag(), for an event that is recorded again without a reset.
+    ///
+    /// # Arguments
+    ///
+    /// - `event`: (out) Receives it. The caller releases it with aclrtDestroyEvent().
+    /// - `flag`: (in) `ACL_EVENT_` flags.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `event` is NULL.
+    /// - `ACL_ERROR_RT_PARAM_INVALID`: `flag` is 0, above 0x3F, or a combination that is not
+    ///   allowed.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclrtCreateEventExWithFlag(event: *mut aclrtEvent, flag: u32) -> aclError;
 
     /// Destroys an event without waiting. Waits that are already queued still hold.
     ///
@@ -1740,8 +1963,8 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `devPtr`: (out) Receives the address, a multiple of 64. The caller releases it with
-    ///   aclrtFree().
+    /// - `devPtr`: (out) Receives the address, a multiple of 64, and on the CPU back end of 512.
+    ///   The caller releases it with aclrtFree().
     /// - `size`: (in) Bytes, at least 1.
     /// - `policy`: (in) Which pages to take.
     ///
@@ -1761,8 +1984,8 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `devPtr`: (out) Receives the address, a multiple of 64. The caller releases it with
-    ///   aclrtFree().
+    /// - `devPtr`: (out) Receives the address, a multiple of 64, and on the CPU back end of 512.
+    ///   The caller releases it with aclrtFree().
     /// - `size`: (in) Bytes, at least 1.
     /// - `policy`: (in) Which pages to take.
     ///
@@ -1972,6 +2195,145 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_INVALID_MEMORY_TYPE`: `attr` is out of range.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     pub fn aclrtGetMemInfo(attr: aclrtMemAttr, free: *mut usize, total: *mut usize) -> aclError;
+
+    /// Gives the unit in which physical memory is allocated and mapped: 2 MiB on the CPU.
+    ///
+    /// # Arguments
+    ///
+    /// - `prop`: (in) The kind of memory.
+    /// - `option`: (in) Which granularity.
+    /// - `granularity`: (out) Receives it, in bytes.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: A pointer is NULL, or `option` or a field of `prop` is unknown.
+    /// - `ACL_ERROR_RT_INVALID_DEVICEID`: There is no such device.
+    pub fn aclrtMemGetAllocationGranularity(
+        prop: *mut aclrtPhysicalMemProp,
+        option: aclrtMemGranularityOptions,
+        granularity: *mut usize,
+    ) -> aclError;
+
+    /// Allocates physical memory, with undefined content.
+    ///
+    /// # Arguments
+    ///
+    /// - `handle`: (out) Receives it. The caller releases it with aclrtFreePhysical().
+    /// - `size`: (in) Bytes, at least 1. It is rounded up to the granularity.
+    /// - `prop`: (in) The kind of memory.
+    /// - `flags`: (in) 0.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: A pointer is NULL, `size` is 0, or `flags` or a field of `prop`
+    ///   is unknown.
+    /// - `ACL_ERROR_RT_INVALID_DEVICEID`: There is no such device.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_MEMORY_ALLOCATION`: Out of memory.
+    pub fn aclrtMallocPhysical(
+        handle: *mut aclrtDrvMemHandle,
+        size: usize,
+        prop: *const aclrtPhysicalMemProp,
+        flags: u64,
+    ) -> aclError;
+
+    /// Releases physical memory. If it is mapped, it lasts until aclrtUnmapMem().
+    ///
+    /// # Arguments
+    ///
+    /// - `handle`: (in) From aclrtMallocPhysical().
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `handle` is NULL.
+    /// - `ACL_ERROR_RT_INVALID_HANDLE`: `handle` is not live physical memory.
+    pub fn aclrtFreePhysical(handle: aclrtDrvMemHandle) -> aclError;
+
+    /// Reserves device addresses, with no memory behind them.
+    ///
+    /// # Arguments
+    ///
+    /// - `virPtr`: (out) Receives the first, a multiple of the granularity. The caller releases
+    ///   them with aclrtReleaseMemAddress().
+    /// - `size`: (in) Bytes, at least 1. It is rounded up to the granularity.
+    /// - `alignment`: (in) 0, or a divisor of the granularity.
+    /// - `expectPtr`: (in) NULL.
+    /// - `flags`: (in) 0, or 1 for huge pages.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `virPtr` is NULL, or another argument is not as described.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACL_ERROR_RT_MEMORY_ALLOCATION`: Out of addresses or memory.
+    pub fn aclrtReserveMemAddress(
+        virPtr: *mut *mut c_void,
+        size: usize,
+        alignment: usize,
+        expectPtr: *mut c_void,
+        flags: u64,
+    ) -> aclError;
+
+    /// Releases reserved addresses.
+    ///
+    /// # Arguments
+    ///
+    /// - `virPtr`: (in) An address from aclrtReserveMemAddress().
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `virPtr` is NULL.
+    /// - `ACL_ERROR_RT_PARAM_INVALID`: It is not the start of a live reservation, or a part of that
+    ///   is still mapped.
+    pub fn aclrtReleaseMemAddress(virPtr: *mut c_void) -> aclError;
+
+    /// Puts physical memory behind reserved addresses, which makes them device memory.
+    ///
+    /// A tensor, a copy or a fill may span adjacent mappings of one reservation.
+    ///
+    /// # Arguments
+    ///
+    /// - `virPtr`: (in) A reserved address, and a multiple of the granularity.
+    /// - `size`: (in) The size of the physical memory.
+    /// - `offset`: (in) 0.
+    /// - `handle`: (in) The physical memory. It keeps its content from one mapping to the next.
+    /// - `flags`: (in) 0.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `virPtr` or `handle` is NULL, or `offset` or `flags` is not 0.
+    /// - `ACL_ERROR_RT_INVALID_HANDLE`: `handle` is not live physical memory.
+    /// - `ACL_ERROR_RT_PARAM_INVALID`: `size` is wrong, or the addresses are misaligned, not all in
+    ///   one reservation, or mapped already.
+    /// - `ACL_ERROR_FEATURE_UNSUPPORTED`: The physical memory is mapped already.
+    /// - `ACL_ERROR_RT_MEMORY_ALLOCATION`: Out of memory.
+    pub fn aclrtMapMem(
+        virPtr: *mut c_void,
+        size: usize,
+        offset: usize,
+        handle: aclrtDrvMemHandle,
+        flags: u64,
+    ) -> aclError;
+
+    /// Undoes one aclrtMapMem() at once, without waiting for any stream.
+    ///
+    /// # Arguments
+    ///
+    /// - `virPtr`: (in) The address that it was given.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACL_SUCCESS`: Done.
+    /// - `ACL_ERROR_INVALID_PARAM`: `virPtr` is NULL.
+    /// - `ACL_ERROR_RT_PARAM_INVALID`: It is not the start of a mapping or, in strict mode, queued
+    ///   work still uses the mapping.
+    /// - `ACL_ERROR_RT_MEMORY_ALLOCATION`: Out of memory.
+    pub fn aclrtUnmapMem(virPtr: *mut c_void) -> aclError;
 
     /// Creates a tensor descriptor. The arrays are copied; operators validate the values.
     ///
@@ -2762,6 +3124,29 @@ unsafe extern "C" {
     ///
     /// - `ACLNN_SUCCESS`: Done.
     pub fn aclnnFinalize() -> aclnnStatus;
+
+    /// Counts the elements that a weight needs room for, once it is laid out in tiles.
+    ///
+    /// The CPU back end rounds the last two extents up to multiples of 16, whatever the type.
+    ///
+    /// # Arguments
+    ///
+    /// - `tensorShape`: (in) The shape of the weight: at least two extents, none of them negative.
+    /// - `dataType`: (in) Its type.
+    /// - `weightTensorSize`: (out) Receives the number of elements.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: Done.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A pointer is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The shape is dead or not as described, its count overflows, or
+    ///   the type is unknown.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCalculateMatmulWeightSizeV2(
+        tensorShape: *const aclIntArray,
+        dataType: aclDataType,
+        weightTensorSize: *mut u64,
+    ) -> aclnnStatus;
 
     /// Gives the version of the loaded library.
     ///
