@@ -20,6 +20,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/compiler.cmake)
+include(cmake/eigen.cmake)
 include(cmake/highway.cmake)
 add_subdirectory(src)
 

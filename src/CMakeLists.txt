@@ -33,6 +33,16 @@ set_property(SOURCE cpu/kernels/vector.cpp cpu/kernels/portable_moves.cpp APPEND
 set(maths ${sources})
 list(FILTER maths INCLUDE REGEX "${maths_files}")
 set_property(SOURCE ${maths} APPEND PROPERTY COMPILE_OPTIONS -fwrapv -fno-math-errno)
+# Eigen takes its instruction set from the flags. In any kind of build its files are optimised, so
+# that they leave no copy of an inline function, with those instructions, for the linker to choose.
+set(eigen cpu/matmul/eigen)
+set_property(SOURCE ${eigen}/portable.cpp ${eigen}/avx2.cpp ${eigen}/avx512.cpp PROPERTY
+  COMPILE_OPTIONS "-isystem${OPENACLNN_EIGEN_INCLUDE}" -O2 -fno-exceptions -fno-lto
+  "$<$<CXX_COMPILER_ID:GNU>:-finline;-Wno-maybe-uninitialized;-Wno-uninitialized>")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set_property(SOURCE ${eigen}/avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+  set_property(SOURCE ${eigen}/avx512.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mfma)
+endif()
 # A small file spends most of its time on the standard library's headers, so each folder is compiled
 # as one unit. Generated files, and those with options of their own, stay apart.
 option(OPENACLNN_UNITY_BUILD "Compile each folder of the library as one unit" ON)

@@ -72,3 +72,7 @@ add_subdirectory(model)
 add_subdirectory(property)
 add_subdirectory(npu)
 add_subdirectory(bench)
+
+add_test(NAME eigen_symbols COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}"
+  "-DOBJECTS=$<FILTER:$<TARGET_OBJECTS:openaclnn_objects>,INCLUDE,/cpu/matmul/eigen/>"
+  -P "${CMAKE_CURRENT_SOURCE_DIR}/eigen_symbols.cmake")

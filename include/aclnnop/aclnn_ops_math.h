@@ -13,9 +13,11 @@
 #include "aclnn_cat.h"
 #include "aclnn_copy.h"
 #include "aclnn_div.h"
+#include "aclnn_dot.h"
 #include "aclnn_eye.h"
 #include "aclnn_fill_scalar.h"
 #include "aclnn_fill_tensor.h"
+#include "aclnn_ger.h"
 #include "aclnn_linspace.h"
 #include "aclnn_mul.h"
 #include "aclnn_one_hot.h"
@@ -24,6 +26,7 @@
 #include "aclnn_rsqrt.h"
 #include "aclnn_stack.h"
 #include "aclnn_sub.h"
+#include "aclnn_triangular_solve.h"
 #include "aclnn_zero.h"
 
 #endif

@@ -7,6 +7,11 @@
 #ifndef OPENACLNN_ACLNNOP_ACLNN_OPS_NN_H
 #define OPENACLNN_ACLNNOP_ACLNN_OPS_NN_H
 
+#include "aclnn_addbmm.h"
+#include "aclnn_addmm.h"
+#include "aclnn_addmv.h"
+#include "aclnn_baddbmm.h"
+#include "aclnn_batch_matmul.h"
 #include "aclnn_foreach_abs.h"
 #include "aclnn_foreach_acos.h"
 #include "aclnn_foreach_add_list.h"
@@ -75,6 +80,11 @@
 #include "aclnn_foreach_tan.h"
 #include "aclnn_foreach_tanh.h"
 #include "aclnn_foreach_zero_inplace.h"
+#include "aclnn_matmul.h"
+#include "aclnn_mm.h"
+#include "aclnn_mv.h"
 #include "aclnn_put.h"
+#include "aclnn_trans_matmul_weight.h"
+#include "aclnn_weight_quant_batch_matmul_v2.h"
 
 #endif

@@ -2,7 +2,7 @@
 /* clang-format off */
 /**
  * @file
- * @brief Exists because clients include it. openaclnn does not have its operator.
+ * @brief The TransMatmulWeight operator.
  */
 #ifndef OPENACLNN_ACLNNOP_ACLNN_TRANS_MATMUL_WEIGHT_H
 #define OPENACLNN_ACLNNOP_ACLNN_TRANS_MATMUL_WEIGHT_H
@@ -10,5 +10,58 @@
 #include "../aclnn/aclnn_base.h"
 #include "../aclnn/weight_size.h"
 #include "aclnn_util.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * @brief Prepares a weight for matrix products.
+ *
+ * On the CPU the bytes and the descriptor stay as they are, and products read a weight of the
+ * format `ACL_FORMAT_FRACTAL_NZ` by its strides. That is not the vendor's tiled layout.
+ *
+ * In PyTorch: `mmWeightRef`.
+ *
+ * @param[in,out] mmWeightRef A matrix or a batch of them, of one of the types FLOAT, FLOAT16, BF16
+ *     and INT8.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnTransMatmulWeight()
+ *     needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported, the result cannot be cast, the ranks or
+ *     shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+ *     elements of an output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnTransMatmulWeightGetWorkspaceSize(
+    aclTensor* mmWeightRef, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnTransMatmulWeightGetWorkspaceSize() planned. A refused launch writes
+ * nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, or data is misaligned or leaves its memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnTransMatmulWeight(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

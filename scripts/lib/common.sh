@@ -38,6 +38,7 @@ has_equivalent() {
     doxygen-awesome-css) [[ -d /usr/share/doxygen-awesome-css ]] ;;
     python3-dev) has python3-config ;;
     python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
+    libeigen3-dev) pkg-config --exists eigen3 2>/dev/null ;;
     lib*-dev)
       header=${1#lib} header=${header%-dev}
       "${CXX:-c++}" -E -x c++ - <<<"#include <$header/${header/hwy/highway}.h>" &>/dev/null
@@ -83,10 +84,10 @@ want_packages() {
   return 1
 }
 
-# What building the library and its tests takes. CMake downloads Highway if it must.
+# What building the library and its tests takes. CMake downloads Eigen and Highway if it must.
 need_build_tools() {
   need_packages g++ cmake ninja-build pkg-config libgtest-dev libgmock-dev
-  want_packages libhwy-dev || true
+  want_packages libeigen3-dev libhwy-dev || true
   want_packages ccache || return 0
   # The checks build the same sources many times, in many folders.
   export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_NOHASHDIR=1

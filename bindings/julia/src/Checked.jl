@@ -2814,6 +2814,794 @@ function foreach_non_finite_check_and_unscale!(
 end
 
 """
+    mm!(self, mat2, out, cube_math_type; stream=nothing)
+
+Multiplies two matrices.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.mm(self, mat2)`.
+
+# Arguments
+
+- `self`: (in) [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `mat2`: (in) [K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its strides.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on
+  it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function mm!(self, mat2, out, cube_math_type; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMmGetWorkspaceSize,
+        Raw.aclnnMm,
+        stream,
+        input(self),
+        input(mat2),
+        output(out),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    batch_mat_mul!(self, mat2, out, cube_math_type; stream=nothing)
+
+Multiplies two batches of matrices.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.matmul(self, mat2)`.
+
+# Arguments
+
+- `self`: (in) [B, M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. Either operand may have 1 for B.
+- `mat2`: (in) [B, K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its strides.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on
+  it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function batch_mat_mul!(self, mat2, out, cube_math_type; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnBatchMatMulGetWorkspaceSize,
+        Raw.aclnnBatchMatMul,
+        stream,
+        input(self),
+        input(mat2),
+        output(out),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    matmul!(self, mat2, out, cube_math_type; stream=nothing)
+
+Multiplies vectors, matrices, or batches of matrices that are broadcast.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.matmul(self, mat2)`.
+
+# Arguments
+
+- `self`: (in) [K] or [..., M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8 and BOOL.
+- `mat2`: (in) [K] or [..., K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
+  strides.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on
+  it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function matmul!(self, mat2, out, cube_math_type; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMatmulGetWorkspaceSize,
+        Raw.aclnnMatmul,
+        stream,
+        input(self),
+        input(mat2),
+        output(out),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    mv!(self, vec, out, cube_math_type; stream=nothing)
+
+Multiplies a matrix by a vector.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.mv(self, vec)`.
+
+# Arguments
+
+- `self`: (in) [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `vec`: (in) [K].
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on
+  it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function mv!(self, vec, out, cube_math_type; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMvGetWorkspaceSize,
+        Raw.aclnnMv,
+        stream,
+        input(self),
+        input(vec),
+        output(out),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    dot!(self, tensor, out; stream=nothing)
+
+Computes the inner product of two vectors.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.dot(self, tensor)`.
+
+# Arguments
+
+- `self`: (in) [K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `tensor`: (in) [K].
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function dot!(self, tensor, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnDotGetWorkspaceSize,
+        Raw.aclnnDot,
+        stream,
+        input(self),
+        input(tensor),
+        output(out),
+    )
+end
+
+"""
+    ger!(self, vec2, out; stream=nothing)
+
+Computes the outer product of two vectors.
+
+The operands are promoted as in PyTorch.
+
+In PyTorch: `torch.outer(self, vec2)`.
+
+# Arguments
+
+- `self`: (in) [M], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `vec2`: (in) [N].
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function ger!(self, vec2, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGerGetWorkspaceSize,
+        Raw.aclnnGer,
+        stream,
+        input(self),
+        input(vec2),
+        output(out),
+    )
+end
+
+"""
+    addmm!(self, mat1, mat2, beta, alpha, out, cube_math_type; stream=nothing)
+
+Computes `beta * self + alpha * mat1 @ mat2`.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.addmm(self, mat1, mat2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+  INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `mat1`: (in) [M, K].
+- `mat2`: (in) [K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on
+  it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function addmm!(
+    self,
+    mat1,
+    mat2,
+    beta,
+    alpha,
+    out,
+    cube_math_type;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAddmmGetWorkspaceSize,
+        Raw.aclnnAddmm,
+        stream,
+        input(self),
+        input(mat1),
+        input(mat2),
+        attribute(Scalar, "beta", beta),
+        attribute(Scalar, "alpha", alpha),
+        output(out),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    inplace_addmm!(self_ref, mat1, mat2, beta, alpha, cube_math_type; stream=nothing)
+
+Computes `beta * selfRef + alpha * mat1 @ mat2` in place.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.addmm(selfRef, mat1, mat2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `self_ref`: (in,out) [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. It receives the result.
+- `mat1`: (in) [M, K].
+- `mat2`: (in) [K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on
+  it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_addmm!(
+    self_ref,
+    mat1,
+    mat2,
+    beta,
+    alpha,
+    cube_math_type;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnInplaceAddmmGetWorkspaceSize,
+        Raw.aclnnInplaceAddmm,
+        stream,
+        output(self_ref),
+        input(mat1),
+        input(mat2),
+        attribute(Scalar, "beta", beta),
+        attribute(Scalar, "alpha", alpha),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    addmv!(self, mat, vec, alpha, beta, out, cube_math_type; stream=nothing)
+
+Computes `beta * self + alpha * mat @ vec`. Here `alpha` comes before `beta`.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.addmv(self.expand(len(mat)), mat, vec, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) It is broadcast to [M], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `mat`: (in) [M, K].
+- `vec`: (in) [K].
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on
+  it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function addmv!(
+    self,
+    mat,
+    vec,
+    alpha,
+    beta,
+    out,
+    cube_math_type;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAddmvGetWorkspaceSize,
+        Raw.aclnnAddmv,
+        stream,
+        input(self),
+        input(mat),
+        input(vec),
+        attribute(Scalar, "alpha", alpha),
+        attribute(Scalar, "beta", beta),
+        output(out),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    baddbmm!(self, batch1, batch2, beta, alpha, out, cube_math_type; stream=nothing)
+
+Computes `beta * self + alpha * batch1 @ batch2` for a batch of matrices.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.baddbmm(self, batch1, batch2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) It is broadcast to [B, M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+  INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `batch1`: (in) [B, M, K]. Either factor may have 1 for B.
+- `batch2`: (in) [B, K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on
+  it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function baddbmm!(
+    self,
+    batch1,
+    batch2,
+    beta,
+    alpha,
+    out,
+    cube_math_type;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnBaddbmmGetWorkspaceSize,
+        Raw.aclnnBaddbmm,
+        stream,
+        input(self),
+        input(batch1),
+        input(batch2),
+        attribute(Scalar, "beta", beta),
+        attribute(Scalar, "alpha", alpha),
+        output(out),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    inplace_baddbmm!(self_ref, batch1, batch2, beta, alpha, cube_math_type; stream=nothing)
+
+Computes `beta * selfRef + alpha * batch1 @ batch2` in place.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.baddbmm(selfRef, batch1, batch2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `self_ref`: (in,out) [B, M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8 and BOOL. It receives the result.
+- `batch1`: (in) [B, M, K]. Either factor may have 1 for B.
+- `batch2`: (in) [B, K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on
+  it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_baddbmm!(
+    self_ref,
+    batch1,
+    batch2,
+    beta,
+    alpha,
+    cube_math_type;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnInplaceBaddbmmGetWorkspaceSize,
+        Raw.aclnnInplaceBaddbmm,
+        stream,
+        output(self_ref),
+        input(batch1),
+        input(batch2),
+        attribute(Scalar, "beta", beta),
+        attribute(Scalar, "alpha", alpha),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    addbmm!(self, batch1, batch2, beta, alpha, out, cube_math_type; stream=nothing)
+
+Adds `alpha` times the sum of a batch of matrix products to `beta * self`.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.addbmm(self, batch1, batch2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+  INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `batch1`: (in) [B, M, K].
+- `batch2`: (in) [B, K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on
+  it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function addbmm!(
+    self,
+    batch1,
+    batch2,
+    beta,
+    alpha,
+    out,
+    cube_math_type;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAddbmmGetWorkspaceSize,
+        Raw.aclnnAddbmm,
+        stream,
+        input(self),
+        input(batch1),
+        input(batch2),
+        attribute(Scalar, "beta", beta),
+        attribute(Scalar, "alpha", alpha),
+        output(out),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    inplace_addbmm!(self_ref, batch1, batch2, beta, alpha, cube_math_type; stream=nothing)
+
+Adds `alpha` times the sum of a batch of matrix products to `beta * selfRef`, in place.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.addbmm(selfRef, batch1, batch2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `self_ref`: (in,out) [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. It receives the result.
+- `batch1`: (in) [B, M, K].
+- `batch2`: (in) [B, K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on
+  it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_addbmm!(
+    self_ref,
+    batch1,
+    batch2,
+    beta,
+    alpha,
+    cube_math_type;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnInplaceAddbmmGetWorkspaceSize,
+        Raw.aclnnInplaceAddbmm,
+        stream,
+        output(self_ref),
+        input(batch1),
+        input(batch2),
+        attribute(Scalar, "beta", beta),
+        attribute(Scalar, "alpha", alpha),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    trans_matmul_weight!(mm_weight_ref; stream=nothing)
+
+Prepares a weight for matrix products.
+
+On the CPU the bytes and the descriptor stay as they are, and products read a weight of the format
+`ACL_FORMAT_FRACTAL_NZ` by its strides. That is not the vendor's tiled layout.
+
+In PyTorch: `mm_weight_ref`.
+
+# Arguments
+
+- `mm_weight_ref`: (in,out) A matrix or a batch of them, of one of the types FLOAT, FLOAT16, BF16
+  and INT8.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function trans_matmul_weight!(mm_weight_ref; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnTransMatmulWeightGetWorkspaceSize,
+        Raw.aclnnTransMatmulWeight,
+        stream,
+        output(mm_weight_ref),
+    )
+end
+
+"""
+    weight_quant_batch_matmul_v2!(x, weight, antiquant_scale, antiquant_offset, quant_scale, quant_offset, bias, antiquant_group_size, y; stream=nothing)
+
+Computes `x @ ((weight + antiquantOffset) * antiquantScale) + bias`.
+
+The weight is widened a tile at a time, and sums are kept in FLOAT. It is quickest if each column of
+`weight` is adjacent elements, K and the group are multiples of 32, and there is no offset.
+
+In PyTorch: `x @ ((weight + (0 if antiquantOffset is None else antiquantOffset)) * antiquantScale if
+antiquantGroupSize == 0 else (weight + (0 if antiquantOffset is None else
+antiquantOffset.repeat_interleave( antiquantGroupSize, 0)[: len(weight)])) *
+antiquantScale.repeat_interleave(antiquantGroupSize, 0)[: len(weight)]) + (0 if bias is None else
+bias)`.
+
+# Arguments
+
+- `x`: (in) [M, K], of one of the types FLOAT, FLOAT16 and BF16.
+- `weight`: (in) [K, N], of INT8 or INT4. INT4 is in two's complement, its strides and offset count
+  elements, and an even element is the low half of a byte.
+- `antiquant_scale`: (in) Of one of the same types as `x`. With groups it is [ceil(K / group), N],
+  and otherwise it is broadcast to [1, N].
+- `antiquant_offset`: (in) Of the shape of `antiquant_scale`, and one of the same types. May be
+  `nothing`.
+- `quant_scale`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `quant_offset`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `bias`: (in) It is broadcast to [1, N], and has one of the same types as `x`. May be `nothing`.
+- `antiquant_group_size`: (in) How many rows of `weight` share a row of scales, or 0 for all.
+- `y`: (out) [M, N], give or take extents of 1, and of any type that FLOAT can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function weight_quant_batch_matmul_v2!(
+    x,
+    weight,
+    antiquant_scale,
+    antiquant_offset,
+    quant_scale,
+    quant_offset,
+    bias,
+    antiquant_group_size,
+    y;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnWeightQuantBatchMatmulV2GetWorkspaceSize,
+        Raw.aclnnWeightQuantBatchMatmulV2,
+        stream,
+        input(x),
+        input(weight),
+        input(antiquant_scale),
+        antiquant_offset === nothing ? C_NULL : input(antiquant_offset),
+        quant_scale === nothing ? C_NULL : input(quant_scale),
+        quant_offset === nothing ? C_NULL : input(quant_offset),
+        bias === nothing ? C_NULL : input(bias),
+        attribute(Int32, "antiquant_group_size", antiquant_group_size),
+        output(y),
+    )
+end
+
+"""
+    triangular_solve!(self, a, upper, transpose, unitriangular, x_out, m_out; stream=nothing)
+
+Solves `A @ X = self` for a triangular `a`.
+
+The batch axes are broadcast. A zero on the diagonal gives infinities or NaN.
+
+In PyTorch: `(torch.linalg.solve_triangular(A.mT if transpose else A,
+self.expand(torch.broadcast_shapes(self.shape[:-2], A.shape[:-2]) + self.shape[-2:]), upper=upper !=
+transpose, unitriangular=unitriangular), A.expand(torch.broadcast_shapes(self.shape[:-2],
+A.shape[:-2]) + A.shape[-2:]))`.
+
+# Arguments
+
+- `self`: (in) [..., N, K], of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `a`: (in) [..., N, N], of which one triangle counts.
+- `upper`: (in) Whether that is the upper triangle.
+- `transpose`: (in) Whether to solve with the transpose of `a`.
+- `unitriangular`: (in) Whether to take the diagonal for ones.
+- `x_out`: (out) Receives X: [..., N, K], of any type that it can be cast to.
+- `m_out`: (out) Receives all of `a`, broadcast to [..., N, N].
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function triangular_solve!(
+    self,
+    a,
+    upper,
+    transpose,
+    unitriangular,
+    x_out,
+    m_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnTriangularSolveGetWorkspaceSize,
+        Raw.aclnnTriangularSolve,
+        stream,
+        input(self),
+        input(a),
+        attribute(Bool, "upper", upper),
+        attribute(Bool, "transpose", transpose),
+        attribute(Bool, "unitriangular", unitriangular),
+        output(x_out),
+        output(m_out),
+    )
+end
+
+"""
     inplace_copy!(self_ref, src; stream=nothing)
 
 Copies one tensor into another, broadcasting and casting it.

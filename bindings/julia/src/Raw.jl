@@ -4673,6 +4673,370 @@ Launches what aclnnInplaceAddsGetWorkspaceSize() planned. A refused launch write
 )::aclnnStatus
 
 """
+Adds `alpha` times the sum of a batch of matrix products to `beta * self`.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.addbmm(self, batch1, batch2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+  INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `batch1`: (in) [B, M, K].
+- `batch2`: (in) [B, K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAddbmm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddbmmGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    batch1::Ptr{aclTensor},
+    batch2::Ptr{aclTensor},
+    beta::Ptr{aclScalar},
+    alpha::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAddbmmGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddbmm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Adds `alpha` times the sum of a batch of matrix products to `beta * selfRef`, in place.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.addbmm(selfRef, batch1, batch2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `selfRef`: (in,out) [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. It receives the result.
+- `batch1`: (in) [B, M, K].
+- `batch2`: (in) [B, K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAddbmm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAddbmmGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    batch1::Ptr{aclTensor},
+    batch2::Ptr{aclTensor},
+    beta::Ptr{aclScalar},
+    alpha::Ptr{aclScalar},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceAddbmmGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAddbmm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `beta * self + alpha * mat1 @ mat2`.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.addmm(self, mat1, mat2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+  INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `mat1`: (in) [M, K].
+- `mat2`: (in) [K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAddmm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddmmGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    mat1::Ptr{aclTensor},
+    mat2::Ptr{aclTensor},
+    beta::Ptr{aclScalar},
+    alpha::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAddmmGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddmm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `beta * selfRef + alpha * mat1 @ mat2` in place.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.addmm(selfRef, mat1, mat2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `selfRef`: (in,out) [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. It receives the result.
+- `mat1`: (in) [M, K].
+- `mat2`: (in) [K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAddmm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAddmmGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    mat1::Ptr{aclTensor},
+    mat2::Ptr{aclTensor},
+    beta::Ptr{aclScalar},
+    alpha::Ptr{aclScalar},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceAddmmGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAddmm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `beta * self + alpha * mat @ vec`. Here `alpha` comes before `beta`.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.addmv(self.expand(len(mat)), mat, vec, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) It is broadcast to [M], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `mat`: (in) [M, K].
+- `vec`: (in) [K].
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAddmv() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddmvGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    mat::Ptr{aclTensor},
+    vec::Ptr{aclTensor},
+    alpha::Ptr{aclScalar},
+    beta::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAddmvGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddmv(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Writes `start`, `start + step`, `start + 2 * step` and so on.
 
 Floats are computed in DOUBLE. For an integer `out`, `start` and `step` first lose their fractions,
@@ -4730,6 +5094,217 @@ Launches what aclnnArangeGetWorkspaceSize() planned. A refused launch writes not
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnArange(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `beta * self + alpha * batch1 @ batch2` for a batch of matrices.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.baddbmm(self, batch1, batch2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) It is broadcast to [B, M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+  INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `batch1`: (in) [B, M, K]. Either factor may have 1 for B.
+- `batch2`: (in) [B, K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBaddbmm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBaddbmmGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    batch1::Ptr{aclTensor},
+    batch2::Ptr{aclTensor},
+    beta::Ptr{aclScalar},
+    alpha::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBaddbmmGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBaddbmm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `beta * selfRef + alpha * batch1 @ batch2` in place.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.baddbmm(selfRef, batch1, batch2, beta=beta, alpha=alpha)`.
+
+# Arguments
+
+- `selfRef`: (in,out) [B, M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8 and BOOL. It receives the result.
+- `batch1`: (in) [B, M, K]. Either factor may have 1 for B.
+- `batch2`: (in) [B, K, N].
+- `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it is
+  truncated.
+- `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+  truncated.
+- `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceBaddbmm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBaddbmmGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    batch1::Ptr{aclTensor},
+    batch2::Ptr{aclTensor},
+    beta::Ptr{aclScalar},
+    alpha::Ptr{aclScalar},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceBaddbmmGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBaddbmm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Multiplies two batches of matrices.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.matmul(self, mat2)`.
+
+# Arguments
+
+- `self`: (in) [B, M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. Either operand may have 1 for B.
+- `mat2`: (in) [B, K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its strides.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBatchMatMul() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBatchMatMulGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    mat2::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBatchMatMulGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBatchMatMul(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -5166,6 +5741,70 @@ Launches what aclnnInplaceDivsGetWorkspaceSize() planned. A refused launch write
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplaceDivs(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the inner product of two vectors.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.dot(self, tensor)`.
+
+# Arguments
+
+- `self`: (in) [K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `tensor`: (in) [K].
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnDot() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDotGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    tensor::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnDotGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDot(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -9742,6 +10381,69 @@ Launches what aclnnForeachZeroInplaceGetWorkspaceSize() planned. A refused launc
 )::aclnnStatus
 
 """
+Computes the outer product of two vectors.
+
+The operands are promoted as in PyTorch.
+
+In PyTorch: `torch.outer(self, vec2)`.
+
+# Arguments
+
+- `self`: (in) [M], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `vec2`: (in) [N].
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGer() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGerGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    vec2::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGerGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGer(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Writes evenly spaced numbers from `start` to `end`, both included.
 
 They are computed in DOUBLE, each from the nearer end. For an integer `out`, the ends and the
@@ -9799,6 +10501,139 @@ Launches what aclnnLinspaceGetWorkspaceSize() planned. A refused launch writes n
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnLinspace(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Multiplies vectors, matrices, or batches of matrices that are broadcast.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.matmul(self, mat2)`.
+
+# Arguments
+
+- `self`: (in) [K] or [..., M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8 and BOOL.
+- `mat2`: (in) [K] or [..., K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
+  strides.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMatmul() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMatmulGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    mat2::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMatmulGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMatmul(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Multiplies two matrices.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.mm(self, mat2)`.
+
+# Arguments
+
+- `self`: (in) [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `mat2`: (in) [K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its strides.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMmGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    mat2::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMmGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMm(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -10047,6 +10882,72 @@ Launches what aclnnInplaceMulsGetWorkspaceSize() planned. A refused launch write
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplaceMuls(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Multiplies a matrix by a vector.
+
+The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+In PyTorch: `torch.mv(self, vec)`.
+
+# Arguments
+
+- `self`: (in) [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `vec`: (in) [K].
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMv() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMvGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    vec::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMvGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMv(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -10626,6 +11527,78 @@ Launches what aclnnInplaceSubsGetWorkspaceSize() planned. A refused launch write
 )::aclnnStatus
 
 """
+Solves `A @ X = self` for a triangular `A`.
+
+The batch axes are broadcast. A zero on the diagonal gives infinities or NaN.
+
+In PyTorch: `(torch.linalg.solve_triangular(A.mT if transpose else A,
+self.expand(torch.broadcast_shapes(self.shape[:-2], A.shape[:-2]) + self.shape[-2:]), upper=upper !=
+transpose, unitriangular=unitriangular), A.expand(torch.broadcast_shapes(self.shape[:-2],
+A.shape[:-2]) + A.shape[-2:]))`.
+
+# Arguments
+
+- `self`: (in) [..., N, K], of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `A`: (in) [..., N, N], of which one triangle counts.
+- `upper`: (in) Whether that is the upper triangle.
+- `transpose`: (in) Whether to solve with the transpose of `A`.
+- `unitriangular`: (in) Whether to take the diagonal for ones.
+- `xOut`: (out) Receives X: [..., N, K], of any type that it can be cast to.
+- `mOut`: (out) Receives all of `A`, broadcast to [..., N, N].
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnTriangularSolve() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTriangularSolveGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    A::Ptr{aclTensor},
+    upper::Bool,
+    transpose::Bool,
+    unitriangular::Bool,
+    xOut::Ptr{aclTensor},
+    mOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnTriangularSolveGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTriangularSolve(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Clears every bit of every element of a tensor.
 
 The 4-bit types count extents, strides and offset in nibbles, the even element in the low nibble.
@@ -10739,6 +11712,147 @@ Launches what aclnnInplacePutGetWorkspaceSize() planned. A refused launch writes
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplacePut(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Prepares a weight for matrix products.
+
+On the CPU the bytes and the descriptor stay as they are, and products read a weight of the format
+`ACL_FORMAT_FRACTAL_NZ` by its strides. That is not the vendor's tiled layout.
+
+In PyTorch: `mmWeightRef`.
+
+# Arguments
+
+- `mmWeightRef`: (in,out) A matrix or a batch of them, of one of the types FLOAT, FLOAT16, BF16 and
+  INT8.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnTransMatmulWeight() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTransMatmulWeightGetWorkspaceSize(
+    mmWeightRef::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnTransMatmulWeightGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTransMatmulWeight(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `x @ ((weight + antiquantOffset) * antiquantScale) + bias`.
+
+The weight is widened a tile at a time, and sums are kept in FLOAT. It is quickest if each column of
+`weight` is adjacent elements, K and the group are multiples of 32, and there is no offset.
+
+In PyTorch: `x @ ((weight + (0 if antiquantOffset is None else antiquantOffset)) * antiquantScale if
+antiquantGroupSize == 0 else (weight + (0 if antiquantOffset is None else
+antiquantOffset.repeat_interleave( antiquantGroupSize, 0)[: len(weight)])) *
+antiquantScale.repeat_interleave(antiquantGroupSize, 0)[: len(weight)]) + (0 if bias is None else
+bias)`.
+
+# Arguments
+
+- `x`: (in) [M, K], of one of the types FLOAT, FLOAT16 and BF16.
+- `weight`: (in) [K, N], of INT8 or INT4. INT4 is in two's complement, its strides and offset count
+  elements, and an even element is the low half of a byte.
+- `antiquantScale`: (in) Of one of the same types as `x`. With groups it is [ceil(K / group), N],
+  and otherwise it is broadcast to [1, N].
+- `antiquantOffset`: (in) Of the shape of `antiquantScale`, and one of the same types. May be NULL.
+- `quantScale`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `quantOffset`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `bias`: (in) It is broadcast to [1, N], and has one of the same types as `x`. May be NULL.
+- `antiquantGroupSize`: (in) How many rows of `weight` share a row of scales, or 0 for all.
+- `y`: (out) [M, N], give or take extents of 1, and of any type that FLOAT can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnWeightQuantBatchMatmulV2()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or shapes
+  do not fit, a number is out of range, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(
+    x::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    antiquantScale::Ptr{aclTensor},
+    antiquantOffset::Ptr{aclTensor},
+    quantScale::Ptr{aclTensor},
+    quantOffset::Ptr{aclTensor},
+    bias::Ptr{aclTensor},
+    antiquantGroupSize::Int32,
+    y::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnWeightQuantBatchMatmulV2GetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnWeightQuantBatchMatmulV2(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},

@@ -1239,7 +1239,7 @@ aclnnStatus openaclnnGetStorageShape(const aclTensor* tensor, int64_t* values, u
 
 typedef aclnnStatus like_aclnnInplaceOneGetWorkspaceSize(aclTensor*, uint64_t*, aclOpExecutor**);
 like_aclnnInplaceOneGetWorkspaceSize aclnnInplaceOneGetWorkspaceSize,
-    aclnnInplaceZeroGetWorkspaceSize;
+    aclnnTransMatmulWeightGetWorkspaceSize, aclnnInplaceZeroGetWorkspaceSize;
 
 typedef aclnnStatus like_aclnnInplaceOne(void*, uint64_t, aclOpExecutor*, aclrtStream);
 like_aclnnInplaceOne aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTensor, aclnnArange,
@@ -1260,12 +1260,14 @@ like_aclnnInplaceOne aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTe
     aclnnForeachPowScalarAndTensor, aclnnForeachAddcmulScalar, aclnnForeachAddcmulScalarV2,
     aclnnForeachAddcmulScalarList, aclnnForeachAddcdivScalar, aclnnForeachAddcdivScalarV2,
     aclnnForeachAddcdivScalarList, aclnnForeachLerpList, aclnnForeachLerpScalar,
-    aclnnForeachZeroInplace, aclnnForeachNorm, aclnnForeachNonFiniteCheckAndUnscale,
-    aclnnInplaceCopy, aclnnCast, aclnnCat, aclnnForeachCopy, aclnnForeachSubScalar, aclnnInplacePut,
-    aclnnStack, aclnnInplaceZero, aclnnAdd, aclnnAdds, aclnnInplaceAdd, aclnnInplaceAdds, aclnnSub,
-    aclnnSubs, aclnnInplaceSub, aclnnInplaceSubs, aclnnMul, aclnnMuls, aclnnInplaceMul,
-    aclnnInplaceMuls, aclnnDiv, aclnnDivs, aclnnInplaceDiv, aclnnInplaceDivs, aclnnRsqrt,
-    aclnnReduceSum;
+    aclnnForeachZeroInplace, aclnnForeachNorm, aclnnForeachNonFiniteCheckAndUnscale, aclnnMm,
+    aclnnBatchMatMul, aclnnMatmul, aclnnMv, aclnnDot, aclnnGer, aclnnAddmm, aclnnInplaceAddmm,
+    aclnnAddmv, aclnnBaddbmm, aclnnInplaceBaddbmm, aclnnAddbmm, aclnnInplaceAddbmm,
+    aclnnTransMatmulWeight, aclnnWeightQuantBatchMatmulV2, aclnnTriangularSolve, aclnnInplaceCopy,
+    aclnnCast, aclnnCat, aclnnForeachCopy, aclnnForeachSubScalar, aclnnInplacePut, aclnnStack,
+    aclnnInplaceZero, aclnnAdd, aclnnAdds, aclnnInplaceAdd, aclnnInplaceAdds, aclnnSub, aclnnSubs,
+    aclnnInplaceSub, aclnnInplaceSubs, aclnnMul, aclnnMuls, aclnnInplaceMul, aclnnInplaceMuls,
+    aclnnDiv, aclnnDivs, aclnnInplaceDiv, aclnnInplaceDivs, aclnnRsqrt, aclnnReduceSum;
 
 typedef aclnnStatus like_aclnnInplaceFillScalarGetWorkspaceSize(aclTensor*, const aclScalar*,
     uint64_t*, aclOpExecutor**);
@@ -1382,6 +1384,37 @@ aclnnStatus aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(const aclTensor
     aclTensor* foundInf, const aclTensor* invScale, uint64_t* workspaceSize,
     aclOpExecutor** executor);
 
+typedef aclnnStatus like_aclnnMmGetWorkspaceSize(const aclTensor*, const aclTensor*, aclTensor*,
+    int8_t, uint64_t*, aclOpExecutor**);
+like_aclnnMmGetWorkspaceSize aclnnMmGetWorkspaceSize, aclnnBatchMatMulGetWorkspaceSize,
+    aclnnMatmulGetWorkspaceSize, aclnnMvGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnDotGetWorkspaceSize(const aclTensor*, const aclTensor*, aclTensor*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnDotGetWorkspaceSize aclnnDotGetWorkspaceSize, aclnnGerGetWorkspaceSize,
+    aclnnMulGetWorkspaceSize, aclnnDivGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnAddmmGetWorkspaceSize(const aclTensor*, const aclTensor*, const
+    aclTensor*, const aclScalar*, const aclScalar*, aclTensor*, int8_t, uint64_t*, aclOpExecutor**);
+like_aclnnAddmmGetWorkspaceSize aclnnAddmmGetWorkspaceSize, aclnnAddmvGetWorkspaceSize,
+    aclnnBaddbmmGetWorkspaceSize, aclnnAddbmmGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnInplaceAddmmGetWorkspaceSize(aclTensor*, const aclTensor*, const
+    aclTensor*, const aclScalar*, const aclScalar*, int8_t, uint64_t*, aclOpExecutor**);
+like_aclnnInplaceAddmmGetWorkspaceSize aclnnInplaceAddmmGetWorkspaceSize,
+    aclnnInplaceBaddbmmGetWorkspaceSize, aclnnInplaceAddbmmGetWorkspaceSize;
+
+// Computes `x @ ((weight + antiquantOffset) * antiquantScale) + bias`.
+aclnnStatus aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(const aclTensor* x,
+    const aclTensor* weight, const aclTensor* antiquantScale, const aclTensor* antiquantOffset,
+    const aclTensor* quantScale, const aclTensor* quantOffset, const aclTensor* bias,
+    int32_t antiquantGroupSize, aclTensor* y, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Solves `A @ X = self` for a triangular `A`.
+aclnnStatus aclnnTriangularSolveGetWorkspaceSize(const aclTensor* self, const aclTensor* A,
+    bool upper, bool transpose, bool unitriangular, aclTensor* xOut, aclTensor* mOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
 // Converts each element to another type.
 aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, aclDataType dtype, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor);
@@ -1411,10 +1444,6 @@ typedef aclnnStatus like_aclnnInplaceAddsGetWorkspaceSize(aclTensor*, const aclS
     aclScalar*, uint64_t*, aclOpExecutor**);
 like_aclnnInplaceAddsGetWorkspaceSize aclnnInplaceAddsGetWorkspaceSize,
     aclnnInplaceSubsGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnMulGetWorkspaceSize(const aclTensor*, const aclTensor*, aclTensor*,
-    uint64_t*, aclOpExecutor**);
-like_aclnnMulGetWorkspaceSize aclnnMulGetWorkspaceSize, aclnnDivGetWorkspaceSize;
 
 typedef aclnnStatus like_aclnnMulsGetWorkspaceSize(const aclTensor*, const aclScalar*, aclTensor*,
     uint64_t*, aclOpExecutor**);

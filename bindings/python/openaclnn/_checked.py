@@ -83,6 +83,22 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "foreach_zero_inplace",
     "foreach_norm",
     "foreach_non_finite_check_and_unscale",
+    "mm",
+    "batch_mat_mul",
+    "matmul",
+    "mv",
+    "dot",
+    "ger",
+    "addmm",
+    "inplace_addmm",
+    "addmv",
+    "baddbmm",
+    "inplace_baddbmm",
+    "addbmm",
+    "inplace_addbmm",
+    "trans_matmul_weight",
+    "weight_quant_batch_matmul_v2",
+    "triangular_solve",
     "inplace_copy",
     "cast",
     "cat",
@@ -3177,6 +3193,795 @@ def foreach_non_finite_check_and_unscale(
             _operand.tensor_list("scaledGrads", scaled_grads, written=True),
             _operand.tensor("foundInf", found_inf, written=True),
             _operand.tensor("invScale", inv_scale),
+        ],
+        stream,
+    )
+
+
+def mm(
+    self: object,
+    mat2: object,
+    out: object,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Multiplies two matrices.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.mm(self, mat2)`.
+
+    Args:
+        self: [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        mat2: [K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its strides.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        cube_math_type: From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMmGetWorkspaceSize,
+        lib.aclnnMm,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("mat2", mat2),
+            _operand.tensor("out", out, written=True),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def batch_mat_mul(
+    self: object,
+    mat2: object,
+    out: object,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Multiplies two batches of matrices.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.matmul(self, mat2)`.
+
+    Args:
+        self: [B, M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL. Either operand may have 1 for B.
+        mat2: [B, K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its strides.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        cube_math_type: From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBatchMatMulGetWorkspaceSize,
+        lib.aclnnBatchMatMul,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("mat2", mat2),
+            _operand.tensor("out", out, written=True),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def matmul(
+    self: object,
+    mat2: object,
+    out: object,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Multiplies vectors, matrices, or batches of matrices that are broadcast.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.matmul(self, mat2)`.
+
+    Args:
+        self: [K] or [..., M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+            INT32, INT64, UINT8 and BOOL.
+        mat2: [K] or [..., K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
+            strides.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        cube_math_type: From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMatmulGetWorkspaceSize,
+        lib.aclnnMatmul,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("mat2", mat2),
+            _operand.tensor("out", out, written=True),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def mv(
+    self: object,
+    vec: object,
+    out: object,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Multiplies a matrix by a vector.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.mv(self, vec)`.
+
+    Args:
+        self: [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        vec: [K].
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        cube_math_type: From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMvGetWorkspaceSize,
+        lib.aclnnMv,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("vec", vec),
+            _operand.tensor("out", out, written=True),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def dot(
+    self: object,
+    tensor: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the inner product of two vectors.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.dot(self, tensor)`.
+
+    Args:
+        self: [K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        tensor: [K].
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnDotGetWorkspaceSize,
+        lib.aclnnDot,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("tensor", tensor),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def ger(
+    self: object,
+    vec2: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the outer product of two vectors.
+
+    The operands are promoted as in PyTorch.
+
+    In PyTorch: `torch.outer(self, vec2)`.
+
+    Args:
+        self: [M], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        vec2: [N].
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGerGetWorkspaceSize,
+        lib.aclnnGer,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("vec2", vec2),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def addmm(
+    self: object,
+    mat1: object,
+    mat2: object,
+    beta: _attributes.Number,
+    alpha: _attributes.Number,
+    out: object,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `beta * self + alpha * mat1 @ mat2`.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.addmm(self, mat1, mat2, beta=beta, alpha=alpha)`.
+
+    Args:
+        self: It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+            INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        mat1: [M, K].
+        mat2: [K, N].
+        beta: The factor of the first operand, which is not read if this is 0. For integers it is
+            truncated.
+        alpha: The factor of the product, which is left out if this is 0. For integers it is
+            truncated.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        cube_math_type: From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAddmmGetWorkspaceSize,
+        lib.aclnnAddmm,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("mat1", mat1),
+            _operand.tensor("mat2", mat2),
+            _attributes.scalar("beta", beta),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor("out", out, written=True),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def inplace_addmm(
+    self_ref: object,
+    mat1: object,
+    mat2: object,
+    beta: _attributes.Number,
+    alpha: _attributes.Number,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `beta * selfRef + alpha * mat1 @ mat2` in place.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.addmm(selfRef, mat1, mat2, beta=beta, alpha=alpha)`.
+
+    Args:
+        self_ref: [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL. It receives the result.
+        mat1: [M, K].
+        mat2: [K, N].
+        beta: The factor of the first operand, which is not read if this is 0. For integers it is
+            truncated.
+        alpha: The factor of the product, which is left out if this is 0. For integers it is
+            truncated.
+        cube_math_type: From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAddmmGetWorkspaceSize,
+        lib.aclnnInplaceAddmm,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _operand.tensor("mat1", mat1),
+            _operand.tensor("mat2", mat2),
+            _attributes.scalar("beta", beta),
+            _attributes.scalar("alpha", alpha),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def addmv(
+    self: object,
+    mat: object,
+    vec: object,
+    alpha: _attributes.Number,
+    beta: _attributes.Number,
+    out: object,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `beta * self + alpha * mat @ vec`. Here `alpha` comes before `beta`.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.addmv(self.expand(len(mat)), mat, vec, beta=beta, alpha=alpha)`.
+
+    Args:
+        self: It is broadcast to [M], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        mat: [M, K].
+        vec: [K].
+        alpha: The factor of the product, which is left out if this is 0. For integers it is
+            truncated.
+        beta: The factor of the first operand, which is not read if this is 0. For integers it is
+            truncated.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        cube_math_type: From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAddmvGetWorkspaceSize,
+        lib.aclnnAddmv,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("mat", mat),
+            _operand.tensor("vec", vec),
+            _attributes.scalar("alpha", alpha),
+            _attributes.scalar("beta", beta),
+            _operand.tensor("out", out, written=True),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def baddbmm(
+    self: object,
+    batch1: object,
+    batch2: object,
+    beta: _attributes.Number,
+    alpha: _attributes.Number,
+    out: object,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `beta * self + alpha * batch1 @ batch2` for a batch of matrices.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.baddbmm(self, batch1, batch2, beta=beta, alpha=alpha)`.
+
+    Args:
+        self: It is broadcast to [B, M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+            INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        batch1: [B, M, K]. Either factor may have 1 for B.
+        batch2: [B, K, N].
+        beta: The factor of the first operand, which is not read if this is 0. For integers it is
+            truncated.
+        alpha: The factor of the product, which is left out if this is 0. For integers it is
+            truncated.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        cube_math_type: From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBaddbmmGetWorkspaceSize,
+        lib.aclnnBaddbmm,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("batch1", batch1),
+            _operand.tensor("batch2", batch2),
+            _attributes.scalar("beta", beta),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor("out", out, written=True),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def inplace_baddbmm(
+    self_ref: object,
+    batch1: object,
+    batch2: object,
+    beta: _attributes.Number,
+    alpha: _attributes.Number,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `beta * selfRef + alpha * batch1 @ batch2` in place.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.baddbmm(selfRef, batch1, batch2, beta=beta, alpha=alpha)`.
+
+    Args:
+        self_ref: [B, M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL. It receives the result.
+        batch1: [B, M, K]. Either factor may have 1 for B.
+        batch2: [B, K, N].
+        beta: The factor of the first operand, which is not read if this is 0. For integers it is
+            truncated.
+        alpha: The factor of the product, which is left out if this is 0. For integers it is
+            truncated.
+        cube_math_type: From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceBaddbmmGetWorkspaceSize,
+        lib.aclnnInplaceBaddbmm,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _operand.tensor("batch1", batch1),
+            _operand.tensor("batch2", batch2),
+            _attributes.scalar("beta", beta),
+            _attributes.scalar("alpha", alpha),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def addbmm(
+    self: object,
+    batch1: object,
+    batch2: object,
+    beta: _attributes.Number,
+    alpha: _attributes.Number,
+    out: object,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Adds `alpha` times the sum of a batch of matrix products to `beta * self`.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.addbmm(self, batch1, batch2, beta=beta, alpha=alpha)`.
+
+    Args:
+        self: It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+            INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        batch1: [B, M, K].
+        batch2: [B, K, N].
+        beta: The factor of the first operand, which is not read if this is 0. For integers it is
+            truncated.
+        alpha: The factor of the product, which is left out if this is 0. For integers it is
+            truncated.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        cube_math_type: From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAddbmmGetWorkspaceSize,
+        lib.aclnnAddbmm,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("batch1", batch1),
+            _operand.tensor("batch2", batch2),
+            _attributes.scalar("beta", beta),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor("out", out, written=True),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def inplace_addbmm(
+    self_ref: object,
+    batch1: object,
+    batch2: object,
+    beta: _attributes.Number,
+    alpha: _attributes.Number,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Adds `alpha` times the sum of a batch of matrix products to `beta * selfRef`, in place.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.addbmm(selfRef, batch1, batch2, beta=beta, alpha=alpha)`.
+
+    Args:
+        self_ref: [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL. It receives the result.
+        batch1: [B, M, K].
+        batch2: [B, K, N].
+        beta: The factor of the first operand, which is not read if this is 0. For integers it is
+            truncated.
+        alpha: The factor of the product, which is left out if this is 0. For integers it is
+            truncated.
+        cube_math_type: From 0 to 4. It only permits lower precision, so the CPU does not act on it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAddbmmGetWorkspaceSize,
+        lib.aclnnInplaceAddbmm,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _operand.tensor("batch1", batch1),
+            _operand.tensor("batch2", batch2),
+            _attributes.scalar("beta", beta),
+            _attributes.scalar("alpha", alpha),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def trans_matmul_weight(
+    mm_weight_ref: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Prepares a weight for matrix products.
+
+    On the CPU the bytes and the descriptor stay as they are, and products read a weight of the
+    format `ACL_FORMAT_FRACTAL_NZ` by its strides. That is not the vendor's tiled layout.
+
+    In PyTorch: `mm_weight_ref`.
+
+    Args:
+        mm_weight_ref: A matrix or a batch of them, of one of the types FLOAT, FLOAT16, BF16 and
+            INT8.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnTransMatmulWeightGetWorkspaceSize,
+        lib.aclnnTransMatmulWeight,
+        [
+            _operand.tensor("mmWeightRef", mm_weight_ref, written=True),
+        ],
+        stream,
+    )
+
+
+def weight_quant_batch_matmul_v2(
+    x: object,
+    weight: object,
+    antiquant_scale: object,
+    antiquant_offset: object,
+    quant_scale: object,
+    quant_offset: object,
+    bias: object,
+    antiquant_group_size: SupportsIndex,
+    y: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x @ ((weight + antiquantOffset) * antiquantScale) + bias`.
+
+    The weight is widened a tile at a time, and sums are kept in FLOAT. It is quickest if each
+    column of `weight` is adjacent elements, K and the group are multiples of 32, and there is no
+    offset.
+
+    In PyTorch: `x @ ((weight + (0 if antiquantOffset is None else antiquantOffset)) *
+    antiquantScale if antiquantGroupSize == 0 else (weight + (0 if antiquantOffset is None else
+    antiquantOffset.repeat_interleave( antiquantGroupSize, 0)[: len(weight)])) *
+    antiquantScale.repeat_interleave(antiquantGroupSize, 0)[: len(weight)]) + (0 if bias is None
+    else bias)`.
+
+    Args:
+        x: [M, K], of one of the types FLOAT, FLOAT16 and BF16.
+        weight: [K, N], of INT8 or INT4. INT4 is in two's complement, its strides and offset count
+            elements, and an even element is the low half of a byte.
+        antiquant_scale: Of one of the same types as `x`. With groups it is [ceil(K / group), N],
+            and otherwise it is broadcast to [1, N].
+        antiquant_offset: Of the shape of `antiquant_scale`, and one of the same types. May be
+            `None`.
+        quant_scale: Not implemented: it must be NULL or empty. May be `None`.
+        quant_offset: Not implemented: it must be NULL or empty. May be `None`.
+        bias: It is broadcast to [1, N], and has one of the same types as `x`. May be `None`.
+        antiquant_group_size: How many rows of `weight` share a row of scales, or 0 for all.
+        y: [M, N], give or take extents of 1, and of any type that FLOAT can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnWeightQuantBatchMatmulV2GetWorkspaceSize,
+        lib.aclnnWeightQuantBatchMatmulV2,
+        [
+            _operand.tensor("x", x),
+            _operand.tensor("weight", weight),
+            _operand.tensor("antiquantScale", antiquant_scale),
+            _attributes.ABSENT
+            if antiquant_offset is None
+            else _operand.tensor("antiquantOffset", antiquant_offset),
+            _attributes.ABSENT
+            if quant_scale is None
+            else _operand.tensor("quantScale", quant_scale),
+            _attributes.ABSENT
+            if quant_offset is None
+            else _operand.tensor("quantOffset", quant_offset),
+            _attributes.ABSENT if bias is None else _operand.tensor("bias", bias),
+            _attributes.int32("antiquantGroupSize", antiquant_group_size),
+            _operand.tensor("y", y, written=True),
+        ],
+        stream,
+    )
+
+
+def triangular_solve(
+    self: object,
+    a: object,
+    upper: bool,
+    transpose: bool,
+    unitriangular: bool,
+    x_out: object,
+    m_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Solves `A @ X = self` for a triangular `a`.
+
+    The batch axes are broadcast. A zero on the diagonal gives infinities or NaN.
+
+    In PyTorch: `(torch.linalg.solve_triangular(A.mT if transpose else A,
+    self.expand(torch.broadcast_shapes(self.shape[:-2], A.shape[:-2]) + self.shape[-2:]),
+    upper=upper != transpose, unitriangular=unitriangular),
+    A.expand(torch.broadcast_shapes(self.shape[:-2], A.shape[:-2]) + A.shape[-2:]))`.
+
+    Args:
+        self: [..., N, K], of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        a: [..., N, N], of which one triangle counts.
+        upper: Whether that is the upper triangle.
+        transpose: Whether to solve with the transpose of `a`.
+        unitriangular: Whether to take the diagonal for ones.
+        x_out: Receives X: [..., N, K], of any type that it can be cast to.
+        m_out: Receives all of `a`, broadcast to [..., N, N].
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnTriangularSolveGetWorkspaceSize,
+        lib.aclnnTriangularSolve,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("A", a),
+            _attributes.boolean("upper", upper),
+            _attributes.boolean("transpose", transpose),
+            _attributes.boolean("unitriangular", unitriangular),
+            _operand.tensor("xOut", x_out, written=True),
+            _operand.tensor("mOut", m_out, written=True),
         ],
         stream,
     )

@@ -18,6 +18,10 @@ constexpr aclDataType kTypesOfOneHot[] = {
     ACL_UINT8, ACL_BOOL};
 constexpr aclDataType kTypesOfForeachRoundOffNumber[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE};
+constexpr aclDataType kTypesOfTransMatmulWeight[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT8};
+constexpr aclDataType kTypesOfWeightQuantBatchMatmulV2[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
 constexpr aclDataType kTypesOfInplaceCopy[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64, ACL_COMPLEX128,
@@ -465,6 +469,139 @@ constexpr Parameter kForeachNonFiniteCheckAndUnscale[] = {
     {"scaledGrads", Form::tensor_list, Role::in_place},
     {"foundInf", Form::tensor, Role::in_place},
     {"invScale", Form::tensor, Role::input},
+};
+
+constexpr Parameter kMm[] = {
+    {"self", Form::tensor, Role::input},
+    {"mat2", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kBatchMatMul[] = {
+    {"self", Form::tensor, Role::input},
+    {"mat2", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kMatmul[] = {
+    {"self", Form::tensor, Role::input},
+    {"mat2", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kMv[] = {
+    {"self", Form::tensor, Role::input},
+    {"vec", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kDot[] = {
+    {"self", Form::tensor, Role::input},
+    {"tensor", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGer[] = {
+    {"self", Form::tensor, Role::input},
+    {"vec2", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAddmm[] = {
+    {"self", Form::tensor, Role::input},
+    {"mat1", Form::tensor, Role::input},
+    {"mat2", Form::tensor, Role::input},
+    {"beta", Form::scalar, Role::input},
+    {"alpha", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kInplaceAddmm[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"mat1", Form::tensor, Role::input},
+    {"mat2", Form::tensor, Role::input},
+    {"beta", Form::scalar, Role::input},
+    {"alpha", Form::scalar, Role::input},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kAddmv[] = {
+    {"self", Form::tensor, Role::input},
+    {"mat", Form::tensor, Role::input},
+    {"vec", Form::tensor, Role::input},
+    {"alpha", Form::scalar, Role::input},
+    {"beta", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kBaddbmm[] = {
+    {"self", Form::tensor, Role::input},
+    {"batch1", Form::tensor, Role::input},
+    {"batch2", Form::tensor, Role::input},
+    {"beta", Form::scalar, Role::input},
+    {"alpha", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kInplaceBaddbmm[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"batch1", Form::tensor, Role::input},
+    {"batch2", Form::tensor, Role::input},
+    {"beta", Form::scalar, Role::input},
+    {"alpha", Form::scalar, Role::input},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kAddbmm[] = {
+    {"self", Form::tensor, Role::input},
+    {"batch1", Form::tensor, Role::input},
+    {"batch2", Form::tensor, Role::input},
+    {"beta", Form::scalar, Role::input},
+    {"alpha", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kInplaceAddbmm[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"batch1", Form::tensor, Role::input},
+    {"batch2", Form::tensor, Role::input},
+    {"beta", Form::scalar, Role::input},
+    {"alpha", Form::scalar, Role::input},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kTransMatmulWeight[] = {
+    {"mmWeightRef", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kWeightQuantBatchMatmulV2[] = {
+    {"x", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input},
+    {"antiquantScale", Form::tensor, Role::input},
+    {"antiquantOffset", Form::tensor, Role::input, Use::none, false, true},
+    {"quantScale", Form::tensor, Role::input, Use::none, false, true},
+    {"quantOffset", Form::tensor, Role::input, Use::none, false, true},
+    {"bias", Form::tensor, Role::input, Use::none, false, true},
+    {"antiquantGroupSize", Form::integer, Role::input},
+    {"y", Form::tensor, Role::output},
+};
+
+constexpr Parameter kTriangularSolve[] = {
+    {"self", Form::tensor, Role::input},
+    {"A", Form::tensor, Role::input},
+    {"upper", Form::flag, Role::input},
+    {"transpose", Form::flag, Role::input},
+    {"unitriangular", Form::flag, Role::input},
+    {"xOut", Form::tensor, Role::output},
+    {"mOut", Form::tensor, Role::output},
 };
 
 constexpr Parameter kInplaceCopy[] = {
@@ -1810,6 +1947,299 @@ constexpr Operator kOperators[] = {
           size, executor);
     },
     .launch = aclnnForeachNonFiniteCheckAndUnscale,
+  },
+  {
+    .name = "aclnnMm",
+    .group = "matmul",
+    .family = "",
+    .parameters = kMm,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMmGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          static_cast<int8_t>(given[3].integer),
+          size, executor);
+    },
+    .launch = aclnnMm,
+  },
+  {
+    .name = "aclnnBatchMatMul",
+    .group = "matmul",
+    .family = "",
+    .parameters = kBatchMatMul,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBatchMatMulGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          static_cast<int8_t>(given[3].integer),
+          size, executor);
+    },
+    .launch = aclnnBatchMatMul,
+  },
+  {
+    .name = "aclnnMatmul",
+    .group = "matmul",
+    .family = "",
+    .parameters = kMatmul,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMatmulGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          static_cast<int8_t>(given[3].integer),
+          size, executor);
+    },
+    .launch = aclnnMatmul,
+  },
+  {
+    .name = "aclnnMv",
+    .group = "matmul",
+    .family = "",
+    .parameters = kMv,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMvGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          static_cast<int8_t>(given[3].integer),
+          size, executor);
+    },
+    .launch = aclnnMv,
+  },
+  {
+    .name = "aclnnDot",
+    .group = "matmul",
+    .family = "",
+    .parameters = kDot,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnDotGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnDot,
+  },
+  {
+    .name = "aclnnGer",
+    .group = "matmul",
+    .family = "",
+    .parameters = kGer,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGerGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnGer,
+  },
+  {
+    .name = "aclnnAddmm",
+    .group = "matmul",
+    .family = "",
+    .parameters = kAddmm,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAddmmGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<const aclScalar*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<int8_t>(given[6].integer),
+          size, executor);
+    },
+    .launch = aclnnAddmm,
+  },
+  {
+    .name = "aclnnInplaceAddmm",
+    .group = "matmul",
+    .family = "",
+    .parameters = kInplaceAddmm,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAddmmGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<const aclScalar*>(given[4].pointer),
+          static_cast<int8_t>(given[5].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAddmm,
+  },
+  {
+    .name = "aclnnAddmv",
+    .group = "matmul",
+    .family = "",
+    .parameters = kAddmv,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAddmvGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<const aclScalar*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<int8_t>(given[6].integer),
+          size, executor);
+    },
+    .launch = aclnnAddmv,
+  },
+  {
+    .name = "aclnnBaddbmm",
+    .group = "matmul",
+    .family = "",
+    .parameters = kBaddbmm,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBaddbmmGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<const aclScalar*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<int8_t>(given[6].integer),
+          size, executor);
+    },
+    .launch = aclnnBaddbmm,
+  },
+  {
+    .name = "aclnnInplaceBaddbmm",
+    .group = "matmul",
+    .family = "",
+    .parameters = kInplaceBaddbmm,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceBaddbmmGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<const aclScalar*>(given[4].pointer),
+          static_cast<int8_t>(given[5].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceBaddbmm,
+  },
+  {
+    .name = "aclnnAddbmm",
+    .group = "matmul",
+    .family = "",
+    .parameters = kAddbmm,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAddbmmGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<const aclScalar*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<int8_t>(given[6].integer),
+          size, executor);
+    },
+    .launch = aclnnAddbmm,
+  },
+  {
+    .name = "aclnnInplaceAddbmm",
+    .group = "matmul",
+    .family = "",
+    .parameters = kInplaceAddbmm,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAddbmmGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<const aclScalar*>(given[4].pointer),
+          static_cast<int8_t>(given[5].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAddbmm,
+  },
+  {
+    .name = "aclnnTransMatmulWeight",
+    .group = "matmul",
+    .family = "",
+    .parameters = kTransMatmulWeight,
+    .dtypes = kTypesOfTransMatmulWeight,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnTransMatmulWeightGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnTransMatmulWeight,
+  },
+  {
+    .name = "aclnnWeightQuantBatchMatmulV2",
+    .group = "matmul",
+    .family = "",
+    .parameters = kWeightQuantBatchMatmulV2,
+    .dtypes = kTypesOfWeightQuantBatchMatmulV2,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<const aclTensor*>(given[4].pointer),
+          static_cast<const aclTensor*>(given[5].pointer),
+          static_cast<const aclTensor*>(given[6].pointer),
+          static_cast<int32_t>(given[7].integer),
+          static_cast<aclTensor*>(given[8].pointer),
+          size, executor);
+    },
+    .launch = aclnnWeightQuantBatchMatmulV2,
+  },
+  {
+    .name = "aclnnTriangularSolve",
+    .group = "matmul",
+    .family = "",
+    .parameters = kTriangularSolve,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnTriangularSolveGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<bool>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnTriangularSolve,
   },
   {
     .name = "aclnnInplaceCopy",

@@ -3089,6 +3089,883 @@ pub fn foreach_non_finite_check_and_unscale(
     unsafe { call.run(plan, sys::aclnnForeachNonFiniteCheckAndUnscale) }
 }
 
+/// Multiplies two matrices.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.mm(self, mat2)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `mat2`: (in) [K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
+///   strides.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
+///   on it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn mm(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    mat2: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let mat2 = call.input(mat2)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMmGetWorkspaceSize(self_, mat2, out, cube_math_type, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMm) }
+}
+
+/// Multiplies two batches of matrices.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.matmul(self, mat2)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) [B, M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. Either operand may have 1 for B.
+/// - `mat2`: (in) [B, K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
+///   strides.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
+///   on it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn batch_mat_mul(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    mat2: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let mat2 = call.input(mat2)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBatchMatMulGetWorkspaceSize(
+            self_,
+            mat2,
+            out,
+            cube_math_type,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBatchMatMul) }
+}
+
+/// Multiplies vectors, matrices, or batches of matrices that are broadcast.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.matmul(self, mat2)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) [K] or [..., M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
+/// - `mat2`: (in) [K] or [..., K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by
+///   its strides.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
+///   on it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn matmul(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    mat2: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let mat2 = call.input(mat2)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMatmulGetWorkspaceSize(self_, mat2, out, cube_math_type, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMatmul) }
+}
+
+/// Multiplies a matrix by a vector.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.mv(self, vec)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `vec`: (in) [K].
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
+///   on it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn mv(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    vec: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let vec = call.input(vec)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMvGetWorkspaceSize(self_, vec, out, cube_math_type, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMv) }
+}
+
+/// Computes the inner product of two vectors.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.dot(self, tensor)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) [K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+///   UINT8 and BOOL.
+/// - `tensor`: (in) [K].
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn dot(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    tensor: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let tensor = call.input(tensor)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnDotGetWorkspaceSize(self_, tensor, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnDot) }
+}
+
+/// Computes the outer product of two vectors.
+///
+/// The operands are promoted as in PyTorch.
+///
+/// In PyTorch: `torch.outer(self, vec2)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) [M], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+///   UINT8 and BOOL.
+/// - `vec2`: (in) [N].
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn ger(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    vec2: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let vec2 = call.input(vec2)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGerGetWorkspaceSize(self_, vec2, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGer) }
+}
+
+/// Computes `beta * self + alpha * mat1 @ mat2`.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.addmm(self, mat1, mat2, beta=beta, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `mat1`: (in) [M, K].
+/// - `mat2`: (in) [K, N].
+/// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
+///   is truncated.
+/// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+///   truncated.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
+///   on it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn addmm(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    mat1: &View<'_, Erased>,
+    mat2: &View<'_, Erased>,
+    beta: impl Element,
+    alpha: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let mat1 = call.input(mat1)?;
+    let mat2 = call.input(mat2)?;
+    let beta = call.attributes.scalar(beta)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAddmmGetWorkspaceSize(
+            self_,
+            mat1,
+            mat2,
+            beta,
+            alpha,
+            out,
+            cube_math_type,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAddmm) }
+}
+
+/// Computes `beta * selfRef + alpha * mat1 @ mat2` in place.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.addmm(selfRef, mat1, mat2, beta=beta, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL. It receives the result.
+/// - `mat1`: (in) [M, K].
+/// - `mat2`: (in) [K, N].
+/// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
+///   is truncated.
+/// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+///   truncated.
+/// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
+///   on it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_addmm(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    mat1: &View<'_, Erased>,
+    mat2: &View<'_, Erased>,
+    beta: impl Element,
+    alpha: impl Element,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let mat1 = call.input(mat1)?;
+    let mat2 = call.input(mat2)?;
+    let beta = call.attributes.scalar(beta)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAddmmGetWorkspaceSize(
+            self_ref,
+            mat1,
+            mat2,
+            beta,
+            alpha,
+            cube_math_type,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAddmm) }
+}
+
+/// Computes `beta * self + alpha * mat @ vec`. Here `alpha` comes before `beta`.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.addmv(self.expand(len(mat)), mat, vec, beta=beta, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) It is broadcast to [M], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `mat`: (in) [M, K].
+/// - `vec`: (in) [K].
+/// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+///   truncated.
+/// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
+///   is truncated.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
+///   on it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn addmv(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    mat: &View<'_, Erased>,
+    vec: &View<'_, Erased>,
+    alpha: impl Element,
+    beta: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let mat = call.input(mat)?;
+    let vec = call.input(vec)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    let beta = call.attributes.scalar(beta)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAddmvGetWorkspaceSize(
+            self_,
+            mat,
+            vec,
+            alpha,
+            beta,
+            out,
+            cube_math_type,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAddmv) }
+}
+
+/// Computes `beta * self + alpha * batch1 @ batch2` for a batch of matrices.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.baddbmm(self, batch1, batch2, beta=beta, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) It is broadcast to [B, M, N], and has one of the types FLOAT, FLOAT16, BF16,
+///   DOUBLE, INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `batch1`: (in) [B, M, K]. Either factor may have 1 for B.
+/// - `batch2`: (in) [B, K, N].
+/// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
+///   is truncated.
+/// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+///   truncated.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
+///   on it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn baddbmm(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    batch1: &View<'_, Erased>,
+    batch2: &View<'_, Erased>,
+    beta: impl Element,
+    alpha: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let batch1 = call.input(batch1)?;
+    let batch2 = call.input(batch2)?;
+    let beta = call.attributes.scalar(beta)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBaddbmmGetWorkspaceSize(
+            self_,
+            batch1,
+            batch2,
+            beta,
+            alpha,
+            out,
+            cube_math_type,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBaddbmm) }
+}
+
+/// Computes `beta * selfRef + alpha * batch1 @ batch2` in place.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.baddbmm(selfRef, batch1, batch2, beta=beta, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) [B, M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL. It receives the result.
+/// - `batch1`: (in) [B, M, K]. Either factor may have 1 for B.
+/// - `batch2`: (in) [B, K, N].
+/// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
+///   is truncated.
+/// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+///   truncated.
+/// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
+///   on it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_baddbmm(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    batch1: &View<'_, Erased>,
+    batch2: &View<'_, Erased>,
+    beta: impl Element,
+    alpha: impl Element,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let batch1 = call.input(batch1)?;
+    let batch2 = call.input(batch2)?;
+    let beta = call.attributes.scalar(beta)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceBaddbmmGetWorkspaceSize(
+            self_ref,
+            batch1,
+            batch2,
+            beta,
+            alpha,
+            cube_math_type,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceBaddbmm) }
+}
+
+/// Adds `alpha` times the sum of a batch of matrix products to `beta * self`.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.addbmm(self, batch1, batch2, beta=beta, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `batch1`: (in) [B, M, K].
+/// - `batch2`: (in) [B, K, N].
+/// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
+///   is truncated.
+/// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+///   truncated.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
+///   on it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn addbmm(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    batch1: &View<'_, Erased>,
+    batch2: &View<'_, Erased>,
+    beta: impl Element,
+    alpha: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let batch1 = call.input(batch1)?;
+    let batch2 = call.input(batch2)?;
+    let beta = call.attributes.scalar(beta)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAddbmmGetWorkspaceSize(
+            self_,
+            batch1,
+            batch2,
+            beta,
+            alpha,
+            out,
+            cube_math_type,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAddbmm) }
+}
+
+/// Adds `alpha` times the sum of a batch of matrix products to `beta * selfRef`, in place.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.addbmm(selfRef, batch1, batch2, beta=beta, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL. It receives the result.
+/// - `batch1`: (in) [B, M, K].
+/// - `batch2`: (in) [B, K, N].
+/// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
+///   is truncated.
+/// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
+///   truncated.
+/// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
+///   on it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_addbmm(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    batch1: &View<'_, Erased>,
+    batch2: &View<'_, Erased>,
+    beta: impl Element,
+    alpha: impl Element,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let batch1 = call.input(batch1)?;
+    let batch2 = call.input(batch2)?;
+    let beta = call.attributes.scalar(beta)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAddbmmGetWorkspaceSize(
+            self_ref,
+            batch1,
+            batch2,
+            beta,
+            alpha,
+            cube_math_type,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAddbmm) }
+}
+
+/// Prepares a weight for matrix products.
+///
+/// On the CPU the bytes and the descriptor stay as they are, and products read a weight of the
+/// format `ACL_FORMAT_FRACTAL_NZ` by its strides. That is not the vendor's tiled layout.
+///
+/// In PyTorch: `mm_weight_ref`.
+///
+/// # Arguments
+///
+/// - `mm_weight_ref`: (in,out) A matrix or a batch of them, of one of the types FLOAT, FLOAT16,
+///   BF16 and INT8.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn trans_matmul_weight(
+    stream: Option<&Stream>,
+    mm_weight_ref: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let mm_weight_ref = call.output(mm_weight_ref)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnTransMatmulWeightGetWorkspaceSize(mm_weight_ref, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnTransMatmulWeight) }
+}
+
+/// Computes `x @ ((weight + antiquantOffset) * antiquantScale) + bias`.
+///
+/// The weight is widened a tile at a time, and sums are kept in FLOAT. It is quickest if each
+/// column of `weight` is adjacent elements, K and the group are multiples of 32, and there is no
+/// offset.
+///
+/// In PyTorch: `x @ ((weight + (0 if antiquantOffset is None else antiquantOffset)) *
+/// antiquantScale if antiquantGroupSize == 0 else (weight + (0 if antiquantOffset is None else
+/// antiquantOffset.repeat_interleave( antiquantGroupSize, 0)[: len(weight)])) *
+/// antiquantScale.repeat_interleave(antiquantGroupSize, 0)[: len(weight)]) + (0 if bias is None
+/// else bias)`.
+///
+/// # Arguments
+///
+/// - `x`: (in) [M, K], of one of the types FLOAT, FLOAT16 and BF16.
+/// - `weight`: (in) [K, N], of INT8 or INT4. INT4 is in two's complement, its strides and offset
+///   count elements, and an even element is the low half of a byte.
+/// - `antiquant_scale`: (in) Of one of the same types as `x`. With groups it is [ceil(K / group),
+///   N], and otherwise it is broadcast to [1, N].
+/// - `antiquant_offset`: (in) Of the shape of `antiquant_scale`, and one of the same types. May be
+///   `None`.
+/// - `quant_scale`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `quant_offset`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `bias`: (in) It is broadcast to [1, N], and has one of the same types as `x`. May be `None`.
+/// - `antiquant_group_size`: (in) How many rows of `weight` share a row of scales, or 0 for all.
+/// - `y`: (out) [M, N], give or take extents of 1, and of any type that FLOAT can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn weight_quant_batch_matmul_v2(
+    stream: Option<&Stream>,
+    x: &View<'_, Erased>,
+    weight: &View<'_, Erased>,
+    antiquant_scale: &View<'_, Erased>,
+    antiquant_offset: Option<&View<'_, Erased>>,
+    quant_scale: Option<&View<'_, Erased>>,
+    quant_offset: Option<&View<'_, Erased>>,
+    bias: Option<&View<'_, Erased>>,
+    antiquant_group_size: i32,
+    y: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let x = call.input(x)?;
+    let weight = call.input(weight)?;
+    let antiquant_scale = call.input(antiquant_scale)?;
+    let antiquant_offset = antiquant_offset.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let quant_scale = quant_scale.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let quant_offset = quant_offset.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let bias = bias.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let y = call.output(y)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(
+            x,
+            weight,
+            antiquant_scale,
+            antiquant_offset,
+            quant_scale,
+            quant_offset,
+            bias,
+            antiquant_group_size,
+            y,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnWeightQuantBatchMatmulV2) }
+}
+
+/// Solves `A @ X = self` for a triangular `a`.
+///
+/// The batch axes are broadcast. A zero on the diagonal gives infinities or NaN.
+///
+/// In PyTorch: `(torch.linalg.solve_triangular(A.mT if transpose else A,
+/// self.expand(torch.broadcast_shapes(self.shape[:-2], A.shape[:-2]) + self.shape[-2:]),
+/// upper=upper != transpose, unitriangular=unitriangular),
+/// A.expand(torch.broadcast_shapes(self.shape[:-2], A.shape[:-2]) + A.shape[-2:]))`.
+///
+/// # Arguments
+///
+/// - `self`: (in) [..., N, K], of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `a`: (in) [..., N, N], of which one triangle counts.
+/// - `upper`: (in) Whether that is the upper triangle.
+/// - `transpose`: (in) Whether to solve with the transpose of `a`.
+/// - `unitriangular`: (in) Whether to take the diagonal for ones.
+/// - `x_out`: (out) Receives X: [..., N, K], of any type that it can be cast to.
+/// - `m_out`: (out) Receives all of `a`, broadcast to [..., N, N].
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn triangular_solve(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    a: &View<'_, Erased>,
+    upper: bool,
+    transpose: bool,
+    unitriangular: bool,
+    x_out: &mut ViewMut<'_, Erased>,
+    m_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let a = call.input(a)?;
+    let x_out = call.output(x_out)?;
+    let m_out = call.output(m_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnTriangularSolveGetWorkspaceSize(
+            self_,
+            a,
+            upper,
+            transpose,
+            unitriangular,
+            x_out,
+            m_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnTriangularSolve) }
+}
+
 /// Copies one tensor into another, broadcasting and casting it.
 ///
 /// The cast is that of aclnnCast. The two tensors may overlap.

@@ -53,6 +53,28 @@ aclnnStatus aclnnOneHotGetWorkspaceSize(
 }
 STANDIN_PHASE_TWO(aclnnOneHot)
 
+aclnnStatus aclnnDotGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* tensor, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnDot", words(self, tensor, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnDot)
+
+aclnnStatus aclnnGerGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* vec2, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnGer", words(self, vec2, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGer)
+
+aclnnStatus aclnnTriangularSolveGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* A, bool upper, bool transpose, bool unitriangular,
+    aclTensor* xOut, aclTensor* mOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnTriangularSolve", words(self, A, upper, transpose, unitriangular, xOut,
+      mOut), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnTriangularSolve)
+
 aclnnStatus aclnnInplaceCopyGetWorkspaceSize(
     aclTensor* selfRef, const aclTensor* src, uint64_t* workspaceSize, aclOpExecutor** executor) {
   return plan_unknown("aclnnInplaceCopy", words(selfRef, src), workspaceSize, executor);

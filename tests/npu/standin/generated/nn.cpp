@@ -488,3 +488,112 @@ aclnnStatus aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(
       invScale), workspaceSize, executor);
 }
 STANDIN_PHASE_TWO(aclnnForeachNonFiniteCheckAndUnscale)
+
+aclnnStatus aclnnMmGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMm", words(self, mat2, out, cubeMathType), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMm)
+
+aclnnStatus aclnnBatchMatMulGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnBatchMatMul", words(self, mat2, out, cubeMathType), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnBatchMatMul)
+
+aclnnStatus aclnnMatmulGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMatmul", words(self, mat2, out, cubeMathType), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMatmul)
+
+aclnnStatus aclnnMvGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* vec, aclTensor* out, int8_t cubeMathType,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMv", words(self, vec, out, cubeMathType), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMv)
+
+aclnnStatus aclnnAddmmGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* mat1, const aclTensor* mat2, const aclScalar* beta,
+    const aclScalar* alpha, aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnAddmm", words(self, mat1, mat2, beta, alpha, out, cubeMathType),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAddmm)
+
+aclnnStatus aclnnInplaceAddmmGetWorkspaceSize(
+    aclTensor* selfRef, const aclTensor* mat1, const aclTensor* mat2, const aclScalar* beta,
+    const aclScalar* alpha, int8_t cubeMathType, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAddmm", words(selfRef, mat1, mat2, beta, alpha, cubeMathType),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAddmm)
+
+aclnnStatus aclnnAddmvGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* mat, const aclTensor* vec, const aclScalar* alpha,
+    const aclScalar* beta, aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnAddmv", words(self, mat, vec, alpha, beta, out, cubeMathType),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAddmv)
+
+aclnnStatus aclnnBaddbmmGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* batch1, const aclTensor* batch2, const aclScalar* beta,
+    const aclScalar* alpha, aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnBaddbmm", words(self, batch1, batch2, beta, alpha, out, cubeMathType),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBaddbmm)
+
+aclnnStatus aclnnInplaceBaddbmmGetWorkspaceSize(
+    aclTensor* selfRef, const aclTensor* batch1, const aclTensor* batch2, const aclScalar* beta,
+    const aclScalar* alpha, int8_t cubeMathType, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceBaddbmm", words(selfRef, batch1, batch2, beta, alpha,
+      cubeMathType), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceBaddbmm)
+
+aclnnStatus aclnnAddbmmGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* batch1, const aclTensor* batch2, const aclScalar* beta,
+    const aclScalar* alpha, aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnAddbmm", words(self, batch1, batch2, beta, alpha, out, cubeMathType),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAddbmm)
+
+aclnnStatus aclnnInplaceAddbmmGetWorkspaceSize(
+    aclTensor* selfRef, const aclTensor* batch1, const aclTensor* batch2, const aclScalar* beta,
+    const aclScalar* alpha, int8_t cubeMathType, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAddbmm", words(selfRef, batch1, batch2, beta, alpha,
+      cubeMathType), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAddbmm)
+
+aclnnStatus aclnnTransMatmulWeightGetWorkspaceSize(
+    aclTensor* mmWeightRef, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnTransMatmulWeight", words(mmWeightRef), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnTransMatmulWeight)
+
+aclnnStatus aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(
+    const aclTensor* x, const aclTensor* weight, const aclTensor* antiquantScale,
+    const aclTensor* antiquantOffset, const aclTensor* quantScale, const aclTensor* quantOffset,
+    const aclTensor* bias, int32_t antiquantGroupSize, aclTensor* y, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnWeightQuantBatchMatmulV2", words(x, weight, antiquantScale,
+      antiquantOffset, quantScale, quantOffset, bias, antiquantGroupSize, y), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnWeightQuantBatchMatmulV2)

@@ -1,0 +1,74 @@
+#include "cpu/matmul/matrix.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "cpu/dense/assign.h"
+#include "cpu/matmul/unpacked.h"
+
+namespace openaclnn::cpu {
+namespace {
+
+template <int64_t kSize>
+void move_row_of(const Matrix& from, const Matrix& to, int64_t count) {
+  const std::byte* source = from.data;
+  std::byte* target = to.data;
+  const int64_t source_stride = from.column_stride, target_stride = to.column_stride;
+  for (int64_t i = 0; i < count; ++i)
+    std::memcpy(target + i * target_stride * kSize, source + i * source_stride * kSize, kSize);
+}
+
+void move_row(const Matrix& from, const Matrix& to, int64_t count) {
+  switch (size_of(from.dtype)) {
+    case 1:
+      return move_row_of<1>(from, to, count);
+    case 2:
+      return move_row_of<2>(from, to, count);
+    case 4:
+      return move_row_of<4>(from, to, count);
+    case 8:
+      return move_row_of<8>(from, to, count);
+    default:
+      return move_row_of<16>(from, to, count);
+  }
+}
+
+// A cast works on adjacent elements.
+void cast_row_with_gaps(const Matrix& from, const Matrix& to, int64_t count) {
+  constexpr int64_t kPiece = 128;
+  alignas(16) std::array<std::byte, kPiece * 16> before, after;
+  for (int64_t first = 0; first < count; first += kPiece) {
+    const int64_t length = std::min(kPiece, count - first);
+    move_row(from.from(0, first), {before.data(), from.dtype, 0, 1}, length);
+    cast_elements(before.data(), from.dtype, after.data(), to.dtype, length);
+    move_row({after.data(), to.dtype, 0, 1}, to.from(0, first), length);
+  }
+}
+
+}  // namespace
+
+void cast_matrix(const Matrix& from, const Matrix& to, int64_t rows, int64_t columns) {
+  if (rows == 0 || columns == 0) return;
+  if (columns == 1 && rows > 1) return cast_matrix(from.transposed(), to.transposed(), 1, rows);
+  const bool has_gaps = from.column_stride != 1 || to.column_stride != 1;
+  if (!has_gaps && from.row_stride == columns && to.row_stride == columns)
+    columns *= std::exchange(rows, 1);
+  if (!has_gaps && to.dtype == ACL_FLOAT) {
+    if (const auto* kernels = unpacked_kernels<float>(from.dtype))
+      return kernels->widen(from, to, rows, columns);
+  }
+  for (int64_t row = 0; row < rows; ++row) {
+    const Matrix source = from.from(row, 0), target = to.from(row, 0);
+    if (!has_gaps) {
+      cast_elements(source.data, from.dtype, target.data, to.dtype, columns);
+    } else if (from.dtype == to.dtype) {
+      move_row(source, target, columns);
+    } else {
+      cast_row_with_gaps(source, target, columns);
+    }
+  }
+}
+
+}  // namespace openaclnn::cpu

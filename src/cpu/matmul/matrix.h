@@ -1,0 +1,59 @@
+// A matrix of any type and strides, for use inside a task. Nothing here allocates or throws.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "core/view.h"
+
+namespace openaclnn::cpu {
+
+// The type of float, double and uint64_t, in which products are summed. Integers wrap.
+template <class T>
+inline constexpr DType kSumType = std::is_same_v<T, float>    ? ACL_FLOAT
+                                  : std::is_same_v<T, double> ? ACL_DOUBLE
+                                                              : ACL_INT64;
+
+// Its user knows its extents. Strides count elements, and may be negative or 0.
+struct Matrix {
+  std::byte* data;
+  DType dtype;
+  int64_t row_stride;
+  int64_t column_stride;
+
+  template <class T>
+  static Matrix of(const T* elements, int64_t row_stride, int64_t column_stride = 1) {
+    return {reinterpret_cast<std::byte*>(const_cast<T*>(elements)), kSumType<T>, row_stride,
+            column_stride};
+  }
+  // The last two axes of a view.
+  static Matrix of(const View& view) {
+    const std::span axes = view.axes().last(2);
+    return {view.first(), view.dtype, axes[0].stride, axes[1].stride};
+  }
+
+  Matrix skip(int64_t elements) const {
+    return {data + elements * size_of(dtype), dtype, row_stride, column_stride};
+  }
+  // The part that starts at this element.
+  Matrix from(int64_t row, int64_t column) const {
+    return skip(row * row_stride + column * column_stride);
+  }
+  Matrix transposed() const { return {data, dtype, column_stride, row_stride}; }
+
+  template <class T>
+  T* elements() const {
+    return reinterpret_cast<T*>(data);
+  }
+};
+
+// Casts between matrices that do not overlap. It is quick if the rows of both have no gaps.
+void cast_matrix(const Matrix& from, const Matrix& to, int64_t rows, int64_t columns);
+
+// How many pieces of `size` cover `count`.
+constexpr int64_t pieces_of(int64_t count, int64_t size) {
+  return count / size + (count % size != 0 ? 1 : 0);
+}
+
+}  // namespace openaclnn::cpu
