@@ -95,7 +95,7 @@ def _record(operator: Operator) -> list[str]:
     ]
     if operator.maths:
         fields.append(f".maths = &cpu::{operator.maths.symbol}")
-    if operator.result is Result.FLOAT:
+    if operator.family and operator.result is Result.FLOAT:
         fields.append(".result = ResultType::floating")
     if operator.page:
         fields.append(f".page = &k{name}Page")

@@ -33,8 +33,8 @@ extern "C" {
  * @retval ACLNN_SUCCESS The call is planned.
  * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID A type is not supported, the result cannot be cast, an axis is
- *     out of range or repeated, `out` has another shape, a descriptor is dead or malformed, or the
- *     elements of `out` may coincide.
+ *     out of range or repeated, an output has another shape, a descriptor is dead or malformed, or
+ *     the elements of an output may coincide.
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnReduceSumGetWorkspaceSize(

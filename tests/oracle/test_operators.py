@@ -49,11 +49,16 @@ def test_sizes_for_threads(operator):
         compare(operator, Recipe(dtype, count), f"threads {i}")
 
 
-@pytest.mark.parametrize(
-    "operator",
-    [each for each in OPERATORS if any(maths.file == "reductions" for maths in each.calls)],
-    ids=lambda each: each.name,
-)
+def reducing_operators():
+    """The first of each file to use its functors stands for the others, which split alike."""
+    first = {}
+    for operator in OPERATORS:
+        if any(maths.file == "reductions" for maths in operator.calls):
+            first.setdefault((operator.source, operator.calls), operator)
+    return list(first.values())
+
+
+@pytest.mark.parametrize("operator", reducing_operators(), ids=lambda each: each.name)
 def test_sizes_for_split_reductions(operator):
     # DOUBLE shows any change in the order of a sum, which a narrower result would round away.
     for i, dtype in enumerate(dtypes_of(operator) + [torch.float64] * 8):

@@ -77,6 +77,7 @@ struct ReduceTile {
   int64_t pitch;
   double parameter;
   double* errors;  // What rounding has dropped from each total. Only compensated sums add to them.
+  const double* centres;  // One for each total. Only centred functors read them.
 };
 
 struct ReduceKernel {

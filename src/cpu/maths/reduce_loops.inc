@@ -13,21 +13,39 @@ HWY_INLINE W& value_of(Total& total) {
   }
 }
 
+// The terms of such a functor are made from each element less the centre of its result.
+template <class Functor>
+constexpr bool kIsCentred = false;
+
+// Among integers, an infinity stands for the end of their range.
+template <class Functor, class W>
+constexpr W identity_of() {
+  using Limits = std::numeric_limits<W>;
+  if (std::integral<W> && Functor::kIdentity > 0x1p63) return Limits::max();
+  if (std::integral<W> && Functor::kIdentity < -0x1p63) return Limits::lowest();
+  return static_cast<W>(Functor::kIdentity);
+}
+
 template <class Functor, class Element>
 struct Folder {
   using W = Wide<Element>;
   using D = hn::ScalableTag<W>;
   static constexpr auto kLanes = static_cast<int64_t>(hn::MaxLanes(D()));
 
-  static HWY_INLINE W fold_number(W total, const std::byte* row, int64_t i, double parameter) {
-    const W element = cast<Computed<Element>>(load<Element>(row, i));
-    return Functor::combine(total, Functor::term(element, parameter));
+  static HWY_INLINE W centre_of(const ReduceTile& tile, int64_t result) {
+    return kIsCentred<Functor> ? static_cast<W>(tile.centres[result]) : 0;
   }
 
-  template <class V>
-  static HWY_INLINE V fold_vector(V totals, const std::byte* row, int64_t i, double parameter) {
-    const V elements = load_widened<Element>(D(), row + i * int64_t{sizeof(Element)});
-    return Functor::combine(totals, Functor::term(elements, parameter));
+  template <class T>
+  static HWY_INLINE T fold(T total, const std::byte* row, int64_t i, T centre, double parameter) {
+    T element;
+    if constexpr (Number<T>) {
+      element = cast<Computed<Element>>(load<Element>(row, i));
+    } else {
+      element = load_widened<Element>(D(), row + i * int64_t{sizeof(Element)});
+    }
+    if constexpr (kIsCentred<Functor>) element = element - centre;
+    return Functor::combine(total, Functor::term(element, parameter));
   }
 
   template <bool kVectors>
@@ -35,22 +53,24 @@ struct Folder {
     const double parameter = tile.parameter;
     for (int64_t r = 0; r < tile.rows; ++r) {
       const std::byte* row = tile.src + r * tile.pitch;
+      const W centre = centre_of(tile, r);
       W total = value_of<W>(tile.totals[r]);
       int64_t i = 0;
       if constexpr (kVectors) {
         // Four at once hide the latency of an addition.
         auto a = hn::Set(D(), Functor::kIdentity), b = a, c = a, d = a;
+        const auto centres = hn::Set(D(), centre);
         for (; i + 4 * kLanes <= tile.columns; i += 4 * kLanes) {
-          a = fold_vector(a, row, i, parameter);
-          b = fold_vector(b, row, i + kLanes, parameter);
-          c = fold_vector(c, row, i + 2 * kLanes, parameter);
-          d = fold_vector(d, row, i + 3 * kLanes, parameter);
+          a = fold(a, row, i, centres, parameter);
+          b = fold(b, row, i + kLanes, centres, parameter);
+          c = fold(c, row, i + 2 * kLanes, centres, parameter);
+          d = fold(d, row, i + 3 * kLanes, centres, parameter);
         }
         const auto lanes = Functor::combine(Functor::combine(a, b), Functor::combine(c, d));
         for (const W lane : std::bit_cast<std::array<W, kLanes>>(lanes))
           total = Functor::combine(total, lane);
       }
-      for (; i < tile.columns; ++i) total = fold_number(total, row, i, parameter);
+      for (; i < tile.columns; ++i) total = fold(total, row, i, centre, parameter);
       value_of<W>(tile.totals[r]) = total;
     }
   }
@@ -64,12 +84,15 @@ struct Folder {
       if constexpr (kVectors) {
         for (; i + kLanes <= tile.columns; i += kLanes) {
           auto* totals = reinterpret_cast<std::byte*>(tile.totals + i);
-          store_lanes(fold_vector(load_vector(D(), totals), row, i, tile.parameter), totals, false);
+          const auto centres =
+              kIsCentred<Functor> ? hn::LoadU(D(), tile.centres + i) : hn::Zero(D());
+          store_lanes(fold(load_vector(D(), totals), row, i, centres, tile.parameter), totals,
+                      false);
         }
       }
       for (; i < tile.columns; ++i) {
         W& total = value_of<W>(tile.totals[i]);
-        total = fold_number(total, row, i, tile.parameter);
+        total = fold(total, row, i, centre_of(tile, i), tile.parameter);
       }
     }
   }
@@ -176,7 +199,7 @@ constexpr ReduceKernel reduce_kernel() {
                       {.real = Functor::kIdentity},
                       finish_totals<Functor, Wide<Element>>};
   if constexpr (std::integral<Element>)
-    kernel.identity = {.integer = static_cast<int64_t>(Functor::kIdentity)};
+    kernel.identity = {.integer = identity_of<Functor, int64_t>()};
   return kernel;
 }
 

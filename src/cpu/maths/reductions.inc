@@ -20,6 +20,61 @@ struct Sum {
 template <>
 constexpr bool kIsCompensated<Sum> = true;
 
+struct SumOfNumbers : Sum {
+  template <class T>
+  static HWY_INLINE T term(T x, double /*parameter*/) {
+    return IfThenElse(x == x, x, splat<T>(0));  // NOLINT(misc-redundant-expression): NaN differs.
+  }
+};
+
+template <>
+constexpr bool kIsCompensated<SumOfNumbers> = true;
+
+struct SquaredDeviations : Sum {
+  template <class T>
+  static HWY_INLINE T term(T deviation, double /*parameter*/) {
+    return deviation * deviation;
+  }
+};
+
+template <>
+constexpr bool kIsCentred<SquaredDeviations> = true;
+
+struct Product : Sum {
+  static constexpr double kIdentity = 1;
+
+  template <class T>
+  static HWY_INLINE T combine(T a, T b) {
+    return a * b;
+  }
+};
+
+// The result does not depend on the order of the elements, and so not on the instruction set: -0
+// is below 0, and every NaN gives the same one.
+template <bool kLargest>
+struct Extreme : Sum {
+  static constexpr double kIdentity = (kLargest ? -1 : 1) * std::numeric_limits<double>::infinity();
+
+  template <class T>
+  static HWY_INLINE T combine(T a, T b) {
+    const T extreme = kLargest ? maximum(a, b) : minimum(a, b);
+    if constexpr (std::integral<T>) {
+      return extreme;
+    } else if constexpr (Number<T>) {
+      return a == b && std::signbit(a) == kLargest ? b : extreme;
+    } else {
+      return IfThenElse(a == b, kLargest ? hn::And(a, b) : hn::Or(a, b), extreme);
+    }
+  }
+  template <class T>
+  static T finish(T total, double /*parameter*/) {
+    return std::isnan(total) ? std::numeric_limits<T>::quiet_NaN() : total;
+  }
+};
+
+using LargestElement = Extreme<true>;
+using SmallestElement = Extreme<false>;
+
 struct NonZeroCount : Sum {
   template <class T>
   static HWY_INLINE T term(T x, double /*parameter*/) {

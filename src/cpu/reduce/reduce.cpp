@@ -24,26 +24,32 @@ class Folder {
  public:
   Folder(const Reduction& reduction, DType input)
       : parameter_(reduction.parameter),
+        centres_(reduction.centres),
         cast_(cast_before_folding(input, reduction.dtype)),
         stored_(dtype_of(stored_for(cast_))),
         kernel_(reduction.maths.kernel(stored_for(cast_))) {}
 
   const ReduceKernel& kernel() const { return kernel_; }
 
-  // `totals` has the results of the first part, then those of the second, and so on.
+  // `totals` has the results of the first part, then those of the second, and so on. Those of an
+  // only part are finished.
   void fold(const View& input, const Division& division, Total* totals, const Pass& pass,
             Share share) const {
     const TileBuffer packed(Division::kTileElements * size_of(stored_));
     const TileBuffer block_buffer(Division::kWidestBlock * int64_t{sizeof(Total)});
     auto* const block_totals = reinterpret_cast<Total*>(block_buffer.data());
-    const TileBuffer error_buffer(Division::kWidestBlock * int64_t{sizeof(double)});
-    auto* const errors = reinterpret_cast<double*>(error_buffer.data());
+    const TileBuffer errors_and_centres(2 * Division::kWidestBlock * int64_t{sizeof(double)});
+    auto* const errors = reinterpret_cast<double*>(errors_and_centres.data());
+    double* const centres = errors + Division::kWidestBlock;
+    const int64_t stride = division.kept.first().stride;
     const int64_t tasks = division.tasks();
     for (int64_t task = share.first_of(tasks), end = share.end_of(tasks); task < end; ++task) {
       const int64_t part = task % division.parts;
       const auto block = division.kept.place(task / division.parts, division.across);
       std::fill_n(block_totals, block.length, kernel_.identity);
       std::fill_n(errors, block.length, 0.0);
+      for (int64_t i = 0; centres_ != nullptr && i < block.length; ++i)
+        centres[i] = centres_[block.result + i * stride].real;
       const Share tiles{part, part + 1, division.parts};
       for (int64_t i = tiles.first_of(division.tiles); i < tiles.end_of(division.tiles); ++i) {
         const auto tile = division.reduced.place(i, division.along);
@@ -52,29 +58,33 @@ class Folder {
         const Patch patch{packed.data(), input.first() + block.offset + tile.offset,
                           division.by_rows ? along : across, division.by_rows ? across : along,
                           size_of(stored_)};
+        const Patch rows = pack(patch, input.dtype, pass);
         (division.by_rows ? kernel_.fold_rows : kernel_.fold_columns)(
-            pack(patch, input.dtype, block_totals, errors, pass));
+            {block_totals, rows.src, rows.outer.extent, rows.inner.extent, rows.outer.src_step,
+             parameter_, errors, centres});
       }
       Total* const first = totals + part * division.results + block.result;
-      for (int64_t i = 0; i < block.length; ++i)
-        first[i * division.kept.first().stride] = corrected(block_totals[i], errors[i]);
+      for (int64_t i = 0; i < block.length; ++i) {
+        const Total total = corrected(block_totals[i], errors[i]);
+        first[i * stride] = division.parts == 1 ? kernel_.finish(&total, 1, 0, parameter_) : total;
+      }
     }
   }
 
  private:
   // Rows of adjacent elements of the kernel's type stay where they are.
-  ReduceTile pack(Patch patch, DType dtype, Total* totals, double* errors, const Pass& pass) const {
-    const int64_t rows = patch.outer.extent;
-    const int64_t columns = patch.inner.extent;
-    if (dtype == stored_ && cast_ == stored_ && patch.inner.src_step == patch.size)
-      return {totals, patch.src, rows, columns, patch.outer.src_step, parameter_, errors};
+  Patch pack(Patch patch, DType dtype, const Pass& pass) const {
+    if (dtype == stored_ && cast_ == stored_ && patch.inner.src_step == patch.size) return patch;
     patch.inner.dst_step = patch.size;
-    patch.outer.dst_step = columns * patch.size;
+    patch.outer.dst_step = patch.inner.extent * patch.size;
     transform_patch(pass.kernels, Transform::cast(pass.kernels, dtype, cast_, stored_), patch);
-    return {totals, patch.dst, rows, columns, patch.outer.dst_step, parameter_, errors};
+    patch.src = patch.dst;
+    patch.outer.src_step = patch.outer.dst_step;
+    return patch;
   }
 
   double parameter_;
+  const Total* centres_;
   DType cast_;
   DType stored_;
   const ReduceKernel& kernel_;
@@ -107,7 +117,12 @@ Totals reduce(const Reduction& reduction, Views inputs) {
     traffic += traffic_of(i);
   }
   auto totals = allocate_array<Total>(static_cast<uint64_t>(count));
-  std::fill_n(totals.get(), count, folder.kernel().identity);
+  const ReduceKernel& kernel = folder.kernel();
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (!inputs[i].empty()) continue;
+    std::fill_n(totals.get() + spans[i].first, spans[i].results,
+                kernel.finish(&kernel.identity, 1, 0, reduction.parameter));
+  }
 
   const Pass pass = Pass(traffic).without_streaming();
   const auto fold = [&](size_t i, Share share) {
@@ -123,10 +138,12 @@ Totals reduce(const Reduction& reduction, Views inputs) {
   // Each result goes to or before the first total that it is made from.
   int64_t done = 0;
   for (const auto [first, results, parts] : spans) {
-    for (int64_t i = 0; i < results; ++i) {
-      totals[static_cast<size_t>(done++)] =
-          folder.kernel().finish(totals.get() + first + i, parts, results, reduction.parameter);
+    const Total* const from = totals.get() + first;
+    for (int64_t i = 0; (parts > 1 || first != done) && i < results; ++i) {
+      totals[static_cast<size_t>(done + i)] =
+          parts == 1 ? from[i] : kernel.finish(from + i, parts, results, reduction.parameter);
     }
+    done += results;
   }
   return {std::move(totals), done, reduction.dtype};
 }

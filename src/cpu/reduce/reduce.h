@@ -21,6 +21,7 @@ struct Reduction {
   DType dtype;  // A real type, which each element is cast to, and which the result has.
   AxisSet axes = kAllAxes;
   double parameter = 0;  // For the functor.
+  const Total* centres = nullptr;  // For a centred functor and one input: one for each result.
 };
 
 // The results of each input in row-major order, one input after the other.
@@ -30,6 +31,7 @@ class Totals {
       : totals_(std::move(totals)), count_(count), dtype_(dtype) {}
 
   std::span<const Total> all() const { return {totals_.get(), static_cast<size_t>(count_)}; }
+  std::span<Total> all() { return {totals_.get(), static_cast<size_t>(count_)}; }
 
   // Casts them into outputs that have as many elements. It cannot fail.
   void write(Views outputs) const;

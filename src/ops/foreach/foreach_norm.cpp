@@ -1,23 +1,10 @@
-#include <cmath>
-
 #include "cpu/engine/float_mode.h"
-#include "cpu/maths/generated/reductions.h"
 #include "cpu/reduce/reduce.h"
 #include "ops/foreach_rules.h"
 #include "ops/generated/foreach.h"
+#include "ops/reduce/norm.h"
 
 namespace openaclnn {
-namespace {
-
-const cpu::ReduceMaths& norm_of_order(double order) {
-  if (order == 0) return cpu::kNonZeroCount;
-  if (order == 1) return cpu::kOneNorm;
-  if (order == 2) return cpu::kTwoNorm;
-  if (std::isinf(order)) return order > 0 ? cpu::kLargestMagnitude : cpu::kSmallestMagnitude;
-  return cpu::kPNorm;
-}
-
-}  // namespace
 
 Status ForeachNorm::check() const {
   TRY(require_supported_dtype(plan, x));
@@ -32,7 +19,7 @@ Status ForeachNorm::check() const {
   const cpu::DefaultFloatMode mode;  // Comparing a NaN must not trap.
   const double order = ord.to_double();
   for (const View& input : x) {
-    if (input.empty() && (order < 0 || std::isinf(order)))
+    if (input.empty() && norm_needs_elements(order))
       return invalid("{} is empty, and so has no norm of order {}", x.label(input), ord);
   }
   return kOk;

@@ -6,7 +6,7 @@
 
 namespace openaclnn {
 
-// Defined in src/ops/reduce/reduce_sum.cpp.
+// Defined in src/ops/reduce/sum.cpp.
 struct ReduceSum {
   Status check() const;
   Status run() const;
@@ -16,6 +16,279 @@ struct ReduceSum {
   std::span<const int64_t> dims = plan.values<int64_t>(1);
   bool keep_dims = plan.number<bool>(2);
   aclDataType dtype = plan.number<aclDataType>(3);
+  Operand out = {plan[4]};
+};
+
+// Defined in src/ops/reduce/sum.cpp.
+struct ReduceNansum {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  bool keepdim = plan.number<bool>(2);
+  aclDataType dtype = plan.number<aclDataType>(3);
+  Operand out = {plan[4]};
+};
+
+// Defined in src/ops/reduce/sum.cpp.
+struct Prod {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  aclDataType dtype = plan.number<aclDataType>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/reduce/sum.cpp.
+struct ProdDim {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  int64_t dim = plan.number<int64_t>(1);
+  bool keepdim = plan.number<bool>(2);
+  aclDataType dtype = plan.number<aclDataType>(3);
+  Operand out = {plan[4]};
+};
+
+// Defined in src/ops/reduce/sum.cpp.
+struct Any {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  bool keepdim = plan.number<bool>(2);
+  Operand out = {plan[3]};
+};
+
+// Defined in src/ops/reduce/sum.cpp.
+struct All {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  bool keepdim = plan.number<bool>(2);
+  Operand out = {plan[3]};
+};
+
+// Defined in src/ops/reduce/extremes.cpp.
+struct Amax {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  bool keepdim = plan.number<bool>(2);
+  Operand out = {plan[3]};
+};
+
+// Defined in src/ops/reduce/extremes.cpp.
+struct Amin {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  bool keepdim = plan.number<bool>(2);
+  Operand out = {plan[3]};
+};
+
+// Defined in src/ops/reduce/extremes.cpp.
+struct Max {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  Operand out = {plan[1]};
+};
+
+// Defined in src/ops/reduce/extremes.cpp.
+struct Min {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  Operand out = {plan[1]};
+};
+
+// Defined in src/ops/reduce/extremes.cpp.
+struct Aminmax {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  bool keepdim = plan.number<bool>(2);
+  Operand min_out = {plan[3]};
+  Operand max_out = {plan[4]};
+};
+
+// Defined in src/ops/reduce/extremes.cpp.
+struct AminmaxDim {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  int64_t dim = plan.number<int64_t>(1);
+  bool keepdim = plan.number<bool>(2);
+  Operand min_out = {plan[3]};
+  Operand max_out = {plan[4]};
+};
+
+// Defined in src/ops/reduce/extremes.cpp.
+struct AminmaxAll {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  Operand min_out = {plan[1]};
+  Operand max_out = {plan[2]};
+};
+
+// Defined in src/ops/reduce/moments.cpp.
+struct Mean {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  bool keepdim = plan.number<bool>(2);
+  aclDataType dtype = plan.number<aclDataType>(3);
+  Operand out = {plan[4]};
+};
+
+// Defined in src/ops/reduce/moments.cpp.
+struct VarCorrection {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  int64_t correction = plan.number<int64_t>(2);
+  bool keepdim = plan.number<bool>(3);
+  Operand out = {plan[4]};
+};
+
+// Defined in src/ops/reduce/moments.cpp.
+struct VarMean {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  int64_t correction = plan.number<int64_t>(2);
+  bool keepdim = plan.number<bool>(3);
+  Operand var_out = {plan[4]};
+  Operand mean_out = {plan[5]};
+};
+
+// Defined in src/ops/reduce/moments.cpp.
+struct Std {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  int64_t correction = plan.number<int64_t>(2);
+  bool keepdim = plan.number<bool>(3);
+  Operand out = {plan[4]};
+};
+
+// Defined in src/ops/reduce/moments.cpp.
+struct StdMeanCorrection {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  int64_t correction = plan.number<int64_t>(2);
+  bool keepdim = plan.number<bool>(3);
+  Operand std_out = {plan[4]};
+  Operand mean_out = {plan[5]};
+};
+
+// Defined in src/ops/reduce/norm.cpp.
+struct LinalgVectorNorm {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  const Scalar& ord = plan.values<Scalar>(1)[0];
+  std::span<const int64_t> dims = plan.values<int64_t>(2);
+  bool keepdim = plan.number<bool>(3);
+  aclDataType dtype = plan.number<aclDataType>(4);
+  Operand out = {plan[5]};
+};
+
+// Defined in src/ops/reduce/norm.cpp.
+struct Norm {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  const Scalar& p = plan.values<Scalar>(1)[0];
+  std::span<const int64_t> dims = plan.values<int64_t>(2);
+  bool keepdim = plan.number<bool>(3);
+  Operand out = {plan[4]};
+};
+
+// Defined in src/ops/reduce/log_sum_exp.cpp.
+struct LogSumExp {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  bool keepdim = plan.number<bool>(2);
+  Operand out = {plan[3]};
+};
+
+// Defined in src/ops/reduce/histogram.cpp.
+struct Bincount {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  Operand weights = {plan[1]};
+  int64_t minlength = plan.number<int64_t>(2);
+  Operand out = {plan[3]};
+};
+
+// Defined in src/ops/reduce/histogram.cpp.
+struct Histc {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  int64_t bins = plan.number<int64_t>(1);
+  const Scalar& min = plan.values<Scalar>(2)[0];
+  const Scalar& max = plan.values<Scalar>(3)[0];
   Operand out = {plan[4]};
 };
 

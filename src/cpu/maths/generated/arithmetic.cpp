@@ -89,6 +89,9 @@ template <bool kVectors>
 constexpr auto kSubTS =
     map_kernels<Sub, kVectors, Domain::numbers, Input::tensor, Input::scalar>();
 template <bool kVectors>
+constexpr auto kSubTT =
+    map_kernels<Sub, kVectors, Domain::floats, Input::tensor, Input::tensor>();
+template <bool kVectors>
 constexpr auto kSubScaledTSS =
     map_kernels<SubScaled, kVectors, Domain::numbers, Input::tensor, Input::scalar, Input::scalar>();
 template <bool kVectors>
@@ -125,6 +128,7 @@ constinit const MapMaths kRoundOffTS = OPENACLNN_FOR_EACH_TARGET(kRoundOffTS);
 constinit const MapMaths kSignT = OPENACLNN_FOR_EACH_TARGET(kSignT);
 constinit const MapMaths kSquareRootT = OPENACLNN_FOR_EACH_TARGET(kSquareRootT);
 constinit const MapMaths kSubTS = OPENACLNN_FOR_EACH_TARGET(kSubTS);
+constinit const MapMaths kSubTT = OPENACLNN_FOR_EACH_TARGET(kSubTT);
 constinit const MapMaths kSubScaledTSS = OPENACLNN_FOR_EACH_TARGET(kSubScaledTSS);
 constinit const MapMaths kSubScaledTTS = OPENACLNN_FOR_EACH_TARGET(kSubScaledTTS);
 }  // namespace openaclnn::cpu

@@ -31,6 +31,7 @@ extern const MapMaths kRoundOffTS;
 extern const MapMaths kSignT;
 extern const MapMaths kSquareRootT;
 extern const MapMaths kSubTS;
+extern const MapMaths kSubTT;
 extern const MapMaths kSubScaledTSS;
 extern const MapMaths kSubScaledTTS;
 

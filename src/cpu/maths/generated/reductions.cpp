@@ -17,6 +17,9 @@ namespace {
 #include "cpu/maths/reductions.inc"
 
 template <bool kVectors>
+constexpr auto kLargestElement =
+    reduce_kernels<LargestElement, kVectors, Domain::numbers>();
+template <bool kVectors>
 constexpr auto kLargestMagnitude =
     reduce_kernels<LargestMagnitude, kVectors, Domain::floats>();
 template <bool kVectors>
@@ -29,11 +32,23 @@ template <bool kVectors>
 constexpr auto kPNorm =
     reduce_kernels<PNorm, kVectors, Domain::floats>();
 template <bool kVectors>
+constexpr auto kProduct =
+    reduce_kernels<Product, kVectors, Domain::numbers>();
+template <bool kVectors>
+constexpr auto kSmallestElement =
+    reduce_kernels<SmallestElement, kVectors, Domain::numbers>();
+template <bool kVectors>
 constexpr auto kSmallestMagnitude =
     reduce_kernels<SmallestMagnitude, kVectors, Domain::floats>();
 template <bool kVectors>
+constexpr auto kSquaredDeviations =
+    reduce_kernels<SquaredDeviations, kVectors, Domain::floats>();
+template <bool kVectors>
 constexpr auto kSum =
     reduce_kernels<Sum, kVectors, Domain::numbers>();
+template <bool kVectors>
+constexpr auto kSumOfNumbers =
+    reduce_kernels<SumOfNumbers, kVectors, Domain::numbers>();
 template <bool kVectors>
 constexpr auto kTwoNorm =
     reduce_kernels<TwoNorm, kVectors, Domain::floats>();
@@ -44,12 +59,17 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace openaclnn::cpu {
+constinit const ReduceMaths kLargestElement = OPENACLNN_FOR_EACH_TARGET(kLargestElement);
 constinit const ReduceMaths kLargestMagnitude = OPENACLNN_FOR_EACH_TARGET(kLargestMagnitude);
 constinit const ReduceMaths kNonZeroCount = OPENACLNN_FOR_EACH_TARGET(kNonZeroCount);
 constinit const ReduceMaths kOneNorm = OPENACLNN_FOR_EACH_TARGET(kOneNorm);
 constinit const ReduceMaths kPNorm = OPENACLNN_FOR_EACH_TARGET(kPNorm);
+constinit const ReduceMaths kProduct = OPENACLNN_FOR_EACH_TARGET(kProduct);
+constinit const ReduceMaths kSmallestElement = OPENACLNN_FOR_EACH_TARGET(kSmallestElement);
 constinit const ReduceMaths kSmallestMagnitude = OPENACLNN_FOR_EACH_TARGET(kSmallestMagnitude);
+constinit const ReduceMaths kSquaredDeviations = OPENACLNN_FOR_EACH_TARGET(kSquaredDeviations);
 constinit const ReduceMaths kSum = OPENACLNN_FOR_EACH_TARGET(kSum);
+constinit const ReduceMaths kSumOfNumbers = OPENACLNN_FOR_EACH_TARGET(kSumOfNumbers);
 constinit const ReduceMaths kTwoNorm = OPENACLNN_FOR_EACH_TARGET(kTwoNorm);
 }  // namespace openaclnn::cpu
 #endif

@@ -7,12 +7,17 @@
 
 namespace openaclnn::cpu {
 
+extern const ReduceMaths kLargestElement;
 extern const ReduceMaths kLargestMagnitude;
 extern const ReduceMaths kNonZeroCount;
 extern const ReduceMaths kOneNorm;
 extern const ReduceMaths kPNorm;
+extern const ReduceMaths kProduct;
+extern const ReduceMaths kSmallestElement;
 extern const ReduceMaths kSmallestMagnitude;
+extern const ReduceMaths kSquaredDeviations;
 extern const ReduceMaths kSum;
+extern const ReduceMaths kSumOfNumbers;
 extern const ReduceMaths kTwoNorm;
 
 }  // namespace openaclnn::cpu

@@ -1,0 +1,44 @@
+#include <cmath>
+
+#include "cpu/dense/dense.h"
+#include "cpu/map/map.h"
+#include "cpu/maths/generated/arithmetic.h"
+#include "cpu/maths/generated/elementary.h"
+#include "cpu/maths/generated/reductions.h"
+#include "ops/generated/reduce.h"
+#include "ops/reduce/reduced_axes.h"
+
+namespace openaclnn {
+
+Status LogSumExp::check() const {
+  const bool is_float = info(self->dtype).type_class == TypeClass::floating;
+  return ReducedAxes(self, dims, keepdim).check(plan, is_float ? self->dtype : ACL_FLOAT, out);
+}
+
+Status LogSumExp::run() const {
+  const ReducedAxes axes(self, dims);
+  const DType computed = cpu::computed_type(self->dtype);
+
+  // With the largest element taken off, no exponential overflows. An infinity would leave NaN.
+  cpu::Totals shifts = cpu::reduce({cpu::kLargestElement, computed, axes.set()}, self);
+  for (cpu::Total& shift : shifts.all()) {
+    if (std::isinf(shift.real)) shift.real = 0;
+  }
+  const cpu::Temporary shift_tensor(computed, axes.result_shape(true));
+  const Views shifted_by(static_cast<const View*>(&shift_tensor), 1);
+  shifts.write(shifted_by);
+
+  const cpu::Temporary term_tensor(computed, Extents(*self));
+  const Views terms(static_cast<const View*>(&term_tensor), 1);
+  const std::array<cpu::MapInput, 2> differences = {{{self}, {shifted_by}}};
+  cpu::map(cpu::kSubTT, computed, differences, terms);
+  cpu::map(cpu::kExpT, computed, std::array{cpu::MapInput{terms}}, terms);
+
+  cpu::Totals sums = cpu::reduce({cpu::kSum, computed, axes.set()}, terms);
+  for (size_t i = 0; cpu::Total & sum : sums.all())
+    sum.real = std::log(sum.real) + shifts.all()[i++].real;
+  sums.write(out);
+  return kOk;
+}
+
+}  // namespace openaclnn
