@@ -4542,8 +4542,8 @@ In PyTorch: `torch.sum(self, dims, keepDims, dtype=dtype)`.
 # Errors
 
 - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
-  range or repeated, `out` has another shape, a descriptor is dead or malformed, or the elements of
-  `out` may coincide.
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
   the stream is dead, or data is misaligned or leaves its memory.
@@ -4557,6 +4557,2027 @@ function reduce_sum!(self, dims, keep_dims, dtype, out; stream::Union{Stream,Not
         attributes(Int64, "dims", dims),
         attribute(Bool, "keep_dims", keep_dims),
         attribute(ElementType, "dtype", dtype),
+        output(out),
+    )
+end
+
+"""
+    reduce_nansum!(self, dims, keepdim, dtype, out; stream=nothing)
+
+Adds up the elements along some axes, with 0 in place of NaN.
+
+In PyTorch: `torch.nansum(self, dims, keepdim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function reduce_nansum!(self, dims, keepdim, dtype, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnReduceNansumGetWorkspaceSize,
+        Raw.aclnnReduceNansum,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Bool, "keepdim", keepdim),
+        attribute(ElementType, "dtype", dtype),
+        output(out),
+    )
+end
+
+"""
+    prod!(self, dtype, out; stream=nothing)
+
+Multiplies all elements.
+
+Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
+
+In PyTorch: `torch.prod(self, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function prod!(self, dtype, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnProdGetWorkspaceSize,
+        Raw.aclnnProd,
+        stream,
+        input(self),
+        attribute(ElementType, "dtype", dtype),
+        output(out),
+    )
+end
+
+"""
+    prod_dim!(self, dim, keepdim, dtype, out; stream=nothing)
+
+Multiplies the elements along an axis.
+
+Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
+
+In PyTorch: `torch.prod(self, dim, keepdim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function prod_dim!(self, dim, keepdim, dtype, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnProdDimGetWorkspaceSize,
+        Raw.aclnnProdDim,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "keepdim", keepdim),
+        attribute(ElementType, "dtype", dtype),
+        output(out),
+    )
+end
+
+"""
+    any!(self, dims, keepdim, out; stream=nothing)
+
+Tells whether any element along some axes is other than 0.
+
+In PyTorch: `torch.any(self, dims or None, keepdim).bool()`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function any!(self, dims, keepdim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAnyGetWorkspaceSize,
+        Raw.aclnnAny,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Bool, "keepdim", keepdim),
+        output(out),
+    )
+end
+
+"""
+    all!(self, dims, keepdim, out; stream=nothing)
+
+Tells whether every element along some axes is other than 0.
+
+In PyTorch: `torch.all(self, dims or None, keepdim).bool()`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function all!(self, dims, keepdim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAllGetWorkspaceSize,
+        Raw.aclnnAll,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Bool, "keepdim", keepdim),
+        output(out),
+    )
+end
+
+"""
+    amax!(self, dims, keepdim, out; stream=nothing)
+
+Gives the largest element along some axes.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.amax(self, dims, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function amax!(self, dims, keepdim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAmaxGetWorkspaceSize,
+        Raw.aclnnAmax,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Bool, "keepdim", keepdim),
+        output(out),
+    )
+end
+
+"""
+    amin!(self, dims, keepdim, out; stream=nothing)
+
+Gives the smallest element along some axes.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.amin(self, dims, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function amin!(self, dims, keepdim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAminGetWorkspaceSize,
+        Raw.aclnnAmin,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Bool, "keepdim", keepdim),
+        output(out),
+    )
+end
+
+"""
+    max!(self, out; stream=nothing)
+
+Gives the largest of all elements.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.max(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function max!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMaxGetWorkspaceSize,
+        Raw.aclnnMax,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    min!(self, out; stream=nothing)
+
+Gives the smallest of all elements.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.min(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function min!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMinGetWorkspaceSize,
+        Raw.aclnnMin,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    aminmax!(self, dims, keepdim, min_out, max_out; stream=nothing)
+
+Gives the smallest and the largest element along some axes.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.amin(self, dims, keepdim), torch.amax(self, dims, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `min_out`: (out) The smallest elements: of their shape, give or take extents of 1, and of any type
+  that they can be cast to.
+- `max_out`: (out) The largest elements, likewise.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function aminmax!(self, dims, keepdim, min_out, max_out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAminmaxGetWorkspaceSize,
+        Raw.aclnnAminmax,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Bool, "keepdim", keepdim),
+        output(min_out),
+        output(max_out),
+    )
+end
+
+"""
+    aminmax_dim!(self, dim, keepdim, min_out, max_out; stream=nothing)
+
+Gives the smallest and the largest element along an axis.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.aminmax(self, dim=dim, keepdim=keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `min_out`: (out) The smallest elements: of their shape, give or take extents of 1, and of any type
+  that they can be cast to.
+- `max_out`: (out) The largest elements, likewise.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function aminmax_dim!(self, dim, keepdim, min_out, max_out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAminmaxDimGetWorkspaceSize,
+        Raw.aclnnAminmaxDim,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "keepdim", keepdim),
+        output(min_out),
+        output(max_out),
+    )
+end
+
+"""
+    aminmax_all!(self, min_out, max_out; stream=nothing)
+
+Gives the smallest and the largest of all elements.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.aminmax(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `min_out`: (out) The smallest elements: of their shape, give or take extents of 1, and of any type
+  that they can be cast to.
+- `max_out`: (out) The largest elements, likewise.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function aminmax_all!(self, min_out, max_out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAminmaxAllGetWorkspaceSize,
+        Raw.aclnnAminmaxAll,
+        stream,
+        input(self),
+        output(min_out),
+        output(max_out),
+    )
+end
+
+"""
+    mean!(self, dims, keepdim, dtype, out; stream=nothing)
+
+Averages the elements along some axes.
+
+The mean of no elements is NaN.
+
+In PyTorch: `torch.mean(self, dims, keepdim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `dtype`: (in) A floating-point type, which each element is cast to, and which the result has.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function mean!(self, dims, keepdim, dtype, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMeanGetWorkspaceSize,
+        Raw.aclnnMean,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Bool, "keepdim", keepdim),
+        attribute(ElementType, "dtype", dtype),
+        output(out),
+    )
+end
+
+"""
+    var_correction!(self, dims, correction, keepdim, out; stream=nothing)
+
+Gives the variance along some axes.
+
+It takes two passes in DOUBLE, so a large mean costs no precision.
+
+In PyTorch: `torch.var(self, dims, correction=correction, keepdim=keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `correction`: (in) The squared deviations are divided by their number less this, or by 0 if that
+  is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function var_correction!(
+    self,
+    dims,
+    correction,
+    keepdim,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnVarCorrectionGetWorkspaceSize,
+        Raw.aclnnVarCorrection,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Int64, "correction", correction),
+        attribute(Bool, "keepdim", keepdim),
+        output(out),
+    )
+end
+
+"""
+    var_mean!(self, dims, correction, keepdim, var_out, mean_out; stream=nothing)
+
+Gives the variance and the mean along some axes.
+
+It takes two passes in DOUBLE, so a large mean costs no precision.
+
+In PyTorch: `torch.var(self, dims, correction=correction, keepdim=keepdim), self.mean(dims,
+keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `correction`: (in) The squared deviations are divided by their number less this, or by 0 if that
+  is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `var_out`: (out) The variances: of their shape, give or take extents of 1, and of any type that
+  they can be cast to.
+- `mean_out`: (out) The means, likewise.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function var_mean!(
+    self,
+    dims,
+    correction,
+    keepdim,
+    var_out,
+    mean_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnVarMeanGetWorkspaceSize,
+        Raw.aclnnVarMean,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Int64, "correction", correction),
+        attribute(Bool, "keepdim", keepdim),
+        output(var_out),
+        output(mean_out),
+    )
+end
+
+"""
+    std!(self, dims, correction, keepdim, out; stream=nothing)
+
+Gives the standard deviation along some axes.
+
+It takes two passes in DOUBLE, so a large mean costs no precision.
+
+In PyTorch: `torch.std(self, dims, correction=correction, keepdim=keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `correction`: (in) The squared deviations are divided by their number less this, or by 0 if that
+  is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function std!(self, dims, correction, keepdim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnStdGetWorkspaceSize,
+        Raw.aclnnStd,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Int64, "correction", correction),
+        attribute(Bool, "keepdim", keepdim),
+        output(out),
+    )
+end
+
+"""
+    std_mean_correction!(self, dims, correction, keepdim, std_out, mean_out; stream=nothing)
+
+Gives the standard deviation and the mean along some axes.
+
+It takes two passes in DOUBLE, so a large mean costs no precision.
+
+In PyTorch: `torch.std(self, dims, correction=correction, keepdim=keepdim), self.mean(dims,
+keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `correction`: (in) The squared deviations are divided by their number less this, or by 0 if that
+  is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `std_out`: (out) The standard deviations: of their shape, give or take extents of 1, and of any
+  type that they can be cast to.
+- `mean_out`: (out) The means, likewise.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function std_mean_correction!(
+    self,
+    dims,
+    correction,
+    keepdim,
+    std_out,
+    mean_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnStdMeanCorrectionGetWorkspaceSize,
+        Raw.aclnnStdMeanCorrection,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Int64, "correction", correction),
+        attribute(Bool, "keepdim", keepdim),
+        output(std_out),
+        output(mean_out),
+    )
+end
+
+"""
+    linalg_vector_norm!(self, ord, dims, keepdim, dtype, out; stream=nothing)
+
+Gives the norm of the elements along some axes, taken as one vector.
+
+Order 0 counts the elements that are not 0. With an order that is negative or infinite, no axis that
+is reduced may be empty.
+
+In PyTorch: `torch.linalg.vector_norm(self, ord, dims or None, keepdim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `ord`: (in) The order: any real number, or an infinity.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function linalg_vector_norm!(
+    self,
+    ord,
+    dims,
+    keepdim,
+    dtype,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnLinalgVectorNormGetWorkspaceSize,
+        Raw.aclnnLinalgVectorNorm,
+        stream,
+        input(self),
+        attribute(Scalar, "ord", ord),
+        attributes(Int64, "dims", dims),
+        attribute(Bool, "keepdim", keepdim),
+        attribute(ElementType, "dtype", dtype),
+        output(out),
+    )
+end
+
+"""
+    norm!(self, p, dims, keepdim, out; stream=nothing)
+
+Gives the norm of the elements along some axes, taken as one vector.
+
+Order 0 counts the elements that are not 0. With an order that is negative or infinite, no axis that
+is reduced may be empty.
+
+In PyTorch: `torch.linalg.vector_norm(self, p, dims or None, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `p`: (in) The order: any real number, or an infinity.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function norm!(self, p, dims, keepdim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNormGetWorkspaceSize,
+        Raw.aclnnNorm,
+        stream,
+        input(self),
+        attribute(Scalar, "p", p),
+        attributes(Int64, "dims", dims),
+        attribute(Bool, "keepdim", keepdim),
+        output(out),
+    )
+end
+
+"""
+    log_sum_exp!(self, dims, keepdim, out; stream=nothing)
+
+Gives the logarithm of the sum of the exponentials along some axes, without overflow.
+
+Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.logsumexp(self, dims or list(range(max(self.dim(), 1))), keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function log_sum_exp!(self, dims, keepdim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLogSumExpGetWorkspaceSize,
+        Raw.aclnnLogSumExp,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        attribute(Bool, "keepdim", keepdim),
+        output(out),
+    )
+end
+
+"""
+    bincount!(self, weights, minlength, out; stream=nothing)
+
+Counts how often each number occurs, or adds up its weights.
+
+In PyTorch: `torch.bincount(self, weights, minlength)`.
+
+# Arguments
+
+- `self`: (in) A tensor of rank 1, of one of the types INT8, INT16, INT32, INT64 and UINT8.
+- `weights`: (in) A real number for each element of `self`. They are added in DOUBLE. May be
+  `nothing`.
+- `minlength`: (in) The least number of bins, which is not negative.
+- `out`: (out) An element for each bin: at least `minlength`, and more than the largest of `self`.
+  Its type is one that counts, or with weights floats, can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a shape does not
+  fit, `minlength` is negative, a descriptor is dead or malformed, or the elements of `out` may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An element of `self` is negative, or `out` has no bin for it., or data is
+  misaligned or leaves its memory.
+"""
+function bincount!(self, weights, minlength, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnBincountGetWorkspaceSize,
+        Raw.aclnnBincount,
+        stream,
+        input(self),
+        weights === nothing ? C_NULL : input(weights),
+        attribute(Int64, "minlength", minlength),
+        output(out),
+    )
+end
+
+"""
+    histc!(self, bins, min, max, out; stream=nothing)
+
+Counts the elements in each of some bins of equal width.
+
+NaN and elements outside the range are left out.
+
+In PyTorch: `torch.histc(self, bins, min, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `bins`: (in) The number of bins, which is positive.
+- `min`: (in) The lower end of the range.
+- `max`: (in) The upper end, which the last bin includes. If it equals `min`, the range is that of
+  the elements. A range that is still empty is widened by 1 at each end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, `bins` is not
+  positive, the range is reversed or not finite, `out` has another shape, a descriptor is dead or
+  malformed, or the elements of `out` may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, The range is that of the elements, and is not finite., or data is misaligned
+  or leaves its memory.
+"""
+function histc!(self, bins, min, max, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnHistcGetWorkspaceSize,
+        Raw.aclnnHistc,
+        stream,
+        input(self),
+        attribute(Int64, "bins", bins),
+        attribute(Scalar, "min", min),
+        attribute(Scalar, "max", max),
+        output(out),
+    )
+end
+
+"""
+    cumsum!(self, dim, dtype, out; stream=nothing)
+
+Gives the running sums along an axis.
+
+Floats are accumulated in DOUBLE, in the order of the axis. Integers wrap.
+
+In PyTorch: `torch.cumsum(self, dim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type that
+  it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the axis is out of
+  range, `out` has another shape, a descriptor is dead or malformed, or the elements of `out` may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function cumsum!(self, dim, dtype, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCumsumGetWorkspaceSize,
+        Raw.aclnnCumsum,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(ElementType, "dtype", dtype),
+        output(out),
+    )
+end
+
+"""
+    cumprod!(self, dim, dtype, out; stream=nothing)
+
+Gives the running products along an axis.
+
+Floats are accumulated in DOUBLE, in the order of the axis. Integers wrap.
+
+In PyTorch: `torch.cumprod(self, dim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type that
+  it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the axis is out of
+  range, `out` has another shape, a descriptor is dead or malformed, or the elements of `out` may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function cumprod!(self, dim, dtype, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCumprodGetWorkspaceSize,
+        Raw.aclnnCumprod,
+        stream,
+        input(self),
+        attribute(Scalar, "dim", dim),
+        attribute(ElementType, "dtype", dtype),
+        output(out),
+    )
+end
+
+"""
+    sort!(self, stable, dim, descending, values, indices; stream=nothing)
+
+Sorts the elements along an axis.
+
+NaN is above every number, and -0 equals 0. Equal elements keep their order.
+
+In PyTorch: `torch.sort(self, stable=True, dim=dim, descending=descending)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `stable`: (in) Whether equal elements must keep their order. Here they always do.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `descending`: (in) Whether the largest comes first.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function sort!(
+    self,
+    stable,
+    dim,
+    descending,
+    values,
+    indices;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnSortGetWorkspaceSize,
+        Raw.aclnnSort,
+        stream,
+        input(self),
+        attribute(Bool, "stable", stable),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "descending", descending),
+        output(values),
+        output(indices),
+    )
+end
+
+"""
+    argsort!(self, dim, descending, out; stream=nothing)
+
+Gives the positions that sort the elements along an axis.
+
+NaN is above every number, and -0 equals 0. Equal elements keep their order.
+
+In PyTorch: `torch.argsort(self, stable=True, dim=dim, descending=descending)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `descending`: (in) Whether the largest comes first.
+- `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function argsort!(self, dim, descending, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnArgsortGetWorkspaceSize,
+        Raw.aclnnArgsort,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "descending", descending),
+        output(out),
+    )
+end
+
+"""
+    topk!(self, k, dim, largest, sorted, values, indices; stream=nothing)
+
+Gives the `k` largest or smallest elements along an axis.
+
+They are the first `k` of a stable sort, in which NaN is above every number. PyTorch leaves open
+which of equal elements it takes.
+
+In PyTorch: `[each.narrow(dim, 0, k) for each in torch.sort(torch.atleast_1d(self), stable=True,
+dim=dim, descending=largest)]`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `k`: (in) From 0 to the extent of the axis.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `largest`: (in) Whether to take the largest, and not the smallest.
+- `sorted`: (in) Whether they must be in order. Here they always are.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function topk!(
+    self,
+    k,
+    dim,
+    largest,
+    sorted,
+    values,
+    indices;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnTopkGetWorkspaceSize,
+        Raw.aclnnTopk,
+        stream,
+        input(self),
+        attribute(Int64, "k", k),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "largest", largest),
+        attribute(Bool, "sorted", sorted),
+        output(values),
+        output(indices),
+    )
+end
+
+"""
+    arg_max!(self, dim, keepdim, out; stream=nothing)
+
+Gives the position of the largest element along an axis.
+
+It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+In PyTorch: `torch.max(self, dim, keepdim).indices`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function arg_max!(self, dim, keepdim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnArgMaxGetWorkspaceSize,
+        Raw.aclnnArgMax,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "keepdim", keepdim),
+        output(out),
+    )
+end
+
+"""
+    arg_min!(self, dim, keepdim, out; stream=nothing)
+
+Gives the position of the smallest element along an axis.
+
+It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+In PyTorch: `torch.min(self, dim, keepdim).indices`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function arg_min!(self, dim, keepdim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnArgMinGetWorkspaceSize,
+        Raw.aclnnArgMin,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "keepdim", keepdim),
+        output(out),
+    )
+end
+
+"""
+    max_dim!(self, dim, keepdim, values, indices; stream=nothing)
+
+Gives the largest element along an axis, and its position.
+
+It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+In PyTorch: `torch.max(self, dim, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function max_dim!(self, dim, keepdim, values, indices; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMaxDimGetWorkspaceSize,
+        Raw.aclnnMaxDim,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "keepdim", keepdim),
+        output(values),
+        output(indices),
+    )
+end
+
+"""
+    min_dim!(self, dim, keepdim, values, indices; stream=nothing)
+
+Gives the smallest element along an axis, and its position.
+
+It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+In PyTorch: `torch.min(self, dim, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function min_dim!(self, dim, keepdim, values, indices; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMinDimGetWorkspaceSize,
+        Raw.aclnnMinDim,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "keepdim", keepdim),
+        output(values),
+        output(indices),
+    )
+end
+
+"""
+    cummax!(self, dim, values, indices; stream=nothing)
+
+Gives the largest element so far along an axis, and its position.
+
+It takes the latest NaN, or else the latest of equal elements.
+
+In PyTorch: `torch.cummax(self, dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function cummax!(self, dim, values, indices; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCummaxGetWorkspaceSize,
+        Raw.aclnnCummax,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        output(values),
+        output(indices),
+    )
+end
+
+"""
+    cummin!(self, dim, values, indices; stream=nothing)
+
+Gives the smallest element so far along an axis, and its position.
+
+It takes the latest NaN, or else the latest of equal elements.
+
+In PyTorch: `torch.cummin(self, dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function cummin!(self, dim, values, indices; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCumminGetWorkspaceSize,
+        Raw.aclnnCummin,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        output(values),
+        output(indices),
+    )
+end
+
+"""
+    kthvalue!(self, k, dim, keepdim, values, indices; stream=nothing)
+
+Gives the `k`-th smallest element along an axis, and its position.
+
+It is the `k`-th of a stable sort, in which NaN is above every number. PyTorch leaves open which of
+equal elements it takes.
+
+In PyTorch: `[each.narrow(dim, k - 1, 1) for each in torch.sort(torch.atleast_1d(self), stable=True,
+dim=dim)]`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `k`: (in) From 1 to the extent of the axis.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function kthvalue!(self, k, dim, keepdim, values, indices; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnKthvalueGetWorkspaceSize,
+        Raw.aclnnKthvalue,
+        stream,
+        input(self),
+        attribute(Int64, "k", k),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "keepdim", keepdim),
+        output(values),
+        output(indices),
+    )
+end
+
+"""
+    median_dim!(self, dim, keepdim, values, indices; stream=nothing)
+
+Gives the median along an axis, and its position.
+
+It takes the first NaN, or else the middle of a stable sort, or the lower of two. The axis must not
+be empty.
+
+In PyTorch: `torch.median(self, dim, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function median_dim!(self, dim, keepdim, values, indices; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMedianDimGetWorkspaceSize,
+        Raw.aclnnMedianDim,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "keepdim", keepdim),
+        output(values),
+        output(indices),
+    )
+end
+
+"""
+    nan_median_dim!(self, dim, keepdim, values, indices; stream=nothing)
+
+Gives the median along an axis of the elements that are not NaN, and its position.
+
+It takes the middle of a stable sort, or the lower of two. If all are NaN, it takes the first. The
+axis must not be empty.
+
+In PyTorch: `torch.nanmedian(self, dim, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function nan_median_dim!(self, dim, keepdim, values, indices; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNanMedianDimGetWorkspaceSize,
+        Raw.aclnnNanMedianDim,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(Bool, "keepdim", keepdim),
+        output(values),
+        output(indices),
+    )
+end
+
+"""
+    median!(self, out; stream=nothing)
+
+Gives the median of all elements.
+
+Of two middle elements it takes the lower. Any NaN gives NaN, as does an empty tensor of floats.
+
+In PyTorch: `torch.median(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) One element, of any type that the result can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function median!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMedianGetWorkspaceSize,
+        Raw.aclnnMedian,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    nan_median!(self, out; stream=nothing)
+
+Gives the median of all elements that are not NaN.
+
+Of two middle elements it takes the lower. Floats of which none is a number give NaN.
+
+In PyTorch: `torch.nanmedian(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) One element, of any type that the result can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function nan_median!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNanMedianGetWorkspaceSize,
+        Raw.aclnnNanMedian,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    unique!(self, sorted, return_inverse, value_out, inverse_out; stream=nothing)
+
+Gives the distinct elements, in ascending order.
+
+Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+In PyTorch: `torch.unique(self, return_inverse=True)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `sorted`: (in) Whether they must be in order. Here they always are.
+- `return_inverse`: (in) Whether to write `inverse_out`, which otherwise may have any shape.
+- `value_out`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+  always has. The launch packs the result from its start, and gives its descriptor the result's
+  shape.
+- `inverse_out`: (out) For each element of `self`, its position in the result. It has any numeric
+  type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
+  is misaligned or leaves its memory.
+"""
+function unique!(
+    self,
+    sorted,
+    return_inverse,
+    value_out,
+    inverse_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUniqueGetWorkspaceSize,
+        Raw.aclnnUnique,
+        stream,
+        input(self),
+        attribute(Bool, "sorted", sorted),
+        attribute(Bool, "return_inverse", return_inverse),
+        output(value_out),
+        output(inverse_out),
+    )
+end
+
+"""
+    unique2!(self, sorted, return_inverse, return_counts, value_out, inverse_out, counts_out; stream=nothing)
+
+Gives the distinct elements, in ascending order, and counts them.
+
+Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `sorted`: (in) Whether they must be in order. Here they always are.
+- `return_inverse`: (in) Whether to write `inverse_out`, which otherwise may have any shape.
+- `return_counts`: (in) Whether to write `counts_out`, which otherwise may have any shape.
+- `value_out`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+  always has. The launch packs the result from its start, and gives its descriptor the result's
+  shape.
+- `inverse_out`: (out) For each element of `self`, its position in the result. It has any numeric
+  type.
+- `counts_out`: (out) How often each one occurs, in any numeric type. It is packed and given its
+  shape as `value_out` is.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
+  is misaligned or leaves its memory.
+"""
+function unique2!(
+    self,
+    sorted,
+    return_inverse,
+    return_counts,
+    value_out,
+    inverse_out,
+    counts_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUnique2GetWorkspaceSize,
+        Raw.aclnnUnique2,
+        stream,
+        input(self),
+        attribute(Bool, "sorted", sorted),
+        attribute(Bool, "return_inverse", return_inverse),
+        attribute(Bool, "return_counts", return_counts),
+        output(value_out),
+        output(inverse_out),
+        output(counts_out),
+    )
+end
+
+"""
+    unique_dim!(self, sorted, return_inverse, dim, value_out, inverse_out, counts_out; stream=nothing)
+
+Gives the distinct slices along an axis, in lexicographic order, and counts them.
+
+Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True, dim=dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `sorted`: (in) Whether they must be in order. Here they always are.
+- `return_inverse`: (in) Whether to write `inverse_out`, which otherwise may have any shape.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `value_out`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+  always has. The launch packs the result from its start, and gives its descriptor the result's
+  shape.
+- `inverse_out`: (out) For each slice of `self`, its position in the result. It has any numeric
+  type.
+- `counts_out`: (out) How often each one occurs, in any numeric type. It is packed and given its
+  shape as `value_out` is.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
+  is misaligned or leaves its memory.
+"""
+function unique_dim!(
+    self,
+    sorted,
+    return_inverse,
+    dim,
+    value_out,
+    inverse_out,
+    counts_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUniqueDimGetWorkspaceSize,
+        Raw.aclnnUniqueDim,
+        stream,
+        input(self),
+        attribute(Bool, "sorted", sorted),
+        attribute(Bool, "return_inverse", return_inverse),
+        attribute(Int64, "dim", dim),
+        output(value_out),
+        output(inverse_out),
+        output(counts_out),
+    )
+end
+
+"""
+    unique_consecutive!(self, return_inverse, return_counts, dim, value_out, inverse_out, counts_out; stream=nothing)
+
+Gives the first of each run of equal elements, or of equal slices along an axis.
+
+Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+In PyTorch: `torch.unique_consecutive(self, True, True, None if dim == 1000 else dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `return_inverse`: (in) Whether to write `inverse_out`, which otherwise may have any shape.
+- `return_counts`: (in) Whether to write `counts_out`, which otherwise may have any shape.
+- `dim`: (in) An axis, which counts from the end if it is negative; or 1000 for single elements.
+- `value_out`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+  always has. The launch packs the result from its start, and gives its descriptor the result's
+  shape.
+- `inverse_out`: (out) For each element or slice of `self`, its position in the result. It has any
+  numeric type.
+- `counts_out`: (out) How often each one occurs, in any numeric type. It is packed and given its
+  shape as `value_out` is.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
+  is misaligned or leaves its memory.
+"""
+function unique_consecutive!(
+    self,
+    return_inverse,
+    return_counts,
+    dim,
+    value_out,
+    inverse_out,
+    counts_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUniqueConsecutiveGetWorkspaceSize,
+        Raw.aclnnUniqueConsecutive,
+        stream,
+        input(self),
+        attribute(Bool, "return_inverse", return_inverse),
+        attribute(Bool, "return_counts", return_counts),
+        attribute(Int64, "dim", dim),
+        output(value_out),
+        output(inverse_out),
+        output(counts_out),
+    )
+end
+
+"""
+    search_sorted!(sorted_sequence, self, out_int32, right, sorter, out; stream=nothing)
+
+Finds where each value would be inserted into a sorted sequence.
+
+The two are promoted to one type, as in PyTorch.
+
+In PyTorch: `torch.searchsorted(sortedSequence, self, out_int32=outInt32, right=right,
+sorter=sorter)`.
+
+# Arguments
+
+- `sorted_sequence`: (in) Ascending sequences along the last axis, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `self`: (in) The values, of one of the same types. Unless there is one sequence of rank 1, they
+  have the shape of `sorted_sequence` up to the last axis.
+- `out_int32`: (in) Whether the positions must fit INT32.
+- `right`: (in) Whether a value goes after its equals, and not before them.
+- `sorter`: (in) INT32 or INT64 positions that sort each sequence, in the shape of
+  `sorted_sequence`. May be `nothing`.
+- `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An element of `sorter` is out of range., or data is misaligned or leaves its
+  memory.
+"""
+function search_sorted!(
+    sorted_sequence,
+    self,
+    out_int32,
+    right,
+    sorter,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnSearchSortedGetWorkspaceSize,
+        Raw.aclnnSearchSorted,
+        stream,
+        input(sorted_sequence),
+        input(self),
+        attribute(Bool, "out_int32", out_int32),
+        attribute(Bool, "right", right),
+        sorter === nothing ? C_NULL : input(sorter),
+        output(out),
+    )
+end
+
+"""
+    search_sorteds!(sorted_sequence, self, out_int32, right, sorter, out; stream=nothing)
+
+Finds where a number would be inserted into a sorted sequence.
+
+The two are promoted to one type, as in PyTorch.
+
+In PyTorch: `torch.searchsorted(sortedSequence, self, out_int32=outInt32, right=right,
+sorter=sorter)`.
+
+# Arguments
+
+- `sorted_sequence`: (in) An ascending sequence of rank 1, of one of the types FLOAT, FLOAT16, BF16,
+  DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `self`: (in) A real number.
+- `out_int32`: (in) Whether the positions must fit INT32.
+- `right`: (in) Whether a value goes after its equals, and not before them.
+- `sorter`: (in) INT32 or INT64 positions that sort each sequence, in the shape of
+  `sorted_sequence`. May be `nothing`.
+- `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An element of `sorter` is out of range., or data is misaligned or leaves its
+  memory.
+"""
+function search_sorteds!(
+    sorted_sequence,
+    self,
+    out_int32,
+    right,
+    sorter,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnSearchSortedsGetWorkspaceSize,
+        Raw.aclnnSearchSorteds,
+        stream,
+        input(sorted_sequence),
+        attribute(Scalar, "self", self),
+        attribute(Bool, "out_int32", out_int32),
+        attribute(Bool, "right", right),
+        sorter === nothing ? C_NULL : input(sorter),
+        output(out),
+    )
+end
+
+"""
+    equal!(self, other, out; stream=nothing)
+
+Tells whether two tensors have the same shape and equal elements.
+
+The two are promoted to one type, as in PyTorch. NaN equals nothing.
+
+In PyTorch: `torch.tensor(torch.equal(self, other))`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the same types.
+- `out`: (out) One element, of BOOL or any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function equal!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnEqualGetWorkspaceSize,
+        Raw.aclnnEqual,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    is_in_scalar_tensor!(element, test_elements, assume_unique, invert, out; stream=nothing)
+
+Tells whether a number is among the elements of a tensor.
+
+The two are promoted to one type, as in PyTorch. NaN equals nothing.
+
+In PyTorch: `(testElements == element).any() != invert`.
+
+# Arguments
+
+- `element`: (in) A real number.
+- `test_elements`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64 and UINT8.
+- `assume_unique`: (in) A promise that no element occurs twice, which changes nothing here.
+- `invert`: (in) Whether to give the opposite.
+- `out`: (out) One element, of BOOL or any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function is_in_scalar_tensor!(
+    element,
+    test_elements,
+    assume_unique,
+    invert,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnIsInScalarTensorGetWorkspaceSize,
+        Raw.aclnnIsInScalarTensor,
+        stream,
+        attribute(Scalar, "element", element),
+        input(test_elements),
+        attribute(Bool, "assume_unique", assume_unique),
+        attribute(Bool, "invert", invert),
+        output(out),
+    )
+end
+
+"""
+    is_in_tensor_scalar!(elements, test_element, assume_unique, invert, out; stream=nothing)
+
+Tells for each element whether it equals a number.
+
+The two are promoted to one type, as in PyTorch. NaN equals nothing.
+
+In PyTorch: `(elements == testElement) != invert`.
+
+# Arguments
+
+- `elements`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8.
+- `test_element`: (in) A real number.
+- `assume_unique`: (in) A promise that no element occurs twice, which changes nothing here.
+- `invert`: (in) Whether to give the opposite.
+- `out`: (out) The shape of `elements`, give or take extents of 1, in BOOL or any numeric type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function is_in_tensor_scalar!(
+    elements,
+    test_element,
+    assume_unique,
+    invert,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnIsInTensorScalarGetWorkspaceSize,
+        Raw.aclnnIsInTensorScalar,
+        stream,
+        input(elements),
+        attribute(Scalar, "test_element", test_element),
+        attribute(Bool, "assume_unique", assume_unique),
+        attribute(Bool, "invert", invert),
         output(out),
     )
 end

@@ -5037,6 +5037,459 @@ Launches what aclnnAddmvGetWorkspaceSize() planned. A refused launch writes noth
 )::aclnnStatus
 
 """
+Tells whether every element along some axes is other than 0.
+
+In PyTorch: `torch.all(self, dims or None, keepdim).bool()`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAll() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAllGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    keepdim::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAllGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAll(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the largest element along some axes.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.amax(self, dims, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAmax() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAmaxGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    keepdim::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAmaxGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAmax(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the smallest element along some axes.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.amin(self, dims, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAmin() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAminGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    keepdim::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAminGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAmin(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the smallest and the largest element along some axes.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.amin(self, dims, keepdim), torch.amax(self, dims, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `minOut`: (out) The smallest elements: of their shape, give or take extents of 1, and of any type
+  that they can be cast to.
+- `maxOut`: (out) The largest elements, likewise.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAminmax() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAminmaxGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    keepdim::Bool,
+    minOut::Ptr{aclTensor},
+    maxOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAminmaxGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAminmax(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the smallest and the largest of all elements.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.aminmax(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `minOut`: (out) The smallest elements: of their shape, give or take extents of 1, and of any type
+  that they can be cast to.
+- `maxOut`: (out) The largest elements, likewise.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAminmaxAll() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAminmaxAllGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    minOut::Ptr{aclTensor},
+    maxOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAminmaxAllGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAminmaxAll(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the smallest and the largest element along an axis.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.aminmax(self, dim=dim, keepdim=keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `minOut`: (out) The smallest elements: of their shape, give or take extents of 1, and of any type
+  that they can be cast to.
+- `maxOut`: (out) The largest elements, likewise.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAminmaxDim() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAminmaxDimGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    keepdim::Bool,
+    minOut::Ptr{aclTensor},
+    maxOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAminmaxDimGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAminmaxDim(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Tells whether any element along some axes is other than 0.
+
+In PyTorch: `torch.any(self, dims or None, keepdim).bool()`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAny() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAnyGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    keepdim::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAnyGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAny(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Writes `start`, `start + step`, `start + 2 * step` and so on.
 
 Floats are computed in DOUBLE. For an integer `out`, `start` and `step` first lose their fractions,
@@ -5094,6 +5547,198 @@ Launches what aclnnArangeGetWorkspaceSize() planned. A refused launch writes not
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnArange(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the position of the largest element along an axis.
+
+It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+In PyTorch: `torch.max(self, dim, keepdim).indices`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnArgMax() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnArgMaxGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    keepdim::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnArgMaxGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnArgMax(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the position of the smallest element along an axis.
+
+It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+In PyTorch: `torch.min(self, dim, keepdim).indices`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnArgMin() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnArgMinGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    keepdim::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnArgMinGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnArgMin(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the positions that sort the elements along an axis.
+
+NaN is above every number, and -0 equals 0. Equal elements keep their order.
+
+In PyTorch: `torch.argsort(self, stable=True, dim=dim, descending=descending)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `descending`: (in) Whether the largest comes first.
+- `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnArgsort() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnArgsortGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    descending::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnArgsortGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnArgsort(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -5312,6 +5957,69 @@ Launches what aclnnBatchMatMulGetWorkspaceSize() planned. A refused launch write
 )::aclnnStatus
 
 """
+Counts how often each number occurs, or adds up its weights.
+
+In PyTorch: `torch.bincount(self, weights, minlength)`.
+
+# Arguments
+
+- `self`: (in) A tensor of rank 1, of one of the types INT8, INT16, INT32, INT64 and UINT8.
+- `weights`: (in) A real number for each element of `self`. They are added in DOUBLE. May be NULL.
+- `minlength`: (in) The least number of bins, which is not negative.
+- `out`: (out) An element for each bin: at least `minlength`, and more than the largest of `self`.
+  Its type is one that counts, or with weights floats, can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBincount() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a shape does not
+  fit, `minlength` is negative, a descriptor is dead or malformed, or the elements of `out` may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBincountGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    weights::Ptr{aclTensor},
+    minlength::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBincountGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An element of `self` is negative, or `out` has no bin for it., or data is
+  misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBincount(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Converts each element to another type.
 
 Floats round to the nearest even, and integers wrap. A float loses its fraction to become an
@@ -5493,6 +6201,266 @@ Launches what aclnnInplaceCopyGetWorkspaceSize() planned. A refused launch write
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplaceCopy(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the largest element so far along an axis, and its position.
+
+It takes the latest NaN, or else the latest of equal elements.
+
+In PyTorch: `torch.cummax(self, dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCummax() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCummaxGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    values::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCummaxGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCummax(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the smallest element so far along an axis, and its position.
+
+It takes the latest NaN, or else the latest of equal elements.
+
+In PyTorch: `torch.cummin(self, dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCummin() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCumminGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    values::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCumminGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCummin(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the running products along an axis.
+
+Floats are accumulated in DOUBLE, in the order of the axis. Integers wrap.
+
+In PyTorch: `torch.cumprod(self, dim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type that
+  it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCumprod() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the axis is out of
+  range, `out` has another shape, a descriptor is dead or malformed, or the elements of `out` may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCumprodGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Ptr{aclScalar},
+    dtype::aclDataType,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCumprodGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCumprod(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the running sums along an axis.
+
+Floats are accumulated in DOUBLE, in the order of the axis. Integers wrap.
+
+In PyTorch: `torch.cumsum(self, dim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type that
+  it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCumsum() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the axis is out of
+  range, `out` has another shape, a descriptor is dead or malformed, or the elements of `out` may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCumsumGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    dtype::aclDataType,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCumsumGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCumsum(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -5805,6 +6773,68 @@ Launches what aclnnDotGetWorkspaceSize() planned. A refused launch writes nothin
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnDot(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Tells whether two tensors have the same shape and equal elements.
+
+The two are promoted to one type, as in PyTorch. NaN equals nothing.
+
+In PyTorch: `torch.tensor(torch.equal(self, other))`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the same types.
+- `out`: (out) One element, of BOOL or any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnEqual() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEqualGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnEqualGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEqual(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -10444,6 +11474,346 @@ Launches what aclnnGerGetWorkspaceSize() planned. A refused launch writes nothin
 )::aclnnStatus
 
 """
+Counts the elements in each of some bins of equal width.
+
+NaN and elements outside the range are left out.
+
+In PyTorch: `torch.histc(self, bins, min, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `bins`: (in) The number of bins, which is positive.
+- `min`: (in) The lower end of the range.
+- `max`: (in) The upper end, which the last bin includes. If it equals `min`, the range is that of
+  the elements. A range that is still empty is widened by 1 at each end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnHistc() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, `bins` is not
+  positive, the range is reversed or not finite, `out` has another shape, a descriptor is dead or
+  malformed, or the elements of `out` may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHistcGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    bins::Int64,
+    min::Ptr{aclScalar},
+    max::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnHistcGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, The range is that of the elements, and is not finite., or data is misaligned
+  or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHistc(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Tells whether a number is among the elements of a tensor.
+
+The two are promoted to one type, as in PyTorch. NaN equals nothing.
+
+In PyTorch: `(testElements == element).any() != invert`.
+
+# Arguments
+
+- `element`: (in) A real number.
+- `testElements`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64 and UINT8.
+- `assumeUnique`: (in) A promise that no element occurs twice, which changes nothing here.
+- `invert`: (in) Whether to give the opposite.
+- `out`: (out) One element, of BOOL or any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsInScalarTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsInScalarTensorGetWorkspaceSize(
+    element::Ptr{aclScalar},
+    testElements::Ptr{aclTensor},
+    assumeUnique::Bool,
+    invert::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIsInScalarTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsInScalarTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Tells for each element whether it equals a number.
+
+The two are promoted to one type, as in PyTorch. NaN equals nothing.
+
+In PyTorch: `(elements == testElement) != invert`.
+
+# Arguments
+
+- `elements`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8.
+- `testElement`: (in) A real number.
+- `assumeUnique`: (in) A promise that no element occurs twice, which changes nothing here.
+- `invert`: (in) Whether to give the opposite.
+- `out`: (out) The shape of `elements`, give or take extents of 1, in BOOL or any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsInTensorScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsInTensorScalarGetWorkspaceSize(
+    elements::Ptr{aclTensor},
+    testElement::Ptr{aclScalar},
+    assumeUnique::Bool,
+    invert::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIsInTensorScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsInTensorScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the `k`-th smallest element along an axis, and its position.
+
+It is the `k`-th of a stable sort, in which NaN is above every number. PyTorch leaves open which of
+equal elements it takes.
+
+In PyTorch: `[each.narrow(dim, k - 1, 1) for each in torch.sort(torch.atleast_1d(self), stable=True,
+dim=dim)]`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `k`: (in) From 1 to the extent of the axis.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnKthvalue() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnKthvalueGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    k::Int64,
+    dim::Int64,
+    keepdim::Bool,
+    values::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnKthvalueGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnKthvalue(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the norm of the elements along some axes, taken as one vector.
+
+Order 0 counts the elements that are not 0. With an order that is negative or infinite, no axis that
+is reduced may be empty.
+
+In PyTorch: `torch.linalg.vector_norm(self, ord, dims or None, keepdim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `ord`: (in) The order: any real number, or an infinity.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLinalgVectorNorm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLinalgVectorNormGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    ord::Ptr{aclScalar},
+    dims::Ptr{aclIntArray},
+    keepdim::Bool,
+    dtype::aclDataType,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLinalgVectorNormGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLinalgVectorNorm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Writes evenly spaced numbers from `start` to `end`, both included.
 
 They are computed in DOUBLE, each from the nearer end. For an integer `out`, the ends and the
@@ -10501,6 +11871,71 @@ Launches what aclnnLinspaceGetWorkspaceSize() planned. A refused launch writes n
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnLinspace(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the logarithm of the sum of the exponentials along some axes, without overflow.
+
+Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.logsumexp(self, dims or list(range(max(self.dim(), 1))), keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSumExp() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSumExpGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    keepdim::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogSumExpGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSumExp(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -10568,6 +12003,457 @@ Launches what aclnnMatmulGetWorkspaceSize() planned. A refused launch writes not
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnMatmul(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the largest of all elements.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.max(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMax() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMaxGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMax(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the largest element along an axis, and its position.
+
+It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+In PyTorch: `torch.max(self, dim, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaxDim() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxDimGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    keepdim::Bool,
+    values::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMaxDimGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxDim(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Averages the elements along some axes.
+
+The mean of no elements is NaN.
+
+In PyTorch: `torch.mean(self, dims, keepdim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `dtype`: (in) A floating-point type, which each element is cast to, and which the result has.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMean() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMeanGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    keepdim::Bool,
+    dtype::aclDataType,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMeanGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMean(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the median of all elements.
+
+Of two middle elements it takes the lower. Any NaN gives NaN, as does an empty tensor of floats.
+
+In PyTorch: `torch.median(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) One element, of any type that the result can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMedian() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMedianGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMedianGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMedian(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the median along an axis, and its position.
+
+It takes the first NaN, or else the middle of a stable sort, or the lower of two. The axis must not
+be empty.
+
+In PyTorch: `torch.median(self, dim, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMedianDim() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMedianDimGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    keepdim::Bool,
+    values::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMedianDimGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMedianDim(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the smallest of all elements.
+
+Any NaN gives NaN, and -0 counts as less than 0.
+
+In PyTorch: `torch.min(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL. No axis that is reduced may be empty.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMin() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMinGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMinGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMin(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the smallest element along an axis, and its position.
+
+It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+In PyTorch: `torch.min(self, dim, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMinDim() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMinDimGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    keepdim::Bool,
+    values::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMinDimGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMinDim(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -10955,6 +12841,201 @@ Launches what aclnnMvGetWorkspaceSize() planned. A refused launch writes nothing
 )::aclnnStatus
 
 """
+Gives the median of all elements that are not NaN.
+
+Of two middle elements it takes the lower. Floats of which none is a number give NaN.
+
+In PyTorch: `torch.nanmedian(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) One element, of any type that the result can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNanMedian() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNanMedianGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNanMedianGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNanMedian(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the median along an axis of the elements that are not NaN, and its position.
+
+It takes the middle of a stable sort, or the lower of two. If all are NaN, it takes the first. The
+axis must not be empty.
+
+In PyTorch: `torch.nanmedian(self, dim, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNanMedianDim() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNanMedianDimGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    keepdim::Bool,
+    values::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNanMedianDimGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNanMedianDim(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the norm of the elements along some axes, taken as one vector.
+
+Order 0 counts the elements that are not 0. With an order that is negative or infinite, no axis that
+is reduced may be empty.
+
+In PyTorch: `torch.linalg.vector_norm(self, p, dims or None, keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `p`: (in) The order: any real number, or an infinity.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNorm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNormGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    p::Ptr{aclScalar},
+    dims::Ptr{aclIntArray},
+    keepdim::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNormGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNorm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Turns each class number into a vector that marks it.
 
 In PyTorch: `torch.where(torch.nn.functional.one_hot(self.long(), numClasses).bool(),
@@ -11078,6 +13159,201 @@ Launches what aclnnInplaceOneGetWorkspaceSize() planned. A refused launch writes
 )::aclnnStatus
 
 """
+Multiplies all elements.
+
+Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
+
+In PyTorch: `torch.prod(self, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnProd() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnProdGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dtype::aclDataType,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnProdGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnProd(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Multiplies the elements along an axis.
+
+Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
+
+In PyTorch: `torch.prod(self, dim, keepdim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnProdDim() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnProdDimGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    keepdim::Bool,
+    dtype::aclDataType,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnProdDimGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnProdDim(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Adds up the elements along some axes, with 0 in place of NaN.
+
+In PyTorch: `torch.nansum(self, dims, keepdim, dtype=dtype)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReduceNansum() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReduceNansumGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    keepdim::Bool,
+    dtype::aclDataType,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReduceNansumGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReduceNansum(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Adds up the elements along some axes.
 
 In PyTorch: `torch.sum(self, dims, keepDims, dtype=dtype)`.
@@ -11100,8 +13376,8 @@ In PyTorch: `torch.sum(self, dims, keepDims, dtype=dtype)`.
 - `ACLNN_SUCCESS`: The call is planned.
 - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
 - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
-  range or repeated, `out` has another shape, a descriptor is dead or malformed, or the elements of
-  `out` may coincide.
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnReduceSumGetWorkspaceSize(
@@ -11204,6 +13480,218 @@ Launches what aclnnRsqrtGetWorkspaceSize() planned. A refused launch writes noth
 )::aclnnStatus
 
 """
+Finds where each value would be inserted into a sorted sequence.
+
+The two are promoted to one type, as in PyTorch.
+
+In PyTorch: `torch.searchsorted(sortedSequence, self, out_int32=outInt32, right=right,
+sorter=sorter)`.
+
+# Arguments
+
+- `sortedSequence`: (in) Ascending sequences along the last axis, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `self`: (in) The values, of one of the same types. Unless there is one sequence of rank 1, they
+  have the shape of `sortedSequence` up to the last axis.
+- `outInt32`: (in) Whether the positions must fit INT32.
+- `right`: (in) Whether a value goes after its equals, and not before them.
+- `sorter`: (in) INT32 or INT64 positions that sort each sequence, in the shape of `sortedSequence`.
+  May be NULL.
+- `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSearchSorted() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSearchSortedGetWorkspaceSize(
+    sortedSequence::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    outInt32::Bool,
+    right::Bool,
+    sorter::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSearchSortedGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An element of `sorter` is out of range., or data is misaligned or leaves its
+  memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSearchSorted(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Finds where a number would be inserted into a sorted sequence.
+
+The two are promoted to one type, as in PyTorch.
+
+In PyTorch: `torch.searchsorted(sortedSequence, self, out_int32=outInt32, right=right,
+sorter=sorter)`.
+
+# Arguments
+
+- `sortedSequence`: (in) An ascending sequence of rank 1, of one of the types FLOAT, FLOAT16, BF16,
+  DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `self`: (in) A real number.
+- `outInt32`: (in) Whether the positions must fit INT32.
+- `right`: (in) Whether a value goes after its equals, and not before them.
+- `sorter`: (in) INT32 or INT64 positions that sort each sequence, in the shape of `sortedSequence`.
+  May be NULL.
+- `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSearchSorteds() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSearchSortedsGetWorkspaceSize(
+    sortedSequence::Ptr{aclTensor},
+    self::Ptr{aclScalar},
+    outInt32::Bool,
+    right::Bool,
+    sorter::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSearchSortedsGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An element of `sorter` is out of range., or data is misaligned or leaves its
+  memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSearchSorteds(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Sorts the elements along an axis.
+
+NaN is above every number, and -0 equals 0. Equal elements keep their order.
+
+In PyTorch: `torch.sort(self, stable=True, dim=dim, descending=descending)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `stable`: (in) Whether equal elements must keep their order. Here they always do.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `descending`: (in) Whether the largest comes first.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSort() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSortGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    stable::Bool,
+    dim::Int64,
+    descending::Bool,
+    values::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSortGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSort(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Joins tensors of one shape along a new axis.
 
 Each input is cast to the common type of all inputs, and that to the type of `out`. The cast may
@@ -11260,6 +13748,143 @@ Launches what aclnnStackGetWorkspaceSize() planned. A refused launch writes noth
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnStack(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the standard deviation along some axes.
+
+It takes two passes in DOUBLE, so a large mean costs no precision.
+
+In PyTorch: `torch.std(self, dims, correction=correction, keepdim=keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `correction`: (in) The squared deviations are divided by their number less this, or by 0 if that
+  is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnStd() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnStdGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    correction::Int64,
+    keepdim::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnStdGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnStd(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the standard deviation and the mean along some axes.
+
+It takes two passes in DOUBLE, so a large mean costs no precision.
+
+In PyTorch: `torch.std(self, dims, correction=correction, keepdim=keepdim), self.mean(dims,
+keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `correction`: (in) The squared deviations are divided by their number less this, or by 0 if that
+  is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `stdOut`: (out) The standard deviations: of their shape, give or take extents of 1, and of any
+  type that they can be cast to.
+- `meanOut`: (out) The means, likewise.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnStdMeanCorrection() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnStdMeanCorrectionGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    correction::Int64,
+    keepdim::Bool,
+    stdOut::Ptr{aclTensor},
+    meanOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnStdMeanCorrectionGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnStdMeanCorrection(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -11527,6 +14152,79 @@ Launches what aclnnInplaceSubsGetWorkspaceSize() planned. A refused launch write
 )::aclnnStatus
 
 """
+Gives the `k` largest or smallest elements along an axis.
+
+They are the first `k` of a stable sort, in which NaN is above every number. PyTorch leaves open
+which of equal elements it takes.
+
+In PyTorch: `[each.narrow(dim, 0, k) for each in torch.sort(torch.atleast_1d(self), stable=True,
+dim=dim, descending=largest)]`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `k`: (in) From 0 to the extent of the axis.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `largest`: (in) Whether to take the largest, and not the smallest.
+- `sorted`: (in) Whether they must be in order. Here they always are.
+- `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that they
+  can be cast to.
+- `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnTopk() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTopkGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    k::Int64,
+    dim::Int64,
+    largest::Bool,
+    sorted::Bool,
+    values::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnTopkGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTopk(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Solves `A @ X = self` for a triangular `A`.
 
 The batch axes are broadcast. A zero on the diagonal gives infinities or NaN.
@@ -11592,6 +14290,437 @@ Launches what aclnnTriangularSolveGetWorkspaceSize() planned. A refused launch w
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnTriangularSolve(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the distinct elements, in ascending order.
+
+Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+In PyTorch: `torch.unique(self, return_inverse=True)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `sorted`: (in) Whether they must be in order. Here they always are.
+- `returnInverse`: (in) Whether to write `inverseOut`, which otherwise may have any shape.
+- `valueOut`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+  always has. The launch packs the result from its start, and gives its descriptor the result's
+  shape.
+- `inverseOut`: (out) For each element of `self`, its position in the result. It has any numeric
+  type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUnique() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUniqueGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    sorted::Bool,
+    returnInverse::Bool,
+    valueOut::Ptr{aclTensor},
+    inverseOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUniqueGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
+  is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUnique(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the distinct elements, in ascending order, and counts them.
+
+Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `sorted`: (in) Whether they must be in order. Here they always are.
+- `returnInverse`: (in) Whether to write `inverseOut`, which otherwise may have any shape.
+- `returnCounts`: (in) Whether to write `countsOut`, which otherwise may have any shape.
+- `valueOut`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+  always has. The launch packs the result from its start, and gives its descriptor the result's
+  shape.
+- `inverseOut`: (out) For each element of `self`, its position in the result. It has any numeric
+  type.
+- `countsOut`: (out) How often each one occurs, in any numeric type. It is packed and given its
+  shape as `valueOut` is.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUnique2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUnique2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    sorted::Bool,
+    returnInverse::Bool,
+    returnCounts::Bool,
+    valueOut::Ptr{aclTensor},
+    inverseOut::Ptr{aclTensor},
+    countsOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUnique2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
+  is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUnique2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the first of each run of equal elements, or of equal slices along an axis.
+
+Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+In PyTorch: `torch.unique_consecutive(self, True, True, None if dim == 1000 else dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `returnInverse`: (in) Whether to write `inverseOut`, which otherwise may have any shape.
+- `returnCounts`: (in) Whether to write `countsOut`, which otherwise may have any shape.
+- `dim`: (in) An axis, which counts from the end if it is negative; or 1000 for single elements.
+- `valueOut`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+  always has. The launch packs the result from its start, and gives its descriptor the result's
+  shape.
+- `inverseOut`: (out) For each element or slice of `self`, its position in the result. It has any
+  numeric type.
+- `countsOut`: (out) How often each one occurs, in any numeric type. It is packed and given its
+  shape as `valueOut` is.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUniqueConsecutive() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUniqueConsecutiveGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    returnInverse::Bool,
+    returnCounts::Bool,
+    dim::Int64,
+    valueOut::Ptr{aclTensor},
+    inverseOut::Ptr{aclTensor},
+    countsOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUniqueConsecutiveGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
+  is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUniqueConsecutive(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the distinct slices along an axis, in lexicographic order, and counts them.
+
+Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True, dim=dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `sorted`: (in) Whether they must be in order. Here they always are.
+- `returnInverse`: (in) Whether to write `inverseOut`, which otherwise may have any shape.
+- `dim`: (in) An axis, which counts from the end if it is negative.
+- `valueOut`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+  always has. The launch packs the result from its start, and gives its descriptor the result's
+  shape.
+- `inverseOut`: (out) For each slice of `self`, its position in the result. It has any numeric type.
+- `countsOut`: (out) How often each one occurs, in any numeric type. It is packed and given its
+  shape as `valueOut` is.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUniqueDim() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out of
+  range, a shape does not fit, a descriptor is dead or malformed, or the elements of an output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUniqueDimGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    sorted::Bool,
+    returnInverse::Bool,
+    dim::Int64,
+    valueOut::Ptr{aclTensor},
+    inverseOut::Ptr{aclTensor},
+    countsOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUniqueDimGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, An output has too little room, or its descriptor has been destroyed., or data
+  is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUniqueDim(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the variance along some axes.
+
+It takes two passes in DOUBLE, so a large mean costs no precision.
+
+In PyTorch: `torch.var(self, dims, correction=correction, keepdim=keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `correction`: (in) The squared deviations are divided by their number less this, or by 0 if that
+  is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnVarCorrection() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnVarCorrectionGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    correction::Int64,
+    keepdim::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnVarCorrectionGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnVarCorrection(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Gives the variance and the mean along some axes.
+
+It takes two passes in DOUBLE, so a large mean costs no precision.
+
+In PyTorch: `torch.var(self, dims, correction=correction, keepdim=keepdim), self.mean(dims,
+keepdim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
+- `correction`: (in) The squared deviations are divided by their number less this, or by 0 if that
+  is negative.
+- `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+- `varOut`: (out) The variances: of their shape, give or take extents of 1, and of any type that
+  they can be cast to.
+- `meanOut`: (out) The means, likewise.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnVarMean() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out of
+  range or repeated, an output has another shape, a descriptor is dead or malformed, or the elements
+  of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnVarMeanGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    correction::Int64,
+    keepdim::Bool,
+    varOut::Ptr{aclTensor},
+    meanOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnVarMeanGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnVarMean(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},

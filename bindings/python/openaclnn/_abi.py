@@ -1267,7 +1267,15 @@ like_aclnnInplaceOne aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTe
     aclnnCast, aclnnCat, aclnnForeachCopy, aclnnForeachSubScalar, aclnnInplacePut, aclnnStack,
     aclnnInplaceZero, aclnnAdd, aclnnAdds, aclnnInplaceAdd, aclnnInplaceAdds, aclnnSub, aclnnSubs,
     aclnnInplaceSub, aclnnInplaceSubs, aclnnMul, aclnnMuls, aclnnInplaceMul, aclnnInplaceMuls,
-    aclnnDiv, aclnnDivs, aclnnInplaceDiv, aclnnInplaceDivs, aclnnRsqrt, aclnnReduceSum;
+    aclnnDiv, aclnnDivs, aclnnInplaceDiv, aclnnInplaceDivs, aclnnRsqrt, aclnnReduceSum,
+    aclnnReduceNansum, aclnnProd, aclnnProdDim, aclnnAny, aclnnAll, aclnnAmax, aclnnAmin, aclnnMax,
+    aclnnMin, aclnnAminmax, aclnnAminmaxDim, aclnnAminmaxAll, aclnnMean, aclnnVarCorrection,
+    aclnnVarMean, aclnnStd, aclnnStdMeanCorrection, aclnnLinalgVectorNorm, aclnnNorm,
+    aclnnLogSumExp, aclnnBincount, aclnnHistc, aclnnCumsum, aclnnCumprod, aclnnSort, aclnnArgsort,
+    aclnnTopk, aclnnArgMax, aclnnArgMin, aclnnMaxDim, aclnnMinDim, aclnnCummax, aclnnCummin,
+    aclnnKthvalue, aclnnMedianDim, aclnnNanMedianDim, aclnnMedian, aclnnNanMedian, aclnnUnique,
+    aclnnUnique2, aclnnUniqueDim, aclnnUniqueConsecutive, aclnnSearchSorted, aclnnSearchSorteds,
+    aclnnEqual, aclnnIsInScalarTensor, aclnnIsInTensorScalar;
 
 typedef aclnnStatus like_aclnnInplaceFillScalarGetWorkspaceSize(aclTensor*, const aclScalar*,
     uint64_t*, aclOpExecutor**);
@@ -1392,7 +1400,7 @@ like_aclnnMmGetWorkspaceSize aclnnMmGetWorkspaceSize, aclnnBatchMatMulGetWorkspa
 typedef aclnnStatus like_aclnnDotGetWorkspaceSize(const aclTensor*, const aclTensor*, aclTensor*,
     uint64_t*, aclOpExecutor**);
 like_aclnnDotGetWorkspaceSize aclnnDotGetWorkspaceSize, aclnnGerGetWorkspaceSize,
-    aclnnMulGetWorkspaceSize, aclnnDivGetWorkspaceSize;
+    aclnnMulGetWorkspaceSize, aclnnDivGetWorkspaceSize, aclnnEqualGetWorkspaceSize;
 
 typedef aclnnStatus like_aclnnAddmmGetWorkspaceSize(const aclTensor*, const aclTensor*, const
     aclTensor*, const aclScalar*, const aclScalar*, aclTensor*, int8_t, uint64_t*, aclOpExecutor**);
@@ -1415,9 +1423,9 @@ aclnnStatus aclnnTriangularSolveGetWorkspaceSize(const aclTensor* self, const ac
     bool upper, bool transpose, bool unitriangular, aclTensor* xOut, aclTensor* mOut,
     uint64_t* workspaceSize, aclOpExecutor** executor);
 
-// Converts each element to another type.
-aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, aclDataType dtype, aclTensor* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
+typedef aclnnStatus like_aclnnCastGetWorkspaceSize(const aclTensor*, aclDataType, aclTensor*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnCastGetWorkspaceSize aclnnCastGetWorkspaceSize, aclnnProdGetWorkspaceSize;
 
 typedef aclnnStatus like_aclnnCatGetWorkspaceSize(const aclTensorList*, int64_t, aclTensor*,
     uint64_t*, aclOpExecutor**);
@@ -1449,12 +1457,130 @@ typedef aclnnStatus like_aclnnMulsGetWorkspaceSize(const aclTensor*, const aclSc
     uint64_t*, aclOpExecutor**);
 like_aclnnMulsGetWorkspaceSize aclnnMulsGetWorkspaceSize, aclnnDivsGetWorkspaceSize;
 
-// Computes `1 / sqrt(self)` for each element.
-aclnnStatus aclnnRsqrtGetWorkspaceSize(const aclTensor* self, aclTensor* out,
+typedef aclnnStatus like_aclnnRsqrtGetWorkspaceSize(const aclTensor*, aclTensor*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnRsqrtGetWorkspaceSize aclnnRsqrtGetWorkspaceSize, aclnnMaxGetWorkspaceSize,
+    aclnnMinGetWorkspaceSize, aclnnMedianGetWorkspaceSize, aclnnNanMedianGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnReduceSumGetWorkspaceSize(const aclTensor*, const aclIntArray*, bool,
+    aclDataType, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnReduceSumGetWorkspaceSize aclnnReduceSumGetWorkspaceSize,
+    aclnnReduceNansumGetWorkspaceSize, aclnnMeanGetWorkspaceSize;
+
+// Multiplies the elements along an axis.
+aclnnStatus aclnnProdDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool keepdim,
+    aclDataType dtype, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnAnyGetWorkspaceSize(const aclTensor*, const aclIntArray*, bool,
+    aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnAnyGetWorkspaceSize aclnnAnyGetWorkspaceSize, aclnnAllGetWorkspaceSize,
+    aclnnAmaxGetWorkspaceSize, aclnnAminGetWorkspaceSize, aclnnLogSumExpGetWorkspaceSize;
+
+// Gives the smallest and the largest element along some axes.
+aclnnStatus aclnnAminmaxGetWorkspaceSize(const aclTensor* self, const aclIntArray* dims,
+    bool keepdim, aclTensor* minOut, aclTensor* maxOut, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnAminmaxDimGetWorkspaceSize(const aclTensor*, int64_t, bool,
+    aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnAminmaxDimGetWorkspaceSize aclnnAminmaxDimGetWorkspaceSize, aclnnMaxDimGetWorkspaceSize,
+    aclnnMinDimGetWorkspaceSize, aclnnMedianDimGetWorkspaceSize, aclnnNanMedianDimGetWorkspaceSize;
+
+// Gives the smallest and the largest of all elements.
+aclnnStatus aclnnAminmaxAllGetWorkspaceSize(const aclTensor* self, aclTensor* minOut,
+    aclTensor* maxOut, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnVarCorrectionGetWorkspaceSize(const aclTensor*, const aclIntArray*,
+    int64_t, bool, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnVarCorrectionGetWorkspaceSize aclnnVarCorrectionGetWorkspaceSize,
+    aclnnStdGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnVarMeanGetWorkspaceSize(const aclTensor*, const aclIntArray*, int64_t,
+    bool, aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnVarMeanGetWorkspaceSize aclnnVarMeanGetWorkspaceSize,
+    aclnnStdMeanCorrectionGetWorkspaceSize;
+
+// Gives the norm of the elements along some axes, taken as one vector.
+aclnnStatus aclnnLinalgVectorNormGetWorkspaceSize(const aclTensor* self, const aclScalar* ord,
+    const aclIntArray* dims, bool keepdim, aclDataType dtype, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor);
 
-// Adds up the elements along some axes.
-aclnnStatus aclnnReduceSumGetWorkspaceSize(const aclTensor* self, const aclIntArray* dims,
-    bool keepDims, aclDataType dtype, aclTensor* out, uint64_t* workspaceSize,
+// Gives the norm of the elements along some axes, taken as one vector.
+aclnnStatus aclnnNormGetWorkspaceSize(const aclTensor* self, const aclScalar* p,
+    const aclIntArray* dims, bool keepdim, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor);
+
+// Counts how often each number occurs, or adds up its weights.
+aclnnStatus aclnnBincountGetWorkspaceSize(const aclTensor* self, const aclTensor* weights,
+    int64_t minlength, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Counts the elements in each of some bins of equal width.
+aclnnStatus aclnnHistcGetWorkspaceSize(const aclTensor* self, int64_t bins, const aclScalar* min,
+    const aclScalar* max, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Gives the running sums along an axis.
+aclnnStatus aclnnCumsumGetWorkspaceSize(const aclTensor* self, int64_t dim, aclDataType dtype,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Gives the running products along an axis.
+aclnnStatus aclnnCumprodGetWorkspaceSize(const aclTensor* self, const aclScalar* dim,
+    aclDataType dtype, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Sorts the elements along an axis.
+aclnnStatus aclnnSortGetWorkspaceSize(const aclTensor* self, bool stable, int64_t dim,
+    bool descending, aclTensor* values, aclTensor* indices, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnArgsortGetWorkspaceSize(const aclTensor*, int64_t, bool, aclTensor*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnArgsortGetWorkspaceSize aclnnArgsortGetWorkspaceSize, aclnnArgMaxGetWorkspaceSize,
+    aclnnArgMinGetWorkspaceSize;
+
+// Gives the `k` largest or smallest elements along an axis.
+aclnnStatus aclnnTopkGetWorkspaceSize(const aclTensor* self, int64_t k, int64_t dim, bool largest,
+    bool sorted, aclTensor* values, aclTensor* indices, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnCummaxGetWorkspaceSize(const aclTensor*, int64_t, aclTensor*,
+    aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnCummaxGetWorkspaceSize aclnnCummaxGetWorkspaceSize, aclnnCumminGetWorkspaceSize;
+
+// Gives the `k`-th smallest element along an axis, and its position.
+aclnnStatus aclnnKthvalueGetWorkspaceSize(const aclTensor* self, int64_t k, int64_t dim,
+    bool keepdim, aclTensor* values, aclTensor* indices, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Gives the distinct elements, in ascending order.
+aclnnStatus aclnnUniqueGetWorkspaceSize(const aclTensor* self, bool sorted, bool returnInverse,
+    aclTensor* valueOut, aclTensor* inverseOut, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Gives the distinct elements, in ascending order, and counts them.
+aclnnStatus aclnnUnique2GetWorkspaceSize(const aclTensor* self, bool sorted, bool returnInverse,
+    bool returnCounts, aclTensor* valueOut, aclTensor* inverseOut, aclTensor* countsOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnUniqueDimGetWorkspaceSize(const aclTensor*, bool, bool, int64_t,
+    aclTensor*, aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnUniqueDimGetWorkspaceSize aclnnUniqueDimGetWorkspaceSize,
+    aclnnUniqueConsecutiveGetWorkspaceSize;
+
+// Finds where each value would be inserted into a sorted sequence.
+aclnnStatus aclnnSearchSortedGetWorkspaceSize(const aclTensor* sortedSequence,
+    const aclTensor* self, bool outInt32, bool right, const aclTensor* sorter, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Finds where a number would be inserted into a sorted sequence.
+aclnnStatus aclnnSearchSortedsGetWorkspaceSize(const aclTensor* sortedSequence,
+    const aclScalar* self, bool outInt32, bool right, const aclTensor* sorter, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Tells whether a number is among the elements of a tensor.
+aclnnStatus aclnnIsInScalarTensorGetWorkspaceSize(const aclScalar* element,
+    const aclTensor* testElements, bool assumeUnique, bool invert, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Tells for each element whether it equals a number.
+aclnnStatus aclnnIsInTensorScalarGetWorkspaceSize(const aclTensor* elements,
+    const aclScalar* testElement, bool assumeUnique, bool invert, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
 """

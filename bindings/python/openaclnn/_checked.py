@@ -125,6 +125,53 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "inplace_divs",
     "rsqrt",
     "reduce_sum",
+    "reduce_nansum",
+    "prod",
+    "prod_dim",
+    "any",
+    "all",
+    "amax",
+    "amin",
+    "max",
+    "min",
+    "aminmax",
+    "aminmax_dim",
+    "aminmax_all",
+    "mean",
+    "var_correction",
+    "var_mean",
+    "std",
+    "std_mean_correction",
+    "linalg_vector_norm",
+    "norm",
+    "log_sum_exp",
+    "bincount",
+    "histc",
+    "cumsum",
+    "cumprod",
+    "sort",
+    "argsort",
+    "topk",
+    "arg_max",
+    "arg_min",
+    "max_dim",
+    "min_dim",
+    "cummax",
+    "cummin",
+    "kthvalue",
+    "median_dim",
+    "nan_median_dim",
+    "median",
+    "nan_median",
+    "unique",
+    "unique2",
+    "unique_dim",
+    "unique_consecutive",
+    "search_sorted",
+    "search_sorteds",
+    "equal",
+    "is_in_scalar_tensor",
+    "is_in_tensor_scalar",
 ]
 
 
@@ -5012,8 +5059,8 @@ def reduce_sum(
 
     Raises:
         AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
-            axis is out of range or repeated, `out` has another shape, a descriptor is dead or
-            malformed, or the elements of `out` may coincide.
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
         AclError: `ACLNN_ERR_INNER`. Out of memory.
         AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
             workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
@@ -5026,6 +5073,2132 @@ def reduce_sum(
             _attributes.int_array("dims", dims),
             _attributes.boolean("keepDims", keep_dims),
             _attributes.data_type("dtype", dtype),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def reduce_nansum(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    keepdim: bool,
+    dtype: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Adds up the elements along some axes, with 0 in place of NaN.
+
+    In PyTorch: `torch.nansum(self, dims, keepdim, dtype=dtype)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        dtype: One of the same types, which each element is cast to, and which the result has.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReduceNansumGetWorkspaceSize,
+        lib.aclnnReduceNansum,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.boolean("keepdim", keepdim),
+            _attributes.data_type("dtype", dtype),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def prod(
+    self: object,
+    dtype: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Multiplies all elements.
+
+    Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
+
+    In PyTorch: `torch.prod(self, dtype=dtype)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dtype: One of the same types, which each element is cast to, and which the result has.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnProdGetWorkspaceSize,
+        lib.aclnnProd,
+        [
+            _operand.tensor("self", self),
+            _attributes.data_type("dtype", dtype),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def prod_dim(
+    self: object,
+    dim: SupportsIndex,
+    keepdim: bool,
+    dtype: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Multiplies the elements along an axis.
+
+    Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
+
+    In PyTorch: `torch.prod(self, dim, keepdim, dtype=dtype)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: An axis, which counts from the end if it is negative.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        dtype: One of the same types, which each element is cast to, and which the result has.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnProdDimGetWorkspaceSize,
+        lib.aclnnProdDim,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("keepdim", keepdim),
+            _attributes.data_type("dtype", dtype),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def any(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    keepdim: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Tells whether any element along some axes is other than 0.
+
+    In PyTorch: `torch.any(self, dims or None, keepdim).bool()`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAnyGetWorkspaceSize,
+        lib.aclnnAny,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def all(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    keepdim: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Tells whether every element along some axes is other than 0.
+
+    In PyTorch: `torch.all(self, dims or None, keepdim).bool()`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAllGetWorkspaceSize,
+        lib.aclnnAll,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def amax(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    keepdim: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the largest element along some axes.
+
+    Any NaN gives NaN, and -0 counts as less than 0.
+
+    In PyTorch: `torch.amax(self, dims, keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. No axis that is reduced may be empty.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAmaxGetWorkspaceSize,
+        lib.aclnnAmax,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def amin(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    keepdim: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the smallest element along some axes.
+
+    Any NaN gives NaN, and -0 counts as less than 0.
+
+    In PyTorch: `torch.amin(self, dims, keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. No axis that is reduced may be empty.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAminGetWorkspaceSize,
+        lib.aclnnAmin,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def max(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the largest of all elements.
+
+    Any NaN gives NaN, and -0 counts as less than 0.
+
+    In PyTorch: `torch.max(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. No axis that is reduced may be empty.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMaxGetWorkspaceSize,
+        lib.aclnnMax,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def min(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the smallest of all elements.
+
+    Any NaN gives NaN, and -0 counts as less than 0.
+
+    In PyTorch: `torch.min(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. No axis that is reduced may be empty.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMinGetWorkspaceSize,
+        lib.aclnnMin,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def aminmax(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    keepdim: bool,
+    min_out: object,
+    max_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the smallest and the largest element along some axes.
+
+    Any NaN gives NaN, and -0 counts as less than 0.
+
+    In PyTorch: `torch.amin(self, dims, keepdim), torch.amax(self, dims, keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. No axis that is reduced may be empty.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        min_out: The smallest elements: of their shape, give or take extents of 1, and of any type
+            that they can be cast to.
+        max_out: The largest elements, likewise.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAminmaxGetWorkspaceSize,
+        lib.aclnnAminmax,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("minOut", min_out, written=True),
+            _operand.tensor("maxOut", max_out, written=True),
+        ],
+        stream,
+    )
+
+
+def aminmax_dim(
+    self: object,
+    dim: SupportsIndex,
+    keepdim: bool,
+    min_out: object,
+    max_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the smallest and the largest element along an axis.
+
+    Any NaN gives NaN, and -0 counts as less than 0.
+
+    In PyTorch: `torch.aminmax(self, dim=dim, keepdim=keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. No axis that is reduced may be empty.
+        dim: An axis, which counts from the end if it is negative.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        min_out: The smallest elements: of their shape, give or take extents of 1, and of any type
+            that they can be cast to.
+        max_out: The largest elements, likewise.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAminmaxDimGetWorkspaceSize,
+        lib.aclnnAminmaxDim,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("minOut", min_out, written=True),
+            _operand.tensor("maxOut", max_out, written=True),
+        ],
+        stream,
+    )
+
+
+def aminmax_all(
+    self: object,
+    min_out: object,
+    max_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the smallest and the largest of all elements.
+
+    Any NaN gives NaN, and -0 counts as less than 0.
+
+    In PyTorch: `torch.aminmax(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. No axis that is reduced may be empty.
+        min_out: The smallest elements: of their shape, give or take extents of 1, and of any type
+            that they can be cast to.
+        max_out: The largest elements, likewise.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAminmaxAllGetWorkspaceSize,
+        lib.aclnnAminmaxAll,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("minOut", min_out, written=True),
+            _operand.tensor("maxOut", max_out, written=True),
+        ],
+        stream,
+    )
+
+
+def mean(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    keepdim: bool,
+    dtype: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Averages the elements along some axes.
+
+    The mean of no elements is NaN.
+
+    In PyTorch: `torch.mean(self, dims, keepdim, dtype=dtype)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        dtype: A floating-point type, which each element is cast to, and which the result has.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMeanGetWorkspaceSize,
+        lib.aclnnMean,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.boolean("keepdim", keepdim),
+            _attributes.data_type("dtype", dtype),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def var_correction(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    correction: SupportsIndex,
+    keepdim: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the variance along some axes.
+
+    It takes two passes in DOUBLE, so a large mean costs no precision.
+
+    In PyTorch: `torch.var(self, dims, correction=correction, keepdim=keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        correction: The squared deviations are divided by their number less this, or by 0 if that is
+            negative.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnVarCorrectionGetWorkspaceSize,
+        lib.aclnnVarCorrection,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.int64("correction", correction),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def var_mean(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    correction: SupportsIndex,
+    keepdim: bool,
+    var_out: object,
+    mean_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the variance and the mean along some axes.
+
+    It takes two passes in DOUBLE, so a large mean costs no precision.
+
+    In PyTorch: `torch.var(self, dims, correction=correction, keepdim=keepdim), self.mean(dims,
+    keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        correction: The squared deviations are divided by their number less this, or by 0 if that is
+            negative.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        var_out: The variances: of their shape, give or take extents of 1, and of any type that they
+            can be cast to.
+        mean_out: The means, likewise.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnVarMeanGetWorkspaceSize,
+        lib.aclnnVarMean,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.int64("correction", correction),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("varOut", var_out, written=True),
+            _operand.tensor("meanOut", mean_out, written=True),
+        ],
+        stream,
+    )
+
+
+def std(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    correction: SupportsIndex,
+    keepdim: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the standard deviation along some axes.
+
+    It takes two passes in DOUBLE, so a large mean costs no precision.
+
+    In PyTorch: `torch.std(self, dims, correction=correction, keepdim=keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        correction: The squared deviations are divided by their number less this, or by 0 if that is
+            negative.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnStdGetWorkspaceSize,
+        lib.aclnnStd,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.int64("correction", correction),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def std_mean_correction(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    correction: SupportsIndex,
+    keepdim: bool,
+    std_out: object,
+    mean_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the standard deviation and the mean along some axes.
+
+    It takes two passes in DOUBLE, so a large mean costs no precision.
+
+    In PyTorch: `torch.std(self, dims, correction=correction, keepdim=keepdim), self.mean(dims,
+    keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        correction: The squared deviations are divided by their number less this, or by 0 if that is
+            negative.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        std_out: The standard deviations: of their shape, give or take extents of 1, and of any type
+            that they can be cast to.
+        mean_out: The means, likewise.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnStdMeanCorrectionGetWorkspaceSize,
+        lib.aclnnStdMeanCorrection,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.int64("correction", correction),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("stdOut", std_out, written=True),
+            _operand.tensor("meanOut", mean_out, written=True),
+        ],
+        stream,
+    )
+
+
+def linalg_vector_norm(
+    self: object,
+    ord: _attributes.Number,
+    dims: Iterable[SupportsIndex],
+    keepdim: bool,
+    dtype: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the norm of the elements along some axes, taken as one vector.
+
+    Order 0 counts the elements that are not 0. With an order that is negative or infinite, no axis
+    that is reduced may be empty.
+
+    In PyTorch: `torch.linalg.vector_norm(self, ord, dims or None, keepdim, dtype=dtype)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        ord: The order: any real number, or an infinity.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        dtype: One of the same types, which each element is cast to, and which the result has.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLinalgVectorNormGetWorkspaceSize,
+        lib.aclnnLinalgVectorNorm,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("ord", ord),
+            _attributes.int_array("dims", dims),
+            _attributes.boolean("keepdim", keepdim),
+            _attributes.data_type("dtype", dtype),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def norm(
+    self: object,
+    p: _attributes.Number,
+    dims: Iterable[SupportsIndex],
+    keepdim: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the norm of the elements along some axes, taken as one vector.
+
+    Order 0 counts the elements that are not 0. With an order that is negative or infinite, no axis
+    that is reduced may be empty.
+
+    In PyTorch: `torch.linalg.vector_norm(self, p, dims or None, keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        p: The order: any real number, or an infinity.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNormGetWorkspaceSize,
+        lib.aclnnNorm,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("p", p),
+            _attributes.int_array("dims", dims),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def log_sum_exp(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    keepdim: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the logarithm of the sum of the exponentials along some axes, without overflow.
+
+    Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.logsumexp(self, dims or list(range(max(self.dim(), 1))), keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dims: Different axes, of which negative ones count from the end. An empty array means all.
+        keepdim: Whether the reduced axes stay in the result, with extent 1.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, an
+            axis is out of range or repeated, an output has another shape, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogSumExpGetWorkspaceSize,
+        lib.aclnnLogSumExp,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def bincount(
+    self: object,
+    weights: object,
+    minlength: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Counts how often each number occurs, or adds up its weights.
+
+    In PyTorch: `torch.bincount(self, weights, minlength)`.
+
+    Args:
+        self: A tensor of rank 1, of one of the types INT8, INT16, INT32, INT64 and UINT8.
+        weights: A real number for each element of `self`. They are added in DOUBLE. May be `None`.
+        minlength: The least number of bins, which is not negative.
+        out: An element for each bin: at least `minlength`, and more than the largest of `self`. Its
+            type is one that counts, or with weights floats, can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            shape does not fit, `minlength` is negative, a descriptor is dead or malformed, or the
+            elements of `out` may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, An element of `self` is negative, or `out`
+            has no bin for it., or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBincountGetWorkspaceSize,
+        lib.aclnnBincount,
+        [
+            _operand.tensor("self", self),
+            _attributes.ABSENT if weights is None else _operand.tensor("weights", weights),
+            _attributes.int64("minlength", minlength),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def histc(
+    self: object,
+    bins: SupportsIndex,
+    min: _attributes.Number,
+    max: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Counts the elements in each of some bins of equal width.
+
+    NaN and elements outside the range are left out.
+
+    In PyTorch: `torch.histc(self, bins, min, max)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        bins: The number of bins, which is positive.
+        min: The lower end of the range.
+        max: The upper end, which the last bin includes. If it equals `min`, the range is that of
+            the elements. A range that is still empty is widened by 1 at each end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast,
+            `bins` is not positive, the range is reversed or not finite, `out` has another shape, a
+            descriptor is dead or malformed, or the elements of `out` may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, The range is that of the elements, and is
+            not finite., or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnHistcGetWorkspaceSize,
+        lib.aclnnHistc,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("bins", bins),
+            _attributes.scalar("min", min),
+            _attributes.scalar("max", max),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def cumsum(
+    self: object,
+    dim: SupportsIndex,
+    dtype: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the running sums along an axis.
+
+    Floats are accumulated in DOUBLE, in the order of the axis. Integers wrap.
+
+    In PyTorch: `torch.cumsum(self, dim, dtype=dtype)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: An axis, which counts from the end if it is negative.
+        dtype: One of the same types, which each element is cast to, and which the result has.
+        out: The result: of the shape of `self`, give or take extents of 1, and of any type that it
+            can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            axis is out of range, `out` has another shape, a descriptor is dead or malformed, or the
+            elements of `out` may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCumsumGetWorkspaceSize,
+        lib.aclnnCumsum,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.data_type("dtype", dtype),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def cumprod(
+    self: object,
+    dim: _attributes.Number,
+    dtype: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the running products along an axis.
+
+    Floats are accumulated in DOUBLE, in the order of the axis. Integers wrap.
+
+    In PyTorch: `torch.cumprod(self, dim, dtype=dtype)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: An axis, which counts from the end if it is negative.
+        dtype: One of the same types, which each element is cast to, and which the result has.
+        out: The result: of the shape of `self`, give or take extents of 1, and of any type that it
+            can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            axis is out of range, `out` has another shape, a descriptor is dead or malformed, or the
+            elements of `out` may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCumprodGetWorkspaceSize,
+        lib.aclnnCumprod,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("dim", dim),
+            _attributes.data_type("dtype", dtype),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def sort(
+    self: object,
+    stable: bool,
+    dim: SupportsIndex,
+    descending: bool,
+    values: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Sorts the elements along an axis.
+
+    NaN is above every number, and -0 equals 0. Equal elements keep their order.
+
+    In PyTorch: `torch.sort(self, stable=True, dim=dim, descending=descending)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        stable: Whether equal elements must keep their order. Here they always do.
+        dim: An axis, which counts from the end if it is negative.
+        descending: Whether the largest comes first.
+        values: The elements: of their shape, give or take extents of 1, and of any type that they
+            can be cast to.
+        indices: Their positions along the axis: of the same shape, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSortGetWorkspaceSize,
+        lib.aclnnSort,
+        [
+            _operand.tensor("self", self),
+            _attributes.boolean("stable", stable),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("descending", descending),
+            _operand.tensor("values", values, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def argsort(
+    self: object,
+    dim: SupportsIndex,
+    descending: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the positions that sort the elements along an axis.
+
+    NaN is above every number, and -0 equals 0. Equal elements keep their order.
+
+    In PyTorch: `torch.argsort(self, stable=True, dim=dim, descending=descending)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: An axis, which counts from the end if it is negative.
+        descending: Whether the largest comes first.
+        out: The positions: of their shape, give or take extents of 1, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnArgsortGetWorkspaceSize,
+        lib.aclnnArgsort,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("descending", descending),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def topk(
+    self: object,
+    k: SupportsIndex,
+    dim: SupportsIndex,
+    largest: bool,
+    sorted: bool,
+    values: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the `k` largest or smallest elements along an axis.
+
+    They are the first `k` of a stable sort, in which NaN is above every number. PyTorch leaves open
+    which of equal elements it takes.
+
+    In PyTorch: `[each.narrow(dim, 0, k) for each in torch.sort(torch.atleast_1d(self), stable=True,
+    dim=dim, descending=largest)]`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        k: From 0 to the extent of the axis.
+        dim: An axis, which counts from the end if it is negative.
+        largest: Whether to take the largest, and not the smallest.
+        sorted: Whether they must be in order. Here they always are.
+        values: The elements: of their shape, give or take extents of 1, and of any type that they
+            can be cast to.
+        indices: Their positions along the axis: of the same shape, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnTopkGetWorkspaceSize,
+        lib.aclnnTopk,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("k", k),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("largest", largest),
+            _attributes.boolean("sorted", sorted),
+            _operand.tensor("values", values, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def arg_max(
+    self: object,
+    dim: SupportsIndex,
+    keepdim: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the position of the largest element along an axis.
+
+    It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+    In PyTorch: `torch.max(self, dim, keepdim).indices`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: An axis, which counts from the end if it is negative.
+        keepdim: Whether that axis stays in the result, with extent 1.
+        out: The positions: of their shape, give or take extents of 1, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnArgMaxGetWorkspaceSize,
+        lib.aclnnArgMax,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def arg_min(
+    self: object,
+    dim: SupportsIndex,
+    keepdim: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the position of the smallest element along an axis.
+
+    It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+    In PyTorch: `torch.min(self, dim, keepdim).indices`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: An axis, which counts from the end if it is negative.
+        keepdim: Whether that axis stays in the result, with extent 1.
+        out: The positions: of their shape, give or take extents of 1, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnArgMinGetWorkspaceSize,
+        lib.aclnnArgMin,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def max_dim(
+    self: object,
+    dim: SupportsIndex,
+    keepdim: bool,
+    values: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the largest element along an axis, and its position.
+
+    It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+    In PyTorch: `torch.max(self, dim, keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: An axis, which counts from the end if it is negative.
+        keepdim: Whether that axis stays in the result, with extent 1.
+        values: The elements: of their shape, give or take extents of 1, and of any type that they
+            can be cast to.
+        indices: Their positions along the axis: of the same shape, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMaxDimGetWorkspaceSize,
+        lib.aclnnMaxDim,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("values", values, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def min_dim(
+    self: object,
+    dim: SupportsIndex,
+    keepdim: bool,
+    values: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the smallest element along an axis, and its position.
+
+    It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+
+    In PyTorch: `torch.min(self, dim, keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: An axis, which counts from the end if it is negative.
+        keepdim: Whether that axis stays in the result, with extent 1.
+        values: The elements: of their shape, give or take extents of 1, and of any type that they
+            can be cast to.
+        indices: Their positions along the axis: of the same shape, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMinDimGetWorkspaceSize,
+        lib.aclnnMinDim,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("values", values, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def cummax(
+    self: object,
+    dim: SupportsIndex,
+    values: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the largest element so far along an axis, and its position.
+
+    It takes the latest NaN, or else the latest of equal elements.
+
+    In PyTorch: `torch.cummax(self, dim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: An axis, which counts from the end if it is negative.
+        values: The elements: of their shape, give or take extents of 1, and of any type that they
+            can be cast to.
+        indices: Their positions along the axis: of the same shape, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCummaxGetWorkspaceSize,
+        lib.aclnnCummax,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("values", values, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def cummin(
+    self: object,
+    dim: SupportsIndex,
+    values: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the smallest element so far along an axis, and its position.
+
+    It takes the latest NaN, or else the latest of equal elements.
+
+    In PyTorch: `torch.cummin(self, dim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: An axis, which counts from the end if it is negative.
+        values: The elements: of their shape, give or take extents of 1, and of any type that they
+            can be cast to.
+        indices: Their positions along the axis: of the same shape, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCumminGetWorkspaceSize,
+        lib.aclnnCummin,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("values", values, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def kthvalue(
+    self: object,
+    k: SupportsIndex,
+    dim: SupportsIndex,
+    keepdim: bool,
+    values: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the `k`-th smallest element along an axis, and its position.
+
+    It is the `k`-th of a stable sort, in which NaN is above every number. PyTorch leaves open which
+    of equal elements it takes.
+
+    In PyTorch: `[each.narrow(dim, k - 1, 1) for each in torch.sort(torch.atleast_1d(self),
+    stable=True, dim=dim)]`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        k: From 1 to the extent of the axis.
+        dim: An axis, which counts from the end if it is negative.
+        keepdim: Whether that axis stays in the result, with extent 1.
+        values: The elements: of their shape, give or take extents of 1, and of any type that they
+            can be cast to.
+        indices: Their positions along the axis: of the same shape, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnKthvalueGetWorkspaceSize,
+        lib.aclnnKthvalue,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("k", k),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("values", values, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def median_dim(
+    self: object,
+    dim: SupportsIndex,
+    keepdim: bool,
+    values: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the median along an axis, and its position.
+
+    It takes the first NaN, or else the middle of a stable sort, or the lower of two. The axis must
+    not be empty.
+
+    In PyTorch: `torch.median(self, dim, keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        dim: An axis, which counts from the end if it is negative.
+        keepdim: Whether that axis stays in the result, with extent 1.
+        values: The elements: of their shape, give or take extents of 1, and of any type that they
+            can be cast to.
+        indices: Their positions along the axis: of the same shape, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMedianDimGetWorkspaceSize,
+        lib.aclnnMedianDim,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("values", values, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def nan_median_dim(
+    self: object,
+    dim: SupportsIndex,
+    keepdim: bool,
+    values: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the median along an axis of the elements that are not NaN, and its position.
+
+    It takes the middle of a stable sort, or the lower of two. If all are NaN, it takes the first.
+    The axis must not be empty.
+
+    In PyTorch: `torch.nanmedian(self, dim, keepdim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        dim: An axis, which counts from the end if it is negative.
+        keepdim: Whether that axis stays in the result, with extent 1.
+        values: The elements: of their shape, give or take extents of 1, and of any type that they
+            can be cast to.
+        indices: Their positions along the axis: of the same shape, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNanMedianDimGetWorkspaceSize,
+        lib.aclnnNanMedianDim,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.boolean("keepdim", keepdim),
+            _operand.tensor("values", values, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def median(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the median of all elements.
+
+    Of two middle elements it takes the lower. Any NaN gives NaN, as does an empty tensor of floats.
+
+    In PyTorch: `torch.median(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        out: One element, of any type that the result can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMedianGetWorkspaceSize,
+        lib.aclnnMedian,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def nan_median(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the median of all elements that are not NaN.
+
+    Of two middle elements it takes the lower. Floats of which none is a number give NaN.
+
+    In PyTorch: `torch.nanmedian(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        out: One element, of any type that the result can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNanMedianGetWorkspaceSize,
+        lib.aclnnNanMedian,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def unique(
+    self: object,
+    sorted: bool,
+    return_inverse: bool,
+    value_out: object,
+    inverse_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the distinct elements, in ascending order.
+
+    Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+    In PyTorch: `torch.unique(self, return_inverse=True)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        sorted: Whether they must be in order. Here they always are.
+        return_inverse: Whether to write `inverse_out`, which otherwise may have any shape.
+        value_out: A contiguous tensor with room for the result, as one of the size of `self` always
+            has. The launch packs the result from its start, and gives its descriptor the result's
+            shape.
+        inverse_out: For each element of `self`, its position in the result. It has any numeric
+            type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, An output has too little room, or its
+            descriptor has been destroyed., or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUniqueGetWorkspaceSize,
+        lib.aclnnUnique,
+        [
+            _operand.tensor("self", self),
+            _attributes.boolean("sorted", sorted),
+            _attributes.boolean("returnInverse", return_inverse),
+            _operand.tensor("valueOut", value_out, written=True),
+            _operand.tensor("inverseOut", inverse_out, written=True),
+        ],
+        stream,
+    )
+
+
+def unique2(
+    self: object,
+    sorted: bool,
+    return_inverse: bool,
+    return_counts: bool,
+    value_out: object,
+    inverse_out: object,
+    counts_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the distinct elements, in ascending order, and counts them.
+
+    Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+    In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        sorted: Whether they must be in order. Here they always are.
+        return_inverse: Whether to write `inverse_out`, which otherwise may have any shape.
+        return_counts: Whether to write `counts_out`, which otherwise may have any shape.
+        value_out: A contiguous tensor with room for the result, as one of the size of `self` always
+            has. The launch packs the result from its start, and gives its descriptor the result's
+            shape.
+        inverse_out: For each element of `self`, its position in the result. It has any numeric
+            type.
+        counts_out: How often each one occurs, in any numeric type. It is packed and given its shape
+            as `value_out` is.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, An output has too little room, or its
+            descriptor has been destroyed., or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUnique2GetWorkspaceSize,
+        lib.aclnnUnique2,
+        [
+            _operand.tensor("self", self),
+            _attributes.boolean("sorted", sorted),
+            _attributes.boolean("returnInverse", return_inverse),
+            _attributes.boolean("returnCounts", return_counts),
+            _operand.tensor("valueOut", value_out, written=True),
+            _operand.tensor("inverseOut", inverse_out, written=True),
+            _operand.tensor("countsOut", counts_out, written=True),
+        ],
+        stream,
+    )
+
+
+def unique_dim(
+    self: object,
+    sorted: bool,
+    return_inverse: bool,
+    dim: SupportsIndex,
+    value_out: object,
+    inverse_out: object,
+    counts_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the distinct slices along an axis, in lexicographic order, and counts them.
+
+    Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+    In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True, dim=dim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        sorted: Whether they must be in order. Here they always are.
+        return_inverse: Whether to write `inverse_out`, which otherwise may have any shape.
+        dim: An axis, which counts from the end if it is negative.
+        value_out: A contiguous tensor with room for the result, as one of the size of `self` always
+            has. The launch packs the result from its start, and gives its descriptor the result's
+            shape.
+        inverse_out: For each slice of `self`, its position in the result. It has any numeric type.
+        counts_out: How often each one occurs, in any numeric type. It is packed and given its shape
+            as `value_out` is.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, An output has too little room, or its
+            descriptor has been destroyed., or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUniqueDimGetWorkspaceSize,
+        lib.aclnnUniqueDim,
+        [
+            _operand.tensor("self", self),
+            _attributes.boolean("sorted", sorted),
+            _attributes.boolean("returnInverse", return_inverse),
+            _attributes.int64("dim", dim),
+            _operand.tensor("valueOut", value_out, written=True),
+            _operand.tensor("inverseOut", inverse_out, written=True),
+            _operand.tensor("countsOut", counts_out, written=True),
+        ],
+        stream,
+    )
+
+
+def unique_consecutive(
+    self: object,
+    return_inverse: bool,
+    return_counts: bool,
+    dim: SupportsIndex,
+    value_out: object,
+    inverse_out: object,
+    counts_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Gives the first of each run of equal elements, or of equal slices along an axis.
+
+    Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+
+    In PyTorch: `torch.unique_consecutive(self, True, True, None if dim == 1000 else dim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        return_inverse: Whether to write `inverse_out`, which otherwise may have any shape.
+        return_counts: Whether to write `counts_out`, which otherwise may have any shape.
+        dim: An axis, which counts from the end if it is negative; or 1000 for single elements.
+        value_out: A contiguous tensor with room for the result, as one of the size of `self` always
+            has. The launch packs the result from its start, and gives its descriptor the result's
+            shape.
+        inverse_out: For each element or slice of `self`, its position in the result. It has any
+            numeric type.
+        counts_out: How often each one occurs, in any numeric type. It is packed and given its shape
+            as `value_out` is.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, An output has too little room, or its
+            descriptor has been destroyed., or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUniqueConsecutiveGetWorkspaceSize,
+        lib.aclnnUniqueConsecutive,
+        [
+            _operand.tensor("self", self),
+            _attributes.boolean("returnInverse", return_inverse),
+            _attributes.boolean("returnCounts", return_counts),
+            _attributes.int64("dim", dim),
+            _operand.tensor("valueOut", value_out, written=True),
+            _operand.tensor("inverseOut", inverse_out, written=True),
+            _operand.tensor("countsOut", counts_out, written=True),
+        ],
+        stream,
+    )
+
+
+def search_sorted(
+    sorted_sequence: object,
+    self: object,
+    out_int32: bool,
+    right: bool,
+    sorter: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Finds where each value would be inserted into a sorted sequence.
+
+    The two are promoted to one type, as in PyTorch.
+
+    In PyTorch: `torch.searchsorted(sortedSequence, self, out_int32=outInt32, right=right,
+    sorter=sorter)`.
+
+    Args:
+        sorted_sequence: Ascending sequences along the last axis, of one of the types FLOAT,
+            FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+        self: The values, of one of the same types. Unless there is one sequence of rank 1, they
+            have the shape of `sorted_sequence` up to the last axis.
+        out_int32: Whether the positions must fit INT32.
+        right: Whether a value goes after its equals, and not before them.
+        sorter: INT32 or INT64 positions that sort each sequence, in the shape of `sorted_sequence`.
+            May be `None`.
+        out: The positions: of their shape, give or take extents of 1, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, An element of `sorter` is out of range., or
+            data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSearchSortedGetWorkspaceSize,
+        lib.aclnnSearchSorted,
+        [
+            _operand.tensor("sortedSequence", sorted_sequence),
+            _operand.tensor("self", self),
+            _attributes.boolean("outInt32", out_int32),
+            _attributes.boolean("right", right),
+            _attributes.ABSENT if sorter is None else _operand.tensor("sorter", sorter),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def search_sorteds(
+    sorted_sequence: object,
+    self: _attributes.Number,
+    out_int32: bool,
+    right: bool,
+    sorter: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Finds where a number would be inserted into a sorted sequence.
+
+    The two are promoted to one type, as in PyTorch.
+
+    In PyTorch: `torch.searchsorted(sortedSequence, self, out_int32=outInt32, right=right,
+    sorter=sorter)`.
+
+    Args:
+        sorted_sequence: An ascending sequence of rank 1, of one of the types FLOAT, FLOAT16, BF16,
+            DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+        self: A real number.
+        out_int32: Whether the positions must fit INT32.
+        right: Whether a value goes after its equals, and not before them.
+        sorter: INT32 or INT64 positions that sort each sequence, in the shape of `sorted_sequence`.
+            May be `None`.
+        out: The positions: of their shape, give or take extents of 1, and of any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, An element of `sorter` is out of range., or
+            data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSearchSortedsGetWorkspaceSize,
+        lib.aclnnSearchSorteds,
+        [
+            _operand.tensor("sortedSequence", sorted_sequence),
+            _attributes.scalar("self", self),
+            _attributes.boolean("outInt32", out_int32),
+            _attributes.boolean("right", right),
+            _attributes.ABSENT if sorter is None else _operand.tensor("sorter", sorter),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def equal(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Tells whether two tensors have the same shape and equal elements.
+
+    The two are promoted to one type, as in PyTorch. NaN equals nothing.
+
+    In PyTorch: `torch.tensor(torch.equal(self, other))`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the same types.
+        out: One element, of BOOL or any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnEqualGetWorkspaceSize,
+        lib.aclnnEqual,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def is_in_scalar_tensor(
+    element: _attributes.Number,
+    test_elements: object,
+    assume_unique: bool,
+    invert: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Tells whether a number is among the elements of a tensor.
+
+    The two are promoted to one type, as in PyTorch. NaN equals nothing.
+
+    In PyTorch: `(testElements == element).any() != invert`.
+
+    Args:
+        element: A real number.
+        test_elements: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+            INT32, INT64 and UINT8.
+        assume_unique: A promise that no element occurs twice, which changes nothing here.
+        invert: Whether to give the opposite.
+        out: One element, of BOOL or any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIsInScalarTensorGetWorkspaceSize,
+        lib.aclnnIsInScalarTensor,
+        [
+            _attributes.scalar("element", element),
+            _operand.tensor("testElements", test_elements),
+            _attributes.boolean("assumeUnique", assume_unique),
+            _attributes.boolean("invert", invert),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def is_in_tensor_scalar(
+    elements: object,
+    test_element: _attributes.Number,
+    assume_unique: bool,
+    invert: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Tells for each element whether it equals a number.
+
+    The two are promoted to one type, as in PyTorch. NaN equals nothing.
+
+    In PyTorch: `(elements == testElement) != invert`.
+
+    Args:
+        elements: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64 and UINT8.
+        test_element: A real number.
+        assume_unique: A promise that no element occurs twice, which changes nothing here.
+        invert: Whether to give the opposite.
+        out: The shape of `elements`, give or take extents of 1, in BOOL or any numeric type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            number is out of range, a shape does not fit, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIsInTensorScalarGetWorkspaceSize,
+        lib.aclnnIsInTensorScalar,
+        [
+            _operand.tensor("elements", elements),
+            _attributes.scalar("testElement", test_element),
+            _attributes.boolean("assumeUnique", assume_unique),
+            _attributes.boolean("invert", invert),
             _operand.tensor("out", out, written=True),
         ],
         stream,

@@ -38,6 +38,8 @@ constexpr aclDataType kTypesOfInplaceZero[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_COMPLEX64, ACL_COMPLEX128, ACL_FLOAT8_E5M2,
     ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8, ACL_FLOAT4_E1M2, ACL_FLOAT4_E2M1};
+constexpr aclDataType kTypesOfBincount[] = {
+    ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8};
 
 constexpr Parameter kInplaceOne[] = {
     {"selfRef", Form::tensor, Role::in_place},
@@ -755,6 +757,366 @@ constexpr Parameter kReduceSum[] = {
     {"dims", Form::int_array, Role::input},
     {"keepDims", Form::flag, Role::input},
     {"dtype", Form::data_type, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReduceNansum[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"dtype", Form::data_type, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kProd[] = {
+    {"self", Form::tensor, Role::input},
+    {"dtype", Form::data_type, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kProdDim[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"dtype", Form::data_type, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAny[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAll[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAmax[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAmin[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMax[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMin[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAminmax[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"minOut", Form::tensor, Role::output},
+    {"maxOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAminmaxDim[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"minOut", Form::tensor, Role::output},
+    {"maxOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAminmaxAll[] = {
+    {"self", Form::tensor, Role::input},
+    {"minOut", Form::tensor, Role::output},
+    {"maxOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMean[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"dtype", Form::data_type, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kVarCorrection[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"correction", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kVarMean[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"correction", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"varOut", Form::tensor, Role::output},
+    {"meanOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kStd[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"correction", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kStdMeanCorrection[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"correction", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"stdOut", Form::tensor, Role::output},
+    {"meanOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLinalgVectorNorm[] = {
+    {"self", Form::tensor, Role::input},
+    {"ord", Form::scalar, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"dtype", Form::data_type, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNorm[] = {
+    {"self", Form::tensor, Role::input},
+    {"p", Form::scalar, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLogSumExp[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBincount[] = {
+    {"self", Form::tensor, Role::input},
+    {"weights", Form::tensor, Role::input, Use::none, false, true},
+    {"minlength", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kHistc[] = {
+    {"self", Form::tensor, Role::input},
+    {"bins", Form::integer, Role::input},
+    {"min", Form::scalar, Role::input},
+    {"max", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kCumsum[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"dtype", Form::data_type, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kCumprod[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::scalar, Role::input},
+    {"dtype", Form::data_type, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSort[] = {
+    {"self", Form::tensor, Role::input},
+    {"stable", Form::flag, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"descending", Form::flag, Role::input},
+    {"values", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kArgsort[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"descending", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kTopk[] = {
+    {"self", Form::tensor, Role::input},
+    {"k", Form::integer, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"largest", Form::flag, Role::input},
+    {"sorted", Form::flag, Role::input},
+    {"values", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kArgMax[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kArgMin[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMaxDim[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"values", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMinDim[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"values", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kCummax[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"values", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kCummin[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"values", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kKthvalue[] = {
+    {"self", Form::tensor, Role::input},
+    {"k", Form::integer, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"values", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMedianDim[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"values", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNanMedianDim[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"keepdim", Form::flag, Role::input},
+    {"values", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMedian[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNanMedian[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUnique[] = {
+    {"self", Form::tensor, Role::input},
+    {"sorted", Form::flag, Role::input},
+    {"returnInverse", Form::flag, Role::input},
+    {"valueOut", Form::tensor, Role::output},
+    {"inverseOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUnique2[] = {
+    {"self", Form::tensor, Role::input},
+    {"sorted", Form::flag, Role::input},
+    {"returnInverse", Form::flag, Role::input},
+    {"returnCounts", Form::flag, Role::input},
+    {"valueOut", Form::tensor, Role::output},
+    {"inverseOut", Form::tensor, Role::output},
+    {"countsOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUniqueDim[] = {
+    {"self", Form::tensor, Role::input},
+    {"sorted", Form::flag, Role::input},
+    {"returnInverse", Form::flag, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"valueOut", Form::tensor, Role::output},
+    {"inverseOut", Form::tensor, Role::output},
+    {"countsOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUniqueConsecutive[] = {
+    {"self", Form::tensor, Role::input},
+    {"returnInverse", Form::flag, Role::input},
+    {"returnCounts", Form::flag, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"valueOut", Form::tensor, Role::output},
+    {"inverseOut", Form::tensor, Role::output},
+    {"countsOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSearchSorted[] = {
+    {"sortedSequence", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"outInt32", Form::flag, Role::input},
+    {"right", Form::flag, Role::input},
+    {"sorter", Form::tensor, Role::input, Use::none, false, true},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSearchSorteds[] = {
+    {"sortedSequence", Form::tensor, Role::input},
+    {"self", Form::scalar, Role::input},
+    {"outInt32", Form::flag, Role::input},
+    {"right", Form::flag, Role::input},
+    {"sorter", Form::tensor, Role::input, Use::none, false, true},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kEqual[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kIsInScalarTensor[] = {
+    {"element", Form::scalar, Role::input},
+    {"testElements", Form::tensor, Role::input},
+    {"assumeUnique", Form::flag, Role::input},
+    {"invert", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kIsInTensorScalar[] = {
+    {"elements", Form::tensor, Role::input},
+    {"testElement", Form::scalar, Role::input},
+    {"assumeUnique", Form::flag, Role::input},
+    {"invert", Form::flag, Role::input},
     {"out", Form::tensor, Role::output},
 };
 
@@ -2665,6 +3027,837 @@ constexpr Operator kOperators[] = {
           size, executor);
     },
     .launch = aclnnReduceSum,
+  },
+  {
+    .name = "aclnnReduceNansum",
+    .group = "reduce",
+    .family = "",
+    .parameters = kReduceNansum,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReduceNansumGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclDataType>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnReduceNansum,
+  },
+  {
+    .name = "aclnnProd",
+    .group = "reduce",
+    .family = "",
+    .parameters = kProd,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnProdGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclDataType>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnProd,
+  },
+  {
+    .name = "aclnnProdDim",
+    .group = "reduce",
+    .family = "",
+    .parameters = kProdDim,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnProdDimGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclDataType>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnProdDim,
+  },
+  {
+    .name = "aclnnAny",
+    .group = "reduce",
+    .family = "",
+    .parameters = kAny,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAnyGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnAny,
+  },
+  {
+    .name = "aclnnAll",
+    .group = "reduce",
+    .family = "",
+    .parameters = kAll,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAllGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnAll,
+  },
+  {
+    .name = "aclnnAmax",
+    .group = "reduce",
+    .family = "",
+    .parameters = kAmax,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAmaxGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnAmax,
+  },
+  {
+    .name = "aclnnAmin",
+    .group = "reduce",
+    .family = "",
+    .parameters = kAmin,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAminGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnAmin,
+  },
+  {
+    .name = "aclnnMax",
+    .group = "reduce",
+    .family = "",
+    .parameters = kMax,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMaxGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnMax,
+  },
+  {
+    .name = "aclnnMin",
+    .group = "reduce",
+    .family = "",
+    .parameters = kMin,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMinGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnMin,
+  },
+  {
+    .name = "aclnnAminmax",
+    .group = "reduce",
+    .family = "",
+    .parameters = kAminmax,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAminmaxGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnAminmax,
+  },
+  {
+    .name = "aclnnAminmaxDim",
+    .group = "reduce",
+    .family = "",
+    .parameters = kAminmaxDim,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAminmaxDimGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnAminmaxDim,
+  },
+  {
+    .name = "aclnnAminmaxAll",
+    .group = "reduce",
+    .family = "",
+    .parameters = kAminmaxAll,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAminmaxAllGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnAminmaxAll,
+  },
+  {
+    .name = "aclnnMean",
+    .group = "reduce",
+    .family = "",
+    .parameters = kMean,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMeanGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclDataType>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnMean,
+  },
+  {
+    .name = "aclnnVarCorrection",
+    .group = "reduce",
+    .family = "",
+    .parameters = kVarCorrection,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnVarCorrectionGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnVarCorrection,
+  },
+  {
+    .name = "aclnnVarMean",
+    .group = "reduce",
+    .family = "",
+    .parameters = kVarMean,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnVarMeanGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnVarMean,
+  },
+  {
+    .name = "aclnnStd",
+    .group = "reduce",
+    .family = "",
+    .parameters = kStd,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnStdGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnStd,
+  },
+  {
+    .name = "aclnnStdMeanCorrection",
+    .group = "reduce",
+    .family = "",
+    .parameters = kStdMeanCorrection,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnStdMeanCorrectionGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnStdMeanCorrection,
+  },
+  {
+    .name = "aclnnLinalgVectorNorm",
+    .group = "reduce",
+    .family = "",
+    .parameters = kLinalgVectorNorm,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLinalgVectorNormGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclDataType>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnLinalgVectorNorm,
+  },
+  {
+    .name = "aclnnNorm",
+    .group = "reduce",
+    .family = "",
+    .parameters = kNorm,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNormGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnNorm,
+  },
+  {
+    .name = "aclnnLogSumExp",
+    .group = "reduce",
+    .family = "",
+    .parameters = kLogSumExp,
+    .dtypes = kTypesOfOneHot,
+    .has_float_result = true,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogSumExpGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogSumExp,
+  },
+  {
+    .name = "aclnnBincount",
+    .group = "reduce",
+    .family = "",
+    .parameters = kBincount,
+    .dtypes = kTypesOfBincount,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBincountGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnBincount,
+  },
+  {
+    .name = "aclnnHistc",
+    .group = "reduce",
+    .family = "",
+    .parameters = kHistc,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnHistcGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnHistc,
+  },
+  {
+    .name = "aclnnCumsum",
+    .group = "scan",
+    .family = "",
+    .parameters = kCumsum,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCumsumGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclDataType>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnCumsum,
+  },
+  {
+    .name = "aclnnCumprod",
+    .group = "scan",
+    .family = "",
+    .parameters = kCumprod,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCumprodGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclDataType>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnCumprod,
+  },
+  {
+    .name = "aclnnSort",
+    .group = "sort",
+    .family = "",
+    .parameters = kSort,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSortGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<bool>(given[1].integer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnSort,
+  },
+  {
+    .name = "aclnnArgsort",
+    .group = "sort",
+    .family = "",
+    .parameters = kArgsort,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnArgsortGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnArgsort,
+  },
+  {
+    .name = "aclnnTopk",
+    .group = "sort",
+    .family = "",
+    .parameters = kTopk,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnTopkGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<bool>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnTopk,
+  },
+  {
+    .name = "aclnnArgMax",
+    .group = "sort",
+    .family = "",
+    .parameters = kArgMax,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnArgMaxGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnArgMax,
+  },
+  {
+    .name = "aclnnArgMin",
+    .group = "sort",
+    .family = "",
+    .parameters = kArgMin,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnArgMinGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnArgMin,
+  },
+  {
+    .name = "aclnnMaxDim",
+    .group = "sort",
+    .family = "",
+    .parameters = kMaxDim,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMaxDimGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnMaxDim,
+  },
+  {
+    .name = "aclnnMinDim",
+    .group = "sort",
+    .family = "",
+    .parameters = kMinDim,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMinDimGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnMinDim,
+  },
+  {
+    .name = "aclnnCummax",
+    .group = "sort",
+    .family = "",
+    .parameters = kCummax,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCummaxGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnCummax,
+  },
+  {
+    .name = "aclnnCummin",
+    .group = "sort",
+    .family = "",
+    .parameters = kCummin,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCumminGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnCummin,
+  },
+  {
+    .name = "aclnnKthvalue",
+    .group = "sort",
+    .family = "",
+    .parameters = kKthvalue,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnKthvalueGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnKthvalue,
+  },
+  {
+    .name = "aclnnMedianDim",
+    .group = "sort",
+    .family = "",
+    .parameters = kMedianDim,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMedianDimGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnMedianDim,
+  },
+  {
+    .name = "aclnnNanMedianDim",
+    .group = "sort",
+    .family = "",
+    .parameters = kNanMedianDim,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNanMedianDimGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnNanMedianDim,
+  },
+  {
+    .name = "aclnnMedian",
+    .group = "sort",
+    .family = "",
+    .parameters = kMedian,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMedianGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnMedian,
+  },
+  {
+    .name = "aclnnNanMedian",
+    .group = "sort",
+    .family = "",
+    .parameters = kNanMedian,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNanMedianGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnNanMedian,
+  },
+  {
+    .name = "aclnnUnique",
+    .group = "sort",
+    .family = "",
+    .parameters = kUnique,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUniqueGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<bool>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnUnique,
+  },
+  {
+    .name = "aclnnUnique2",
+    .group = "sort",
+    .family = "",
+    .parameters = kUnique2,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUnique2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<bool>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnUnique2,
+  },
+  {
+    .name = "aclnnUniqueDim",
+    .group = "sort",
+    .family = "",
+    .parameters = kUniqueDim,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUniqueDimGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<bool>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnUniqueDim,
+  },
+  {
+    .name = "aclnnUniqueConsecutive",
+    .group = "sort",
+    .family = "",
+    .parameters = kUniqueConsecutive,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUniqueConsecutiveGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<bool>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnUniqueConsecutive,
+  },
+  {
+    .name = "aclnnSearchSorted",
+    .group = "sort",
+    .family = "",
+    .parameters = kSearchSorted,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSearchSortedGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<const aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnSearchSorted,
+  },
+  {
+    .name = "aclnnSearchSorteds",
+    .group = "sort",
+    .family = "",
+    .parameters = kSearchSorteds,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSearchSortedsGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<const aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnSearchSorteds,
+  },
+  {
+    .name = "aclnnEqual",
+    .group = "sort",
+    .family = "",
+    .parameters = kEqual,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnEqualGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnEqual,
+  },
+  {
+    .name = "aclnnIsInScalarTensor",
+    .group = "sort",
+    .family = "",
+    .parameters = kIsInScalarTensor,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIsInScalarTensorGetWorkspaceSize(
+          static_cast<const aclScalar*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnIsInScalarTensor,
+  },
+  {
+    .name = "aclnnIsInTensorScalar",
+    .group = "sort",
+    .family = "",
+    .parameters = kIsInTensorScalar,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIsInTensorScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnIsInTensorScalar,
   },
 };
 

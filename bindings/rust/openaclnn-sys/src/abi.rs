@@ -3961,6 +3961,443 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Tells whether every element along some axes is other than 0.
+    ///
+    /// In PyTorch: `torch.all(self, dims or None, keepdim).bool()`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAll() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAllGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        keepdim: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAllGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAll(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the largest element along some axes.
+    ///
+    /// Any NaN gives NaN, and -0 counts as less than 0.
+    ///
+    /// In PyTorch: `torch.amax(self, dims, keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAmax() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAmaxGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        keepdim: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAmaxGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAmax(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the smallest element along some axes.
+    ///
+    /// Any NaN gives NaN, and -0 counts as less than 0.
+    ///
+    /// In PyTorch: `torch.amin(self, dims, keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAmin() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAminGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        keepdim: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAminGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAmin(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the smallest and the largest element along some axes.
+    ///
+    /// Any NaN gives NaN, and -0 counts as less than 0.
+    ///
+    /// In PyTorch: `torch.amin(self, dims, keepdim), torch.amax(self, dims, keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `minOut`: (out) The smallest elements: of their shape, give or take extents of 1, and of
+    ///   any type that they can be cast to.
+    /// - `maxOut`: (out) The largest elements, likewise.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAminmax() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAminmaxGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        keepdim: bool,
+        minOut: *mut aclTensor,
+        maxOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAminmaxGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAminmax(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the smallest and the largest of all elements.
+    ///
+    /// Any NaN gives NaN, and -0 counts as less than 0.
+    ///
+    /// In PyTorch: `torch.aminmax(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+    /// - `minOut`: (out) The smallest elements: of their shape, give or take extents of 1, and of
+    ///   any type that they can be cast to.
+    /// - `maxOut`: (out) The largest elements, likewise.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAminmaxAll() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAminmaxAllGetWorkspaceSize(
+        self_: *const aclTensor,
+        minOut: *mut aclTensor,
+        maxOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAminmaxAllGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAminmaxAll(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the smallest and the largest element along an axis.
+    ///
+    /// Any NaN gives NaN, and -0 counts as less than 0.
+    ///
+    /// In PyTorch: `torch.aminmax(self, dim=dim, keepdim=keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `minOut`: (out) The smallest elements: of their shape, give or take extents of 1, and of
+    ///   any type that they can be cast to.
+    /// - `maxOut`: (out) The largest elements, likewise.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAminmaxDim() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAminmaxDimGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        keepdim: bool,
+        minOut: *mut aclTensor,
+        maxOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAminmaxDimGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAminmaxDim(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Tells whether any element along some axes is other than 0.
+    ///
+    /// In PyTorch: `torch.any(self, dims or None, keepdim).bool()`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAny() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAnyGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        keepdim: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAnyGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAny(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Writes `start`, `start + step`, `start + 2 * step` and so on.
     ///
     /// Floats are computed in DOUBLE. For an integer `out`, `start` and `step` first lose their
@@ -4017,6 +4454,192 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnArange(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the position of the largest element along an axis.
+    ///
+    /// It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+    ///
+    /// In PyTorch: `torch.max(self, dim, keepdim).indices`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+    /// - `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnArgMax() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnArgMaxGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        keepdim: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnArgMaxGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnArgMax(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the position of the smallest element along an axis.
+    ///
+    /// It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+    ///
+    /// In PyTorch: `torch.min(self, dim, keepdim).indices`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+    /// - `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnArgMin() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnArgMinGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        keepdim: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnArgMinGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnArgMin(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the positions that sort the elements along an axis.
+    ///
+    /// NaN is above every number, and -0 equals 0. Equal elements keep their order.
+    ///
+    /// In PyTorch: `torch.argsort(self, stable=True, dim=dim, descending=descending)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `descending`: (in) Whether the largest comes first.
+    /// - `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnArgsort() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnArgsortGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        descending: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnArgsortGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnArgsort(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -4231,6 +4854,67 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Counts how often each number occurs, or adds up its weights.
+    ///
+    /// In PyTorch: `torch.bincount(self, weights, minlength)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of rank 1, of one of the types INT8, INT16, INT32, INT64 and UINT8.
+    /// - `weights`: (in) A real number for each element of `self`. They are added in DOUBLE. May be
+    ///   NULL.
+    /// - `minlength`: (in) The least number of bins, which is not negative.
+    /// - `out`: (out) An element for each bin: at least `minlength`, and more than the largest of
+    ///   `self`. Its type is one that counts, or with weights floats, can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnBincount() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a shape
+    ///   does not fit, `minlength` is negative, a descriptor is dead or malformed, or the elements
+    ///   of `out` may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBincountGetWorkspaceSize(
+        self_: *const aclTensor,
+        weights: *const aclTensor,
+        minlength: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBincountGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, An element of `self` is negative, or `out` has no bin for
+    ///   it., or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBincount(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Converts each element to another type.
     ///
     /// Floats round to the nearest even, and integers wrap. A float loses its fraction to become an
@@ -4409,6 +5093,258 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceCopy(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the largest element so far along an axis, and its position.
+    ///
+    /// It takes the latest NaN, or else the latest of equal elements.
+    ///
+    /// In PyTorch: `torch.cummax(self, dim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type
+    ///   that they can be cast to.
+    /// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCummax() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCummaxGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        values: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCummaxGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCummax(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the smallest element so far along an axis, and its position.
+    ///
+    /// It takes the latest NaN, or else the latest of equal elements.
+    ///
+    /// In PyTorch: `torch.cummin(self, dim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type
+    ///   that they can be cast to.
+    /// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCummin() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCumminGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        values: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCumminGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCummin(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the running products along an axis.
+    ///
+    /// Floats are accumulated in DOUBLE, in the order of the axis. Integers wrap.
+    ///
+    /// In PyTorch: `torch.cumprod(self, dim, dtype=dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `dtype`: (in) One of the same types, which each element is cast to, and which the result
+    ///   has.
+    /// - `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+    ///   type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCumprod() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the axis is
+    ///   out of range, `out` has another shape, a descriptor is dead or malformed, or the elements
+    ///   of `out` may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCumprodGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: *const aclScalar,
+        dtype: aclDataType,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCumprodGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCumprod(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the running sums along an axis.
+    ///
+    /// Floats are accumulated in DOUBLE, in the order of the axis. Integers wrap.
+    ///
+    /// In PyTorch: `torch.cumsum(self, dim, dtype=dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `dtype`: (in) One of the same types, which each element is cast to, and which the result
+    ///   has.
+    /// - `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+    ///   type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCumsum() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the axis is
+    ///   out of range, `out` has another shape, a descriptor is dead or malformed, or the elements
+    ///   of `out` may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCumsumGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        dtype: aclDataType,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCumsumGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCumsum(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -4706,6 +5642,65 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnDot(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Tells whether two tensors have the same shape and equal elements.
+    ///
+    /// The two are promoted to one type, as in PyTorch. NaN equals nothing.
+    ///
+    /// In PyTorch: `torch.tensor(torch.equal(self, other))`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the same types.
+    /// - `out`: (out) One element, of BOOL or any numeric type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnEqual() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEqualGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnEqualGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEqual(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -9295,6 +10290,341 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Counts the elements in each of some bins of equal width.
+    ///
+    /// NaN and elements outside the range are left out.
+    ///
+    /// In PyTorch: `torch.histc(self, bins, min, max)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `bins`: (in) The number of bins, which is positive.
+    /// - `min`: (in) The lower end of the range.
+    /// - `max`: (in) The upper end, which the last bin includes. If it equals `min`, the range is
+    ///   that of the elements. A range that is still empty is widened by 1 at each end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnHistc() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, `bins` is
+    ///   not positive, the range is reversed or not finite, `out` has another shape, a descriptor
+    ///   is dead or malformed, or the elements of `out` may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHistcGetWorkspaceSize(
+        self_: *const aclTensor,
+        bins: i64,
+        min: *const aclScalar,
+        max: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnHistcGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, The range is that of the elements, and is not finite., or
+    ///   data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHistc(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Tells whether a number is among the elements of a tensor.
+    ///
+    /// The two are promoted to one type, as in PyTorch. NaN equals nothing.
+    ///
+    /// In PyTorch: `(testElements == element).any() != invert`.
+    ///
+    /// # Arguments
+    ///
+    /// - `element`: (in) A real number.
+    /// - `testElements`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64 and UINT8.
+    /// - `assumeUnique`: (in) A promise that no element occurs twice, which changes nothing here.
+    /// - `invert`: (in) Whether to give the opposite.
+    /// - `out`: (out) One element, of BOOL or any numeric type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsInScalarTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsInScalarTensorGetWorkspaceSize(
+        element: *const aclScalar,
+        testElements: *const aclTensor,
+        assumeUnique: bool,
+        invert: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIsInScalarTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsInScalarTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Tells for each element whether it equals a number.
+    ///
+    /// The two are promoted to one type, as in PyTorch. NaN equals nothing.
+    ///
+    /// In PyTorch: `(elements == testElement) != invert`.
+    ///
+    /// # Arguments
+    ///
+    /// - `elements`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `testElement`: (in) A real number.
+    /// - `assumeUnique`: (in) A promise that no element occurs twice, which changes nothing here.
+    /// - `invert`: (in) Whether to give the opposite.
+    /// - `out`: (out) The shape of `elements`, give or take extents of 1, in BOOL or any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsInTensorScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsInTensorScalarGetWorkspaceSize(
+        elements: *const aclTensor,
+        testElement: *const aclScalar,
+        assumeUnique: bool,
+        invert: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIsInTensorScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsInTensorScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the `k`-th smallest element along an axis, and its position.
+    ///
+    /// It is the `k`-th of a stable sort, in which NaN is above every number. PyTorch leaves open
+    /// which of equal elements it takes.
+    ///
+    /// In PyTorch: `[each.narrow(dim, k - 1, 1) for each in torch.sort(torch.atleast_1d(self),
+    /// stable=True, dim=dim)]`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `k`: (in) From 1 to the extent of the axis.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+    /// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type
+    ///   that they can be cast to.
+    /// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnKthvalue() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnKthvalueGetWorkspaceSize(
+        self_: *const aclTensor,
+        k: i64,
+        dim: i64,
+        keepdim: bool,
+        values: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnKthvalueGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnKthvalue(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the norm of the elements along some axes, taken as one vector.
+    ///
+    /// Order 0 counts the elements that are not 0. With an order that is negative or infinite, no
+    /// axis that is reduced may be empty.
+    ///
+    /// In PyTorch: `torch.linalg.vector_norm(self, ord, dims or None, keepdim, dtype=dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `ord`: (in) The order: any real number, or an infinity.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `dtype`: (in) One of the same types, which each element is cast to, and which the result
+    ///   has.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLinalgVectorNorm()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLinalgVectorNormGetWorkspaceSize(
+        self_: *const aclTensor,
+        ord: *const aclScalar,
+        dims: *const aclIntArray,
+        keepdim: bool,
+        dtype: aclDataType,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLinalgVectorNormGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLinalgVectorNorm(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Writes evenly spaced numbers from `start` to `end`, both included.
     ///
     /// They are computed in DOUBLE, each from the nearer end. For an integer `out`, the ends and
@@ -9350,6 +10680,69 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLinspace(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the logarithm of the sum of the exponentials along some axes, without overflow.
+    ///
+    /// Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.logsumexp(self, dims or list(range(max(self.dim(), 1))), keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSumExp() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSumExpGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        keepdim: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogSumExpGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSumExp(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -9415,6 +10808,442 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMatmul(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the largest of all elements.
+    ///
+    /// Any NaN gives NaN, and -0 counts as less than 0.
+    ///
+    /// In PyTorch: `torch.max(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMax() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMaxGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMax(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the largest element along an axis, and its position.
+    ///
+    /// It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+    ///
+    /// In PyTorch: `torch.max(self, dim, keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+    /// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type
+    ///   that they can be cast to.
+    /// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaxDim() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxDimGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        keepdim: bool,
+        values: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMaxDimGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxDim(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Averages the elements along some axes.
+    ///
+    /// The mean of no elements is NaN.
+    ///
+    /// In PyTorch: `torch.mean(self, dims, keepdim, dtype=dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `dtype`: (in) A floating-point type, which each element is cast to, and which the result
+    ///   has.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMean() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMeanGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        keepdim: bool,
+        dtype: aclDataType,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMeanGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMean(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the median of all elements.
+    ///
+    /// Of two middle elements it takes the lower. Any NaN gives NaN, as does an empty tensor of
+    /// floats.
+    ///
+    /// In PyTorch: `torch.median(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `out`: (out) One element, of any type that the result can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMedian() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMedianGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMedianGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMedian(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the median along an axis, and its position.
+    ///
+    /// It takes the first NaN, or else the middle of a stable sort, or the lower of two. The axis
+    /// must not be empty.
+    ///
+    /// In PyTorch: `torch.median(self, dim, keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+    /// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type
+    ///   that they can be cast to.
+    /// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMedianDim() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMedianDimGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        keepdim: bool,
+        values: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMedianDimGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMedianDim(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the smallest of all elements.
+    ///
+    /// Any NaN gives NaN, and -0 counts as less than 0.
+    ///
+    /// In PyTorch: `torch.min(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMin() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMinGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMinGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMin(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the smallest element along an axis, and its position.
+    ///
+    /// It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+    ///
+    /// In PyTorch: `torch.min(self, dim, keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+    /// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type
+    ///   that they can be cast to.
+    /// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMinDim() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMinDimGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        keepdim: bool,
+        values: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMinDimGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMinDim(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -9786,6 +11615,194 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Gives the median of all elements that are not NaN.
+    ///
+    /// Of two middle elements it takes the lower. Floats of which none is a number give NaN.
+    ///
+    /// In PyTorch: `torch.nanmedian(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `out`: (out) One element, of any type that the result can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNanMedian() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNanMedianGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNanMedianGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNanMedian(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the median along an axis of the elements that are not NaN, and its position.
+    ///
+    /// It takes the middle of a stable sort, or the lower of two. If all are NaN, it takes the
+    /// first. The axis must not be empty.
+    ///
+    /// In PyTorch: `torch.nanmedian(self, dim, keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+    /// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type
+    ///   that they can be cast to.
+    /// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNanMedianDim() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNanMedianDimGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        keepdim: bool,
+        values: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNanMedianDimGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNanMedianDim(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the norm of the elements along some axes, taken as one vector.
+    ///
+    /// Order 0 counts the elements that are not 0. With an order that is negative or infinite, no
+    /// axis that is reduced may be empty.
+    ///
+    /// In PyTorch: `torch.linalg.vector_norm(self, p, dims or None, keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `p`: (in) The order: any real number, or an infinity.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNorm() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNormGetWorkspaceSize(
+        self_: *const aclTensor,
+        p: *const aclScalar,
+        dims: *const aclIntArray,
+        keepdim: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNormGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNorm(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Turns each class number into a vector that marks it.
     ///
     /// In PyTorch: `torch.where(torch.nn.functional.one_hot(self.long(), numClasses).bool(),
@@ -9905,6 +11922,196 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Multiplies all elements.
+    ///
+    /// Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
+    ///
+    /// In PyTorch: `torch.prod(self, dtype=dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dtype`: (in) One of the same types, which each element is cast to, and which the result
+    ///   has.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnProd() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnProdGetWorkspaceSize(
+        self_: *const aclTensor,
+        dtype: aclDataType,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnProdGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnProd(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Multiplies the elements along an axis.
+    ///
+    /// Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
+    ///
+    /// In PyTorch: `torch.prod(self, dim, keepdim, dtype=dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `dtype`: (in) One of the same types, which each element is cast to, and which the result
+    ///   has.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnProdDim() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnProdDimGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        keepdim: bool,
+        dtype: aclDataType,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnProdDimGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnProdDim(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Adds up the elements along some axes, with 0 in place of NaN.
+    ///
+    /// In PyTorch: `torch.nansum(self, dims, keepdim, dtype=dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `dtype`: (in) One of the same types, which each element is cast to, and which the result
+    ///   has.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnReduceNansum() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReduceNansumGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        keepdim: bool,
+        dtype: aclDataType,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReduceNansumGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReduceNansum(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Adds up the elements along some axes.
     ///
     /// In PyTorch: `torch.sum(self, dims, keepDims, dtype=dtype)`.
@@ -9929,8 +12136,8 @@ unsafe extern "C" {
     /// - `ACLNN_SUCCESS`: The call is planned.
     /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
-    ///   out of range or repeated, `out` has another shape, a descriptor is dead or malformed, or
-    ///   the elements of `out` may coincide.
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReduceSumGetWorkspaceSize(
         self_: *const aclTensor,
@@ -10027,6 +12234,213 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Finds where each value would be inserted into a sorted sequence.
+    ///
+    /// The two are promoted to one type, as in PyTorch.
+    ///
+    /// In PyTorch: `torch.searchsorted(sortedSequence, self, out_int32=outInt32, right=right,
+    /// sorter=sorter)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `sortedSequence`: (in) Ascending sequences along the last axis, of one of the types FLOAT,
+    ///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+    /// - `self`: (in) The values, of one of the same types. Unless there is one sequence of rank 1,
+    ///   they have the shape of `sortedSequence` up to the last axis.
+    /// - `outInt32`: (in) Whether the positions must fit INT32.
+    /// - `right`: (in) Whether a value goes after its equals, and not before them.
+    /// - `sorter`: (in) INT32 or INT64 positions that sort each sequence, in the shape of
+    ///   `sortedSequence`. May be NULL.
+    /// - `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSearchSorted() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSearchSortedGetWorkspaceSize(
+        sortedSequence: *const aclTensor,
+        self_: *const aclTensor,
+        outInt32: bool,
+        right: bool,
+        sorter: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSearchSortedGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, An element of `sorter` is out of range., or data is
+    ///   misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSearchSorted(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Finds where a number would be inserted into a sorted sequence.
+    ///
+    /// The two are promoted to one type, as in PyTorch.
+    ///
+    /// In PyTorch: `torch.searchsorted(sortedSequence, self, out_int32=outInt32, right=right,
+    /// sorter=sorter)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `sortedSequence`: (in) An ascending sequence of rank 1, of one of the types FLOAT,
+    ///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+    /// - `self`: (in) A real number.
+    /// - `outInt32`: (in) Whether the positions must fit INT32.
+    /// - `right`: (in) Whether a value goes after its equals, and not before them.
+    /// - `sorter`: (in) INT32 or INT64 positions that sort each sequence, in the shape of
+    ///   `sortedSequence`. May be NULL.
+    /// - `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSearchSorteds()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSearchSortedsGetWorkspaceSize(
+        sortedSequence: *const aclTensor,
+        self_: *const aclScalar,
+        outInt32: bool,
+        right: bool,
+        sorter: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSearchSortedsGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, An element of `sorter` is out of range., or data is
+    ///   misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSearchSorteds(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Sorts the elements along an axis.
+    ///
+    /// NaN is above every number, and -0 equals 0. Equal elements keep their order.
+    ///
+    /// In PyTorch: `torch.sort(self, stable=True, dim=dim, descending=descending)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `stable`: (in) Whether equal elements must keep their order. Here they always do.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `descending`: (in) Whether the largest comes first.
+    /// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type
+    ///   that they can be cast to.
+    /// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSort() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSortGetWorkspaceSize(
+        self_: *const aclTensor,
+        stable: bool,
+        dim: i64,
+        descending: bool,
+        values: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSortGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSort(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Joins tensors of one shape along a new axis.
     ///
     /// Each input is cast to the common type of all inputs, and that to the type of `out`. The cast
@@ -10084,6 +12498,141 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnStack(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the standard deviation along some axes.
+    ///
+    /// It takes two passes in DOUBLE, so a large mean costs no precision.
+    ///
+    /// In PyTorch: `torch.std(self, dims, correction=correction, keepdim=keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `correction`: (in) The squared deviations are divided by their number less this, or by 0
+    ///   if that is negative.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnStd() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnStdGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        correction: i64,
+        keepdim: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnStdGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnStd(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the standard deviation and the mean along some axes.
+    ///
+    /// It takes two passes in DOUBLE, so a large mean costs no precision.
+    ///
+    /// In PyTorch: `torch.std(self, dims, correction=correction, keepdim=keepdim), self.mean(dims,
+    /// keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `correction`: (in) The squared deviations are divided by their number less this, or by 0
+    ///   if that is negative.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `stdOut`: (out) The standard deviations: of their shape, give or take extents of 1, and of
+    ///   any type that they can be cast to.
+    /// - `meanOut`: (out) The means, likewise.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnStdMeanCorrection()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnStdMeanCorrectionGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        correction: i64,
+        keepdim: bool,
+        stdOut: *mut aclTensor,
+        meanOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnStdMeanCorrectionGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnStdMeanCorrection(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -10338,6 +12887,77 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Gives the `k` largest or smallest elements along an axis.
+    ///
+    /// They are the first `k` of a stable sort, in which NaN is above every number. PyTorch leaves
+    /// open which of equal elements it takes.
+    ///
+    /// In PyTorch: `[each.narrow(dim, 0, k) for each in torch.sort(torch.atleast_1d(self),
+    /// stable=True, dim=dim, descending=largest)]`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `k`: (in) From 0 to the extent of the axis.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `largest`: (in) Whether to take the largest, and not the smallest.
+    /// - `sorted`: (in) Whether they must be in order. Here they always are.
+    /// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type
+    ///   that they can be cast to.
+    /// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric
+    ///   type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnTopk() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTopkGetWorkspaceSize(
+        self_: *const aclTensor,
+        k: i64,
+        dim: i64,
+        largest: bool,
+        sorted: bool,
+        values: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnTopkGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTopk(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Solves `A @ X = self` for a triangular `A`.
     ///
     /// The batch axes are broadcast. A zero on the diagonal gives infinities or NaN.
@@ -10403,6 +13023,426 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTriangularSolve(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the distinct elements, in ascending order.
+    ///
+    /// Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+    ///
+    /// In PyTorch: `torch.unique(self, return_inverse=True)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `sorted`: (in) Whether they must be in order. Here they always are.
+    /// - `returnInverse`: (in) Whether to write `inverseOut`, which otherwise may have any shape.
+    /// - `valueOut`: (out) A contiguous tensor with room for the result, as one of the size of
+    ///   `self` always has. The launch packs the result from its start, and gives its descriptor
+    ///   the result's shape.
+    /// - `inverseOut`: (out) For each element of `self`, its position in the result. It has any
+    ///   numeric type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUnique() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUniqueGetWorkspaceSize(
+        self_: *const aclTensor,
+        sorted: bool,
+        returnInverse: bool,
+        valueOut: *mut aclTensor,
+        inverseOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUniqueGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, An output has too little room, or its descriptor has been
+    ///   destroyed., or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUnique(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the distinct elements, in ascending order, and counts them.
+    ///
+    /// Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+    ///
+    /// In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `sorted`: (in) Whether they must be in order. Here they always are.
+    /// - `returnInverse`: (in) Whether to write `inverseOut`, which otherwise may have any shape.
+    /// - `returnCounts`: (in) Whether to write `countsOut`, which otherwise may have any shape.
+    /// - `valueOut`: (out) A contiguous tensor with room for the result, as one of the size of
+    ///   `self` always has. The launch packs the result from its start, and gives its descriptor
+    ///   the result's shape.
+    /// - `inverseOut`: (out) For each element of `self`, its position in the result. It has any
+    ///   numeric type.
+    /// - `countsOut`: (out) How often each one occurs, in any numeric type. It is packed and given
+    ///   its shape as `valueOut` is.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUnique2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUnique2GetWorkspaceSize(
+        self_: *const aclTensor,
+        sorted: bool,
+        returnInverse: bool,
+        returnCounts: bool,
+        valueOut: *mut aclTensor,
+        inverseOut: *mut aclTensor,
+        countsOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUnique2GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, An output has too little room, or its descriptor has been
+    ///   destroyed., or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUnique2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the first of each run of equal elements, or of equal slices along an axis.
+    ///
+    /// Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+    ///
+    /// In PyTorch: `torch.unique_consecutive(self, True, True, None if dim == 1000 else dim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `returnInverse`: (in) Whether to write `inverseOut`, which otherwise may have any shape.
+    /// - `returnCounts`: (in) Whether to write `countsOut`, which otherwise may have any shape.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative; or 1000 for single
+    ///   elements.
+    /// - `valueOut`: (out) A contiguous tensor with room for the result, as one of the size of
+    ///   `self` always has. The launch packs the result from its start, and gives its descriptor
+    ///   the result's shape.
+    /// - `inverseOut`: (out) For each element or slice of `self`, its position in the result. It
+    ///   has any numeric type.
+    /// - `countsOut`: (out) How often each one occurs, in any numeric type. It is packed and given
+    ///   its shape as `valueOut` is.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUniqueConsecutive()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUniqueConsecutiveGetWorkspaceSize(
+        self_: *const aclTensor,
+        returnInverse: bool,
+        returnCounts: bool,
+        dim: i64,
+        valueOut: *mut aclTensor,
+        inverseOut: *mut aclTensor,
+        countsOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUniqueConsecutiveGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, An output has too little room, or its descriptor has been
+    ///   destroyed., or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUniqueConsecutive(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the distinct slices along an axis, in lexicographic order, and counts them.
+    ///
+    /// Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+    ///
+    /// In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True, dim=dim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `sorted`: (in) Whether they must be in order. Here they always are.
+    /// - `returnInverse`: (in) Whether to write `inverseOut`, which otherwise may have any shape.
+    /// - `dim`: (in) An axis, which counts from the end if it is negative.
+    /// - `valueOut`: (out) A contiguous tensor with room for the result, as one of the size of
+    ///   `self` always has. The launch packs the result from its start, and gives its descriptor
+    ///   the result's shape.
+    /// - `inverseOut`: (out) For each slice of `self`, its position in the result. It has any
+    ///   numeric type.
+    /// - `countsOut`: (out) How often each one occurs, in any numeric type. It is packed and given
+    ///   its shape as `valueOut` is.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUniqueDim() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is
+    ///   out of range, a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUniqueDimGetWorkspaceSize(
+        self_: *const aclTensor,
+        sorted: bool,
+        returnInverse: bool,
+        dim: i64,
+        valueOut: *mut aclTensor,
+        inverseOut: *mut aclTensor,
+        countsOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUniqueDimGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, An output has too little room, or its descriptor has been
+    ///   destroyed., or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUniqueDim(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the variance along some axes.
+    ///
+    /// It takes two passes in DOUBLE, so a large mean costs no precision.
+    ///
+    /// In PyTorch: `torch.var(self, dims, correction=correction, keepdim=keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `correction`: (in) The squared deviations are divided by their number less this, or by 0
+    ///   if that is negative.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnVarCorrection()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnVarCorrectionGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        correction: i64,
+        keepdim: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnVarCorrectionGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnVarCorrection(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Gives the variance and the mean along some axes.
+    ///
+    /// It takes two passes in DOUBLE, so a large mean costs no precision.
+    ///
+    /// In PyTorch: `torch.var(self, dims, correction=correction, keepdim=keepdim), self.mean(dims,
+    /// keepdim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array
+    ///   means all.
+    /// - `correction`: (in) The squared deviations are divided by their number less this, or by 0
+    ///   if that is negative.
+    /// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+    /// - `varOut`: (out) The variances: of their shape, give or take extents of 1, and of any type
+    ///   that they can be cast to.
+    /// - `meanOut`: (out) The means, likewise.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnVarMean() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is
+    ///   out of range or repeated, an output has another shape, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnVarMeanGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        correction: i64,
+        keepdim: bool,
+        varOut: *mut aclTensor,
+        meanOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnVarMeanGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnVarMean(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,

@@ -4985,8 +4985,8 @@ pub fn rsqrt(
 /// # Errors
 ///
 /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
-///   of range or repeated, `out` has another shape, a descriptor is dead or malformed, or the
-///   elements of `out` may coincide.
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
 /// - `ACLNN_ERR_INNER`: Out of memory.
 /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
 ///   small, the stream is dead, or data is misaligned or leaves its memory.
@@ -5017,4 +5017,2280 @@ pub fn reduce_sum(
     };
     // SAFETY: these are the phases of one operator, whose header names its outputs.
     unsafe { call.run(plan, sys::aclnnReduceSum) }
+}
+
+/// Adds up the elements along some axes, with 0 in place of NaN.
+///
+/// In PyTorch: `torch.nansum(self, dims, keepdim, dtype=dtype)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn reduce_nansum(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    keepdim: bool,
+    dtype: DataType,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let dtype = dtype.0;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReduceNansumGetWorkspaceSize(
+            self_,
+            dims,
+            keepdim,
+            dtype,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReduceNansum) }
+}
+
+/// Multiplies all elements.
+///
+/// Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
+///
+/// In PyTorch: `torch.prod(self, dtype=dtype)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn prod(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dtype: DataType,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dtype = dtype.0;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnProdGetWorkspaceSize(self_, dtype, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnProd) }
+}
+
+/// Multiplies the elements along an axis.
+///
+/// Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
+///
+/// In PyTorch: `torch.prod(self, dim, keepdim, dtype=dtype)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn prod_dim(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    keepdim: bool,
+    dtype: DataType,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dtype = dtype.0;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnProdDimGetWorkspaceSize(self_, dim, keepdim, dtype, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnProdDim) }
+}
+
+/// Tells whether any element along some axes is other than 0.
+///
+/// In PyTorch: `torch.any(self, dims or None, keepdim).bool()`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn any(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    keepdim: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAnyGetWorkspaceSize(self_, dims, keepdim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAny) }
+}
+
+/// Tells whether every element along some axes is other than 0.
+///
+/// In PyTorch: `torch.all(self, dims or None, keepdim).bool()`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn all(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    keepdim: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAllGetWorkspaceSize(self_, dims, keepdim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAll) }
+}
+
+/// Gives the largest element along some axes.
+///
+/// Any NaN gives NaN, and -0 counts as less than 0.
+///
+/// In PyTorch: `torch.amax(self, dims, keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn amax(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    keepdim: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAmaxGetWorkspaceSize(self_, dims, keepdim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAmax) }
+}
+
+/// Gives the smallest element along some axes.
+///
+/// Any NaN gives NaN, and -0 counts as less than 0.
+///
+/// In PyTorch: `torch.amin(self, dims, keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn amin(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    keepdim: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAminGetWorkspaceSize(self_, dims, keepdim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAmin) }
+}
+
+/// Gives the largest of all elements.
+///
+/// Any NaN gives NaN, and -0 counts as less than 0.
+///
+/// In PyTorch: `torch.max(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn max(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMaxGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMax) }
+}
+
+/// Gives the smallest of all elements.
+///
+/// Any NaN gives NaN, and -0 counts as less than 0.
+///
+/// In PyTorch: `torch.min(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn min(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMinGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMin) }
+}
+
+/// Gives the smallest and the largest element along some axes.
+///
+/// Any NaN gives NaN, and -0 counts as less than 0.
+///
+/// In PyTorch: `torch.amin(self, dims, keepdim), torch.amax(self, dims, keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `min_out`: (out) The smallest elements: of their shape, give or take extents of 1, and of any
+///   type that they can be cast to.
+/// - `max_out`: (out) The largest elements, likewise.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn aminmax(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    keepdim: bool,
+    min_out: &mut ViewMut<'_, Erased>,
+    max_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let min_out = call.output(min_out)?;
+    let max_out = call.output(max_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAminmaxGetWorkspaceSize(
+            self_,
+            dims,
+            keepdim,
+            min_out,
+            max_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAminmax) }
+}
+
+/// Gives the smallest and the largest element along an axis.
+///
+/// Any NaN gives NaN, and -0 counts as less than 0.
+///
+/// In PyTorch: `torch.aminmax(self, dim=dim, keepdim=keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `min_out`: (out) The smallest elements: of their shape, give or take extents of 1, and of any
+///   type that they can be cast to.
+/// - `max_out`: (out) The largest elements, likewise.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn aminmax_dim(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    keepdim: bool,
+    min_out: &mut ViewMut<'_, Erased>,
+    max_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let min_out = call.output(min_out)?;
+    let max_out = call.output(max_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAminmaxDimGetWorkspaceSize(
+            self_,
+            dim,
+            keepdim,
+            min_out,
+            max_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAminmaxDim) }
+}
+
+/// Gives the smallest and the largest of all elements.
+///
+/// Any NaN gives NaN, and -0 counts as less than 0.
+///
+/// In PyTorch: `torch.aminmax(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. No axis that is reduced may be empty.
+/// - `min_out`: (out) The smallest elements: of their shape, give or take extents of 1, and of any
+///   type that they can be cast to.
+/// - `max_out`: (out) The largest elements, likewise.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn aminmax_all(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    min_out: &mut ViewMut<'_, Erased>,
+    max_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let min_out = call.output(min_out)?;
+    let max_out = call.output(max_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAminmaxAllGetWorkspaceSize(self_, min_out, max_out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAminmaxAll) }
+}
+
+/// Averages the elements along some axes.
+///
+/// The mean of no elements is NaN.
+///
+/// In PyTorch: `torch.mean(self, dims, keepdim, dtype=dtype)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `dtype`: (in) A floating-point type, which each element is cast to, and which the result has.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn mean(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    keepdim: bool,
+    dtype: DataType,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let dtype = dtype.0;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMeanGetWorkspaceSize(self_, dims, keepdim, dtype, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMean) }
+}
+
+/// Gives the variance along some axes.
+///
+/// It takes two passes in DOUBLE, so a large mean costs no precision.
+///
+/// In PyTorch: `torch.var(self, dims, correction=correction, keepdim=keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `correction`: (in) The squared deviations are divided by their number less this, or by 0 if
+///   that is negative.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn var_correction(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    correction: i64,
+    keepdim: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnVarCorrectionGetWorkspaceSize(
+            self_,
+            dims,
+            correction,
+            keepdim,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnVarCorrection) }
+}
+
+/// Gives the variance and the mean along some axes.
+///
+/// It takes two passes in DOUBLE, so a large mean costs no precision.
+///
+/// In PyTorch: `torch.var(self, dims, correction=correction, keepdim=keepdim), self.mean(dims,
+/// keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `correction`: (in) The squared deviations are divided by their number less this, or by 0 if
+///   that is negative.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `var_out`: (out) The variances: of their shape, give or take extents of 1, and of any type
+///   that they can be cast to.
+/// - `mean_out`: (out) The means, likewise.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn var_mean(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    correction: i64,
+    keepdim: bool,
+    var_out: &mut ViewMut<'_, Erased>,
+    mean_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let var_out = call.output(var_out)?;
+    let mean_out = call.output(mean_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnVarMeanGetWorkspaceSize(
+            self_,
+            dims,
+            correction,
+            keepdim,
+            var_out,
+            mean_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnVarMean) }
+}
+
+/// Gives the standard deviation along some axes.
+///
+/// It takes two passes in DOUBLE, so a large mean costs no precision.
+///
+/// In PyTorch: `torch.std(self, dims, correction=correction, keepdim=keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `correction`: (in) The squared deviations are divided by their number less this, or by 0 if
+///   that is negative.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn std(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    correction: i64,
+    keepdim: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnStdGetWorkspaceSize(
+            self_,
+            dims,
+            correction,
+            keepdim,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnStd) }
+}
+
+/// Gives the standard deviation and the mean along some axes.
+///
+/// It takes two passes in DOUBLE, so a large mean costs no precision.
+///
+/// In PyTorch: `torch.std(self, dims, correction=correction, keepdim=keepdim), self.mean(dims,
+/// keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `correction`: (in) The squared deviations are divided by their number less this, or by 0 if
+///   that is negative.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `std_out`: (out) The standard deviations: of their shape, give or take extents of 1, and of
+///   any type that they can be cast to.
+/// - `mean_out`: (out) The means, likewise.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn std_mean_correction(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    correction: i64,
+    keepdim: bool,
+    std_out: &mut ViewMut<'_, Erased>,
+    mean_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let std_out = call.output(std_out)?;
+    let mean_out = call.output(mean_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnStdMeanCorrectionGetWorkspaceSize(
+            self_,
+            dims,
+            correction,
+            keepdim,
+            std_out,
+            mean_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnStdMeanCorrection) }
+}
+
+/// Gives the norm of the elements along some axes, taken as one vector.
+///
+/// Order 0 counts the elements that are not 0. With an order that is negative or infinite, no axis
+/// that is reduced may be empty.
+///
+/// In PyTorch: `torch.linalg.vector_norm(self, ord, dims or None, keepdim, dtype=dtype)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `ord`: (in) The order: any real number, or an infinity.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn linalg_vector_norm(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    ord: impl Element,
+    dims: &[i64],
+    keepdim: bool,
+    dtype: DataType,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let ord = call.attributes.scalar(ord)?;
+    let dims = call.attributes.ints(dims)?;
+    let dtype = dtype.0;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLinalgVectorNormGetWorkspaceSize(
+            self_,
+            ord,
+            dims,
+            keepdim,
+            dtype,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLinalgVectorNorm) }
+}
+
+/// Gives the norm of the elements along some axes, taken as one vector.
+///
+/// Order 0 counts the elements that are not 0. With an order that is negative or infinite, no axis
+/// that is reduced may be empty.
+///
+/// In PyTorch: `torch.linalg.vector_norm(self, p, dims or None, keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `p`: (in) The order: any real number, or an infinity.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn norm(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    p: impl Element,
+    dims: &[i64],
+    keepdim: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let p = call.attributes.scalar(p)?;
+    let dims = call.attributes.ints(dims)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNormGetWorkspaceSize(self_, p, dims, keepdim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNorm) }
+}
+
+/// Gives the logarithm of the sum of the exponentials along some axes, without overflow.
+///
+/// Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.logsumexp(self, dims or list(range(max(self.dim(), 1))), keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means
+///   all.
+/// - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, an axis is out
+///   of range or repeated, an output has another shape, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn log_sum_exp(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    keepdim: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogSumExpGetWorkspaceSize(self_, dims, keepdim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogSumExp) }
+}
+
+/// Counts how often each number occurs, or adds up its weights.
+///
+/// In PyTorch: `torch.bincount(self, weights, minlength)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of rank 1, of one of the types INT8, INT16, INT32, INT64 and UINT8.
+/// - `weights`: (in) A real number for each element of `self`. They are added in DOUBLE. May be
+///   `None`.
+/// - `minlength`: (in) The least number of bins, which is not negative.
+/// - `out`: (out) An element for each bin: at least `minlength`, and more than the largest of
+///   `self`. Its type is one that counts, or with weights floats, can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a shape does
+///   not fit, `minlength` is negative, a descriptor is dead or malformed, or the elements of `out`
+///   may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, An element of `self` is negative, or `out` has no bin for it., or
+///   data is misaligned or leaves its memory.
+pub fn bincount(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    weights: Option<&View<'_, Erased>>,
+    minlength: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let weights = weights.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBincountGetWorkspaceSize(self_, weights, minlength, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBincount) }
+}
+
+/// Counts the elements in each of some bins of equal width.
+///
+/// NaN and elements outside the range are left out.
+///
+/// In PyTorch: `torch.histc(self, bins, min, max)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `bins`: (in) The number of bins, which is positive.
+/// - `min`: (in) The lower end of the range.
+/// - `max`: (in) The upper end, which the last bin includes. If it equals `min`, the range is that
+///   of the elements. A range that is still empty is widened by 1 at each end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, `bins` is not
+///   positive, the range is reversed or not finite, `out` has another shape, a descriptor is dead
+///   or malformed, or the elements of `out` may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, The range is that of the elements, and is not finite., or data is
+///   misaligned or leaves its memory.
+pub fn histc(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    bins: i64,
+    min: impl Element,
+    max: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let min = call.attributes.scalar(min)?;
+    let max = call.attributes.scalar(max)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnHistcGetWorkspaceSize(self_, bins, min, max, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnHistc) }
+}
+
+/// Gives the running sums along an axis.
+///
+/// Floats are accumulated in DOUBLE, in the order of the axis. Integers wrap.
+///
+/// In PyTorch: `torch.cumsum(self, dim, dtype=dtype)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+/// - `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+///   that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the axis is out
+///   of range, `out` has another shape, a descriptor is dead or malformed, or the elements of `out`
+///   may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn cumsum(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    dtype: DataType,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dtype = dtype.0;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCumsumGetWorkspaceSize(self_, dim, dtype, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCumsum) }
+}
+
+/// Gives the running products along an axis.
+///
+/// Floats are accumulated in DOUBLE, in the order of the axis. Integers wrap.
+///
+/// In PyTorch: `torch.cumprod(self, dim, dtype=dtype)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `dtype`: (in) One of the same types, which each element is cast to, and which the result has.
+/// - `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+///   that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the axis is out
+///   of range, `out` has another shape, a descriptor is dead or malformed, or the elements of `out`
+///   may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn cumprod(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: impl Element,
+    dtype: DataType,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dim = call.attributes.scalar(dim)?;
+    let dtype = dtype.0;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCumprodGetWorkspaceSize(self_, dim, dtype, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCumprod) }
+}
+
+/// Sorts the elements along an axis.
+///
+/// NaN is above every number, and -0 equals 0. Equal elements keep their order.
+///
+/// In PyTorch: `torch.sort(self, stable=True, dim=dim, descending=descending)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `stable`: (in) Whether equal elements must keep their order. Here they always do.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `descending`: (in) Whether the largest comes first.
+/// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that
+///   they can be cast to.
+/// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn sort(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    stable: bool,
+    dim: i64,
+    descending: bool,
+    values: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let values = call.output(values)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSortGetWorkspaceSize(
+            self_,
+            stable,
+            dim,
+            descending,
+            values,
+            indices,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSort) }
+}
+
+/// Gives the positions that sort the elements along an axis.
+///
+/// NaN is above every number, and -0 equals 0. Equal elements keep their order.
+///
+/// In PyTorch: `torch.argsort(self, stable=True, dim=dim, descending=descending)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `descending`: (in) Whether the largest comes first.
+/// - `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric
+///   type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn argsort(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    descending: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnArgsortGetWorkspaceSize(self_, dim, descending, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnArgsort) }
+}
+
+/// Gives the `k` largest or smallest elements along an axis.
+///
+/// They are the first `k` of a stable sort, in which NaN is above every number. PyTorch leaves open
+/// which of equal elements it takes.
+///
+/// In PyTorch: `[each.narrow(dim, 0, k) for each in torch.sort(torch.atleast_1d(self), stable=True,
+/// dim=dim, descending=largest)]`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `k`: (in) From 0 to the extent of the axis.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `largest`: (in) Whether to take the largest, and not the smallest.
+/// - `sorted`: (in) Whether they must be in order. Here they always are.
+/// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that
+///   they can be cast to.
+/// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn topk(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    k: i64,
+    dim: i64,
+    largest: bool,
+    sorted: bool,
+    values: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let values = call.output(values)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnTopkGetWorkspaceSize(
+            self_,
+            k,
+            dim,
+            largest,
+            sorted,
+            values,
+            indices,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnTopk) }
+}
+
+/// Gives the position of the largest element along an axis.
+///
+/// It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+///
+/// In PyTorch: `torch.max(self, dim, keepdim).indices`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+/// - `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric
+///   type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn arg_max(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    keepdim: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnArgMaxGetWorkspaceSize(self_, dim, keepdim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnArgMax) }
+}
+
+/// Gives the position of the smallest element along an axis.
+///
+/// It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+///
+/// In PyTorch: `torch.min(self, dim, keepdim).indices`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+/// - `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric
+///   type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn arg_min(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    keepdim: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnArgMinGetWorkspaceSize(self_, dim, keepdim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnArgMin) }
+}
+
+/// Gives the largest element along an axis, and its position.
+///
+/// It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+///
+/// In PyTorch: `torch.max(self, dim, keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+/// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that
+///   they can be cast to.
+/// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn max_dim(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    keepdim: bool,
+    values: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let values = call.output(values)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMaxDimGetWorkspaceSize(
+            self_,
+            dim,
+            keepdim,
+            values,
+            indices,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMaxDim) }
+}
+
+/// Gives the smallest element along an axis, and its position.
+///
+/// It takes the first NaN, or else the first of equal elements. The axis must not be empty.
+///
+/// In PyTorch: `torch.min(self, dim, keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+/// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that
+///   they can be cast to.
+/// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn min_dim(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    keepdim: bool,
+    values: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let values = call.output(values)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMinDimGetWorkspaceSize(
+            self_,
+            dim,
+            keepdim,
+            values,
+            indices,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMinDim) }
+}
+
+/// Gives the largest element so far along an axis, and its position.
+///
+/// It takes the latest NaN, or else the latest of equal elements.
+///
+/// In PyTorch: `torch.cummax(self, dim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that
+///   they can be cast to.
+/// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn cummax(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    values: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let values = call.output(values)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCummaxGetWorkspaceSize(self_, dim, values, indices, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCummax) }
+}
+
+/// Gives the smallest element so far along an axis, and its position.
+///
+/// It takes the latest NaN, or else the latest of equal elements.
+///
+/// In PyTorch: `torch.cummin(self, dim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that
+///   they can be cast to.
+/// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn cummin(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    values: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let values = call.output(values)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCumminGetWorkspaceSize(self_, dim, values, indices, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCummin) }
+}
+
+/// Gives the `k`-th smallest element along an axis, and its position.
+///
+/// It is the `k`-th of a stable sort, in which NaN is above every number. PyTorch leaves open which
+/// of equal elements it takes.
+///
+/// In PyTorch: `[each.narrow(dim, k - 1, 1) for each in torch.sort(torch.atleast_1d(self),
+/// stable=True, dim=dim)]`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `k`: (in) From 1 to the extent of the axis.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+/// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that
+///   they can be cast to.
+/// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn kthvalue(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    k: i64,
+    dim: i64,
+    keepdim: bool,
+    values: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let values = call.output(values)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnKthvalueGetWorkspaceSize(
+            self_,
+            k,
+            dim,
+            keepdim,
+            values,
+            indices,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnKthvalue) }
+}
+
+/// Gives the median along an axis, and its position.
+///
+/// It takes the first NaN, or else the middle of a stable sort, or the lower of two. The axis must
+/// not be empty.
+///
+/// In PyTorch: `torch.median(self, dim, keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+/// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that
+///   they can be cast to.
+/// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn median_dim(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    keepdim: bool,
+    values: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let values = call.output(values)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMedianDimGetWorkspaceSize(
+            self_,
+            dim,
+            keepdim,
+            values,
+            indices,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMedianDim) }
+}
+
+/// Gives the median along an axis of the elements that are not NaN, and its position.
+///
+/// It takes the middle of a stable sort, or the lower of two. If all are NaN, it takes the first.
+/// The axis must not be empty.
+///
+/// In PyTorch: `torch.nanmedian(self, dim, keepdim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `keepdim`: (in) Whether that axis stays in the result, with extent 1.
+/// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that
+///   they can be cast to.
+/// - `indices`: (out) Their positions along the axis: of the same shape, and of any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn nan_median_dim(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    keepdim: bool,
+    values: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let values = call.output(values)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNanMedianDimGetWorkspaceSize(
+            self_,
+            dim,
+            keepdim,
+            values,
+            indices,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNanMedianDim) }
+}
+
+/// Gives the median of all elements.
+///
+/// Of two middle elements it takes the lower. Any NaN gives NaN, as does an empty tensor of floats.
+///
+/// In PyTorch: `torch.median(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `out`: (out) One element, of any type that the result can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn median(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMedianGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMedian) }
+}
+
+/// Gives the median of all elements that are not NaN.
+///
+/// Of two middle elements it takes the lower. Floats of which none is a number give NaN.
+///
+/// In PyTorch: `torch.nanmedian(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `out`: (out) One element, of any type that the result can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn nan_median(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNanMedianGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNanMedian) }
+}
+
+/// Gives the distinct elements, in ascending order.
+///
+/// Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+///
+/// In PyTorch: `torch.unique(self, return_inverse=True)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `sorted`: (in) Whether they must be in order. Here they always are.
+/// - `return_inverse`: (in) Whether to write `inverse_out`, which otherwise may have any shape.
+/// - `value_out`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+///   always has. The launch packs the result from its start, and gives its descriptor the result's
+///   shape.
+/// - `inverse_out`: (out) For each element of `self`, its position in the result. It has any
+///   numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, An output has too little room, or its descriptor has been
+///   destroyed., or data is misaligned or leaves its memory.
+pub fn unique(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    sorted: bool,
+    return_inverse: bool,
+    value_out: &mut ViewMut<'_, Erased>,
+    inverse_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let value_out = call.output(value_out)?;
+    let inverse_out = call.output(inverse_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUniqueGetWorkspaceSize(
+            self_,
+            sorted,
+            return_inverse,
+            value_out,
+            inverse_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUnique) }
+}
+
+/// Gives the distinct elements, in ascending order, and counts them.
+///
+/// Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+///
+/// In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `sorted`: (in) Whether they must be in order. Here they always are.
+/// - `return_inverse`: (in) Whether to write `inverse_out`, which otherwise may have any shape.
+/// - `return_counts`: (in) Whether to write `counts_out`, which otherwise may have any shape.
+/// - `value_out`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+///   always has. The launch packs the result from its start, and gives its descriptor the result's
+///   shape.
+/// - `inverse_out`: (out) For each element of `self`, its position in the result. It has any
+///   numeric type.
+/// - `counts_out`: (out) How often each one occurs, in any numeric type. It is packed and given its
+///   shape as `value_out` is.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, An output has too little room, or its descriptor has been
+///   destroyed., or data is misaligned or leaves its memory.
+pub fn unique2(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    sorted: bool,
+    return_inverse: bool,
+    return_counts: bool,
+    value_out: &mut ViewMut<'_, Erased>,
+    inverse_out: &mut ViewMut<'_, Erased>,
+    counts_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let value_out = call.output(value_out)?;
+    let inverse_out = call.output(inverse_out)?;
+    let counts_out = call.output(counts_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUnique2GetWorkspaceSize(
+            self_,
+            sorted,
+            return_inverse,
+            return_counts,
+            value_out,
+            inverse_out,
+            counts_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUnique2) }
+}
+
+/// Gives the distinct slices along an axis, in lexicographic order, and counts them.
+///
+/// Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+///
+/// In PyTorch: `torch.unique(self, return_inverse=True, return_counts=True, dim=dim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `sorted`: (in) Whether they must be in order. Here they always are.
+/// - `return_inverse`: (in) Whether to write `inverse_out`, which otherwise may have any shape.
+/// - `dim`: (in) An axis, which counts from the end if it is negative.
+/// - `value_out`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+///   always has. The launch packs the result from its start, and gives its descriptor the result's
+///   shape.
+/// - `inverse_out`: (out) For each slice of `self`, its position in the result. It has any numeric
+///   type.
+/// - `counts_out`: (out) How often each one occurs, in any numeric type. It is packed and given its
+///   shape as `value_out` is.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, An output has too little room, or its descriptor has been
+///   destroyed., or data is misaligned or leaves its memory.
+pub fn unique_dim(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    sorted: bool,
+    return_inverse: bool,
+    dim: i64,
+    value_out: &mut ViewMut<'_, Erased>,
+    inverse_out: &mut ViewMut<'_, Erased>,
+    counts_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let value_out = call.output(value_out)?;
+    let inverse_out = call.output(inverse_out)?;
+    let counts_out = call.output(counts_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUniqueDimGetWorkspaceSize(
+            self_,
+            sorted,
+            return_inverse,
+            dim,
+            value_out,
+            inverse_out,
+            counts_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUniqueDim) }
+}
+
+/// Gives the first of each run of equal elements, or of equal slices along an axis.
+///
+/// Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
+///
+/// In PyTorch: `torch.unique_consecutive(self, True, True, None if dim == 1000 else dim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `return_inverse`: (in) Whether to write `inverse_out`, which otherwise may have any shape.
+/// - `return_counts`: (in) Whether to write `counts_out`, which otherwise may have any shape.
+/// - `dim`: (in) An axis, which counts from the end if it is negative; or 1000 for single elements.
+/// - `value_out`: (out) A contiguous tensor with room for the result, as one of the size of `self`
+///   always has. The launch packs the result from its start, and gives its descriptor the result's
+///   shape.
+/// - `inverse_out`: (out) For each element or slice of `self`, its position in the result. It has
+///   any numeric type.
+/// - `counts_out`: (out) How often each one occurs, in any numeric type. It is packed and given its
+///   shape as `value_out` is.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, An output has too little room, or its descriptor has been
+///   destroyed., or data is misaligned or leaves its memory.
+pub fn unique_consecutive(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    return_inverse: bool,
+    return_counts: bool,
+    dim: i64,
+    value_out: &mut ViewMut<'_, Erased>,
+    inverse_out: &mut ViewMut<'_, Erased>,
+    counts_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let value_out = call.output(value_out)?;
+    let inverse_out = call.output(inverse_out)?;
+    let counts_out = call.output(counts_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUniqueConsecutiveGetWorkspaceSize(
+            self_,
+            return_inverse,
+            return_counts,
+            dim,
+            value_out,
+            inverse_out,
+            counts_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUniqueConsecutive) }
+}
+
+/// Finds where each value would be inserted into a sorted sequence.
+///
+/// The two are promoted to one type, as in PyTorch.
+///
+/// In PyTorch: `torch.searchsorted(sortedSequence, self, out_int32=outInt32, right=right,
+/// sorter=sorter)`.
+///
+/// # Arguments
+///
+/// - `sorted_sequence`: (in) Ascending sequences along the last axis, of one of the types FLOAT,
+///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+/// - `self`: (in) The values, of one of the same types. Unless there is one sequence of rank 1,
+///   they have the shape of `sorted_sequence` up to the last axis.
+/// - `out_int32`: (in) Whether the positions must fit INT32.
+/// - `right`: (in) Whether a value goes after its equals, and not before them.
+/// - `sorter`: (in) INT32 or INT64 positions that sort each sequence, in the shape of
+///   `sorted_sequence`. May be `None`.
+/// - `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric
+///   type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, An element of `sorter` is out of range., or data is misaligned or
+///   leaves its memory.
+pub fn search_sorted(
+    stream: Option<&Stream>,
+    sorted_sequence: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    out_int32: bool,
+    right: bool,
+    sorter: Option<&View<'_, Erased>>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let sorted_sequence = call.input(sorted_sequence)?;
+    let self_ = call.input(self_)?;
+    let sorter = sorter.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSearchSortedGetWorkspaceSize(
+            sorted_sequence,
+            self_,
+            out_int32,
+            right,
+            sorter,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSearchSorted) }
+}
+
+/// Finds where a number would be inserted into a sorted sequence.
+///
+/// The two are promoted to one type, as in PyTorch.
+///
+/// In PyTorch: `torch.searchsorted(sortedSequence, self, out_int32=outInt32, right=right,
+/// sorter=sorter)`.
+///
+/// # Arguments
+///
+/// - `sorted_sequence`: (in) An ascending sequence of rank 1, of one of the types FLOAT, FLOAT16,
+///   BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+/// - `self`: (in) A real number.
+/// - `out_int32`: (in) Whether the positions must fit INT32.
+/// - `right`: (in) Whether a value goes after its equals, and not before them.
+/// - `sorter`: (in) INT32 or INT64 positions that sort each sequence, in the shape of
+///   `sorted_sequence`. May be `None`.
+/// - `out`: (out) The positions: of their shape, give or take extents of 1, and of any numeric
+///   type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, An element of `sorter` is out of range., or data is misaligned or
+///   leaves its memory.
+pub fn search_sorteds(
+    stream: Option<&Stream>,
+    sorted_sequence: &View<'_, Erased>,
+    self_: impl Element,
+    out_int32: bool,
+    right: bool,
+    sorter: Option<&View<'_, Erased>>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let sorted_sequence = call.input(sorted_sequence)?;
+    let self_ = call.attributes.scalar(self_)?;
+    let sorter = sorter.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSearchSortedsGetWorkspaceSize(
+            sorted_sequence,
+            self_,
+            out_int32,
+            right,
+            sorter,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSearchSorteds) }
+}
+
+/// Tells whether two tensors have the same shape and equal elements.
+///
+/// The two are promoted to one type, as in PyTorch. NaN equals nothing.
+///
+/// In PyTorch: `torch.tensor(torch.equal(self, other))`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the same types.
+/// - `out`: (out) One element, of BOOL or any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn equal(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnEqualGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnEqual) }
+}
+
+/// Tells whether a number is among the elements of a tensor.
+///
+/// The two are promoted to one type, as in PyTorch. NaN equals nothing.
+///
+/// In PyTorch: `(testElements == element).any() != invert`.
+///
+/// # Arguments
+///
+/// - `element`: (in) A real number.
+/// - `test_elements`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64 and UINT8.
+/// - `assume_unique`: (in) A promise that no element occurs twice, which changes nothing here.
+/// - `invert`: (in) Whether to give the opposite.
+/// - `out`: (out) One element, of BOOL or any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn is_in_scalar_tensor(
+    stream: Option<&Stream>,
+    element: impl Element,
+    test_elements: &View<'_, Erased>,
+    assume_unique: bool,
+    invert: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let element = call.attributes.scalar(element)?;
+    let test_elements = call.input(test_elements)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIsInScalarTensorGetWorkspaceSize(
+            element,
+            test_elements,
+            assume_unique,
+            invert,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIsInScalarTensor) }
+}
+
+/// Tells for each element whether it equals a number.
+///
+/// The two are promoted to one type, as in PyTorch. NaN equals nothing.
+///
+/// In PyTorch: `(elements == testElement) != invert`.
+///
+/// # Arguments
+///
+/// - `elements`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64 and UINT8.
+/// - `test_element`: (in) A real number.
+/// - `assume_unique`: (in) A promise that no element occurs twice, which changes nothing here.
+/// - `invert`: (in) Whether to give the opposite.
+/// - `out`: (out) The shape of `elements`, give or take extents of 1, in BOOL or any numeric type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a number is out
+///   of range, a shape does not fit, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn is_in_tensor_scalar(
+    stream: Option<&Stream>,
+    elements: &View<'_, Erased>,
+    test_element: impl Element,
+    assume_unique: bool,
+    invert: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let elements = call.input(elements)?;
+    let test_element = call.attributes.scalar(test_element)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIsInTensorScalarGetWorkspaceSize(
+            elements,
+            test_element,
+            assume_unique,
+            invert,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIsInTensorScalar) }
 }

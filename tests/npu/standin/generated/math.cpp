@@ -216,3 +216,356 @@ aclnnStatus aclnnReduceSumGetWorkspaceSize(
       executor);
 }
 STANDIN_PHASE_TWO(aclnnReduceSum)
+
+aclnnStatus aclnnReduceNansumGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, bool keepdim, aclDataType dtype, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnReduceNansum", words(self, dims, keepdim, dtype, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnReduceNansum)
+
+aclnnStatus aclnnProdGetWorkspaceSize(
+    const aclTensor* self, aclDataType dtype, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnProd", words(self, dtype, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnProd)
+
+aclnnStatus aclnnProdDimGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, bool keepdim, aclDataType dtype, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnProdDim", words(self, dim, keepdim, dtype, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnProdDim)
+
+aclnnStatus aclnnAnyGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAny", words(self, dims, keepdim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAny)
+
+aclnnStatus aclnnAllGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAll", words(self, dims, keepdim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAll)
+
+aclnnStatus aclnnAmaxGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAmax", words(self, dims, keepdim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAmax)
+
+aclnnStatus aclnnAminGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAmin", words(self, dims, keepdim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAmin)
+
+aclnnStatus aclnnMaxGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMax", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMax)
+
+aclnnStatus aclnnMinGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMin", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMin)
+
+aclnnStatus aclnnAminmaxGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* minOut,
+    aclTensor* maxOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAminmax", words(self, dims, keepdim, minOut, maxOut), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnAminmax)
+
+aclnnStatus aclnnAminmaxDimGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, bool keepdim, aclTensor* minOut, aclTensor* maxOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAminmaxDim", words(self, dim, keepdim, minOut, maxOut), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnAminmaxDim)
+
+aclnnStatus aclnnAminmaxAllGetWorkspaceSize(
+    const aclTensor* self, aclTensor* minOut, aclTensor* maxOut, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnAminmaxAll", words(self, minOut, maxOut), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAminmaxAll)
+
+aclnnStatus aclnnMeanGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, bool keepdim, aclDataType dtype, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMean", words(self, dims, keepdim, dtype, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMean)
+
+aclnnStatus aclnnVarCorrectionGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, int64_t correction, bool keepdim,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnVarCorrection", words(self, dims, correction, keepdim, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnVarCorrection)
+
+aclnnStatus aclnnVarMeanGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, int64_t correction, bool keepdim,
+    aclTensor* varOut, aclTensor* meanOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnVarMean", words(self, dims, correction, keepdim, varOut, meanOut),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnVarMean)
+
+aclnnStatus aclnnStdGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, int64_t correction, bool keepdim,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnStd", words(self, dims, correction, keepdim, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnStd)
+
+aclnnStatus aclnnStdMeanCorrectionGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, int64_t correction, bool keepdim,
+    aclTensor* stdOut, aclTensor* meanOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnStdMeanCorrection", words(self, dims, correction, keepdim, stdOut,
+      meanOut), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnStdMeanCorrection)
+
+aclnnStatus aclnnLinalgVectorNormGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* ord, const aclIntArray* dims, bool keepdim,
+    aclDataType dtype, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLinalgVectorNorm", words(self, ord, dims, keepdim, dtype, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLinalgVectorNorm)
+
+aclnnStatus aclnnNormGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* p, const aclIntArray* dims, bool keepdim,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNorm", words(self, p, dims, keepdim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNorm)
+
+aclnnStatus aclnnLogSumExpGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogSumExp", words(self, dims, keepdim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLogSumExp)
+
+aclnnStatus aclnnBincountGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* weights, int64_t minlength, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnBincount", words(self, weights, minlength, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnBincount)
+
+aclnnStatus aclnnHistcGetWorkspaceSize(
+    const aclTensor* self, int64_t bins, const aclScalar* min, const aclScalar* max, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnHistc", words(self, bins, min, max, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnHistc)
+
+aclnnStatus aclnnCumsumGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, aclDataType dtype, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnCumsum", words(self, dim, dtype, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCumsum)
+
+aclnnStatus aclnnCumprodGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* dim, aclDataType dtype, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnCumprod", words(self, dim, dtype, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCumprod)
+
+aclnnStatus aclnnSortGetWorkspaceSize(
+    const aclTensor* self, bool stable, int64_t dim, bool descending, aclTensor* values,
+    aclTensor* indices, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSort", words(self, stable, dim, descending, values, indices),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSort)
+
+aclnnStatus aclnnArgsortGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, bool descending, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnArgsort", words(self, dim, descending, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnArgsort)
+
+aclnnStatus aclnnTopkGetWorkspaceSize(
+    const aclTensor* self, int64_t k, int64_t dim, bool largest, bool sorted, aclTensor* values,
+    aclTensor* indices, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnTopk", words(self, k, dim, largest, sorted, values, indices),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnTopk)
+
+aclnnStatus aclnnArgMaxGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, bool keepdim, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnArgMax", words(self, dim, keepdim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnArgMax)
+
+aclnnStatus aclnnArgMinGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, bool keepdim, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnArgMin", words(self, dim, keepdim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnArgMin)
+
+aclnnStatus aclnnMaxDimGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, bool keepdim, aclTensor* values, aclTensor* indices,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMaxDim", words(self, dim, keepdim, values, indices), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnMaxDim)
+
+aclnnStatus aclnnMinDimGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, bool keepdim, aclTensor* values, aclTensor* indices,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMinDim", words(self, dim, keepdim, values, indices), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnMinDim)
+
+aclnnStatus aclnnCummaxGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, aclTensor* values, aclTensor* indices,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnCummax", words(self, dim, values, indices), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCummax)
+
+aclnnStatus aclnnCumminGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, aclTensor* values, aclTensor* indices,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnCummin", words(self, dim, values, indices), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCummin)
+
+aclnnStatus aclnnKthvalueGetWorkspaceSize(
+    const aclTensor* self, int64_t k, int64_t dim, bool keepdim, aclTensor* values,
+    aclTensor* indices, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnKthvalue", words(self, k, dim, keepdim, values, indices), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnKthvalue)
+
+aclnnStatus aclnnMedianDimGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, bool keepdim, aclTensor* values, aclTensor* indices,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMedianDim", words(self, dim, keepdim, values, indices), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnMedianDim)
+
+aclnnStatus aclnnNanMedianDimGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, bool keepdim, aclTensor* values, aclTensor* indices,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNanMedianDim", words(self, dim, keepdim, values, indices),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNanMedianDim)
+
+aclnnStatus aclnnMedianGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMedian", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMedian)
+
+aclnnStatus aclnnNanMedianGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNanMedian", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNanMedian)
+
+aclnnStatus aclnnUniqueGetWorkspaceSize(
+    const aclTensor* self, bool sorted, bool returnInverse, aclTensor* valueOut,
+    aclTensor* inverseOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUnique", words(self, sorted, returnInverse, valueOut, inverseOut),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUnique)
+
+aclnnStatus aclnnUnique2GetWorkspaceSize(
+    const aclTensor* self, bool sorted, bool returnInverse, bool returnCounts, aclTensor* valueOut,
+    aclTensor* inverseOut, aclTensor* countsOut, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUnique2", words(self, sorted, returnInverse, returnCounts, valueOut,
+      inverseOut, countsOut), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUnique2)
+
+aclnnStatus aclnnUniqueDimGetWorkspaceSize(
+    const aclTensor* self, bool sorted, bool returnInverse, int64_t dim, aclTensor* valueOut,
+    aclTensor* inverseOut, aclTensor* countsOut, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUniqueDim", words(self, sorted, returnInverse, dim, valueOut,
+      inverseOut, countsOut), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUniqueDim)
+
+aclnnStatus aclnnUniqueConsecutiveGetWorkspaceSize(
+    const aclTensor* self, bool returnInverse, bool returnCounts, int64_t dim, aclTensor* valueOut,
+    aclTensor* inverseOut, aclTensor* countsOut, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUniqueConsecutive", words(self, returnInverse, returnCounts, dim,
+      valueOut, inverseOut, countsOut), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUniqueConsecutive)
+
+aclnnStatus aclnnSearchSortedGetWorkspaceSize(
+    const aclTensor* sortedSequence, const aclTensor* self, bool outInt32, bool right,
+    const aclTensor* sorter, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSearchSorted", words(sortedSequence, self, outInt32, right, sorter,
+      out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSearchSorted)
+
+aclnnStatus aclnnSearchSortedsGetWorkspaceSize(
+    const aclTensor* sortedSequence, const aclScalar* self, bool outInt32, bool right,
+    const aclTensor* sorter, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSearchSorteds", words(sortedSequence, self, outInt32, right, sorter,
+      out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSearchSorteds)
+
+aclnnStatus aclnnEqualGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnEqual", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnEqual)
+
+aclnnStatus aclnnIsInScalarTensorGetWorkspaceSize(
+    const aclScalar* element, const aclTensor* testElements, bool assumeUnique, bool invert,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIsInScalarTensor", words(element, testElements, assumeUnique, invert,
+      out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnIsInScalarTensor)
+
+aclnnStatus aclnnIsInTensorScalarGetWorkspaceSize(
+    const aclTensor* elements, const aclScalar* testElement, bool assumeUnique, bool invert,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIsInTensorScalar", words(elements, testElement, assumeUnique, invert,
+      out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnIsInTensorScalar)
