@@ -2,12 +2,66 @@
 /* clang-format off */
 /**
  * @file
- * @brief Exists because clients include it. openaclnn does not have its operator.
+ * @brief The Embedding operator.
  */
 #ifndef OPENACLNN_ACLNNOP_ACLNN_EMBEDDING_H
 #define OPENACLNN_ACLNNOP_ACLNN_EMBEDDING_H
 
 #include "../aclnn/aclnn_base.h"
 #include "aclnn_util.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * @brief Looks up rows of a table.
+ *
+ * In PyTorch: `torch.embedding(weight, indices)`.
+ *
+ * @param[in] weight A matrix of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+ *     and HIFLOAT8.
+ * @param[in] indices Row numbers, from 0, as INT32 or INT64 of any shape.
+ * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can
+ *     be cast to. Casts of 8-bit floats are not implemented.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnEmbedding() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported or differs, the result cannot be cast, a
+ *     number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+ *     output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnEmbeddingGetWorkspaceSize(
+    const aclTensor* weight, const aclTensor* indices, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnEmbeddingGetWorkspaceSize() planned. A refused launch writes nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+ *     memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnEmbedding(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -2,12 +2,245 @@
 /* clang-format off */
 /**
  * @file
- * @brief Exists because clients include it. openaclnn does not have its operator.
+ * @brief The Scatter operator and its forms.
  */
 #ifndef OPENACLNN_ACLNNOP_ACLNN_SCATTER_H
 #define OPENACLNN_ACLNNOP_ACLNN_SCATTER_H
 
 #include "../aclnn/aclnn_base.h"
 #include "aclnn_util.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * @brief Updates an element along an axis for each element of an index.
+ *
+ * For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+ * order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+ * once.
+ *
+ * In PyTorch: `self.scatter_reduce(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce else
+ * self.scatter(dim, index, src)`.
+ *
+ * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+ *     and HIFLOAT8.
+ * @param[in] dim The indexed axis. A negative one counts from the end.
+ * @param[in] index Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
+ *     and is no longer along any other axis.
+ * @param[in] src The updates: of the type and rank of the target, and no shorter than `index` on
+ *     any axis.
+ * @param[in] reduce 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+ *     complex types and 8-bit floats.
+ * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can
+ *     be cast to. Casts of 8-bit floats are not implemented.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnScatter() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported or differs, the result cannot be cast, a
+ *     number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+ *     output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnScatterGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* src,
+    int64_t reduce, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnScatterGetWorkspaceSize() planned. A refused launch writes nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+ *     memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnScatter(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/**
+ * @brief Updates an element along an axis for each element of an index.
+ *
+ * For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+ * order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+ * once.
+ *
+ * In PyTorch: `selfRef.scatter_reduce_(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce else
+ * selfRef.scatter_(dim, index, src)`.
+ *
+ * @param[in,out] selfRef The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+ *     INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+ *     FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+ * @param[in] dim The indexed axis. A negative one counts from the end.
+ * @param[in] index Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
+ *     and is no longer along any other axis.
+ * @param[in] src The updates: of the type and rank of the target, and no shorter than `index` on
+ *     any axis.
+ * @param[in] reduce 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+ *     complex types and 8-bit floats.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnInplaceScatter() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported or differs, the result cannot be cast, a
+ *     number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+ *     output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceScatterGetWorkspaceSize(
+    aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclTensor* src, int64_t reduce,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnInplaceScatterGetWorkspaceSize() planned. A refused launch writes
+ * nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+ *     memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceScatter(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/**
+ * @brief Updates an element along an axis with one number, for each element of an index.
+ *
+ * For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+ * order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+ * once.
+ *
+ * In PyTorch: `self.scatter(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if reduce
+ * else self.scatter(dim, index, value)`.
+ *
+ * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+ * @param[in] dim The indexed axis. A negative one counts from the end.
+ * @param[in] index Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
+ *     and is no longer along any other axis.
+ * @param[in] value A number, which is cast as by aclnnInplaceFillScalar.
+ * @param[in] reduce 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+ *     complex types and 8-bit floats.
+ * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can
+ *     be cast to. Casts of 8-bit floats are not implemented.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnScatterValue() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported or differs, the result cannot be cast, a
+ *     number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+ *     output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnScatterValueGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, const aclScalar* value,
+    int64_t reduce, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnScatterValueGetWorkspaceSize() planned. A refused launch writes
+ * nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+ *     memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnScatterValue(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/**
+ * @brief Updates an element along an axis with one number, for each element of an index.
+ *
+ * For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+ * order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+ * once.
+ *
+ * In PyTorch: `selfRef.scatter_(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if
+ * reduce else selfRef.scatter_(dim, index, value)`.
+ *
+ * @param[in,out] selfRef The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+ *     INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the named
+ *     elements are touched.
+ * @param[in] dim The indexed axis. A negative one counts from the end.
+ * @param[in] index Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
+ *     and is no longer along any other axis.
+ * @param[in] value A number, which is cast as by aclnnInplaceFillScalar.
+ * @param[in] reduce 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+ *     complex types and 8-bit floats.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnInplaceScatterValue()
+ *     needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported or differs, the result cannot be cast, a
+ *     number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+ *     output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceScatterValueGetWorkspaceSize(
+    aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclScalar* value, int64_t reduce,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnInplaceScatterValueGetWorkspaceSize() planned. A refused launch writes
+ * nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+ *     memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceScatterValue(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -2814,6 +2814,1057 @@ function foreach_non_finite_check_and_unscale!(
 end
 
 """
+    index_select!(self, dim, index, out; stream=nothing)
+
+Copies the slices at some positions along an axis.
+
+In PyTorch: `torch.index_select(self, dim, index)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function index_select!(self, dim, index, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnIndexSelectGetWorkspaceSize,
+        Raw.aclnnIndexSelect,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        input(index),
+        output(out),
+    )
+end
+
+"""
+    gather_v2!(self, dim, index, out; stream=nothing)
+
+Copies the slices at some positions along an axis.
+
+The axes of `index` take the place of `dim` in the result.
+
+In PyTorch: `self[(slice(None),) * (dim % self.dim()) + (index,)]`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64 of any shape.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function gather_v2!(self, dim, index, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGatherV2GetWorkspaceSize,
+        Raw.aclnnGatherV2,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        input(index),
+        output(out),
+    )
+end
+
+"""
+    gather!(self, dim, index, out; stream=nothing)
+
+Picks an element along an axis for each element of an index.
+
+For a matrix and `dim` 0, `out[i][j]` is `self[index[i][j]][j]`.
+
+In PyTorch: `torch.gather(self, dim, index)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of `self`, and is
+  no longer along any other axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function gather!(self, dim, index, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGatherGetWorkspaceSize,
+        Raw.aclnnGather,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        input(index),
+        output(out),
+    )
+end
+
+"""
+    take!(self, index, out; stream=nothing)
+
+Picks elements by their positions in row-major order.
+
+In PyTorch: `torch.take(self, index.long())`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `index`: (in) INT32 or INT64 of any shape, which the result has. Negative ones count from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function take!(self, index, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnTakeGetWorkspaceSize,
+        Raw.aclnnTake,
+        stream,
+        input(self),
+        input(index),
+        output(out),
+    )
+end
+
+"""
+    embedding!(weight, indices, out; stream=nothing)
+
+Looks up rows of a table.
+
+In PyTorch: `torch.embedding(weight, indices)`.
+
+# Arguments
+
+- `weight`: (in) A matrix of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function embedding!(weight, indices, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnEmbeddingGetWorkspaceSize,
+        Raw.aclnnEmbedding,
+        stream,
+        input(weight),
+        input(indices),
+        output(out),
+    )
+end
+
+"""
+    embedding_dense_backward!(grad, indices, num_weights, padding_idx, scale_grad_by_freq, out; stream=nothing)
+
+The gradient of aclnnEmbedding: for each row of the table, the sum over its uses.
+
+In PyTorch: `torch.ops.aten.embedding_dense_backward(grad, indices, numWeights, paddingIdx,
+scaleGradByFreq)`.
+
+# Arguments
+
+- `grad`: (in) A row for each of `indices`, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+- `num_weights`: (in) How many rows the table, and so the result, has.
+- `padding_idx`: (in) A row whose gradient is zero, or -1 for none.
+- `scale_grad_by_freq`: (in) Whether to divide each row by the number of its uses.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function embedding_dense_backward!(
+    grad,
+    indices,
+    num_weights,
+    padding_idx,
+    scale_grad_by_freq,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnEmbeddingDenseBackwardGetWorkspaceSize,
+        Raw.aclnnEmbeddingDenseBackward,
+        stream,
+        input(grad),
+        input(indices),
+        attribute(Int64, "num_weights", num_weights),
+        attribute(Int64, "padding_idx", padding_idx),
+        attribute(Bool, "scale_grad_by_freq", scale_grad_by_freq),
+        output(out),
+    )
+end
+
+"""
+    embedding_renorm!(self_ref, indices, max_norm, norm_type; stream=nothing)
+
+Scales down each named row of a table whose norm exceeds a bound.
+
+In PyTorch: `torch.embedding_renorm_(selfRef, indices, maxNorm, normType)`.
+
+# Arguments
+
+- `self_ref`: (in,out) A matrix of one of the types FLOAT, FLOAT16, BF16 and DOUBLE. Only the named
+  rows are touched.
+- `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+- `max_norm`: (in) The bound. A row above it is multiplied by `maxNorm / (norm + 1e-7)`, once.
+- `norm_type`: (in) The order of the norm.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function embedding_renorm!(
+    self_ref,
+    indices,
+    max_norm,
+    norm_type;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnEmbeddingRenormGetWorkspaceSize,
+        Raw.aclnnEmbeddingRenorm,
+        stream,
+        output(self_ref),
+        input(indices),
+        attribute(Cdouble, "max_norm", max_norm),
+        attribute(Cdouble, "norm_type", norm_type),
+    )
+end
+
+"""
+    index!(self, indices, out; stream=nothing)
+
+Picks elements with an index for each of several axes, as `self[indices]` does in PyTorch.
+
+The indices are broadcast. Their axes replace the indexed ones if those are adjacent, and otherwise
+come first.
+
+In PyTorch: `torch.ops.aten.index(self, [None if i.shape == (0,) else i for i in indices])`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the end. A
+  member of shape [0] with the type of the indexed tensor skips its axis, unless it is the last and
+  could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into indices.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function index!(self, indices, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnIndexGetWorkspaceSize,
+        Raw.aclnnIndex,
+        stream,
+        input(self),
+        inputs(indices),
+        output(out),
+    )
+end
+
+"""
+    index_put_impl!(self_ref, indices, values, accumulate, unsafe; stream=nothing)
+
+Writes or adds values at the elements that aclnnIndex would pick.
+
+Updates apply in row-major order, so the last duplicate wins. 16-bit floats are added in FLOAT and
+rounded once.
+
+In PyTorch: `torch.ops.aten.index_put_(selfRef, [None if i.shape == (0,) else i for i in indices],
+values, accumulate)`.
+
+# Arguments
+
+- `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+  FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+- `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the end. A
+  member of shape [0] with the type of the indexed tensor skips its axis, unless it is the last and
+  could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into indices.
+- `values`: (in) Of the type of `self_ref`. They are broadcast to the shape of what is picked.
+- `accumulate`: (in) Whether to add them. That is not implemented for complex types and 8-bit
+  floats.
+- `unsafe`: (in) It permits unchecked indices, which are checked all the same.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function index_put_impl!(
+    self_ref,
+    indices,
+    values,
+    accumulate,
+    unsafe;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnIndexPutImplGetWorkspaceSize,
+        Raw.aclnnIndexPutImpl,
+        stream,
+        output(self_ref),
+        inputs(indices),
+        input(values),
+        attribute(Bool, "accumulate", accumulate),
+        attribute(Bool, "unsafe", unsafe),
+    )
+end
+
+"""
+    scatter!(self, dim, index, src, reduce, out; stream=nothing)
+
+Updates an element along an axis for each element of an index.
+
+For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+once.
+
+In PyTorch: `self.scatter_reduce(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce else
+self.scatter(dim, index, src)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+  is no longer along any other axis.
+- `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on any
+  axis.
+- `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+  types and 8-bit floats.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function scatter!(self, dim, index, src, reduce, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnScatterGetWorkspaceSize,
+        Raw.aclnnScatter,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        input(index),
+        input(src),
+        attribute(Int64, "reduce", reduce),
+        output(out),
+    )
+end
+
+"""
+    inplace_scatter!(self_ref, dim, index, src, reduce; stream=nothing)
+
+Updates an element along an axis for each element of an index.
+
+For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+once.
+
+In PyTorch: `selfRef.scatter_reduce_(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce else
+selfRef.scatter_(dim, index, src)`.
+
+# Arguments
+
+- `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+  FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+  is no longer along any other axis.
+- `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on any
+  axis.
+- `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+  types and 8-bit floats.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function inplace_scatter!(self_ref, dim, index, src, reduce; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceScatterGetWorkspaceSize,
+        Raw.aclnnInplaceScatter,
+        stream,
+        output(self_ref),
+        attribute(Int64, "dim", dim),
+        input(index),
+        input(src),
+        attribute(Int64, "reduce", reduce),
+    )
+end
+
+"""
+    scatter_value!(self, dim, index, value, reduce, out; stream=nothing)
+
+Updates an element along an axis with one number, for each element of an index.
+
+For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+once.
+
+In PyTorch: `self.scatter(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if reduce else
+self.scatter(dim, index, value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+  is no longer along any other axis.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+- `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+  types and 8-bit floats.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function scatter_value!(self, dim, index, value, reduce, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnScatterValueGetWorkspaceSize,
+        Raw.aclnnScatterValue,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        input(index),
+        attribute(Scalar, "value", value),
+        attribute(Int64, "reduce", reduce),
+        output(out),
+    )
+end
+
+"""
+    inplace_scatter_value!(self_ref, dim, index, value, reduce; stream=nothing)
+
+Updates an element along an axis with one number, for each element of an index.
+
+For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+once.
+
+In PyTorch: `selfRef.scatter_(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if reduce
+else selfRef.scatter_(dim, index, value)`.
+
+# Arguments
+
+- `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the named
+  elements are touched.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+  is no longer along any other axis.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+- `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+  types and 8-bit floats.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function inplace_scatter_value!(
+    self_ref,
+    dim,
+    index,
+    value,
+    reduce;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnInplaceScatterValueGetWorkspaceSize,
+        Raw.aclnnInplaceScatterValue,
+        stream,
+        output(self_ref),
+        attribute(Int64, "dim", dim),
+        input(index),
+        attribute(Scalar, "value", value),
+        attribute(Int64, "reduce", reduce),
+    )
+end
+
+"""
+    scatter_add!(self, dim, index, src, out; stream=nothing)
+
+Adds to an element along an axis for each element of an index.
+
+For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+once.
+
+In PyTorch: `torch.scatter_add(self, dim, index, src)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+  is no longer along any other axis.
+- `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on any
+  axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function scatter_add!(self, dim, index, src, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnScatterAddGetWorkspaceSize,
+        Raw.aclnnScatterAdd,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        input(index),
+        input(src),
+        output(out),
+    )
+end
+
+"""
+    index_copy!(self, dim, index, source, out; stream=nothing)
+
+Replaces the slices at some positions along an axis.
+
+The last duplicate wins.
+
+In PyTorch: `torch.index_copy(self, dim, index.long(), source)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+- `source`: (in) A slice along `dim` for each index, of the type of the target.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function index_copy!(self, dim, index, source, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnIndexCopyGetWorkspaceSize,
+        Raw.aclnnIndexCopy,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        input(index),
+        input(source),
+        output(out),
+    )
+end
+
+"""
+    inplace_index_copy!(self_ref, dim, index, source; stream=nothing)
+
+Replaces the slices at some positions along an axis.
+
+The last duplicate wins.
+
+In PyTorch: `selfRef.index_copy_(dim, index.long(), source)`.
+
+# Arguments
+
+- `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+  FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+- `source`: (in) A slice along `dim` for each index, of the type of the target.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function inplace_index_copy!(self_ref, dim, index, source; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceIndexCopyGetWorkspaceSize,
+        Raw.aclnnInplaceIndexCopy,
+        stream,
+        output(self_ref),
+        attribute(Int64, "dim", dim),
+        input(index),
+        input(source),
+    )
+end
+
+"""
+    index_add!(self, dim, index, source, alpha, out; stream=nothing)
+
+Adds to the slices at some positions along an axis.
+
+Duplicates are added in order. 16-bit floats are added in FLOAT and rounded once. If `out` is
+`self`, only the named slices are touched.
+
+In PyTorch: `torch.index_add(self, dim, index, source, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+- `source`: (in) A slice along `dim` for each index, of the type of the target.
+- `alpha`: (in) A real number that multiplies `source`. An integer type must hold it.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function index_add!(self, dim, index, source, alpha, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnIndexAddGetWorkspaceSize,
+        Raw.aclnnIndexAdd,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        input(index),
+        input(source),
+        attribute(Scalar, "alpha", alpha),
+        output(out),
+    )
+end
+
+"""
+    index_fill!(self, dim, index, value, out; stream=nothing)
+
+Sets the slices at some positions along an axis to one number.
+
+In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of INT32 or INT64 positions along `dim`. Negative ones count from the end.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function index_fill!(self, dim, index, value, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnIndexFillGetWorkspaceSize,
+        Raw.aclnnIndexFill,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        input(index),
+        attribute(Scalar, "value", value),
+        output(out),
+    )
+end
+
+"""
+    inplace_index_fill!(self_ref, dim, index, value; stream=nothing)
+
+Sets the slices at some positions along an axis to one number.
+
+In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
+
+# Arguments
+
+- `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the named
+  elements are touched.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of INT32 or INT64 positions along `dim`. Negative ones count from the end.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function inplace_index_fill!(self_ref, dim, index, value; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceIndexFillGetWorkspaceSize,
+        Raw.aclnnInplaceIndexFill,
+        stream,
+        output(self_ref),
+        attribute(Int64, "dim", dim),
+        input(index),
+        attribute(Scalar, "value", value),
+    )
+end
+
+"""
+    index_fill_tensor!(self, dim, index, value, out; stream=nothing)
+
+Sets the slices at some positions along an axis to one number.
+
+In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`. Negative ones count from the end.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function index_fill_tensor!(self, dim, index, value, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnIndexFillTensorGetWorkspaceSize,
+        Raw.aclnnIndexFillTensor,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attributes(Int64, "index", index),
+        attribute(Scalar, "value", value),
+        output(out),
+    )
+end
+
+"""
+    inplace_index_fill_tensor!(self_ref, dim, index, value; stream=nothing)
+
+Sets the slices at some positions along an axis to one number.
+
+In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
+
+# Arguments
+
+- `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the named
+  elements are touched.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`. Negative ones count from the end.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+"""
+function inplace_index_fill_tensor!(
+    self_ref,
+    dim,
+    index,
+    value;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnInplaceIndexFillTensorGetWorkspaceSize,
+        Raw.aclnnInplaceIndexFillTensor,
+        stream,
+        output(self_ref),
+        attribute(Int64, "dim", dim),
+        attributes(Int64, "index", index),
+        attribute(Scalar, "value", value),
+    )
+end
+
+"""
+    inplace_masked_scatter!(self_ref, mask, source; stream=nothing)
+
+Writes consecutive values to the elements where a mask is true, in row-major order.
+
+In PyTorch: `selfRef.masked_scatter_(mask.bool(), source)`.
+
+# Arguments
+
+- `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+  FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+- `mask`: (in) BOOL or UINT8, which is broadcast to the shape of `self_ref`.
+- `source`: (in) The values: of the type of `self_ref` and of any shape. Some may be left over.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, `source` has too few elements, or data is misaligned or leaves its memory.
+"""
+function inplace_masked_scatter!(self_ref, mask, source; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceMaskedScatterGetWorkspaceSize,
+        Raw.aclnnInplaceMaskedScatter,
+        stream,
+        output(self_ref),
+        input(mask),
+        input(source),
+    )
+end
+
+"""
+    masked_select!(self, mask, out; stream=nothing)
+
+Makes a vector of the elements where a mask is true, in row-major order.
+
+The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+aclGetViewShape reads. So that descriptor must outlive the launch.
+
+In PyTorch: `torch.masked_select(self, mask.bool())`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `mask`: (in) BOOL or UINT8. It and `self` are broadcast.
+- `out`: (out) Contiguous room for the result, which is packed from its start. Its type is any that
+  the result can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, the result does not fit in `out`, or the descriptor of `out` has been
+  destroyed, or data is misaligned or leaves its memory.
+"""
+function masked_select!(self, mask, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMaskedSelectGetWorkspaceSize,
+        Raw.aclnnMaskedSelect,
+        stream,
+        input(self),
+        input(mask),
+        output(out),
+    )
+end
+
+"""
+    nonzero!(self, out; stream=nothing)
+
+Lists the INT64 coordinates of the elements that are not zero, as [found, rank].
+
+The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+aclGetViewShape reads. So that descriptor must outlive the launch.
+
+In PyTorch: `torch.nonzero(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `out`: (out) Contiguous room for the result, which is packed from its start. Its type is any that
+  the result can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, the result does not fit in `out`, or the descriptor of `out` has been
+  destroyed, or data is misaligned or leaves its memory.
+"""
+function nonzero!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNonzeroGetWorkspaceSize,
+        Raw.aclnnNonzero,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    nonzero_v2!(self, out; stream=nothing)
+
+Lists the INT64 coordinates of the elements that are not zero, as [rank, found].
+
+The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+aclGetViewShape reads. So that descriptor must outlive the launch.
+
+In PyTorch: `torch.nonzero(self).T`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `out`: (out) Contiguous room for the result, which is packed from its start. Its type is any that
+  the result can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, the result does not fit in `out`, or the descriptor of `out` has been
+  destroyed, or data is misaligned or leaves its memory.
+"""
+function nonzero_v2!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNonzeroV2GetWorkspaceSize,
+        Raw.aclnnNonzeroV2,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
     mm!(self, mat2, out, cube_math_type; stream=nothing)
 
 Multiplies two matrices.
@@ -3708,6 +4759,1371 @@ function cat!(tensors, dim, out; stream::Union{Stream,Nothing}=nothing)
         inputs(tensors),
         attribute(Int64, "dim", dim),
         output(out),
+    )
+end
+
+"""
+    flip!(self, dims, out; stream=nothing)
+
+Reverses the order of the elements along some axes.
+
+In PyTorch: `torch.flip(self, dims)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dims`: (in) Different axes, of which negative ones count from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function flip!(self, dims, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnFlipGetWorkspaceSize,
+        Raw.aclnnFlip,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        output(out),
+    )
+end
+
+"""
+    permute!(self, dims, out; stream=nothing)
+
+Copies a tensor with its axes in another order.
+
+In PyTorch: `self.permute(dims)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dims`: (in) For each axis of the result, that of `self`. Negative ones count from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function permute!(self, dims, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnPermuteGetWorkspaceSize,
+        Raw.aclnnPermute,
+        stream,
+        input(self),
+        attributes(Int64, "dims", dims),
+        output(out),
+    )
+end
+
+"""
+    slice!(self, dim, start, end_, step, out; stream=nothing)
+
+Copies evenly spaced slices along one axis.
+
+In PyTorch: `torch.ops.aten.slice(self, dim, start, end, step)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) An axis. A negative one counts from the end.
+- `start`: (in) The first position. A negative one counts from the end, and any is clamped to the
+  axis.
+- `end`: (in) The position to stop before, likewise.
+- `step`: (in) The distance between the positions: at least 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function slice!(self, dim, start, end_, step, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSliceGetWorkspaceSize,
+        Raw.aclnnSlice,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(Int64, "start", start),
+        attribute(Int64, "end", end_),
+        attribute(Int64, "step", step),
+        output(out),
+    )
+end
+
+"""
+    roll!(x, shifts, dims, out; stream=nothing)
+
+Shifts the elements along some axes, bringing those that fall off round to the other end.
+
+In PyTorch: `torch.roll(x, shifts, dims)`.
+
+# Arguments
+
+- `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `shifts`: (in) How far towards higher positions: one number for each of `dims`, or one if that is
+  empty.
+- `dims`: (in) Axes, which may repeat. An empty array means all elements in row-major order.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function roll!(x, shifts, dims, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRollGetWorkspaceSize,
+        Raw.aclnnRoll,
+        stream,
+        input(x),
+        attributes(Int64, "shifts", shifts),
+        attributes(Int64, "dims", dims),
+        output(out),
+    )
+end
+
+"""
+    tril!(self, diagonal, out; stream=nothing)
+
+Keeps the elements of each matrix on and below a diagonal, and makes the others zero.
+
+In PyTorch: `torch.tril(self, diagonal)`.
+
+# Arguments
+
+- `self`: (in) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+  INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+  FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function tril!(self, diagonal, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnTrilGetWorkspaceSize,
+        Raw.aclnnTril,
+        stream,
+        input(self),
+        attribute(Int64, "diagonal", diagonal),
+        output(out),
+    )
+end
+
+"""
+    inplace_tril!(self_ref, diagonal; stream=nothing)
+
+Keeps the elements of each matrix on and below a diagonal, and makes the others zero.
+
+In PyTorch: `selfRef.tril_(diagonal)`.
+
+# Arguments
+
+- `self_ref`: (in,out) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16,
+  DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+  FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_tril!(self_ref, diagonal; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceTrilGetWorkspaceSize,
+        Raw.aclnnInplaceTril,
+        stream,
+        output(self_ref),
+        attribute(Int64, "diagonal", diagonal),
+    )
+end
+
+"""
+    triu!(self, diagonal, out; stream=nothing)
+
+Keeps the elements of each matrix on and above a diagonal, and makes the others zero.
+
+In PyTorch: `torch.triu(self, diagonal)`.
+
+# Arguments
+
+- `self`: (in) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+  INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+  FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function triu!(self, diagonal, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnTriuGetWorkspaceSize,
+        Raw.aclnnTriu,
+        stream,
+        input(self),
+        attribute(Int64, "diagonal", diagonal),
+        output(out),
+    )
+end
+
+"""
+    inplace_triu!(self_ref, diagonal; stream=nothing)
+
+Keeps the elements of each matrix on and above a diagonal, and makes the others zero.
+
+In PyTorch: `selfRef.triu_(diagonal)`.
+
+# Arguments
+
+- `self_ref`: (in,out) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16,
+  DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+  FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_triu!(self_ref, diagonal; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceTriuGetWorkspaceSize,
+        Raw.aclnnInplaceTriu,
+        stream,
+        output(self_ref),
+        attribute(Int64, "diagonal", diagonal),
+    )
+end
+
+"""
+    repeat!(self, repeats, out; stream=nothing)
+
+Tiles a tensor along each axis.
+
+In PyTorch: `self.repeat(repeats)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `repeats`: (in) A count for each axis. Further counts at the front add axes.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function repeat!(self, repeats, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRepeatGetWorkspaceSize,
+        Raw.aclnnRepeat,
+        stream,
+        input(self),
+        attributes(Int64, "repeats", repeats),
+        output(out),
+    )
+end
+
+"""
+    repeat_interleave_int_with_dim!(self, repeats, dim, output_size, out; stream=nothing)
+
+Repeats each slice along an axis, with its copies side by side.
+
+In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `repeats`: (in) How often each comes.
+- `dim`: (in) An axis. A negative one counts from the end.
+- `output_size`: (in) The length of the result along the repeated axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function repeat_interleave_int_with_dim!(
+    self,
+    repeats,
+    dim,
+    output_size,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnRepeatInterleaveIntWithDimGetWorkspaceSize,
+        Raw.aclnnRepeatInterleaveIntWithDim,
+        stream,
+        input(self),
+        attribute(Int64, "repeats", repeats),
+        attribute(Int64, "dim", dim),
+        attribute(Int64, "output_size", output_size),
+        output(out),
+    )
+end
+
+"""
+    repeat_interleave_int!(self, repeats, output_size, out; stream=nothing)
+
+Makes a vector that repeats each element, in row-major order.
+
+In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `repeats`: (in) How often each comes.
+- `output_size`: (in) The length of the result along the repeated axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function repeat_interleave_int!(
+    self,
+    repeats,
+    output_size,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnRepeatInterleaveIntGetWorkspaceSize,
+        Raw.aclnnRepeatInterleaveInt,
+        stream,
+        input(self),
+        attribute(Int64, "repeats", repeats),
+        attribute(Int64, "output_size", output_size),
+        output(out),
+    )
+end
+
+"""
+    repeat_interleave_with_dim!(self, repeats, dim, output_size, out; stream=nothing)
+
+Repeats each slice along an axis by a count of its own.
+
+In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `repeats`: (in) A vector of INT32 or INT64: how often each comes, or one count for all.
+- `dim`: (in) An axis. A negative one counts from the end.
+- `output_size`: (in) The length of the result along the repeated axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a count is negative, or their sum is not the length that it should be, or data
+  is misaligned or leaves its memory.
+"""
+function repeat_interleave_with_dim!(
+    self,
+    repeats,
+    dim,
+    output_size,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnRepeatInterleaveWithDimGetWorkspaceSize,
+        Raw.aclnnRepeatInterleaveWithDim,
+        stream,
+        input(self),
+        input(repeats),
+        attribute(Int64, "dim", dim),
+        attribute(Int64, "output_size", output_size),
+        output(out),
+    )
+end
+
+"""
+    repeat_interleave!(self, repeats, output_size, out; stream=nothing)
+
+Makes a vector that repeats each element by a count of its own, in row-major order.
+
+In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `repeats`: (in) A vector of INT32 or INT64: how often each comes, or one count for all.
+- `output_size`: (in) The length of the result along the repeated axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a count is negative, or their sum is not the length that it should be, or data
+  is misaligned or leaves its memory.
+"""
+function repeat_interleave!(self, repeats, output_size, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRepeatInterleaveGetWorkspaceSize,
+        Raw.aclnnRepeatInterleave,
+        stream,
+        input(self),
+        input(repeats),
+        attribute(Int64, "output_size", output_size),
+        output(out),
+    )
+end
+
+"""
+    repeat_interleave_tensor!(repeats, output_size, out; stream=nothing)
+
+Makes a vector in which each number i comes `repeats[i]` times.
+
+In PyTorch: `torch.repeat_interleave(repeats, output_size=outputSize)`.
+
+# Arguments
+
+- `repeats`: (in) A vector of one of the types INT32 and INT64.
+- `output_size`: (in) The length of the result along the repeated axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a count is negative, or their sum is not the length that it should be, or data
+  is misaligned or leaves its memory.
+"""
+function repeat_interleave_tensor!(repeats, output_size, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRepeatInterleaveTensorGetWorkspaceSize,
+        Raw.aclnnRepeatInterleaveTensor,
+        stream,
+        input(repeats),
+        attribute(Int64, "output_size", output_size),
+        output(out),
+    )
+end
+
+"""
+    repeat_interleave_grad!(y_grad, repeats, axis, out; stream=nothing)
+
+The gradient of aclnnRepeatInterleaveWithDim: the sum over the copies of each slice.
+
+In PyTorch: `torch.stack([part.sum(axis) for part in yGrad.split(repeats.tolist(), axis)], axis)`.
+
+# Arguments
+
+- `y_grad`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `repeats`: (in) A vector of INT32 or INT64: how often each slice came.
+- `axis`: (in) The repeated axis. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a count is negative, or their sum is not the length that it should be, or data
+  is misaligned or leaves its memory.
+"""
+function repeat_interleave_grad!(y_grad, repeats, axis, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRepeatInterleaveGradGetWorkspaceSize,
+        Raw.aclnnRepeatInterleaveGrad,
+        stream,
+        input(y_grad),
+        input(repeats),
+        attribute(Int64, "axis", axis),
+        output(out),
+    )
+end
+
+"""
+    unfold_grad!(grad_out, input_sizes, dim, size, step, out; stream=nothing)
+
+The gradient of sliding windows along one axis: the sum over the windows of each element.
+
+In PyTorch: `torch.ops.aten.unfold_backward(gradOut, inputSizes, dim, size, step)`.
+
+# Arguments
+
+- `grad_out`: (in) The gradient of the windows, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+  It counts them along `dim`, and their elements along a further, last axis.
+- `input_sizes`: (in) The shape of the tensor that was unfolded, and so of the result.
+- `dim`: (in) An axis. A negative one counts from the end.
+- `size`: (in) The length of a window.
+- `step`: (in) The distance between windows: at least 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function unfold_grad!(
+    grad_out,
+    input_sizes,
+    dim,
+    size,
+    step,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUnfoldGradGetWorkspaceSize,
+        Raw.aclnnUnfoldGrad,
+        stream,
+        input(grad_out),
+        attributes(Int64, "input_sizes", input_sizes),
+        attribute(Int64, "dim", dim),
+        attribute(Int64, "size", size),
+        attribute(Int64, "step", step),
+        output(out),
+    )
+end
+
+"""
+    constant_pad_nd!(self, pad, value, out; stream=nothing)
+
+Surrounds a tensor with one number.
+
+In PyTorch: `torch.constant_pad_nd(self, pad, value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `pad`: (in) How much to add before and after each of the last axes, the very last first. A
+  negative amount cuts elements off.
+- `value`: (in) The number, which is cast as by aclnnInplaceFillScalar.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function constant_pad_nd!(self, pad, value, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnConstantPadNdGetWorkspaceSize,
+        Raw.aclnnConstantPadNd,
+        stream,
+        input(self),
+        attributes(Int64, "pad", pad),
+        attribute(Scalar, "value", value),
+        output(out),
+    )
+end
+
+"""
+    reflection_pad1d!(self, padding, out; stream=nothing)
+
+Pads the last axis by mirroring it at its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. Each is below the extent of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function reflection_pad1d!(self, padding, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnReflectionPad1dGetWorkspaceSize,
+        Raw.aclnnReflectionPad1d,
+        stream,
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(out),
+    )
+end
+
+"""
+    reflection_pad2d!(self, padding, out; stream=nothing)
+
+Pads each of the last two axes by mirroring it at its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. Each is below the extent of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function reflection_pad2d!(self, padding, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnReflectionPad2dGetWorkspaceSize,
+        Raw.aclnnReflectionPad2d,
+        stream,
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(out),
+    )
+end
+
+"""
+    reflection_pad3d!(self, padding, out; stream=nothing)
+
+Pads each of the last three axes by mirroring it at its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. Each is below the extent of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function reflection_pad3d!(self, padding, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnReflectionPad3dGetWorkspaceSize,
+        Raw.aclnnReflectionPad3d,
+        stream,
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(out),
+    )
+end
+
+"""
+    replication_pad1d!(self, padding, out; stream=nothing)
+
+Pads the last axis by repeating its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function replication_pad1d!(self, padding, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnReplicationPad1dGetWorkspaceSize,
+        Raw.aclnnReplicationPad1d,
+        stream,
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(out),
+    )
+end
+
+"""
+    replication_pad2d!(self, padding, out; stream=nothing)
+
+Pads each of the last two axes by repeating its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function replication_pad2d!(self, padding, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnReplicationPad2dGetWorkspaceSize,
+        Raw.aclnnReplicationPad2d,
+        stream,
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(out),
+    )
+end
+
+"""
+    replication_pad3d!(self, padding, out; stream=nothing)
+
+Pads each of the last three axes by repeating its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function replication_pad3d!(self, padding, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnReplicationPad3dGetWorkspaceSize,
+        Raw.aclnnReplicationPad3d,
+        stream,
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(out),
+    )
+end
+
+"""
+    circular_pad1d!(self, padding, out; stream=nothing)
+
+Pads the last axis with the elements from its other end.
+
+No known client calls the circular pads: their names and signatures follow the other pads'.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. None exceeds what is left of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function circular_pad1d!(self, padding, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCircularPad1dGetWorkspaceSize,
+        Raw.aclnnCircularPad1d,
+        stream,
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(out),
+    )
+end
+
+"""
+    circular_pad2d!(self, padding, out; stream=nothing)
+
+Pads each of the last two axes with the elements from its other end.
+
+No known client calls the circular pads: their names and signatures follow the other pads'.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. None exceeds what is left of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function circular_pad2d!(self, padding, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCircularPad2dGetWorkspaceSize,
+        Raw.aclnnCircularPad2d,
+        stream,
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(out),
+    )
+end
+
+"""
+    circular_pad3d!(self, padding, out; stream=nothing)
+
+Pads each of the last three axes with the elements from its other end.
+
+No known client calls the circular pads: their names and signatures follow the other pads'.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. None exceeds what is left of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function circular_pad3d!(self, padding, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCircularPad3dGetWorkspaceSize,
+        Raw.aclnnCircularPad3d,
+        stream,
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(out),
+    )
+end
+
+"""
+    reflection_pad1d_backward!(grad_output, self, padding, grad_input; stream=nothing)
+
+The gradient of aclnnReflectionPad1d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding, 'reflect'),
+self, gradOutput)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function reflection_pad1d_backward!(
+    grad_output,
+    self,
+    padding,
+    grad_input;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnReflectionPad1dBackwardGetWorkspaceSize,
+        Raw.aclnnReflectionPad1dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(grad_input),
+    )
+end
+
+"""
+    reflection_pad2d_backward!(grad_output, self, padding, grad_input; stream=nothing)
+
+The gradient of aclnnReflectionPad2d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding, 'reflect'),
+self, gradOutput)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function reflection_pad2d_backward!(
+    grad_output,
+    self,
+    padding,
+    grad_input;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnReflectionPad2dBackwardGetWorkspaceSize,
+        Raw.aclnnReflectionPad2dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(grad_input),
+    )
+end
+
+"""
+    reflection_pad3d_backward!(grad_output, self, padding, grad_input; stream=nothing)
+
+The gradient of aclnnReflectionPad3d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding, 'reflect'),
+self, gradOutput)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function reflection_pad3d_backward!(
+    grad_output,
+    self,
+    padding,
+    grad_input;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnReflectionPad3dBackwardGetWorkspaceSize,
+        Raw.aclnnReflectionPad3dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(grad_input),
+    )
+end
+
+"""
+    replication_pad1d_backward!(grad_output, self, padding, grad_input; stream=nothing)
+
+The gradient of aclnnReplicationPad1d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'replicate'), self, gradOutput)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function replication_pad1d_backward!(
+    grad_output,
+    self,
+    padding,
+    grad_input;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnReplicationPad1dBackwardGetWorkspaceSize,
+        Raw.aclnnReplicationPad1dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(grad_input),
+    )
+end
+
+"""
+    replication_pad2d_backward!(grad_output, self, padding, grad_input; stream=nothing)
+
+The gradient of aclnnReplicationPad2d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'replicate'), self, gradOutput)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function replication_pad2d_backward!(
+    grad_output,
+    self,
+    padding,
+    grad_input;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnReplicationPad2dBackwardGetWorkspaceSize,
+        Raw.aclnnReplicationPad2dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(grad_input),
+    )
+end
+
+"""
+    replication_pad3d_backward!(grad_output, self, padding, grad_input; stream=nothing)
+
+The gradient of aclnnReplicationPad3d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'replicate'), self, gradOutput)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function replication_pad3d_backward!(
+    grad_output,
+    self,
+    padding,
+    grad_input;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnReplicationPad3dBackwardGetWorkspaceSize,
+        Raw.aclnnReplicationPad3dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(grad_input),
+    )
+end
+
+"""
+    circular_pad1d_backward!(grad_output, self, padding, grad_input; stream=nothing)
+
+The gradient of aclnnCircularPad1d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'circular'), self, gradOutput)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function circular_pad1d_backward!(
+    grad_output,
+    self,
+    padding,
+    grad_input;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnCircularPad1dBackwardGetWorkspaceSize,
+        Raw.aclnnCircularPad1dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(grad_input),
+    )
+end
+
+"""
+    circular_pad2d_backward!(grad_output, self, padding, grad_input; stream=nothing)
+
+The gradient of aclnnCircularPad2d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'circular'), self, gradOutput)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function circular_pad2d_backward!(
+    grad_output,
+    self,
+    padding,
+    grad_input;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnCircularPad2dBackwardGetWorkspaceSize,
+        Raw.aclnnCircularPad2dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(grad_input),
+    )
+end
+
+"""
+    circular_pad3d_backward!(grad_output, self, padding, grad_input; stream=nothing)
+
+The gradient of aclnnCircularPad3d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'circular'), self, gradOutput)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function circular_pad3d_backward!(
+    grad_output,
+    self,
+    padding,
+    grad_input;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnCircularPad3dBackwardGetWorkspaceSize,
+        Raw.aclnnCircularPad3dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attributes(Int64, "padding", padding),
+        output(grad_input),
     )
 end
 

@@ -6148,6 +6148,453 @@ Launches what aclnnCatGetWorkspaceSize() planned. A refused launch writes nothin
 )::aclnnStatus
 
 """
+Pads the last axis with the elements from its other end.
+
+No known client calls the circular pads: their names and signatures follow the other pads'.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. None exceeds what is left of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCircularPad1d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad1dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCircularPad1dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad1d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of aclnnCircularPad1d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'circular'), self, gradOutput)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCircularPad1dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad1dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    gradInput::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCircularPad1dBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad1dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Pads each of the last two axes with the elements from its other end.
+
+No known client calls the circular pads: their names and signatures follow the other pads'.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. None exceeds what is left of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCircularPad2d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad2dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCircularPad2dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad2d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of aclnnCircularPad2d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'circular'), self, gradOutput)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCircularPad2dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad2dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    gradInput::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCircularPad2dBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad2dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Pads each of the last three axes with the elements from its other end.
+
+No known client calls the circular pads: their names and signatures follow the other pads'.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. None exceeds what is left of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCircularPad3d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad3dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCircularPad3dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad3d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of aclnnCircularPad3d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'circular'), self, gradOutput)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCircularPad3dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad3dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    gradInput::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCircularPad3dBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCircularPad3dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Surrounds a tensor with one number.
+
+In PyTorch: `torch.constant_pad_nd(self, pad, value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `pad`: (in) How much to add before and after each of the last axes, the very last first. A
+  negative amount cuts elements off.
+- `value`: (in) The number, which is cast as by aclnnInplaceFillScalar.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnConstantPadNd() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnConstantPadNdGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    pad::Ptr{aclIntArray},
+    value::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnConstantPadNdGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnConstantPadNd(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Copies one tensor into another, broadcasting and casting it.
 
 The cast is that of aclnnCast. The two tensors may overlap.
@@ -6780,6 +7227,199 @@ Launches what aclnnDotGetWorkspaceSize() planned. A refused launch writes nothin
 )::aclnnStatus
 
 """
+Looks up rows of a table.
+
+In PyTorch: `torch.embedding(weight, indices)`.
+
+# Arguments
+
+- `weight`: (in) A matrix of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnEmbedding() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEmbeddingGetWorkspaceSize(
+    weight::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnEmbeddingGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEmbedding(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of aclnnEmbedding: for each row of the table, the sum over its uses.
+
+In PyTorch: `torch.ops.aten.embedding_dense_backward(grad, indices, numWeights, paddingIdx,
+scaleGradByFreq)`.
+
+# Arguments
+
+- `grad`: (in) A row for each of `indices`, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+- `numWeights`: (in) How many rows the table, and so the result, has.
+- `paddingIdx`: (in) A row whose gradient is zero, or -1 for none.
+- `scaleGradByFreq`: (in) Whether to divide each row by the number of its uses.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnEmbeddingDenseBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEmbeddingDenseBackwardGetWorkspaceSize(
+    grad::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    numWeights::Int64,
+    paddingIdx::Int64,
+    scaleGradByFreq::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnEmbeddingDenseBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEmbeddingDenseBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Scales down each named row of a table whose norm exceeds a bound.
+
+In PyTorch: `torch.embedding_renorm_(selfRef, indices, maxNorm, normType)`.
+
+# Arguments
+
+- `selfRef`: (in,out) A matrix of one of the types FLOAT, FLOAT16, BF16 and DOUBLE. Only the named
+  rows are touched.
+- `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+- `maxNorm`: (in) The bound. A row above it is multiplied by `maxNorm / (norm + 1e-7)`, once.
+- `normType`: (in) The order of the norm.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnEmbeddingRenorm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEmbeddingRenormGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    maxNorm::Cdouble,
+    normType::Cdouble,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnEmbeddingRenormGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEmbeddingRenorm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Tells whether two tensors have the same shape and equal elements.
 
 The two are promoted to one type, as in PyTorch. NaN equals nothing.
@@ -7012,6 +7652,67 @@ Launches what aclnnInplaceFillTensorGetWorkspaceSize() planned. A refused launch
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplaceFillTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Reverses the order of the elements along some axes.
+
+In PyTorch: `torch.flip(self, dims)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dims`: (in) Different axes, of which negative ones count from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnFlip() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFlipGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnFlipGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFlip(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -11411,6 +12112,139 @@ Launches what aclnnForeachZeroInplaceGetWorkspaceSize() planned. A refused launc
 )::aclnnStatus
 
 """
+Picks an element along an axis for each element of an index.
+
+For a matrix and `dim` 0, `out[i][j]` is `self[index[i][j]][j]`.
+
+In PyTorch: `torch.gather(self, dim, index)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of `self`, and is
+  no longer along any other axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGather() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGatherGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGatherGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGather(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Copies the slices at some positions along an axis.
+
+The axes of `index` take the place of `dim` in the result.
+
+In PyTorch: `self[(slice(None),) * (dim % self.dim()) + (index,)]`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64 of any shape.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGatherV2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGatherV2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGatherV2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGatherV2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Computes the outer product of two vectors.
 
 The operands are promoted as in PyTorch.
@@ -11535,6 +12369,670 @@ Launches what aclnnHistcGetWorkspaceSize() planned. A refused launch writes noth
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnHistc(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Picks elements with an index for each of several axes, as `self[indices]` does in PyTorch.
+
+The indices are broadcast. Their axes replace the indexed ones if those are adjacent, and otherwise
+come first.
+
+In PyTorch: `torch.ops.aten.index(self, [None if i.shape == (0,) else i for i in indices])`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the end. A
+  member of shape [0] with the type of the indexed tensor skips its axis, unless it is the last and
+  could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into indices.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndex() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    indices::Ptr{aclTensorList},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIndexGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndex(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Adds to the slices at some positions along an axis.
+
+Duplicates are added in order. 16-bit floats are added in FLOAT and rounded once. If `out` is
+`self`, only the named slices are touched.
+
+In PyTorch: `torch.index_add(self, dim, index, source, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+- `source`: (in) A slice along `dim` for each index, of the type of the target.
+- `alpha`: (in) A real number that multiplies `source`. An integer type must hold it.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexAdd() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexAddGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    source::Ptr{aclTensor},
+    alpha::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIndexAddGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexAdd(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Replaces the slices at some positions along an axis.
+
+The last duplicate wins.
+
+In PyTorch: `torch.index_copy(self, dim, index.long(), source)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+- `source`: (in) A slice along `dim` for each index, of the type of the target.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexCopy() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexCopyGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    source::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIndexCopyGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexCopy(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Replaces the slices at some positions along an axis.
+
+The last duplicate wins.
+
+In PyTorch: `selfRef.index_copy_(dim, index.long(), source)`.
+
+# Arguments
+
+- `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+  FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+- `source`: (in) A slice along `dim` for each index, of the type of the target.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceIndexCopy() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceIndexCopyGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    source::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceIndexCopyGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceIndexCopy(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Sets the slices at some positions along an axis to one number.
+
+In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of INT32 or INT64 positions along `dim`. Negative ones count from the end.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexFill() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexFillGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    value::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIndexFillGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexFill(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Sets the slices at some positions along an axis to one number.
+
+In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
+
+# Arguments
+
+- `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the named
+  elements are touched.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of INT32 or INT64 positions along `dim`. Negative ones count from the end.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceIndexFill() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceIndexFillGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    value::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceIndexFillGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceIndexFill(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Sets the slices at some positions along an axis to one number.
+
+In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`. Negative ones count from the end.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexFillTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexFillTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclIntArray},
+    value::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIndexFillTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexFillTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Sets the slices at some positions along an axis to one number.
+
+In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
+
+# Arguments
+
+- `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the named
+  elements are touched.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`. Negative ones count from the end.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceIndexFillTensor()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceIndexFillTensorGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclIntArray},
+    value::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceIndexFillTensorGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceIndexFillTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Writes or adds values at the elements that aclnnIndex would pick.
+
+Updates apply in row-major order, so the last duplicate wins. 16-bit floats are added in FLOAT and
+rounded once.
+
+In PyTorch: `torch.ops.aten.index_put_(selfRef, [None if i.shape == (0,) else i for i in indices],
+values, accumulate)`.
+
+# Arguments
+
+- `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+  FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+- `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the end. A
+  member of shape [0] with the type of the indexed tensor skips its axis, unless it is the last and
+  could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into indices.
+- `values`: (in) Of the type of `selfRef`. They are broadcast to the shape of what is picked.
+- `accumulate`: (in) Whether to add them. That is not implemented for complex types and 8-bit
+  floats.
+- `unsafe`: (in) It permits unchecked indices, which are checked all the same.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexPutImpl() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexPutImplGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    indices::Ptr{aclTensorList},
+    values::Ptr{aclTensor},
+    accumulate::Bool,
+    unsafe::Bool,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIndexPutImplGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexPutImpl(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Copies the slices at some positions along an axis.
+
+In PyTorch: `torch.index_select(self, dim, index)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexSelect() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexSelectGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIndexSelectGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIndexSelect(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -11936,6 +13434,133 @@ Launches what aclnnLogSumExpGetWorkspaceSize() planned. A refused launch writes 
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnLogSumExp(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Writes consecutive values to the elements where a mask is true, in row-major order.
+
+In PyTorch: `selfRef.masked_scatter_(mask.bool(), source)`.
+
+# Arguments
+
+- `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+  FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+- `mask`: (in) BOOL or UINT8, which is broadcast to the shape of `selfRef`.
+- `source`: (in) The values: of the type of `selfRef` and of any shape. Some may be left over.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceMaskedScatter() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceMaskedScatterGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    mask::Ptr{aclTensor},
+    source::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceMaskedScatterGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, `source` has too few elements, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceMaskedScatter(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Makes a vector of the elements where a mask is true, in row-major order.
+
+The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+aclGetViewShape reads. So that descriptor must outlive the launch.
+
+In PyTorch: `torch.masked_select(self, mask.bool())`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `mask`: (in) BOOL or UINT8. It and `self` are broadcast.
+- `out`: (out) Contiguous room for the result, which is packed from its start. Its type is any that
+  the result can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaskedSelect() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaskedSelectGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    mask::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMaskedSelectGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, the result does not fit in `out`, or the descriptor of `out` has been
+  destroyed, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaskedSelect(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -12969,6 +14594,132 @@ Launches what aclnnNanMedianDimGetWorkspaceSize() planned. A refused launch writ
 )::aclnnStatus
 
 """
+Lists the INT64 coordinates of the elements that are not zero, as [found, rank].
+
+The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+aclGetViewShape reads. So that descriptor must outlive the launch.
+
+In PyTorch: `torch.nonzero(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `out`: (out) Contiguous room for the result, which is packed from its start. Its type is any that
+  the result can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNonzero() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNonzeroGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNonzeroGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, the result does not fit in `out`, or the descriptor of `out` has been
+  destroyed, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNonzero(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Lists the INT64 coordinates of the elements that are not zero, as [rank, found].
+
+The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+aclGetViewShape reads. So that descriptor must outlive the launch.
+
+In PyTorch: `torch.nonzero(self).T`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `out`: (out) Contiguous room for the result, which is packed from its start. Its type is any that
+  the result can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNonzeroV2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNonzeroV2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNonzeroV2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, the result does not fit in `out`, or the descriptor of `out` has been
+  destroyed, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNonzeroV2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Gives the norm of the elements along some axes, taken as one vector.
 
 Order 0 counts the elements that are not 0. With an order that is negative or infinite, no axis that
@@ -13152,6 +14903,67 @@ Launches what aclnnInplaceOneGetWorkspaceSize() planned. A refused launch writes
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplaceOne(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Copies a tensor with its axes in another order.
+
+In PyTorch: `self.permute(dims)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dims`: (in) For each axis of the result, that of `self`. Negative ones count from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnPermute() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnPermuteGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dims::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnPermuteGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnPermute(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -13419,6 +15231,1279 @@ Launches what aclnnReduceSumGetWorkspaceSize() planned. A refused launch writes 
 )::aclnnStatus
 
 """
+Pads the last axis by mirroring it at its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. Each is below the extent of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReflectionPad1d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad1dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReflectionPad1dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad1d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of aclnnReflectionPad1d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding, 'reflect'),
+self, gradOutput)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReflectionPad1dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad1dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    gradInput::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReflectionPad1dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad1dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Pads each of the last two axes by mirroring it at its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. Each is below the extent of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReflectionPad2d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad2dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReflectionPad2dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad2d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of aclnnReflectionPad2d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding, 'reflect'),
+self, gradOutput)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReflectionPad2dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad2dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    gradInput::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReflectionPad2dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad2dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Pads each of the last three axes by mirroring it at its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off. Each is below the extent of its axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReflectionPad3d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad3dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReflectionPad3dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad3d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of aclnnReflectionPad3d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding, 'reflect'),
+self, gradOutput)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReflectionPad3dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad3dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    gradInput::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReflectionPad3dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReflectionPad3dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Tiles a tensor along each axis.
+
+In PyTorch: `self.repeat(repeats)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `repeats`: (in) A count for each axis. Further counts at the front add axes.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRepeat() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    repeats::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRepeatGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeat(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Repeats each slice along an axis, with its copies side by side.
+
+In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `repeats`: (in) How often each comes.
+- `dim`: (in) An axis. A negative one counts from the end.
+- `outputSize`: (in) The length of the result along the repeated axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRepeatInterleaveIntWithDim()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    repeats::Int64,
+    dim::Int64,
+    outputSize::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRepeatInterleaveIntWithDimGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleaveIntWithDim(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Makes a vector that repeats each element, in row-major order.
+
+In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `repeats`: (in) How often each comes.
+- `outputSize`: (in) The length of the result along the repeated axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRepeatInterleaveInt() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleaveIntGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    repeats::Int64,
+    outputSize::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRepeatInterleaveIntGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleaveInt(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Repeats each slice along an axis by a count of its own.
+
+In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `repeats`: (in) A vector of INT32 or INT64: how often each comes, or one count for all.
+- `dim`: (in) An axis. A negative one counts from the end.
+- `outputSize`: (in) The length of the result along the repeated axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRepeatInterleaveWithDim()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleaveWithDimGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    repeats::Ptr{aclTensor},
+    dim::Int64,
+    outputSize::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRepeatInterleaveWithDimGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a count is negative, or their sum is not the length that it should be, or data
+  is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleaveWithDim(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Makes a vector that repeats each element by a count of its own, in row-major order.
+
+In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `repeats`: (in) A vector of INT32 or INT64: how often each comes, or one count for all.
+- `outputSize`: (in) The length of the result along the repeated axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRepeatInterleave() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleaveGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    repeats::Ptr{aclTensor},
+    outputSize::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRepeatInterleaveGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a count is negative, or their sum is not the length that it should be, or data
+  is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleave(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Makes a vector in which each number i comes `repeats[i]` times.
+
+In PyTorch: `torch.repeat_interleave(repeats, output_size=outputSize)`.
+
+# Arguments
+
+- `repeats`: (in) A vector of one of the types INT32 and INT64.
+- `outputSize`: (in) The length of the result along the repeated axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRepeatInterleaveTensor()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleaveTensorGetWorkspaceSize(
+    repeats::Ptr{aclTensor},
+    outputSize::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRepeatInterleaveTensorGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a count is negative, or their sum is not the length that it should be, or data
+  is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleaveTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of aclnnRepeatInterleaveWithDim: the sum over the copies of each slice.
+
+In PyTorch: `torch.stack([part.sum(axis) for part in yGrad.split(repeats.tolist(), axis)], axis)`.
+
+# Arguments
+
+- `yGrad`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `repeats`: (in) A vector of INT32 or INT64: how often each slice came.
+- `axis`: (in) The repeated axis. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRepeatInterleaveGrad() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleaveGradGetWorkspaceSize(
+    yGrad::Ptr{aclTensor},
+    repeats::Ptr{aclTensor},
+    axis::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRepeatInterleaveGradGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a count is negative, or their sum is not the length that it should be, or data
+  is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRepeatInterleaveGrad(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Pads the last axis by repeating its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReplicationPad1d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad1dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReplicationPad1dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad1d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of aclnnReplicationPad1d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'replicate'), self, gradOutput)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReplicationPad1dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad1dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    gradInput::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReplicationPad1dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad1dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Pads each of the last two axes by repeating its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReplicationPad2d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad2dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReplicationPad2dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad2d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of aclnnReplicationPad2d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'replicate'), self, gradOutput)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReplicationPad2dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad2dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    gradInput::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReplicationPad2dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad2dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Pads each of the last three axes by repeating its first and last elements.
+
+In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+
+# Arguments
+
+- `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+  FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+  COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+  amount cuts elements off.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReplicationPad3d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad3dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReplicationPad3dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad3d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of aclnnReplicationPad3d.
+
+In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+'replicate'), self, gradOutput)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+- `padding`: (in) As it was for the pad.
+- `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+  that it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReplicationPad3dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad3dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    padding::Ptr{aclIntArray},
+    gradInput::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReplicationPad3dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReplicationPad3dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Shifts the elements along some axes, bringing those that fall off round to the other end.
+
+In PyTorch: `torch.roll(x, shifts, dims)`.
+
+# Arguments
+
+- `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `shifts`: (in) How far towards higher positions: one number for each of `dims`, or one if that is
+  empty.
+- `dims`: (in) Axes, which may repeat. An empty array means all elements in row-major order.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRoll() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRollGetWorkspaceSize(
+    x::Ptr{aclTensor},
+    shifts::Ptr{aclIntArray},
+    dims::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRollGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRoll(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Computes `1 / sqrt(self)` for each element.
 
 The inputs are broadcast and promoted as in PyTorch.
@@ -13616,6 +16701,74 @@ Launches what aclnnSearchSortedsGetWorkspaceSize() planned. A refused launch wri
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnSearchSorteds(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Copies evenly spaced slices along one axis.
+
+In PyTorch: `torch.ops.aten.slice(self, dim, start, end, step)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) An axis. A negative one counts from the end.
+- `start`: (in) The first position. A negative one counts from the end, and any is clamped to the
+  axis.
+- `end`: (in) The position to stop before, likewise.
+- `step`: (in) The distance between the positions: at least 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSlice() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSliceGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    start::Int64,
+    end_::Int64,
+    step::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSliceGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSlice(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -14297,6 +17450,310 @@ Launches what aclnnTriangularSolveGetWorkspaceSize() planned. A refused launch w
 )::aclnnStatus
 
 """
+Keeps the elements of each matrix on and below a diagonal, and makes the others zero.
+
+In PyTorch: `torch.tril(self, diagonal)`.
+
+# Arguments
+
+- `self`: (in) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+  INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+  FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnTril() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTrilGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    diagonal::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnTrilGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTril(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Keeps the elements of each matrix on and below a diagonal, and makes the others zero.
+
+In PyTorch: `selfRef.tril_(diagonal)`.
+
+# Arguments
+
+- `selfRef`: (in,out) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16,
+  DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+  FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceTril() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceTrilGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    diagonal::Int64,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceTrilGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceTril(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Keeps the elements of each matrix on and above a diagonal, and makes the others zero.
+
+In PyTorch: `torch.triu(self, diagonal)`.
+
+# Arguments
+
+- `self`: (in) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+  INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+  FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnTriu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTriuGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    diagonal::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnTriuGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTriu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Keeps the elements of each matrix on and above a diagonal, and makes the others zero.
+
+In PyTorch: `selfRef.triu_(diagonal)`.
+
+# Arguments
+
+- `selfRef`: (in,out) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16,
+  DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+  FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+- `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceTriu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceTriuGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    diagonal::Int64,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceTriuGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceTriu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+The gradient of sliding windows along one axis: the sum over the windows of each element.
+
+In PyTorch: `torch.ops.aten.unfold_backward(gradOut, inputSizes, dim, size, step)`.
+
+# Arguments
+
+- `gradOut`: (in) The gradient of the windows, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+  It counts them along `dim`, and their elements along a further, last axis.
+- `inputSizes`: (in) The shape of the tensor that was unfolded, and so of the result.
+- `dim`: (in) An axis. A negative one counts from the end.
+- `size`: (in) The length of a window.
+- `step`: (in) The distance between windows: at least 1.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUnfoldGrad() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a shape
+  does not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUnfoldGradGetWorkspaceSize(
+    gradOut::Ptr{aclTensor},
+    inputSizes::Ptr{aclIntArray},
+    dim::Int64,
+    size::Int64,
+    step::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUnfoldGradGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUnfoldGrad(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Gives the distinct elements, in ascending order.
 
 Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
@@ -14841,6 +18298,434 @@ Launches what aclnnInplacePutGetWorkspaceSize() planned. A refused launch writes
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplacePut(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Updates an element along an axis for each element of an index.
+
+For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+once.
+
+In PyTorch: `self.scatter_reduce(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce else
+self.scatter(dim, index, src)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+  is no longer along any other axis.
+- `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on any
+  axis.
+- `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+  types and 8-bit floats.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnScatter() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnScatterGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    src::Ptr{aclTensor},
+    reduce::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnScatterGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnScatter(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Updates an element along an axis for each element of an index.
+
+For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+once.
+
+In PyTorch: `selfRef.scatter_reduce_(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce else
+selfRef.scatter_(dim, index, src)`.
+
+# Arguments
+
+- `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+  FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+  is no longer along any other axis.
+- `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on any
+  axis.
+- `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+  types and 8-bit floats.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceScatter() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceScatterGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    src::Ptr{aclTensor},
+    reduce::Int64,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceScatterGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceScatter(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Updates an element along an axis with one number, for each element of an index.
+
+For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+once.
+
+In PyTorch: `self.scatter(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if reduce else
+self.scatter(dim, index, value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+  is no longer along any other axis.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+- `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+  types and 8-bit floats.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnScatterValue() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnScatterValueGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    value::Ptr{aclScalar},
+    reduce::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnScatterValueGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnScatterValue(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Updates an element along an axis with one number, for each element of an index.
+
+For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+once.
+
+In PyTorch: `selfRef.scatter_(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if reduce
+else selfRef.scatter_(dim, index, value)`.
+
+# Arguments
+
+- `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the named
+  elements are touched.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+  is no longer along any other axis.
+- `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+- `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+  types and 8-bit floats.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceScatterValue() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceScatterValueGetWorkspaceSize(
+    selfRef::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    value::Ptr{aclScalar},
+    reduce::Int64,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceScatterValueGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceScatterValue(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Adds to an element along an axis for each element of an index.
+
+For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+once.
+
+In PyTorch: `torch.scatter_add(self, dim, index, src)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `dim`: (in) The indexed axis. A negative one counts from the end.
+- `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+  is no longer along any other axis.
+- `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on any
+  axis.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnScatterAdd() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnScatterAddGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    index::Ptr{aclTensor},
+    src::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnScatterAddGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnScatterAdd(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Picks elements by their positions in row-major order.
+
+In PyTorch: `torch.take(self, index.long())`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
+  HIFLOAT8.
+- `index`: (in) INT32 or INT64 of any shape, which the result has. Negative ones count from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to. Casts of 8-bit floats are not implemented.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnTake() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a number
+  or a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTakeGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    index::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnTakeGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTake(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},

@@ -1260,22 +1260,36 @@ like_aclnnInplaceOne aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTe
     aclnnForeachPowScalarAndTensor, aclnnForeachAddcmulScalar, aclnnForeachAddcmulScalarV2,
     aclnnForeachAddcmulScalarList, aclnnForeachAddcdivScalar, aclnnForeachAddcdivScalarV2,
     aclnnForeachAddcdivScalarList, aclnnForeachLerpList, aclnnForeachLerpScalar,
-    aclnnForeachZeroInplace, aclnnForeachNorm, aclnnForeachNonFiniteCheckAndUnscale, aclnnMm,
-    aclnnBatchMatMul, aclnnMatmul, aclnnMv, aclnnDot, aclnnGer, aclnnAddmm, aclnnInplaceAddmm,
-    aclnnAddmv, aclnnBaddbmm, aclnnInplaceBaddbmm, aclnnAddbmm, aclnnInplaceAddbmm,
-    aclnnTransMatmulWeight, aclnnWeightQuantBatchMatmulV2, aclnnTriangularSolve, aclnnInplaceCopy,
-    aclnnCast, aclnnCat, aclnnForeachCopy, aclnnForeachSubScalar, aclnnInplacePut, aclnnStack,
-    aclnnInplaceZero, aclnnAdd, aclnnAdds, aclnnInplaceAdd, aclnnInplaceAdds, aclnnSub, aclnnSubs,
-    aclnnInplaceSub, aclnnInplaceSubs, aclnnMul, aclnnMuls, aclnnInplaceMul, aclnnInplaceMuls,
-    aclnnDiv, aclnnDivs, aclnnInplaceDiv, aclnnInplaceDivs, aclnnRsqrt, aclnnReduceSum,
-    aclnnReduceNansum, aclnnProd, aclnnProdDim, aclnnAny, aclnnAll, aclnnAmax, aclnnAmin, aclnnMax,
-    aclnnMin, aclnnAminmax, aclnnAminmaxDim, aclnnAminmaxAll, aclnnMean, aclnnVarCorrection,
-    aclnnVarMean, aclnnStd, aclnnStdMeanCorrection, aclnnLinalgVectorNorm, aclnnNorm,
-    aclnnLogSumExp, aclnnBincount, aclnnHistc, aclnnCumsum, aclnnCumprod, aclnnSort, aclnnArgsort,
-    aclnnTopk, aclnnArgMax, aclnnArgMin, aclnnMaxDim, aclnnMinDim, aclnnCummax, aclnnCummin,
-    aclnnKthvalue, aclnnMedianDim, aclnnNanMedianDim, aclnnMedian, aclnnNanMedian, aclnnUnique,
-    aclnnUnique2, aclnnUniqueDim, aclnnUniqueConsecutive, aclnnSearchSorted, aclnnSearchSorteds,
-    aclnnEqual, aclnnIsInScalarTensor, aclnnIsInTensorScalar;
+    aclnnForeachZeroInplace, aclnnForeachNorm, aclnnForeachNonFiniteCheckAndUnscale,
+    aclnnIndexSelect, aclnnGatherV2, aclnnGather, aclnnTake, aclnnEmbedding,
+    aclnnEmbeddingDenseBackward, aclnnEmbeddingRenorm, aclnnIndex, aclnnIndexPutImpl, aclnnScatter,
+    aclnnInplaceScatter, aclnnScatterValue, aclnnInplaceScatterValue, aclnnScatterAdd,
+    aclnnIndexCopy, aclnnInplaceIndexCopy, aclnnIndexAdd, aclnnIndexFill, aclnnInplaceIndexFill,
+    aclnnIndexFillTensor, aclnnInplaceIndexFillTensor, aclnnInplaceMaskedScatter, aclnnMaskedSelect,
+    aclnnNonzero, aclnnNonzeroV2, aclnnMm, aclnnBatchMatMul, aclnnMatmul, aclnnMv, aclnnDot,
+    aclnnGer, aclnnAddmm, aclnnInplaceAddmm, aclnnAddmv, aclnnBaddbmm, aclnnInplaceBaddbmm,
+    aclnnAddbmm, aclnnInplaceAddbmm, aclnnTransMatmulWeight, aclnnWeightQuantBatchMatmulV2,
+    aclnnTriangularSolve, aclnnInplaceCopy, aclnnCast, aclnnCat, aclnnFlip, aclnnPermute,
+    aclnnSlice, aclnnRoll, aclnnTril, aclnnInplaceTril, aclnnTriu, aclnnInplaceTriu, aclnnRepeat,
+    aclnnRepeatInterleaveIntWithDim, aclnnRepeatInterleaveInt, aclnnRepeatInterleaveWithDim,
+    aclnnRepeatInterleave, aclnnRepeatInterleaveTensor, aclnnRepeatInterleaveGrad, aclnnUnfoldGrad,
+    aclnnConstantPadNd, aclnnReflectionPad1d, aclnnReflectionPad2d, aclnnReflectionPad3d,
+    aclnnReplicationPad1d, aclnnReplicationPad2d, aclnnReplicationPad3d, aclnnCircularPad1d,
+    aclnnCircularPad2d, aclnnCircularPad3d, aclnnReflectionPad1dBackward,
+    aclnnReflectionPad2dBackward, aclnnReflectionPad3dBackward, aclnnReplicationPad1dBackward,
+    aclnnReplicationPad2dBackward, aclnnReplicationPad3dBackward, aclnnCircularPad1dBackward,
+    aclnnCircularPad2dBackward, aclnnCircularPad3dBackward, aclnnForeachCopy, aclnnForeachSubScalar,
+    aclnnInplacePut, aclnnStack, aclnnInplaceZero, aclnnAdd, aclnnAdds, aclnnInplaceAdd,
+    aclnnInplaceAdds, aclnnSub, aclnnSubs, aclnnInplaceSub, aclnnInplaceSubs, aclnnMul, aclnnMuls,
+    aclnnInplaceMul, aclnnInplaceMuls, aclnnDiv, aclnnDivs, aclnnInplaceDiv, aclnnInplaceDivs,
+    aclnnRsqrt, aclnnReduceSum, aclnnReduceNansum, aclnnProd, aclnnProdDim, aclnnAny, aclnnAll,
+    aclnnAmax, aclnnAmin, aclnnMax, aclnnMin, aclnnAminmax, aclnnAminmaxDim, aclnnAminmaxAll,
+    aclnnMean, aclnnVarCorrection, aclnnVarMean, aclnnStd, aclnnStdMeanCorrection,
+    aclnnLinalgVectorNorm, aclnnNorm, aclnnLogSumExp, aclnnBincount, aclnnHistc, aclnnCumsum,
+    aclnnCumprod, aclnnSort, aclnnArgsort, aclnnTopk, aclnnArgMax, aclnnArgMin, aclnnMaxDim,
+    aclnnMinDim, aclnnCummax, aclnnCummin, aclnnKthvalue, aclnnMedianDim, aclnnNanMedianDim,
+    aclnnMedian, aclnnNanMedian, aclnnUnique, aclnnUnique2, aclnnUniqueDim, aclnnUniqueConsecutive,
+    aclnnSearchSorted, aclnnSearchSorteds, aclnnEqual, aclnnIsInScalarTensor, aclnnIsInTensorScalar;
 
 typedef aclnnStatus like_aclnnInplaceFillScalarGetWorkspaceSize(aclTensor*, const aclScalar*,
     uint64_t*, aclOpExecutor**);
@@ -1300,10 +1314,9 @@ aclnnStatus aclnnLinspaceGetWorkspaceSize(const aclScalar* start, const aclScala
 aclnnStatus aclnnEyeGetWorkspaceSize(int64_t n, int64_t m, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor);
 
-// Turns each class number into a vector that marks it.
-aclnnStatus aclnnOneHotGetWorkspaceSize(const aclTensor* self, int64_t numClasses,
-    const aclTensor* onValue, const aclTensor* offValue, int64_t axis, aclTensor* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
+typedef aclnnStatus like_aclnnOneHotGetWorkspaceSize(const aclTensor*, int64_t, const aclTensor*,
+    const aclTensor*, int64_t, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnOneHotGetWorkspaceSize aclnnOneHotGetWorkspaceSize, aclnnScatterGetWorkspaceSize;
 
 typedef aclnnStatus like_aclnnForeachAbsGetWorkspaceSize(const aclTensorList*, const aclTensorList*,
     uint64_t*, aclOpExecutor**);
@@ -1392,15 +1405,99 @@ aclnnStatus aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(const aclTensor
     aclTensor* foundInf, const aclTensor* invScale, uint64_t* workspaceSize,
     aclOpExecutor** executor);
 
+typedef aclnnStatus like_aclnnIndexSelectGetWorkspaceSize(const aclTensor*, int64_t, const
+    aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnIndexSelectGetWorkspaceSize aclnnIndexSelectGetWorkspaceSize,
+    aclnnGatherV2GetWorkspaceSize, aclnnGatherGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnTakeGetWorkspaceSize(const aclTensor*, const aclTensor*, aclTensor*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnTakeGetWorkspaceSize aclnnTakeGetWorkspaceSize, aclnnEmbeddingGetWorkspaceSize,
+    aclnnMaskedSelectGetWorkspaceSize, aclnnDotGetWorkspaceSize, aclnnGerGetWorkspaceSize,
+    aclnnMulGetWorkspaceSize, aclnnDivGetWorkspaceSize, aclnnEqualGetWorkspaceSize;
+
+// The gradient of aclnnEmbedding: for each row of the table, the sum over its uses.
+aclnnStatus aclnnEmbeddingDenseBackwardGetWorkspaceSize(const aclTensor* grad,
+    const aclTensor* indices, int64_t numWeights, int64_t paddingIdx, bool scaleGradByFreq,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Scales down each named row of a table whose norm exceeds a bound.
+aclnnStatus aclnnEmbeddingRenormGetWorkspaceSize(aclTensor* selfRef, const aclTensor* indices,
+    double maxNorm, double normType, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Picks elements with an index for each of several axes, as `self[indices]` does in PyTorch.
+aclnnStatus aclnnIndexGetWorkspaceSize(const aclTensor* self, const aclTensorList* indices,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Writes or adds values at the elements that aclnnIndex would pick.
+aclnnStatus aclnnIndexPutImplGetWorkspaceSize(aclTensor* selfRef, const aclTensorList* indices,
+    const aclTensor* values, bool accumulate, bool unsafe, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Updates an element along an axis for each element of an index.
+aclnnStatus aclnnInplaceScatterGetWorkspaceSize(aclTensor* selfRef, int64_t dim,
+    const aclTensor* index, const aclTensor* src, int64_t reduce, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Updates an element along an axis with one number, for each element of an index.
+aclnnStatus aclnnScatterValueGetWorkspaceSize(const aclTensor* self, int64_t dim,
+    const aclTensor* index, const aclScalar* value, int64_t reduce, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Updates an element along an axis with one number, for each element of an index.
+aclnnStatus aclnnInplaceScatterValueGetWorkspaceSize(aclTensor* selfRef, int64_t dim,
+    const aclTensor* index, const aclScalar* value, int64_t reduce, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnScatterAddGetWorkspaceSize(const aclTensor*, int64_t, const
+    aclTensor*, const aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnScatterAddGetWorkspaceSize aclnnScatterAddGetWorkspaceSize,
+    aclnnIndexCopyGetWorkspaceSize;
+
+// Replaces the slices at some positions along an axis.
+aclnnStatus aclnnInplaceIndexCopyGetWorkspaceSize(aclTensor* selfRef, int64_t dim,
+    const aclTensor* index, const aclTensor* source, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Adds to the slices at some positions along an axis.
+aclnnStatus aclnnIndexAddGetWorkspaceSize(const aclTensor* self, int64_t dim,
+    const aclTensor* index, const aclTensor* source, const aclScalar* alpha, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Sets the slices at some positions along an axis to one number.
+aclnnStatus aclnnIndexFillGetWorkspaceSize(const aclTensor* self, int64_t dim,
+    const aclTensor* index, const aclScalar* value, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Sets the slices at some positions along an axis to one number.
+aclnnStatus aclnnInplaceIndexFillGetWorkspaceSize(aclTensor* selfRef, int64_t dim,
+    const aclTensor* index, const aclScalar* value, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Sets the slices at some positions along an axis to one number.
+aclnnStatus aclnnIndexFillTensorGetWorkspaceSize(const aclTensor* self, int64_t dim,
+    const aclIntArray* index, const aclScalar* value, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Sets the slices at some positions along an axis to one number.
+aclnnStatus aclnnInplaceIndexFillTensorGetWorkspaceSize(aclTensor* selfRef, int64_t dim,
+    const aclIntArray* index, const aclScalar* value, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Writes consecutive values to the elements where a mask is true, in row-major order.
+aclnnStatus aclnnInplaceMaskedScatterGetWorkspaceSize(aclTensor* selfRef, const aclTensor* mask,
+    const aclTensor* source, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnNonzeroGetWorkspaceSize(const aclTensor*, aclTensor*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnNonzeroGetWorkspaceSize aclnnNonzeroGetWorkspaceSize, aclnnNonzeroV2GetWorkspaceSize,
+    aclnnRsqrtGetWorkspaceSize, aclnnMaxGetWorkspaceSize, aclnnMinGetWorkspaceSize,
+    aclnnMedianGetWorkspaceSize, aclnnNanMedianGetWorkspaceSize;
+
 typedef aclnnStatus like_aclnnMmGetWorkspaceSize(const aclTensor*, const aclTensor*, aclTensor*,
     int8_t, uint64_t*, aclOpExecutor**);
 like_aclnnMmGetWorkspaceSize aclnnMmGetWorkspaceSize, aclnnBatchMatMulGetWorkspaceSize,
     aclnnMatmulGetWorkspaceSize, aclnnMvGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnDotGetWorkspaceSize(const aclTensor*, const aclTensor*, aclTensor*,
-    uint64_t*, aclOpExecutor**);
-like_aclnnDotGetWorkspaceSize aclnnDotGetWorkspaceSize, aclnnGerGetWorkspaceSize,
-    aclnnMulGetWorkspaceSize, aclnnDivGetWorkspaceSize, aclnnEqualGetWorkspaceSize;
 
 typedef aclnnStatus like_aclnnAddmmGetWorkspaceSize(const aclTensor*, const aclTensor*, const
     aclTensor*, const aclScalar*, const aclScalar*, aclTensor*, int8_t, uint64_t*, aclOpExecutor**);
@@ -1431,6 +1528,69 @@ typedef aclnnStatus like_aclnnCatGetWorkspaceSize(const aclTensorList*, int64_t,
     uint64_t*, aclOpExecutor**);
 like_aclnnCatGetWorkspaceSize aclnnCatGetWorkspaceSize, aclnnStackGetWorkspaceSize;
 
+typedef aclnnStatus like_aclnnFlipGetWorkspaceSize(const aclTensor*, const aclIntArray*, aclTensor*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnFlipGetWorkspaceSize aclnnFlipGetWorkspaceSize, aclnnPermuteGetWorkspaceSize,
+    aclnnRepeatGetWorkspaceSize, aclnnReflectionPad1dGetWorkspaceSize,
+    aclnnReflectionPad2dGetWorkspaceSize, aclnnReflectionPad3dGetWorkspaceSize,
+    aclnnReplicationPad1dGetWorkspaceSize, aclnnReplicationPad2dGetWorkspaceSize,
+    aclnnReplicationPad3dGetWorkspaceSize, aclnnCircularPad1dGetWorkspaceSize,
+    aclnnCircularPad2dGetWorkspaceSize, aclnnCircularPad3dGetWorkspaceSize;
+
+// Copies evenly spaced slices along one axis.
+aclnnStatus aclnnSliceGetWorkspaceSize(const aclTensor* self, int64_t dim, int64_t start,
+    int64_t end, int64_t step, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Shifts the elements along some axes, bringing those that fall off round to the other end.
+aclnnStatus aclnnRollGetWorkspaceSize(const aclTensor* x, const aclIntArray* shifts,
+    const aclIntArray* dims, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnTrilGetWorkspaceSize(const aclTensor*, int64_t, aclTensor*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnTrilGetWorkspaceSize aclnnTrilGetWorkspaceSize, aclnnTriuGetWorkspaceSize,
+    aclnnRepeatInterleaveTensorGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnInplaceTrilGetWorkspaceSize(aclTensor*, int64_t, uint64_t*,
+    aclOpExecutor**);
+like_aclnnInplaceTrilGetWorkspaceSize aclnnInplaceTrilGetWorkspaceSize,
+    aclnnInplaceTriuGetWorkspaceSize;
+
+// Repeats each slice along an axis, with its copies side by side.
+aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(const aclTensor* self, int64_t repeats,
+    int64_t dim, int64_t outputSize, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Makes a vector that repeats each element, in row-major order.
+aclnnStatus aclnnRepeatInterleaveIntGetWorkspaceSize(const aclTensor* self, int64_t repeats,
+    int64_t outputSize, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Repeats each slice along an axis by a count of its own.
+aclnnStatus aclnnRepeatInterleaveWithDimGetWorkspaceSize(const aclTensor* self,
+    const aclTensor* repeats, int64_t dim, int64_t outputSize, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnRepeatInterleaveGetWorkspaceSize(const aclTensor*, const aclTensor*,
+    int64_t, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnRepeatInterleaveGetWorkspaceSize aclnnRepeatInterleaveGetWorkspaceSize,
+    aclnnRepeatInterleaveGradGetWorkspaceSize, aclnnBincountGetWorkspaceSize;
+
+// The gradient of sliding windows along one axis: the sum over the windows of each element.
+aclnnStatus aclnnUnfoldGradGetWorkspaceSize(const aclTensor* gradOut, const aclIntArray* inputSizes,
+    int64_t dim, int64_t size, int64_t step, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Surrounds a tensor with one number.
+aclnnStatus aclnnConstantPadNdGetWorkspaceSize(const aclTensor* self, const aclIntArray* pad,
+    const aclScalar* value, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnReflectionPad1dBackwardGetWorkspaceSize(const aclTensor*, const
+    aclTensor*, const aclIntArray*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnReflectionPad1dBackwardGetWorkspaceSize aclnnReflectionPad1dBackwardGetWorkspaceSize,
+    aclnnReflectionPad2dBackwardGetWorkspaceSize, aclnnReflectionPad3dBackwardGetWorkspaceSize,
+    aclnnReplicationPad1dBackwardGetWorkspaceSize, aclnnReplicationPad2dBackwardGetWorkspaceSize,
+    aclnnReplicationPad3dBackwardGetWorkspaceSize, aclnnCircularPad1dBackwardGetWorkspaceSize,
+    aclnnCircularPad2dBackwardGetWorkspaceSize, aclnnCircularPad3dBackwardGetWorkspaceSize;
+
 // Writes or adds values at flat positions of a tensor.
 aclnnStatus aclnnInplacePutGetWorkspaceSize(aclTensor* selfRef, const aclTensor* index,
     const aclTensor* source, bool accumulate, uint64_t* workspaceSize, aclOpExecutor** executor);
@@ -1456,11 +1616,6 @@ like_aclnnInplaceAddsGetWorkspaceSize aclnnInplaceAddsGetWorkspaceSize,
 typedef aclnnStatus like_aclnnMulsGetWorkspaceSize(const aclTensor*, const aclScalar*, aclTensor*,
     uint64_t*, aclOpExecutor**);
 like_aclnnMulsGetWorkspaceSize aclnnMulsGetWorkspaceSize, aclnnDivsGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnRsqrtGetWorkspaceSize(const aclTensor*, aclTensor*, uint64_t*,
-    aclOpExecutor**);
-like_aclnnRsqrtGetWorkspaceSize aclnnRsqrtGetWorkspaceSize, aclnnMaxGetWorkspaceSize,
-    aclnnMinGetWorkspaceSize, aclnnMedianGetWorkspaceSize, aclnnNanMedianGetWorkspaceSize;
 
 typedef aclnnStatus like_aclnnReduceSumGetWorkspaceSize(const aclTensor*, const aclIntArray*, bool,
     aclDataType, aclTensor*, uint64_t*, aclOpExecutor**);
@@ -1509,10 +1664,6 @@ aclnnStatus aclnnLinalgVectorNormGetWorkspaceSize(const aclTensor* self, const a
 aclnnStatus aclnnNormGetWorkspaceSize(const aclTensor* self, const aclScalar* p,
     const aclIntArray* dims, bool keepdim, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor);
-
-// Counts how often each number occurs, or adds up its weights.
-aclnnStatus aclnnBincountGetWorkspaceSize(const aclTensor* self, const aclTensor* weights,
-    int64_t minlength, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
 
 // Counts the elements in each of some bins of equal width.
 aclnnStatus aclnnHistcGetWorkspaceSize(const aclTensor* self, int64_t bins, const aclScalar* min,

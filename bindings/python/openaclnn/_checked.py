@@ -2,7 +2,7 @@
 """Each operator as one call that runs both phases, and raises where either fails."""
 
 from collections.abc import Iterable
-from typing import SupportsIndex
+from typing import SupportsFloat, SupportsIndex
 
 from . import _attributes, _operand
 from ._launch import run
@@ -83,6 +83,31 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "foreach_zero_inplace",
     "foreach_norm",
     "foreach_non_finite_check_and_unscale",
+    "index_select",
+    "gather_v2",
+    "gather",
+    "take",
+    "embedding",
+    "embedding_dense_backward",
+    "embedding_renorm",
+    "index",
+    "index_put_impl",
+    "scatter",
+    "inplace_scatter",
+    "scatter_value",
+    "inplace_scatter_value",
+    "scatter_add",
+    "index_copy",
+    "inplace_index_copy",
+    "index_add",
+    "index_fill",
+    "inplace_index_fill",
+    "index_fill_tensor",
+    "inplace_index_fill_tensor",
+    "inplace_masked_scatter",
+    "masked_select",
+    "nonzero",
+    "nonzero_v2",
     "mm",
     "batch_mat_mul",
     "matmul",
@@ -102,6 +127,41 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "inplace_copy",
     "cast",
     "cat",
+    "flip",
+    "permute",
+    "slice",
+    "roll",
+    "tril",
+    "inplace_tril",
+    "triu",
+    "inplace_triu",
+    "repeat",
+    "repeat_interleave_int_with_dim",
+    "repeat_interleave_int",
+    "repeat_interleave_with_dim",
+    "repeat_interleave",
+    "repeat_interleave_tensor",
+    "repeat_interleave_grad",
+    "unfold_grad",
+    "constant_pad_nd",
+    "reflection_pad1d",
+    "reflection_pad2d",
+    "reflection_pad3d",
+    "replication_pad1d",
+    "replication_pad2d",
+    "replication_pad3d",
+    "circular_pad1d",
+    "circular_pad2d",
+    "circular_pad3d",
+    "reflection_pad1d_backward",
+    "reflection_pad2d_backward",
+    "reflection_pad3d_backward",
+    "replication_pad1d_backward",
+    "replication_pad2d_backward",
+    "replication_pad3d_backward",
+    "circular_pad1d_backward",
+    "circular_pad2d_backward",
+    "circular_pad3d_backward",
     "foreach_copy",
     "foreach_sub_scalar",
     "inplace_put",
@@ -3245,6 +3305,1152 @@ def foreach_non_finite_check_and_unscale(
     )
 
 
+def index_select(
+    self: object,
+    dim: SupportsIndex,
+    index: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Copies the slices at some positions along an axis.
+
+    In PyTorch: `torch.index_select(self, dim, index)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        dim: The indexed axis. A negative one counts from the end.
+        index: A vector of positions along `dim`, from 0, as INT32 or INT64.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIndexSelectGetWorkspaceSize,
+        lib.aclnnIndexSelect,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def gather_v2(
+    self: object,
+    dim: SupportsIndex,
+    index: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Copies the slices at some positions along an axis.
+
+    The axes of `index` take the place of `dim` in the result.
+
+    In PyTorch: `self[(slice(None),) * (dim % self.dim()) + (index,)]`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        dim: The indexed axis. A negative one counts from the end.
+        index: Positions along `dim`, from 0, as INT32 or INT64 of any shape.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGatherV2GetWorkspaceSize,
+        lib.aclnnGatherV2,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def gather(
+    self: object,
+    dim: SupportsIndex,
+    index: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Picks an element along an axis for each element of an index.
+
+    For a matrix and `dim` 0, `out[i][j]` is `self[index[i][j]][j]`.
+
+    In PyTorch: `torch.gather(self, dim, index)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        dim: The indexed axis. A negative one counts from the end.
+        index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of `self`, and is
+            no longer along any other axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGatherGetWorkspaceSize,
+        lib.aclnnGather,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def take(
+    self: object,
+    index: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Picks elements by their positions in row-major order.
+
+    In PyTorch: `torch.take(self, index.long())`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        index: INT32 or INT64 of any shape, which the result has. Negative ones count from the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnTakeGetWorkspaceSize,
+        lib.aclnnTake,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("index", index),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def embedding(
+    weight: object,
+    indices: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Looks up rows of a table.
+
+    In PyTorch: `torch.embedding(weight, indices)`.
+
+    Args:
+        weight: A matrix of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+            FLOAT8_E4M3FN and HIFLOAT8.
+        indices: Row numbers, from 0, as INT32 or INT64 of any shape.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnEmbeddingGetWorkspaceSize,
+        lib.aclnnEmbedding,
+        [
+            _operand.tensor("weight", weight),
+            _operand.tensor("indices", indices),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def embedding_dense_backward(
+    grad: object,
+    indices: object,
+    num_weights: SupportsIndex,
+    padding_idx: SupportsIndex,
+    scale_grad_by_freq: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of aclnnEmbedding: for each row of the table, the sum over its uses.
+
+    In PyTorch: `torch.ops.aten.embedding_dense_backward(grad, indices, numWeights, paddingIdx,
+    scaleGradByFreq)`.
+
+    Args:
+        grad: A row for each of `indices`, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        indices: Row numbers, from 0, as INT32 or INT64 of any shape.
+        num_weights: How many rows the table, and so the result, has.
+        padding_idx: A row whose gradient is zero, or -1 for none.
+        scale_grad_by_freq: Whether to divide each row by the number of its uses.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnEmbeddingDenseBackwardGetWorkspaceSize,
+        lib.aclnnEmbeddingDenseBackward,
+        [
+            _operand.tensor("grad", grad),
+            _operand.tensor("indices", indices),
+            _attributes.int64("numWeights", num_weights),
+            _attributes.int64("paddingIdx", padding_idx),
+            _attributes.boolean("scaleGradByFreq", scale_grad_by_freq),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def embedding_renorm(
+    self_ref: object,
+    indices: object,
+    max_norm: SupportsFloat,
+    norm_type: SupportsFloat,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Scales down each named row of a table whose norm exceeds a bound.
+
+    In PyTorch: `torch.embedding_renorm_(selfRef, indices, maxNorm, normType)`.
+
+    Args:
+        self_ref: A matrix of one of the types FLOAT, FLOAT16, BF16 and DOUBLE. Only the named rows
+            are touched.
+        indices: Row numbers, from 0, as INT32 or INT64 of any shape.
+        max_norm: The bound. A row above it is multiplied by `maxNorm / (norm + 1e-7)`, once.
+        norm_type: The order of the norm.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnEmbeddingRenormGetWorkspaceSize,
+        lib.aclnnEmbeddingRenorm,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _operand.tensor("indices", indices),
+            _attributes.float64("maxNorm", max_norm),
+            _attributes.float64("normType", norm_type),
+        ],
+        stream,
+    )
+
+
+def index(
+    self: object,
+    indices: Iterable[object],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Picks elements with an index for each of several axes, as `self[indices]` does in PyTorch.
+
+    The indices are broadcast. Their axes replace the indexed ones if those are adjacent, and
+    otherwise come first.
+
+    In PyTorch: `torch.ops.aten.index(self, [None if i.shape == (0,) else i for i in indices])`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        indices: INT32 or INT64 for each of the first axes. Negative ones count from the end. A
+            member of shape [0] with the type of the indexed tensor skips its axis, unless it is the
+            last and could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into
+            indices.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIndexGetWorkspaceSize,
+        lib.aclnnIndex,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor_list("indices", indices),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def index_put_impl(
+    self_ref: object,
+    indices: Iterable[object],
+    values: object,
+    accumulate: bool,
+    unsafe: bool,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Writes or adds values at the elements that aclnnIndex would pick.
+
+    Updates apply in row-major order, so the last duplicate wins. 16-bit floats are added in FLOAT
+    and rounded once.
+
+    In PyTorch: `torch.ops.aten.index_put_(selfRef, [None if i.shape == (0,) else i for i in
+    indices], values, accumulate)`.
+
+    Args:
+        self_ref: The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+            FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+        indices: INT32 or INT64 for each of the first axes. Negative ones count from the end. A
+            member of shape [0] with the type of the indexed tensor skips its axis, unless it is the
+            last and could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into
+            indices.
+        values: Of the type of `self_ref`. They are broadcast to the shape of what is picked.
+        accumulate: Whether to add them. That is not implemented for complex types and 8-bit floats.
+        unsafe: It permits unchecked indices, which are checked all the same.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIndexPutImplGetWorkspaceSize,
+        lib.aclnnIndexPutImpl,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _operand.tensor_list("indices", indices),
+            _operand.tensor("values", values),
+            _attributes.boolean("accumulate", accumulate),
+            _attributes.boolean("unsafe", unsafe),
+        ],
+        stream,
+    )
+
+
+def scatter(
+    self: object,
+    dim: SupportsIndex,
+    index: object,
+    src: object,
+    reduce: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Updates an element along an axis for each element of an index.
+
+    For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+    order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+    once.
+
+    In PyTorch: `self.scatter_reduce(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce else
+    self.scatter(dim, index, src)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        dim: The indexed axis. A negative one counts from the end.
+        index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+            is no longer along any other axis.
+        src: The updates: of the type and rank of the target, and no shorter than `index` on any
+            axis.
+        reduce: 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+            types and 8-bit floats.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnScatterGetWorkspaceSize,
+        lib.aclnnScatter,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _operand.tensor("src", src),
+            _attributes.int64("reduce", reduce),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_scatter(
+    self_ref: object,
+    dim: SupportsIndex,
+    index: object,
+    src: object,
+    reduce: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Updates an element along an axis for each element of an index.
+
+    For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+    order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+    once.
+
+    In PyTorch: `selfRef.scatter_reduce_(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce
+    else selfRef.scatter_(dim, index, src)`.
+
+    Args:
+        self_ref: The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+            FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+        dim: The indexed axis. A negative one counts from the end.
+        index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+            is no longer along any other axis.
+        src: The updates: of the type and rank of the target, and no shorter than `index` on any
+            axis.
+        reduce: 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+            types and 8-bit floats.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceScatterGetWorkspaceSize,
+        lib.aclnnInplaceScatter,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _operand.tensor("src", src),
+            _attributes.int64("reduce", reduce),
+        ],
+        stream,
+    )
+
+
+def scatter_value(
+    self: object,
+    dim: SupportsIndex,
+    index: object,
+    value: _attributes.Number,
+    reduce: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Updates an element along an axis with one number, for each element of an index.
+
+    For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+    order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+    once.
+
+    In PyTorch: `self.scatter(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if reduce
+    else self.scatter(dim, index, value)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+        dim: The indexed axis. A negative one counts from the end.
+        index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+            is no longer along any other axis.
+        value: A number, which is cast as by aclnnInplaceFillScalar.
+        reduce: 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+            types and 8-bit floats.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnScatterValueGetWorkspaceSize,
+        lib.aclnnScatterValue,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _attributes.scalar("value", value),
+            _attributes.int64("reduce", reduce),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_scatter_value(
+    self_ref: object,
+    dim: SupportsIndex,
+    index: object,
+    value: _attributes.Number,
+    reduce: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Updates an element along an axis with one number, for each element of an index.
+
+    For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+    order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+    once.
+
+    In PyTorch: `selfRef.scatter_(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if
+    reduce else selfRef.scatter_(dim, index, value)`.
+
+    Args:
+        self_ref: The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the named
+            elements are touched.
+        dim: The indexed axis. A negative one counts from the end.
+        index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+            is no longer along any other axis.
+        value: A number, which is cast as by aclnnInplaceFillScalar.
+        reduce: 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
+            types and 8-bit floats.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceScatterValueGetWorkspaceSize,
+        lib.aclnnInplaceScatterValue,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _attributes.scalar("value", value),
+            _attributes.int64("reduce", reduce),
+        ],
+        stream,
+    )
+
+
+def scatter_add(
+    self: object,
+    dim: SupportsIndex,
+    index: object,
+    src: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Adds to an element along an axis for each element of an index.
+
+    For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+    order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+    once.
+
+    In PyTorch: `torch.scatter_add(self, dim, index, src)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: The indexed axis. A negative one counts from the end.
+        index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
+            is no longer along any other axis.
+        src: The updates: of the type and rank of the target, and no shorter than `index` on any
+            axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnScatterAddGetWorkspaceSize,
+        lib.aclnnScatterAdd,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _operand.tensor("src", src),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def index_copy(
+    self: object,
+    dim: SupportsIndex,
+    index: object,
+    source: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Replaces the slices at some positions along an axis.
+
+    The last duplicate wins.
+
+    In PyTorch: `torch.index_copy(self, dim, index.long(), source)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        dim: The indexed axis. A negative one counts from the end.
+        index: A vector of positions along `dim`, from 0, as INT32 or INT64.
+        source: A slice along `dim` for each index, of the type of the target.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIndexCopyGetWorkspaceSize,
+        lib.aclnnIndexCopy,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _operand.tensor("source", source),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_index_copy(
+    self_ref: object,
+    dim: SupportsIndex,
+    index: object,
+    source: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Replaces the slices at some positions along an axis.
+
+    The last duplicate wins.
+
+    In PyTorch: `selfRef.index_copy_(dim, index.long(), source)`.
+
+    Args:
+        self_ref: The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+            FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+        dim: The indexed axis. A negative one counts from the end.
+        index: A vector of positions along `dim`, from 0, as INT32 or INT64.
+        source: A slice along `dim` for each index, of the type of the target.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceIndexCopyGetWorkspaceSize,
+        lib.aclnnInplaceIndexCopy,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _operand.tensor("source", source),
+        ],
+        stream,
+    )
+
+
+def index_add(
+    self: object,
+    dim: SupportsIndex,
+    index: object,
+    source: object,
+    alpha: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Adds to the slices at some positions along an axis.
+
+    Duplicates are added in order. 16-bit floats are added in FLOAT and rounded once. If `out` is
+    `self`, only the named slices are touched.
+
+    In PyTorch: `torch.index_add(self, dim, index, source, alpha=alpha)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        dim: The indexed axis. A negative one counts from the end.
+        index: A vector of positions along `dim`, from 0, as INT32 or INT64.
+        source: A slice along `dim` for each index, of the type of the target.
+        alpha: A real number that multiplies `source`. An integer type must hold it.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIndexAddGetWorkspaceSize,
+        lib.aclnnIndexAdd,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _operand.tensor("source", source),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def index_fill(
+    self: object,
+    dim: SupportsIndex,
+    index: object,
+    value: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Sets the slices at some positions along an axis to one number.
+
+    In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+        dim: The indexed axis. A negative one counts from the end.
+        index: A vector of INT32 or INT64 positions along `dim`. Negative ones count from the end.
+        value: A number, which is cast as by aclnnInplaceFillScalar.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIndexFillGetWorkspaceSize,
+        lib.aclnnIndexFill,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _attributes.scalar("value", value),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_index_fill(
+    self_ref: object,
+    dim: SupportsIndex,
+    index: object,
+    value: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Sets the slices at some positions along an axis to one number.
+
+    In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
+
+    Args:
+        self_ref: The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the named
+            elements are touched.
+        dim: The indexed axis. A negative one counts from the end.
+        index: A vector of INT32 or INT64 positions along `dim`. Negative ones count from the end.
+        value: A number, which is cast as by aclnnInplaceFillScalar.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceIndexFillGetWorkspaceSize,
+        lib.aclnnInplaceIndexFill,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _attributes.int64("dim", dim),
+            _operand.tensor("index", index),
+            _attributes.scalar("value", value),
+        ],
+        stream,
+    )
+
+
+def index_fill_tensor(
+    self: object,
+    dim: SupportsIndex,
+    index: Iterable[SupportsIndex],
+    value: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Sets the slices at some positions along an axis to one number.
+
+    In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+        dim: The indexed axis. A negative one counts from the end.
+        index: Positions along `dim`. Negative ones count from the end.
+        value: A number, which is cast as by aclnnInplaceFillScalar.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIndexFillTensorGetWorkspaceSize,
+        lib.aclnnIndexFillTensor,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.int_array("index", index),
+            _attributes.scalar("value", value),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_index_fill_tensor(
+    self_ref: object,
+    dim: SupportsIndex,
+    index: Iterable[SupportsIndex],
+    value: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Sets the slices at some positions along an axis to one number.
+
+    In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
+
+    Args:
+        self_ref: The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the named
+            elements are touched.
+        dim: The indexed axis. A negative one counts from the end.
+        index: Positions along `dim`. Negative ones count from the end.
+        value: A number, which is cast as by aclnnInplaceFillScalar.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceIndexFillTensorGetWorkspaceSize,
+        lib.aclnnInplaceIndexFillTensor,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _attributes.int64("dim", dim),
+            _attributes.int_array("index", index),
+            _attributes.scalar("value", value),
+        ],
+        stream,
+    )
+
+
+def inplace_masked_scatter(
+    self_ref: object,
+    mask: object,
+    source: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Writes consecutive values to the elements where a mask is true, in row-major order.
+
+    In PyTorch: `selfRef.masked_scatter_(mask.bool(), source)`.
+
+    Args:
+        self_ref: The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+            FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+        mask: BOOL or UINT8, which is broadcast to the shape of `self_ref`.
+        source: The values: of the type of `self_ref` and of any shape. Some may be left over.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, `source` has too few elements, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceMaskedScatterGetWorkspaceSize,
+        lib.aclnnInplaceMaskedScatter,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _operand.tensor("mask", mask),
+            _operand.tensor("source", source),
+        ],
+        stream,
+    )
+
+
+def masked_select(
+    self: object,
+    mask: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Makes a vector of the elements where a mask is true, in row-major order.
+
+    The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+    aclGetViewShape reads. So that descriptor must outlive the launch.
+
+    In PyTorch: `torch.masked_select(self, mask.bool())`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        mask: BOOL or UINT8. It and `self` are broadcast.
+        out: Contiguous room for the result, which is packed from its start. Its type is any that
+            the result can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, the result does not fit in `out`, or the
+            descriptor of `out` has been destroyed, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMaskedSelectGetWorkspaceSize,
+        lib.aclnnMaskedSelect,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("mask", mask),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def nonzero(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Lists the INT64 coordinates of the elements that are not zero, as [found, rank].
+
+    The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+    aclGetViewShape reads. So that descriptor must outlive the launch.
+
+    In PyTorch: `torch.nonzero(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+        out: Contiguous room for the result, which is packed from its start. Its type is any that
+            the result can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, the result does not fit in `out`, or the
+            descriptor of `out` has been destroyed, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNonzeroGetWorkspaceSize,
+        lib.aclnnNonzero,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def nonzero_v2(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Lists the INT64 coordinates of the elements that are not zero, as [rank, found].
+
+    The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+    aclGetViewShape reads. So that descriptor must outlive the launch.
+
+    In PyTorch: `torch.nonzero(self).T`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+        out: Contiguous room for the result, which is packed from its start. Its type is any that
+            the result can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported or differs, the result cannot
+            be cast, a number or a shape does not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, the result does not fit in `out`, or the
+            descriptor of `out` has been destroyed, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNonzeroV2GetWorkspaceSize,
+        lib.aclnnNonzeroV2,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
 def mm(
     self: object,
     mat2: object,
@@ -4151,6 +5357,1452 @@ def cat(
             _operand.tensor_list("tensors", tensors),
             _attributes.int64("dim", dim),
             _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def flip(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Reverses the order of the elements along some axes.
+
+    In PyTorch: `torch.flip(self, dims)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        dims: Different axes, of which negative ones count from the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnFlipGetWorkspaceSize,
+        lib.aclnnFlip,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def permute(
+    self: object,
+    dims: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Copies a tensor with its axes in another order.
+
+    In PyTorch: `self.permute(dims)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        dims: For each axis of the result, that of `self`. Negative ones count from the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnPermuteGetWorkspaceSize,
+        lib.aclnnPermute,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("dims", dims),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def slice(
+    self: object,
+    dim: SupportsIndex,
+    start: SupportsIndex,
+    end: SupportsIndex,
+    step: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Copies evenly spaced slices along one axis.
+
+    In PyTorch: `torch.ops.aten.slice(self, dim, start, end, step)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        dim: An axis. A negative one counts from the end.
+        start: The first position. A negative one counts from the end, and any is clamped to the
+            axis.
+        end: The position to stop before, likewise.
+        step: The distance between the positions: at least 1.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSliceGetWorkspaceSize,
+        lib.aclnnSlice,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.int64("start", start),
+            _attributes.int64("end", end),
+            _attributes.int64("step", step),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def roll(
+    x: object,
+    shifts: Iterable[SupportsIndex],
+    dims: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Shifts the elements along some axes, bringing those that fall off round to the other end.
+
+    In PyTorch: `torch.roll(x, shifts, dims)`.
+
+    Args:
+        x: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        shifts: How far towards higher positions: one number for each of `dims`, or one if that is
+            empty.
+        dims: Axes, which may repeat. An empty array means all elements in row-major order.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRollGetWorkspaceSize,
+        lib.aclnnRoll,
+        [
+            _operand.tensor("x", x),
+            _attributes.int_array("shifts", shifts),
+            _attributes.int_array("dims", dims),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def tril(
+    self: object,
+    diagonal: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Keeps the elements of each matrix on and below a diagonal, and makes the others zero.
+
+    In PyTorch: `torch.tril(self, diagonal)`.
+
+    Args:
+        self: Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+            INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+            FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        diagonal: 0 is the main one, and positive ones lie above it.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnTrilGetWorkspaceSize,
+        lib.aclnnTril,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("diagonal", diagonal),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_tril(
+    self_ref: object,
+    diagonal: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Keeps the elements of each matrix on and below a diagonal, and makes the others zero.
+
+    In PyTorch: `selfRef.tril_(diagonal)`.
+
+    Args:
+        self_ref: Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16,
+            DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+            COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        diagonal: 0 is the main one, and positive ones lie above it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceTrilGetWorkspaceSize,
+        lib.aclnnInplaceTril,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _attributes.int64("diagonal", diagonal),
+        ],
+        stream,
+    )
+
+
+def triu(
+    self: object,
+    diagonal: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Keeps the elements of each matrix on and above a diagonal, and makes the others zero.
+
+    In PyTorch: `torch.triu(self, diagonal)`.
+
+    Args:
+        self: Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+            INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+            FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        diagonal: 0 is the main one, and positive ones lie above it.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnTriuGetWorkspaceSize,
+        lib.aclnnTriu,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("diagonal", diagonal),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_triu(
+    self_ref: object,
+    diagonal: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Keeps the elements of each matrix on and above a diagonal, and makes the others zero.
+
+    In PyTorch: `selfRef.triu_(diagonal)`.
+
+    Args:
+        self_ref: Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16,
+            DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+            COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        diagonal: 0 is the main one, and positive ones lie above it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceTriuGetWorkspaceSize,
+        lib.aclnnInplaceTriu,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _attributes.int64("diagonal", diagonal),
+        ],
+        stream,
+    )
+
+
+def repeat(
+    self: object,
+    repeats: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Tiles a tensor along each axis.
+
+    In PyTorch: `self.repeat(repeats)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        repeats: A count for each axis. Further counts at the front add axes.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRepeatGetWorkspaceSize,
+        lib.aclnnRepeat,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("repeats", repeats),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def repeat_interleave_int_with_dim(
+    self: object,
+    repeats: SupportsIndex,
+    dim: SupportsIndex,
+    output_size: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Repeats each slice along an axis, with its copies side by side.
+
+    In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        repeats: How often each comes.
+        dim: An axis. A negative one counts from the end.
+        output_size: The length of the result along the repeated axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRepeatInterleaveIntWithDimGetWorkspaceSize,
+        lib.aclnnRepeatInterleaveIntWithDim,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("repeats", repeats),
+            _attributes.int64("dim", dim),
+            _attributes.int64("outputSize", output_size),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def repeat_interleave_int(
+    self: object,
+    repeats: SupportsIndex,
+    output_size: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Makes a vector that repeats each element, in row-major order.
+
+    In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        repeats: How often each comes.
+        output_size: The length of the result along the repeated axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRepeatInterleaveIntGetWorkspaceSize,
+        lib.aclnnRepeatInterleaveInt,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("repeats", repeats),
+            _attributes.int64("outputSize", output_size),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def repeat_interleave_with_dim(
+    self: object,
+    repeats: object,
+    dim: SupportsIndex,
+    output_size: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Repeats each slice along an axis by a count of its own.
+
+    In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        repeats: A vector of INT32 or INT64: how often each comes, or one count for all.
+        dim: An axis. A negative one counts from the end.
+        output_size: The length of the result along the repeated axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a count is negative, or their sum is not the
+            length that it should be, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRepeatInterleaveWithDimGetWorkspaceSize,
+        lib.aclnnRepeatInterleaveWithDim,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("repeats", repeats),
+            _attributes.int64("dim", dim),
+            _attributes.int64("outputSize", output_size),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def repeat_interleave(
+    self: object,
+    repeats: object,
+    output_size: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Makes a vector that repeats each element by a count of its own, in row-major order.
+
+    In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+            and HIFLOAT8.
+        repeats: A vector of INT32 or INT64: how often each comes, or one count for all.
+        output_size: The length of the result along the repeated axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a count is negative, or their sum is not the
+            length that it should be, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRepeatInterleaveGetWorkspaceSize,
+        lib.aclnnRepeatInterleave,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("repeats", repeats),
+            _attributes.int64("outputSize", output_size),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def repeat_interleave_tensor(
+    repeats: object,
+    output_size: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Makes a vector in which each number i comes `repeats[i]` times.
+
+    In PyTorch: `torch.repeat_interleave(repeats, output_size=outputSize)`.
+
+    Args:
+        repeats: A vector of one of the types INT32 and INT64.
+        output_size: The length of the result along the repeated axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a count is negative, or their sum is not the
+            length that it should be, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRepeatInterleaveTensorGetWorkspaceSize,
+        lib.aclnnRepeatInterleaveTensor,
+        [
+            _operand.tensor("repeats", repeats),
+            _attributes.int64("outputSize", output_size),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def repeat_interleave_grad(
+    y_grad: object,
+    repeats: object,
+    axis: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of aclnnRepeatInterleaveWithDim: the sum over the copies of each slice.
+
+    In PyTorch: `torch.stack([part.sum(axis) for part in yGrad.split(repeats.tolist(), axis)],
+    axis)`.
+
+    Args:
+        y_grad: The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        repeats: A vector of INT32 or INT64: how often each slice came.
+        axis: The repeated axis. A negative one counts from the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a count is negative, or their sum is not the
+            length that it should be, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRepeatInterleaveGradGetWorkspaceSize,
+        lib.aclnnRepeatInterleaveGrad,
+        [
+            _operand.tensor("yGrad", y_grad),
+            _operand.tensor("repeats", repeats),
+            _attributes.int64("axis", axis),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def unfold_grad(
+    grad_out: object,
+    input_sizes: Iterable[SupportsIndex],
+    dim: SupportsIndex,
+    size: SupportsIndex,
+    step: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of sliding windows along one axis: the sum over the windows of each element.
+
+    In PyTorch: `torch.ops.aten.unfold_backward(gradOut, inputSizes, dim, size, step)`.
+
+    Args:
+        grad_out: The gradient of the windows, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+            It counts them along `dim`, and their elements along a further, last axis.
+        input_sizes: The shape of the tensor that was unfolded, and so of the result.
+        dim: An axis. A negative one counts from the end.
+        size: The length of a window.
+        step: The distance between windows: at least 1.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUnfoldGradGetWorkspaceSize,
+        lib.aclnnUnfoldGrad,
+        [
+            _operand.tensor("gradOut", grad_out),
+            _attributes.int_array("inputSizes", input_sizes),
+            _attributes.int64("dim", dim),
+            _attributes.int64("size", size),
+            _attributes.int64("step", step),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def constant_pad_nd(
+    self: object,
+    pad: Iterable[SupportsIndex],
+    value: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Surrounds a tensor with one number.
+
+    In PyTorch: `torch.constant_pad_nd(self, pad, value)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+        pad: How much to add before and after each of the last axes, the very last first. A negative
+            amount cuts elements off.
+        value: The number, which is cast as by aclnnInplaceFillScalar.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnConstantPadNdGetWorkspaceSize,
+        lib.aclnnConstantPadNd,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("pad", pad),
+            _attributes.scalar("value", value),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def reflection_pad1d(
+    self: object,
+    padding: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Pads the last axis by mirroring it at its first and last elements.
+
+    In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+
+    Args:
+        self: A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+            FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+            COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        padding: How much to add before and after each padded axis, the last first. A negative
+            amount cuts elements off. Each is below the extent of its axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReflectionPad1dGetWorkspaceSize,
+        lib.aclnnReflectionPad1d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def reflection_pad2d(
+    self: object,
+    padding: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Pads each of the last two axes by mirroring it at its first and last elements.
+
+    In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+
+    Args:
+        self: A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+            FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+            COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        padding: How much to add before and after each padded axis, the last first. A negative
+            amount cuts elements off. Each is below the extent of its axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReflectionPad2dGetWorkspaceSize,
+        lib.aclnnReflectionPad2d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def reflection_pad3d(
+    self: object,
+    padding: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Pads each of the last three axes by mirroring it at its first and last elements.
+
+    In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+
+    Args:
+        self: A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+            FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+            COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        padding: How much to add before and after each padded axis, the last first. A negative
+            amount cuts elements off. Each is below the extent of its axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReflectionPad3dGetWorkspaceSize,
+        lib.aclnnReflectionPad3d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def replication_pad1d(
+    self: object,
+    padding: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Pads the last axis by repeating its first and last elements.
+
+    In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+
+    Args:
+        self: A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+            FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+            COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        padding: How much to add before and after each padded axis, the last first. A negative
+            amount cuts elements off.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReplicationPad1dGetWorkspaceSize,
+        lib.aclnnReplicationPad1d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def replication_pad2d(
+    self: object,
+    padding: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Pads each of the last two axes by repeating its first and last elements.
+
+    In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+
+    Args:
+        self: A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+            FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+            COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        padding: How much to add before and after each padded axis, the last first. A negative
+            amount cuts elements off.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReplicationPad2dGetWorkspaceSize,
+        lib.aclnnReplicationPad2d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def replication_pad3d(
+    self: object,
+    padding: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Pads each of the last three axes by repeating its first and last elements.
+
+    In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+
+    Args:
+        self: A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+            FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+            COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        padding: How much to add before and after each padded axis, the last first. A negative
+            amount cuts elements off.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReplicationPad3dGetWorkspaceSize,
+        lib.aclnnReplicationPad3d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def circular_pad1d(
+    self: object,
+    padding: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Pads the last axis with the elements from its other end.
+
+    No known client calls the circular pads: their names and signatures follow the other pads'.
+
+    In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+
+    Args:
+        self: A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+            FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+            COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        padding: How much to add before and after each padded axis, the last first. A negative
+            amount cuts elements off. None exceeds what is left of its axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCircularPad1dGetWorkspaceSize,
+        lib.aclnnCircularPad1d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def circular_pad2d(
+    self: object,
+    padding: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Pads each of the last two axes with the elements from its other end.
+
+    No known client calls the circular pads: their names and signatures follow the other pads'.
+
+    In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+
+    Args:
+        self: A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+            FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+            COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        padding: How much to add before and after each padded axis, the last first. A negative
+            amount cuts elements off. None exceeds what is left of its axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCircularPad2dGetWorkspaceSize,
+        lib.aclnnCircularPad2d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def circular_pad3d(
+    self: object,
+    padding: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Pads each of the last three axes with the elements from its other end.
+
+    No known client calls the circular pads: their names and signatures follow the other pads'.
+
+    In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+
+    Args:
+        self: A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+            FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+            COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+        padding: How much to add before and after each padded axis, the last first. A negative
+            amount cuts elements off. None exceeds what is left of its axis.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to. Casts of 8-bit floats are not implemented.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCircularPad3dGetWorkspaceSize,
+        lib.aclnnCircularPad3d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def reflection_pad1d_backward(
+    grad_output: object,
+    self: object,
+    padding: Iterable[SupportsIndex],
+    grad_input: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of aclnnReflectionPad1d.
+
+    In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    'reflect'), self, gradOutput)`.
+
+    Args:
+        grad_output: The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        self: The tensor that was padded, of one of the same types. Only its shape is used.
+        padding: As it was for the pad.
+        grad_input: The result: of the shape of `self`, give or take extents of 1, and of any type
+            that it can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReflectionPad1dBackwardGetWorkspaceSize,
+        lib.aclnnReflectionPad1dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("gradInput", grad_input, written=True),
+        ],
+        stream,
+    )
+
+
+def reflection_pad2d_backward(
+    grad_output: object,
+    self: object,
+    padding: Iterable[SupportsIndex],
+    grad_input: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of aclnnReflectionPad2d.
+
+    In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    'reflect'), self, gradOutput)`.
+
+    Args:
+        grad_output: The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        self: The tensor that was padded, of one of the same types. Only its shape is used.
+        padding: As it was for the pad.
+        grad_input: The result: of the shape of `self`, give or take extents of 1, and of any type
+            that it can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReflectionPad2dBackwardGetWorkspaceSize,
+        lib.aclnnReflectionPad2dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("gradInput", grad_input, written=True),
+        ],
+        stream,
+    )
+
+
+def reflection_pad3d_backward(
+    grad_output: object,
+    self: object,
+    padding: Iterable[SupportsIndex],
+    grad_input: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of aclnnReflectionPad3d.
+
+    In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    'reflect'), self, gradOutput)`.
+
+    Args:
+        grad_output: The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        self: The tensor that was padded, of one of the same types. Only its shape is used.
+        padding: As it was for the pad.
+        grad_input: The result: of the shape of `self`, give or take extents of 1, and of any type
+            that it can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReflectionPad3dBackwardGetWorkspaceSize,
+        lib.aclnnReflectionPad3dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("gradInput", grad_input, written=True),
+        ],
+        stream,
+    )
+
+
+def replication_pad1d_backward(
+    grad_output: object,
+    self: object,
+    padding: Iterable[SupportsIndex],
+    grad_input: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of aclnnReplicationPad1d.
+
+    In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    'replicate'), self, gradOutput)`.
+
+    Args:
+        grad_output: The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        self: The tensor that was padded, of one of the same types. Only its shape is used.
+        padding: As it was for the pad.
+        grad_input: The result: of the shape of `self`, give or take extents of 1, and of any type
+            that it can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReplicationPad1dBackwardGetWorkspaceSize,
+        lib.aclnnReplicationPad1dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("gradInput", grad_input, written=True),
+        ],
+        stream,
+    )
+
+
+def replication_pad2d_backward(
+    grad_output: object,
+    self: object,
+    padding: Iterable[SupportsIndex],
+    grad_input: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of aclnnReplicationPad2d.
+
+    In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    'replicate'), self, gradOutput)`.
+
+    Args:
+        grad_output: The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        self: The tensor that was padded, of one of the same types. Only its shape is used.
+        padding: As it was for the pad.
+        grad_input: The result: of the shape of `self`, give or take extents of 1, and of any type
+            that it can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReplicationPad2dBackwardGetWorkspaceSize,
+        lib.aclnnReplicationPad2dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("gradInput", grad_input, written=True),
+        ],
+        stream,
+    )
+
+
+def replication_pad3d_backward(
+    grad_output: object,
+    self: object,
+    padding: Iterable[SupportsIndex],
+    grad_input: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of aclnnReplicationPad3d.
+
+    In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    'replicate'), self, gradOutput)`.
+
+    Args:
+        grad_output: The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        self: The tensor that was padded, of one of the same types. Only its shape is used.
+        padding: As it was for the pad.
+        grad_input: The result: of the shape of `self`, give or take extents of 1, and of any type
+            that it can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReplicationPad3dBackwardGetWorkspaceSize,
+        lib.aclnnReplicationPad3dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("gradInput", grad_input, written=True),
+        ],
+        stream,
+    )
+
+
+def circular_pad1d_backward(
+    grad_output: object,
+    self: object,
+    padding: Iterable[SupportsIndex],
+    grad_input: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of aclnnCircularPad1d.
+
+    In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    'circular'), self, gradOutput)`.
+
+    Args:
+        grad_output: The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        self: The tensor that was padded, of one of the same types. Only its shape is used.
+        padding: As it was for the pad.
+        grad_input: The result: of the shape of `self`, give or take extents of 1, and of any type
+            that it can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCircularPad1dBackwardGetWorkspaceSize,
+        lib.aclnnCircularPad1dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("gradInput", grad_input, written=True),
+        ],
+        stream,
+    )
+
+
+def circular_pad2d_backward(
+    grad_output: object,
+    self: object,
+    padding: Iterable[SupportsIndex],
+    grad_input: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of aclnnCircularPad2d.
+
+    In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    'circular'), self, gradOutput)`.
+
+    Args:
+        grad_output: The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        self: The tensor that was padded, of one of the same types. Only its shape is used.
+        padding: As it was for the pad.
+        grad_input: The result: of the shape of `self`, give or take extents of 1, and of any type
+            that it can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCircularPad2dBackwardGetWorkspaceSize,
+        lib.aclnnCircularPad2dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("gradInput", grad_input, written=True),
+        ],
+        stream,
+    )
+
+
+def circular_pad3d_backward(
+    grad_output: object,
+    self: object,
+    padding: Iterable[SupportsIndex],
+    grad_input: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """The gradient of aclnnCircularPad3d.
+
+    In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    'circular'), self, gradOutput)`.
+
+    Args:
+        grad_output: The gradient of the padded tensor, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        self: The tensor that was padded, of one of the same types. Only its shape is used.
+        padding: As it was for the pad.
+        grad_input: The result: of the shape of `self`, give or take extents of 1, and of any type
+            that it can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+            the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCircularPad3dBackwardGetWorkspaceSize,
+        lib.aclnnCircularPad3dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int_array("padding", padding),
+            _operand.tensor("gradInput", grad_input, written=True),
         ],
         stream,
     )

@@ -3,13 +3,15 @@
 #include "cpu/dense/assign.h"
 #include "ops/creation/element.h"
 #include "ops/generated/creation.h"
+#include "ops/movement/moves.h"
 #include "ops/rules.h"
 
 namespace openaclnn {
 
 Status Eye::check() const {
   TRY(require_supported_dtype(plan, out));
-  if (n < 0 || m < 0) return invalid("n is {} and m is {}, but neither may be negative", n, m);
+  TRY(require_at_least({"n"}, n, 0));
+  TRY(require_at_least({"m"}, m, 0));
   return require_result_shape({n, m}, out);
 }
 

@@ -22,7 +22,7 @@ Status OneHot::check() const {
   TRY(require_dtype_of(on_value, off_value));
   TRY(require_single_element(on_value));
   TRY(require_single_element(off_value));
-  if (num_classes < 0) return invalid("numClasses is {}, but must not be negative", num_classes);
+  TRY(require_at_least({"numClasses"}, num_classes, 0));
   if (const int64_t rank = self->rank; axis < -(rank + 1) || axis > rank) {
     return bad_index("axis is {}, but for a result of rank {} it must be in [{}, {}]", axis,
                      rank + 1, -(rank + 1), rank);

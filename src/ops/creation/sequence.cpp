@@ -7,6 +7,7 @@
 #include "cpu/dense/parallel.h"
 #include "ops/creation/element.h"
 #include "ops/generated/creation.h"
+#include "ops/movement/moves.h"
 #include "ops/rules.h"
 
 namespace openaclnn {
@@ -82,7 +83,7 @@ Status Linspace::check() const {
   TRY(require_real({"end"}, end));
   TRY(require_convertible({"start"}, start, out->dtype));
   TRY(require_convertible({"end"}, end, out->dtype));
-  if (steps < 0) return invalid("steps is {}, but must not be negative", steps);
+  TRY(require_at_least({"steps"}, steps, 0));
   return require_result_shape({steps}, out);
 }
 

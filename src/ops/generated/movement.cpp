@@ -2,7 +2,36 @@
 /* clang-format off */
 #include "aclnnop/aclnn_cast.h"
 #include "aclnnop/aclnn_cat.h"
+#include "aclnnop/aclnn_circular_pad1d.h"
+#include "aclnnop/aclnn_circular_pad1d_backward.h"
+#include "aclnnop/aclnn_circular_pad2d.h"
+#include "aclnnop/aclnn_circular_pad2d_backward.h"
+#include "aclnnop/aclnn_circular_pad3d.h"
+#include "aclnnop/aclnn_circular_pad3d_backward.h"
+#include "aclnnop/aclnn_constant_pad_nd.h"
 #include "aclnnop/aclnn_copy.h"
+#include "aclnnop/aclnn_flip.h"
+#include "aclnnop/aclnn_permute.h"
+#include "aclnnop/aclnn_reflection_pad1d.h"
+#include "aclnnop/aclnn_reflection_pad1d_backward.h"
+#include "aclnnop/aclnn_reflection_pad2d.h"
+#include "aclnnop/aclnn_reflection_pad2d_backward.h"
+#include "aclnnop/aclnn_reflection_pad3d.h"
+#include "aclnnop/aclnn_reflection_pad3d_backward.h"
+#include "aclnnop/aclnn_repeat.h"
+#include "aclnnop/aclnn_repeat_interleave.h"
+#include "aclnnop/aclnn_repeat_interleave_grad.h"
+#include "aclnnop/aclnn_replication_pad1d.h"
+#include "aclnnop/aclnn_replication_pad1d_backward.h"
+#include "aclnnop/aclnn_replication_pad2d.h"
+#include "aclnnop/aclnn_replication_pad2d_backward.h"
+#include "aclnnop/aclnn_replication_pad3d.h"
+#include "aclnnop/aclnn_replication_pad3d_backward.h"
+#include "aclnnop/aclnn_roll.h"
+#include "aclnnop/aclnn_slice.h"
+#include "aclnnop/aclnn_tril.h"
+#include "aclnnop/aclnn_triu.h"
+#include "aclnnop/aclnn_unfold_grad.h"
 #include "dispatch/two_phase.h"
 #include "ops/entries.h"
 #include "ops/generated/movement.h"
@@ -58,6 +87,565 @@ constinit const Operator kCat = {
     .call_vendor = call_as<const aclTensorList*, int64_t, aclTensor*>,
 };
 
+constexpr Declaration kFlipParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "dims", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kFlip = {
+    .name = "aclnnFlip",
+    .parameters = kFlipParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<Flip>,
+    .run = run<Flip>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kPermuteParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "dims", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kPermute = {
+    .name = "aclnnPermute",
+    .parameters = kPermuteParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<Permute>,
+    .run = run<Permute>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kSliceParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "dim", .kind = Kind::integer},
+    {.name = "start", .kind = Kind::integer},
+    {.name = "end", .kind = Kind::integer},
+    {.name = "step", .kind = Kind::integer},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kSlice = {
+    .name = "aclnnSlice",
+    .parameters = kSliceParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<Slice>,
+    .run = run<Slice>,
+    .call_vendor = call_as<const aclTensor*, int64_t, int64_t, int64_t, int64_t, aclTensor*>,
+};
+
+constexpr Declaration kRollParameters[] = {
+    {.name = "x", .kind = Kind::tensor},
+    {.name = "shifts", .kind = Kind::int_array},
+    {.name = "dims", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kRoll = {
+    .name = "aclnnRoll",
+    .parameters = kRollParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<Roll>,
+    .run = run<Roll>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kTrilParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "diagonal", .kind = Kind::integer},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kTril = {
+    .name = "aclnnTril",
+    .parameters = kTrilParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<Tril>,
+    .run = run<Tril>,
+    .call_vendor = call_as<const aclTensor*, int64_t, aclTensor*>,
+};
+
+constexpr Declaration kInplaceTrilParameters[] = {
+    {.name = "selfRef", .kind = Kind::tensor, .role = Role::in_place},
+    {.name = "diagonal", .kind = Kind::integer},
+};
+constinit const Operator kInplaceTril = {
+    .name = "aclnnInplaceTril",
+    .parameters = kInplaceTrilParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<InplaceTril>,
+    .run = run<InplaceTril>,
+    .call_vendor = call_as<aclTensor*, int64_t>,
+};
+
+constexpr Declaration kTriuParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "diagonal", .kind = Kind::integer},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kTriu = {
+    .name = "aclnnTriu",
+    .parameters = kTriuParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<Triu>,
+    .run = run<Triu>,
+    .call_vendor = call_as<const aclTensor*, int64_t, aclTensor*>,
+};
+
+constexpr Declaration kInplaceTriuParameters[] = {
+    {.name = "selfRef", .kind = Kind::tensor, .role = Role::in_place},
+    {.name = "diagonal", .kind = Kind::integer},
+};
+constinit const Operator kInplaceTriu = {
+    .name = "aclnnInplaceTriu",
+    .parameters = kInplaceTriuParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<InplaceTriu>,
+    .run = run<InplaceTriu>,
+    .call_vendor = call_as<aclTensor*, int64_t>,
+};
+
+constexpr Declaration kRepeatParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "repeats", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kRepeat = {
+    .name = "aclnnRepeat",
+    .parameters = kRepeatParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<Repeat>,
+    .run = run<Repeat>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kRepeatInterleaveIntWithDimParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "repeats", .kind = Kind::integer},
+    {.name = "dim", .kind = Kind::integer},
+    {.name = "outputSize", .kind = Kind::integer},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kRepeatInterleaveIntWithDim = {
+    .name = "aclnnRepeatInterleaveIntWithDim",
+    .parameters = kRepeatInterleaveIntWithDimParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<RepeatInterleaveIntWithDim>,
+    .run = run<RepeatInterleaveIntWithDim>,
+    .call_vendor = call_as<const aclTensor*, int64_t, int64_t, int64_t, aclTensor*>,
+};
+
+constexpr Declaration kRepeatInterleaveIntParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "repeats", .kind = Kind::integer},
+    {.name = "outputSize", .kind = Kind::integer},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kRepeatInterleaveInt = {
+    .name = "aclnnRepeatInterleaveInt",
+    .parameters = kRepeatInterleaveIntParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<RepeatInterleaveInt>,
+    .run = run<RepeatInterleaveInt>,
+    .call_vendor = call_as<const aclTensor*, int64_t, int64_t, aclTensor*>,
+};
+
+constexpr Declaration kRepeatInterleaveWithDimParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "repeats", .kind = Kind::tensor},
+    {.name = "dim", .kind = Kind::integer},
+    {.name = "outputSize", .kind = Kind::integer},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kRepeatInterleaveWithDim = {
+    .name = "aclnnRepeatInterleaveWithDim",
+    .parameters = kRepeatInterleaveWithDimParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<RepeatInterleaveWithDim>,
+    .run = run<RepeatInterleaveWithDim>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, int64_t, int64_t, aclTensor*>,
+};
+
+constexpr Declaration kRepeatInterleaveParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "repeats", .kind = Kind::tensor},
+    {.name = "outputSize", .kind = Kind::integer},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kRepeatInterleave = {
+    .name = "aclnnRepeatInterleave",
+    .parameters = kRepeatInterleaveParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<RepeatInterleave>,
+    .run = run<RepeatInterleave>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, int64_t, aclTensor*>,
+};
+
+constexpr Declaration kRepeatInterleaveTensorParameters[] = {
+    {.name = "repeats", .kind = Kind::tensor},
+    {.name = "outputSize", .kind = Kind::integer},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kRepeatInterleaveTensor = {
+    .name = "aclnnRepeatInterleaveTensor",
+    .parameters = kRepeatInterleaveTensorParameters,
+    .types = {ACL_INT32, ACL_INT64},
+    .check = check<RepeatInterleaveTensor>,
+    .run = run<RepeatInterleaveTensor>,
+    .call_vendor = call_as<const aclTensor*, int64_t, aclTensor*>,
+};
+
+constexpr Declaration kRepeatInterleaveGradParameters[] = {
+    {.name = "yGrad", .kind = Kind::tensor},
+    {.name = "repeats", .kind = Kind::tensor},
+    {.name = "axis", .kind = Kind::integer},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kRepeatInterleaveGrad = {
+    .name = "aclnnRepeatInterleaveGrad",
+    .parameters = kRepeatInterleaveGradParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .check = check<RepeatInterleaveGrad>,
+    .run = run<RepeatInterleaveGrad>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, int64_t, aclTensor*>,
+};
+
+constexpr Declaration kUnfoldGradParameters[] = {
+    {.name = "gradOut", .kind = Kind::tensor},
+    {.name = "inputSizes", .kind = Kind::int_array},
+    {.name = "dim", .kind = Kind::integer},
+    {.name = "size", .kind = Kind::integer},
+    {.name = "step", .kind = Kind::integer},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kUnfoldGrad = {
+    .name = "aclnnUnfoldGrad",
+    .parameters = kUnfoldGradParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .check = check<UnfoldGrad>,
+    .run = run<UnfoldGrad>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, int64_t, int64_t, int64_t,
+        aclTensor*>,
+};
+
+constexpr Declaration kConstantPadNdParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "pad", .kind = Kind::int_array},
+    {.name = "value", .kind = Kind::scalar},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kConstantPadNd = {
+    .name = "aclnnConstantPadNd",
+    .parameters = kConstantPadNdParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128},
+    .check = check<ConstantPadNd>,
+    .run = run<ConstantPadNd>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, const aclScalar*, aclTensor*>,
+};
+
+constexpr Declaration kReflectionPad1dParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReflectionPad1d = {
+    .name = "aclnnReflectionPad1d",
+    .parameters = kReflectionPad1dParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<ReflectionPad1d>,
+    .run = run<ReflectionPad1d>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kReflectionPad2dParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReflectionPad2d = {
+    .name = "aclnnReflectionPad2d",
+    .parameters = kReflectionPad2dParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<ReflectionPad2d>,
+    .run = run<ReflectionPad2d>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kReflectionPad3dParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReflectionPad3d = {
+    .name = "aclnnReflectionPad3d",
+    .parameters = kReflectionPad3dParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<ReflectionPad3d>,
+    .run = run<ReflectionPad3d>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kReplicationPad1dParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReplicationPad1d = {
+    .name = "aclnnReplicationPad1d",
+    .parameters = kReplicationPad1dParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<ReplicationPad1d>,
+    .run = run<ReplicationPad1d>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kReplicationPad2dParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReplicationPad2d = {
+    .name = "aclnnReplicationPad2d",
+    .parameters = kReplicationPad2dParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<ReplicationPad2d>,
+    .run = run<ReplicationPad2d>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kReplicationPad3dParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReplicationPad3d = {
+    .name = "aclnnReplicationPad3d",
+    .parameters = kReplicationPad3dParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<ReplicationPad3d>,
+    .run = run<ReplicationPad3d>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kCircularPad1dParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kCircularPad1d = {
+    .name = "aclnnCircularPad1d",
+    .parameters = kCircularPad1dParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<CircularPad1d>,
+    .run = run<CircularPad1d>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kCircularPad2dParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kCircularPad2d = {
+    .name = "aclnnCircularPad2d",
+    .parameters = kCircularPad2dParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<CircularPad2d>,
+    .run = run<CircularPad2d>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kCircularPad3dParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kCircularPad3d = {
+    .name = "aclnnCircularPad3d",
+    .parameters = kCircularPad3dParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64,
+        ACL_COMPLEX128, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8},
+    .check = check<CircularPad3d>,
+    .run = run<CircularPad3d>,
+    .call_vendor = call_as<const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kReflectionPad1dBackwardParameters[] = {
+    {.name = "gradOutput", .kind = Kind::tensor},
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReflectionPad1dBackward = {
+    .name = "aclnnReflectionPad1dBackward",
+    .parameters = kReflectionPad1dBackwardParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .check = check<ReflectionPad1dBackward>,
+    .run = run<ReflectionPad1dBackward>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kReflectionPad2dBackwardParameters[] = {
+    {.name = "gradOutput", .kind = Kind::tensor},
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReflectionPad2dBackward = {
+    .name = "aclnnReflectionPad2dBackward",
+    .parameters = kReflectionPad2dBackwardParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .check = check<ReflectionPad2dBackward>,
+    .run = run<ReflectionPad2dBackward>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kReflectionPad3dBackwardParameters[] = {
+    {.name = "gradOutput", .kind = Kind::tensor},
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReflectionPad3dBackward = {
+    .name = "aclnnReflectionPad3dBackward",
+    .parameters = kReflectionPad3dBackwardParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .check = check<ReflectionPad3dBackward>,
+    .run = run<ReflectionPad3dBackward>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kReplicationPad1dBackwardParameters[] = {
+    {.name = "gradOutput", .kind = Kind::tensor},
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReplicationPad1dBackward = {
+    .name = "aclnnReplicationPad1dBackward",
+    .parameters = kReplicationPad1dBackwardParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .check = check<ReplicationPad1dBackward>,
+    .run = run<ReplicationPad1dBackward>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kReplicationPad2dBackwardParameters[] = {
+    {.name = "gradOutput", .kind = Kind::tensor},
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReplicationPad2dBackward = {
+    .name = "aclnnReplicationPad2dBackward",
+    .parameters = kReplicationPad2dBackwardParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .check = check<ReplicationPad2dBackward>,
+    .run = run<ReplicationPad2dBackward>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kReplicationPad3dBackwardParameters[] = {
+    {.name = "gradOutput", .kind = Kind::tensor},
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kReplicationPad3dBackward = {
+    .name = "aclnnReplicationPad3dBackward",
+    .parameters = kReplicationPad3dBackwardParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .check = check<ReplicationPad3dBackward>,
+    .run = run<ReplicationPad3dBackward>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kCircularPad1dBackwardParameters[] = {
+    {.name = "gradOutput", .kind = Kind::tensor},
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kCircularPad1dBackward = {
+    .name = "aclnnCircularPad1dBackward",
+    .parameters = kCircularPad1dBackwardParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .check = check<CircularPad1dBackward>,
+    .run = run<CircularPad1dBackward>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kCircularPad2dBackwardParameters[] = {
+    {.name = "gradOutput", .kind = Kind::tensor},
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kCircularPad2dBackward = {
+    .name = "aclnnCircularPad2dBackward",
+    .parameters = kCircularPad2dBackwardParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .check = check<CircularPad2dBackward>,
+    .run = run<CircularPad2dBackward>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
+constexpr Declaration kCircularPad3dBackwardParameters[] = {
+    {.name = "gradOutput", .kind = Kind::tensor},
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "padding", .kind = Kind::int_array},
+    {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kCircularPad3dBackward = {
+    .name = "aclnnCircularPad3dBackward",
+    .parameters = kCircularPad3dBackwardParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .check = check<CircularPad3dBackward>,
+    .run = run<CircularPad3dBackward>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclIntArray*, aclTensor*>,
+};
+
 }  // namespace
 
 aclnnStatus aclnnInplaceCopyGetWorkspaceSize(
@@ -93,4 +681,422 @@ aclnnStatus aclnnCatGetWorkspaceSize(
 aclnnStatus aclnnCat(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
   return phase_two(kCat, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnFlipGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, dims, out};
+  return phase_one(__func__, kFlip, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnFlip(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kFlip, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnPermuteGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, dims, out};
+  return phase_one(__func__, kPermute, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnPermute(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kPermute, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnSliceGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, int64_t start, int64_t end, int64_t step, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {self, dim, start, end, step, out};
+  return phase_one(__func__, kSlice, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnSlice(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kSlice, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnRollGetWorkspaceSize(
+    const aclTensor* x, const aclIntArray* shifts, const aclIntArray* dims, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {x, shifts, dims, out};
+  return phase_one(__func__, kRoll, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnRoll(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kRoll, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnTrilGetWorkspaceSize(
+    const aclTensor* self, int64_t diagonal, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, diagonal, out};
+  return phase_one(__func__, kTril, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnTril(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kTril, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnInplaceTrilGetWorkspaceSize(
+    aclTensor* selfRef, int64_t diagonal, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {selfRef, diagonal};
+  return phase_one(__func__, kInplaceTril, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnInplaceTril(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kInplaceTril, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnTriuGetWorkspaceSize(
+    const aclTensor* self, int64_t diagonal, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, diagonal, out};
+  return phase_one(__func__, kTriu, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnTriu(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kTriu, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnInplaceTriuGetWorkspaceSize(
+    aclTensor* selfRef, int64_t diagonal, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {selfRef, diagonal};
+  return phase_one(__func__, kInplaceTriu, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnInplaceTriu(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kInplaceTriu, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnRepeatGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* repeats, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, repeats, out};
+  return phase_one(__func__, kRepeat, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnRepeat(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kRepeat, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(
+    const aclTensor* self, int64_t repeats, int64_t dim, int64_t outputSize, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {self, repeats, dim, outputSize, out};
+  return phase_one(__func__, kRepeatInterleaveIntWithDim, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnRepeatInterleaveIntWithDim(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kRepeatInterleaveIntWithDim, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnRepeatInterleaveIntGetWorkspaceSize(
+    const aclTensor* self, int64_t repeats, int64_t outputSize, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {self, repeats, outputSize, out};
+  return phase_one(__func__, kRepeatInterleaveInt, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnRepeatInterleaveInt(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kRepeatInterleaveInt, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnRepeatInterleaveWithDimGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* repeats, int64_t dim, int64_t outputSize,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {self, repeats, dim, outputSize, out};
+  return phase_one(__func__, kRepeatInterleaveWithDim, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnRepeatInterleaveWithDim(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kRepeatInterleaveWithDim, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnRepeatInterleaveGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* repeats, int64_t outputSize, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {self, repeats, outputSize, out};
+  return phase_one(__func__, kRepeatInterleave, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnRepeatInterleave(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kRepeatInterleave, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnRepeatInterleaveTensorGetWorkspaceSize(
+    const aclTensor* repeats, int64_t outputSize, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {repeats, outputSize, out};
+  return phase_one(__func__, kRepeatInterleaveTensor, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnRepeatInterleaveTensor(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kRepeatInterleaveTensor, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnRepeatInterleaveGradGetWorkspaceSize(
+    const aclTensor* yGrad, const aclTensor* repeats, int64_t axis, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {yGrad, repeats, axis, out};
+  return phase_one(__func__, kRepeatInterleaveGrad, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnRepeatInterleaveGrad(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kRepeatInterleaveGrad, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnUnfoldGradGetWorkspaceSize(
+    const aclTensor* gradOut, const aclIntArray* inputSizes, int64_t dim, int64_t size,
+    int64_t step, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {gradOut, inputSizes, dim, size, step, out};
+  return phase_one(__func__, kUnfoldGrad, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnUnfoldGrad(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kUnfoldGrad, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnConstantPadNdGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* pad, const aclScalar* value, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {self, pad, value, out};
+  return phase_one(__func__, kConstantPadNd, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnConstantPadNd(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kConstantPadNd, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReflectionPad1dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, padding, out};
+  return phase_one(__func__, kReflectionPad1d, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReflectionPad1d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReflectionPad1d, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReflectionPad2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, padding, out};
+  return phase_one(__func__, kReflectionPad2d, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReflectionPad2d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReflectionPad2d, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReflectionPad3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, padding, out};
+  return phase_one(__func__, kReflectionPad3d, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReflectionPad3d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReflectionPad3d, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReplicationPad1dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, padding, out};
+  return phase_one(__func__, kReplicationPad1d, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReplicationPad1d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReplicationPad1d, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReplicationPad2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, padding, out};
+  return phase_one(__func__, kReplicationPad2d, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReplicationPad2d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReplicationPad2d, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReplicationPad3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, padding, out};
+  return phase_one(__func__, kReplicationPad3d, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReplicationPad3d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReplicationPad3d, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnCircularPad1dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, padding, out};
+  return phase_one(__func__, kCircularPad1d, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnCircularPad1d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kCircularPad1d, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnCircularPad2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, padding, out};
+  return phase_one(__func__, kCircularPad2d, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnCircularPad2d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kCircularPad2d, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnCircularPad3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  const Argument arguments[] = {self, padding, out};
+  return phase_one(__func__, kCircularPad3d, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnCircularPad3d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kCircularPad3d, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReflectionPad1dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {gradOutput, self, padding, gradInput};
+  return phase_one(__func__, kReflectionPad1dBackward, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReflectionPad1dBackward(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReflectionPad1dBackward, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReflectionPad2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {gradOutput, self, padding, gradInput};
+  return phase_one(__func__, kReflectionPad2dBackward, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReflectionPad2dBackward(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReflectionPad2dBackward, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReflectionPad3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {gradOutput, self, padding, gradInput};
+  return phase_one(__func__, kReflectionPad3dBackward, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReflectionPad3dBackward(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReflectionPad3dBackward, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReplicationPad1dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {gradOutput, self, padding, gradInput};
+  return phase_one(__func__, kReplicationPad1dBackward, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReplicationPad1dBackward(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReplicationPad1dBackward, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReplicationPad2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {gradOutput, self, padding, gradInput};
+  return phase_one(__func__, kReplicationPad2dBackward, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReplicationPad2dBackward(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReplicationPad2dBackward, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnReplicationPad3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {gradOutput, self, padding, gradInput};
+  return phase_one(__func__, kReplicationPad3dBackward, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnReplicationPad3dBackward(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kReplicationPad3dBackward, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnCircularPad1dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {gradOutput, self, padding, gradInput};
+  return phase_one(__func__, kCircularPad1dBackward, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnCircularPad1dBackward(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kCircularPad1dBackward, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnCircularPad2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {gradOutput, self, padding, gradInput};
+  return phase_one(__func__, kCircularPad2dBackward, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnCircularPad2dBackward(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kCircularPad2dBackward, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnCircularPad3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {gradOutput, self, padding, gradInput};
+  return phase_one(__func__, kCircularPad3dBackward, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnCircularPad3dBackward(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kCircularPad3dBackward, executor, {workspace, workspaceSize, stream});
 }

@@ -38,4 +38,411 @@ struct Cat {
   Operand out = {plan[2]};
 };
 
+// Defined in src/ops/movement/rearrange.cpp.
+struct Flip {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/rearrange.cpp.
+struct Permute {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> dims = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/rearrange.cpp.
+struct Slice {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  int64_t dim = plan.number<int64_t>(1);
+  int64_t start = plan.number<int64_t>(2);
+  int64_t end = plan.number<int64_t>(3);
+  int64_t step = plan.number<int64_t>(4);
+  Operand out = {plan[5]};
+};
+
+// Defined in src/ops/movement/rearrange.cpp.
+struct Roll {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand x = {plan[0]};
+  std::span<const int64_t> shifts = plan.values<int64_t>(1);
+  std::span<const int64_t> dims = plan.values<int64_t>(2);
+  Operand out = {plan[3]};
+};
+
+// Defined in src/ops/movement/triangle.cpp.
+struct Tril {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  int64_t diagonal = plan.number<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/triangle.cpp.
+struct InplaceTril {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self_ref = {plan[0]};
+  int64_t diagonal = plan.number<int64_t>(1);
+};
+
+// Defined in src/ops/movement/triangle.cpp.
+struct Triu {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  int64_t diagonal = plan.number<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/triangle.cpp.
+struct InplaceTriu {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self_ref = {plan[0]};
+  int64_t diagonal = plan.number<int64_t>(1);
+};
+
+// Defined in src/ops/movement/repeat.cpp.
+struct Repeat {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> repeats = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/repeat.cpp.
+struct RepeatInterleaveIntWithDim {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  int64_t repeats = plan.number<int64_t>(1);
+  int64_t dim = plan.number<int64_t>(2);
+  int64_t output_size = plan.number<int64_t>(3);
+  Operand out = {plan[4]};
+};
+
+// Defined in src/ops/movement/repeat.cpp.
+struct RepeatInterleaveInt {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  int64_t repeats = plan.number<int64_t>(1);
+  int64_t output_size = plan.number<int64_t>(2);
+  Operand out = {plan[3]};
+};
+
+// Defined in src/ops/movement/repeat_by_counts.cpp.
+struct RepeatInterleaveWithDim {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  Operand repeats = {plan[1]};
+  int64_t dim = plan.number<int64_t>(2);
+  int64_t output_size = plan.number<int64_t>(3);
+  Operand out = {plan[4]};
+};
+
+// Defined in src/ops/movement/repeat_by_counts.cpp.
+struct RepeatInterleave {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  Operand repeats = {plan[1]};
+  int64_t output_size = plan.number<int64_t>(2);
+  Operand out = {plan[3]};
+};
+
+// Defined in src/ops/movement/repeat_by_counts.cpp.
+struct RepeatInterleaveTensor {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand repeats = {plan[0]};
+  int64_t output_size = plan.number<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/repeat_by_counts.cpp.
+struct RepeatInterleaveGrad {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand y_grad = {plan[0]};
+  Operand repeats = {plan[1]};
+  int64_t axis = plan.number<int64_t>(2);
+  Operand out = {plan[3]};
+};
+
+// Defined in src/ops/movement/unfold_grad.cpp.
+struct UnfoldGrad {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand grad_out = {plan[0]};
+  std::span<const int64_t> input_sizes = plan.values<int64_t>(1);
+  int64_t dim = plan.number<int64_t>(2);
+  int64_t size = plan.number<int64_t>(3);
+  int64_t step = plan.number<int64_t>(4);
+  Operand out = {plan[5]};
+};
+
+// Defined in src/ops/movement/constant_pad_nd.cpp.
+struct ConstantPadNd {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> pad = plan.values<int64_t>(1);
+  const Scalar& value = plan.values<Scalar>(2)[0];
+  Operand out = {plan[3]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReflectionPad1d {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> padding = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReflectionPad2d {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> padding = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReflectionPad3d {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> padding = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReplicationPad1d {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> padding = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReplicationPad2d {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> padding = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReplicationPad3d {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> padding = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct CircularPad1d {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> padding = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct CircularPad2d {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> padding = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct CircularPad3d {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  std::span<const int64_t> padding = plan.values<int64_t>(1);
+  Operand out = {plan[2]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReflectionPad1dBackward {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand grad_output = {plan[0]};
+  Operand self = {plan[1]};
+  std::span<const int64_t> padding = plan.values<int64_t>(2);
+  Operand grad_input = {plan[3]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReflectionPad2dBackward {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand grad_output = {plan[0]};
+  Operand self = {plan[1]};
+  std::span<const int64_t> padding = plan.values<int64_t>(2);
+  Operand grad_input = {plan[3]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReflectionPad3dBackward {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand grad_output = {plan[0]};
+  Operand self = {plan[1]};
+  std::span<const int64_t> padding = plan.values<int64_t>(2);
+  Operand grad_input = {plan[3]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReplicationPad1dBackward {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand grad_output = {plan[0]};
+  Operand self = {plan[1]};
+  std::span<const int64_t> padding = plan.values<int64_t>(2);
+  Operand grad_input = {plan[3]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReplicationPad2dBackward {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand grad_output = {plan[0]};
+  Operand self = {plan[1]};
+  std::span<const int64_t> padding = plan.values<int64_t>(2);
+  Operand grad_input = {plan[3]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct ReplicationPad3dBackward {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand grad_output = {plan[0]};
+  Operand self = {plan[1]};
+  std::span<const int64_t> padding = plan.values<int64_t>(2);
+  Operand grad_input = {plan[3]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct CircularPad1dBackward {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand grad_output = {plan[0]};
+  Operand self = {plan[1]};
+  std::span<const int64_t> padding = plan.values<int64_t>(2);
+  Operand grad_input = {plan[3]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct CircularPad2dBackward {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand grad_output = {plan[0]};
+  Operand self = {plan[1]};
+  std::span<const int64_t> padding = plan.values<int64_t>(2);
+  Operand grad_input = {plan[3]};
+};
+
+// Defined in src/ops/movement/pad.cpp.
+struct CircularPad3dBackward {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand grad_output = {plan[0]};
+  Operand self = {plan[1]};
+  std::span<const int64_t> padding = plan.values<int64_t>(2);
+  Operand grad_input = {plan[3]};
+};
+
 }  // namespace openaclnn

@@ -53,6 +53,23 @@ Status require_index_dtype(const Operands& index) {
   return require_dtype(index, {ACL_INT32, ACL_INT64});
 }
 
+Status require_index_within(const Operand& index, const Operand& other,
+                            std::optional<size_t> indexed) {
+  if (index->empty()) return kOk;
+  const Extents own(at_least_vector(*index));
+  const Extents room(at_least_vector(*other));
+  if (own.size() != room.size()) {
+    return invalid("{} has rank {}, but needs that of {}, {}", index.name(), index->rank,
+                   other.name(), other->rank);
+  }
+  for (size_t i = 0; i < own.size(); ++i) {
+    if (i == indexed || own[i] <= room[i]) continue;
+    return invalid("{} has shape {}, but along axis {} may be no longer than {}, which has {}",
+                   index.name(), own, i, other.name(), room);
+  }
+  return kOk;
+}
+
 Status Positions::read(const Plan& plan, Label label, const View& index, int64_t extent,
                        Negative negative) {
   if (index.empty()) {

@@ -12,6 +12,10 @@ enum class Negative : uint8_t { is_refused, counts_from_end };
 
 // INT32 or INT64.
 Status require_index_dtype(const Operands& index);
+// For an index with an element for each that is selected. Unless it is empty, it has the rank of
+// `other`, and is no longer along any axis but the `indexed` one.
+Status require_index_within(const Operand& index, const Operand& other,
+                            std::optional<size_t> indexed);
 
 // The values of an index as INT64, from 0 up to an extent. They are the caller's own memory where
 // that suits and no output can change it.

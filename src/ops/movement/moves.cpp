@@ -28,6 +28,10 @@ Status require_single_element(const Operand& operand) {
   return invalid("{} has {} elements, but needs exactly one", operand.name(), operand->count);
 }
 
+Status require_at_least(Label label, int64_t value, int64_t lowest) {
+  return value >= lowest ? kOk : invalid("{} is {}, but must be at least {}", label, value, lowest);
+}
+
 Subview unexpanded(const View& view) {
   Subview result = view;
   for (size_t i = 0; i < view.rank && view.may_coincide; ++i) {

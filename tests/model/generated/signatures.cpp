@@ -18,14 +18,16 @@ constexpr aclDataType kTypesOfOneHot[] = {
     ACL_UINT8, ACL_BOOL};
 constexpr aclDataType kTypesOfForeachRoundOffNumber[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE};
+constexpr aclDataType kTypesOfIndexSelect[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
+    ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64, ACL_COMPLEX128,
+    ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8};
 constexpr aclDataType kTypesOfTransMatmulWeight[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT8};
 constexpr aclDataType kTypesOfWeightQuantBatchMatmulV2[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
-constexpr aclDataType kTypesOfInplaceCopy[] = {
-    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
-    ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64, ACL_COMPLEX128,
-    ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8};
+constexpr aclDataType kTypesOfRepeatInterleaveTensor[] = {
+    ACL_INT32, ACL_INT64};
 constexpr aclDataType kTypesOfForeachCopy[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32};
@@ -473,6 +475,187 @@ constexpr Parameter kForeachNonFiniteCheckAndUnscale[] = {
     {"invScale", Form::tensor, Role::input},
 };
 
+constexpr Parameter kIndexSelect[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGatherV2[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGather[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kTake[] = {
+    {"self", Form::tensor, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kEmbedding[] = {
+    {"weight", Form::tensor, Role::input},
+    {"indices", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kEmbeddingDenseBackward[] = {
+    {"grad", Form::tensor, Role::input},
+    {"indices", Form::tensor, Role::input},
+    {"numWeights", Form::integer, Role::input},
+    {"paddingIdx", Form::integer, Role::input},
+    {"scaleGradByFreq", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kEmbeddingRenorm[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"indices", Form::tensor, Role::input},
+    {"maxNorm", Form::real, Role::input},
+    {"normType", Form::real, Role::input},
+};
+
+constexpr Parameter kIndex[] = {
+    {"self", Form::tensor, Role::input},
+    {"indices", Form::tensor_list, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kIndexPutImpl[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"indices", Form::tensor_list, Role::input},
+    {"values", Form::tensor, Role::input},
+    {"accumulate", Form::flag, Role::input},
+    {"unsafe", Form::flag, Role::input},
+};
+
+constexpr Parameter kScatter[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"src", Form::tensor, Role::input},
+    {"reduce", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceScatter[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"src", Form::tensor, Role::input},
+    {"reduce", Form::integer, Role::input},
+};
+
+constexpr Parameter kScatterValue[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"value", Form::scalar, Role::input},
+    {"reduce", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceScatterValue[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"value", Form::scalar, Role::input},
+    {"reduce", Form::integer, Role::input},
+};
+
+constexpr Parameter kScatterAdd[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"src", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kIndexCopy[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"source", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceIndexCopy[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"source", Form::tensor, Role::input},
+};
+
+constexpr Parameter kIndexAdd[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"source", Form::tensor, Role::input},
+    {"alpha", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kIndexFill[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"value", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceIndexFill[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::tensor, Role::input},
+    {"value", Form::scalar, Role::input},
+};
+
+constexpr Parameter kIndexFillTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::int_array, Role::input},
+    {"value", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceIndexFillTensor[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"dim", Form::integer, Role::input},
+    {"index", Form::int_array, Role::input},
+    {"value", Form::scalar, Role::input},
+};
+
+constexpr Parameter kInplaceMaskedScatter[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"mask", Form::tensor, Role::input},
+    {"source", Form::tensor, Role::input},
+};
+
+constexpr Parameter kMaskedSelect[] = {
+    {"self", Form::tensor, Role::input},
+    {"mask", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNonzero[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNonzeroV2[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
 constexpr Parameter kMm[] = {
     {"self", Form::tensor, Role::input},
     {"mat2", Form::tensor, Role::input},
@@ -621,6 +804,238 @@ constexpr Parameter kCat[] = {
     {"tensors", Form::tensor_list, Role::input},
     {"dim", Form::integer, Role::input},
     {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kFlip[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kPermute[] = {
+    {"self", Form::tensor, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSlice[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"start", Form::integer, Role::input},
+    {"end", Form::integer, Role::input},
+    {"step", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRoll[] = {
+    {"x", Form::tensor, Role::input},
+    {"shifts", Form::int_array, Role::input},
+    {"dims", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kTril[] = {
+    {"self", Form::tensor, Role::input},
+    {"diagonal", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceTril[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"diagonal", Form::integer, Role::input},
+};
+
+constexpr Parameter kTriu[] = {
+    {"self", Form::tensor, Role::input},
+    {"diagonal", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceTriu[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"diagonal", Form::integer, Role::input},
+};
+
+constexpr Parameter kRepeat[] = {
+    {"self", Form::tensor, Role::input},
+    {"repeats", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRepeatInterleaveIntWithDim[] = {
+    {"self", Form::tensor, Role::input},
+    {"repeats", Form::integer, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"outputSize", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRepeatInterleaveInt[] = {
+    {"self", Form::tensor, Role::input},
+    {"repeats", Form::integer, Role::input},
+    {"outputSize", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRepeatInterleaveWithDim[] = {
+    {"self", Form::tensor, Role::input},
+    {"repeats", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"outputSize", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRepeatInterleave[] = {
+    {"self", Form::tensor, Role::input},
+    {"repeats", Form::tensor, Role::input},
+    {"outputSize", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRepeatInterleaveTensor[] = {
+    {"repeats", Form::tensor, Role::input},
+    {"outputSize", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRepeatInterleaveGrad[] = {
+    {"yGrad", Form::tensor, Role::input},
+    {"repeats", Form::tensor, Role::input},
+    {"axis", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUnfoldGrad[] = {
+    {"gradOut", Form::tensor, Role::input},
+    {"inputSizes", Form::int_array, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"size", Form::integer, Role::input},
+    {"step", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kConstantPadNd[] = {
+    {"self", Form::tensor, Role::input},
+    {"pad", Form::int_array, Role::input},
+    {"value", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReflectionPad1d[] = {
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReflectionPad2d[] = {
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReflectionPad3d[] = {
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReplicationPad1d[] = {
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReplicationPad2d[] = {
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReplicationPad3d[] = {
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kCircularPad1d[] = {
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kCircularPad2d[] = {
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kCircularPad3d[] = {
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReflectionPad1dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"gradInput", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReflectionPad2dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"gradInput", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReflectionPad3dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"gradInput", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReplicationPad1dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"gradInput", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReplicationPad2dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"gradInput", Form::tensor, Role::output},
+};
+
+constexpr Parameter kReplicationPad3dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"gradInput", Form::tensor, Role::output},
+};
+
+constexpr Parameter kCircularPad1dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"gradInput", Form::tensor, Role::output},
+};
+
+constexpr Parameter kCircularPad2dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"gradInput", Form::tensor, Role::output},
+};
+
+constexpr Parameter kCircularPad3dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"gradInput", Form::tensor, Role::output},
 };
 
 constexpr Parameter kForeachCopy[] = {
@@ -2311,6 +2726,437 @@ constexpr Operator kOperators[] = {
     .launch = aclnnForeachNonFiniteCheckAndUnscale,
   },
   {
+    .name = "aclnnIndexSelect",
+    .group = "indexing",
+    .family = "",
+    .parameters = kIndexSelect,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIndexSelectGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnIndexSelect,
+  },
+  {
+    .name = "aclnnGatherV2",
+    .group = "indexing",
+    .family = "",
+    .parameters = kGatherV2,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGatherV2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnGatherV2,
+  },
+  {
+    .name = "aclnnGather",
+    .group = "indexing",
+    .family = "",
+    .parameters = kGather,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGatherGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnGather,
+  },
+  {
+    .name = "aclnnTake",
+    .group = "indexing",
+    .family = "",
+    .parameters = kTake,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnTakeGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnTake,
+  },
+  {
+    .name = "aclnnEmbedding",
+    .group = "indexing",
+    .family = "",
+    .parameters = kEmbedding,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnEmbeddingGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnEmbedding,
+  },
+  {
+    .name = "aclnnEmbeddingDenseBackward",
+    .group = "indexing",
+    .family = "",
+    .parameters = kEmbeddingDenseBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnEmbeddingDenseBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<bool>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnEmbeddingDenseBackward,
+  },
+  {
+    .name = "aclnnEmbeddingRenorm",
+    .group = "indexing",
+    .family = "",
+    .parameters = kEmbeddingRenorm,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnEmbeddingRenormGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<double>(given[2].real),
+          static_cast<double>(given[3].real),
+          size, executor);
+    },
+    .launch = aclnnEmbeddingRenorm,
+  },
+  {
+    .name = "aclnnIndex",
+    .group = "indexing",
+    .family = "",
+    .parameters = kIndex,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIndexGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensorList*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnIndex,
+  },
+  {
+    .name = "aclnnIndexPutImpl",
+    .group = "indexing",
+    .family = "",
+    .parameters = kIndexPutImpl,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIndexPutImplGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensorList*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<bool>(given[3].integer),
+          static_cast<bool>(given[4].integer),
+          size, executor);
+    },
+    .launch = aclnnIndexPutImpl,
+  },
+  {
+    .name = "aclnnScatter",
+    .group = "indexing",
+    .family = "",
+    .parameters = kScatter,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnScatterGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnScatter,
+  },
+  {
+    .name = "aclnnInplaceScatter",
+    .group = "indexing",
+    .family = "",
+    .parameters = kInplaceScatter,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceScatterGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<int64_t>(given[4].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceScatter,
+  },
+  {
+    .name = "aclnnScatterValue",
+    .group = "indexing",
+    .family = "",
+    .parameters = kScatterValue,
+    .dtypes = kTypesOfInplaceOne,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnScatterValueGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnScatterValue,
+  },
+  {
+    .name = "aclnnInplaceScatterValue",
+    .group = "indexing",
+    .family = "",
+    .parameters = kInplaceScatterValue,
+    .dtypes = kTypesOfInplaceOne,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceScatterValueGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<int64_t>(given[4].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceScatterValue,
+  },
+  {
+    .name = "aclnnScatterAdd",
+    .group = "indexing",
+    .family = "",
+    .parameters = kScatterAdd,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnScatterAddGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnScatterAdd,
+  },
+  {
+    .name = "aclnnIndexCopy",
+    .group = "indexing",
+    .family = "",
+    .parameters = kIndexCopy,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIndexCopyGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnIndexCopy,
+  },
+  {
+    .name = "aclnnInplaceIndexCopy",
+    .group = "indexing",
+    .family = "",
+    .parameters = kInplaceIndexCopy,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceIndexCopyGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceIndexCopy,
+  },
+  {
+    .name = "aclnnIndexAdd",
+    .group = "indexing",
+    .family = "",
+    .parameters = kIndexAdd,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIndexAddGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<const aclScalar*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnIndexAdd,
+  },
+  {
+    .name = "aclnnIndexFill",
+    .group = "indexing",
+    .family = "",
+    .parameters = kIndexFill,
+    .dtypes = kTypesOfInplaceOne,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIndexFillGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnIndexFill,
+  },
+  {
+    .name = "aclnnInplaceIndexFill",
+    .group = "indexing",
+    .family = "",
+    .parameters = kInplaceIndexFill,
+    .dtypes = kTypesOfInplaceOne,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceIndexFillGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceIndexFill,
+  },
+  {
+    .name = "aclnnIndexFillTensor",
+    .group = "indexing",
+    .family = "",
+    .parameters = kIndexFillTensor,
+    .dtypes = kTypesOfInplaceOne,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIndexFillTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnIndexFillTensor,
+  },
+  {
+    .name = "aclnnInplaceIndexFillTensor",
+    .group = "indexing",
+    .family = "",
+    .parameters = kInplaceIndexFillTensor,
+    .dtypes = kTypesOfInplaceOne,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceIndexFillTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceIndexFillTensor,
+  },
+  {
+    .name = "aclnnInplaceMaskedScatter",
+    .group = "indexing",
+    .family = "",
+    .parameters = kInplaceMaskedScatter,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceMaskedScatterGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceMaskedScatter,
+  },
+  {
+    .name = "aclnnMaskedSelect",
+    .group = "indexing",
+    .family = "",
+    .parameters = kMaskedSelect,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMaskedSelectGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnMaskedSelect,
+  },
+  {
+    .name = "aclnnNonzero",
+    .group = "indexing",
+    .family = "",
+    .parameters = kNonzero,
+    .dtypes = kTypesOfInplaceOne,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNonzeroGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnNonzero,
+  },
+  {
+    .name = "aclnnNonzeroV2",
+    .group = "indexing",
+    .family = "",
+    .parameters = kNonzeroV2,
+    .dtypes = kTypesOfInplaceOne,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNonzeroV2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnNonzeroV2,
+  },
+  {
     .name = "aclnnMm",
     .group = "matmul",
     .family = "",
@@ -2608,7 +3454,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kInplaceCopy,
-    .dtypes = kTypesOfInplaceCopy,
+    .dtypes = kTypesOfIndexSelect,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceCopyGetWorkspaceSize(
@@ -2623,7 +3469,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kCast,
-    .dtypes = kTypesOfInplaceCopy,
+    .dtypes = kTypesOfIndexSelect,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnCastGetWorkspaceSize(
@@ -2639,7 +3485,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kCat,
-    .dtypes = kTypesOfInplaceCopy,
+    .dtypes = kTypesOfIndexSelect,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnCatGetWorkspaceSize(
@@ -2649,6 +3495,588 @@ constexpr Operator kOperators[] = {
           size, executor);
     },
     .launch = aclnnCat,
+  },
+  {
+    .name = "aclnnFlip",
+    .group = "movement",
+    .family = "",
+    .parameters = kFlip,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnFlipGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnFlip,
+  },
+  {
+    .name = "aclnnPermute",
+    .group = "movement",
+    .family = "",
+    .parameters = kPermute,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnPermuteGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnPermute,
+  },
+  {
+    .name = "aclnnSlice",
+    .group = "movement",
+    .family = "",
+    .parameters = kSlice,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSliceGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnSlice,
+  },
+  {
+    .name = "aclnnRoll",
+    .group = "movement",
+    .family = "",
+    .parameters = kRoll,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRollGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnRoll,
+  },
+  {
+    .name = "aclnnTril",
+    .group = "movement",
+    .family = "",
+    .parameters = kTril,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnTrilGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnTril,
+  },
+  {
+    .name = "aclnnInplaceTril",
+    .group = "movement",
+    .family = "",
+    .parameters = kInplaceTril,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceTrilGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceTril,
+  },
+  {
+    .name = "aclnnTriu",
+    .group = "movement",
+    .family = "",
+    .parameters = kTriu,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnTriuGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnTriu,
+  },
+  {
+    .name = "aclnnInplaceTriu",
+    .group = "movement",
+    .family = "",
+    .parameters = kInplaceTriu,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceTriuGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceTriu,
+  },
+  {
+    .name = "aclnnRepeat",
+    .group = "movement",
+    .family = "",
+    .parameters = kRepeat,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRepeatGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnRepeat,
+  },
+  {
+    .name = "aclnnRepeatInterleaveIntWithDim",
+    .group = "movement",
+    .family = "",
+    .parameters = kRepeatInterleaveIntWithDim,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnRepeatInterleaveIntWithDim,
+  },
+  {
+    .name = "aclnnRepeatInterleaveInt",
+    .group = "movement",
+    .family = "",
+    .parameters = kRepeatInterleaveInt,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRepeatInterleaveIntGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnRepeatInterleaveInt,
+  },
+  {
+    .name = "aclnnRepeatInterleaveWithDim",
+    .group = "movement",
+    .family = "",
+    .parameters = kRepeatInterleaveWithDim,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRepeatInterleaveWithDimGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnRepeatInterleaveWithDim,
+  },
+  {
+    .name = "aclnnRepeatInterleave",
+    .group = "movement",
+    .family = "",
+    .parameters = kRepeatInterleave,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRepeatInterleaveGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnRepeatInterleave,
+  },
+  {
+    .name = "aclnnRepeatInterleaveTensor",
+    .group = "movement",
+    .family = "",
+    .parameters = kRepeatInterleaveTensor,
+    .dtypes = kTypesOfRepeatInterleaveTensor,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRepeatInterleaveTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnRepeatInterleaveTensor,
+  },
+  {
+    .name = "aclnnRepeatInterleaveGrad",
+    .group = "movement",
+    .family = "",
+    .parameters = kRepeatInterleaveGrad,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRepeatInterleaveGradGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnRepeatInterleaveGrad,
+  },
+  {
+    .name = "aclnnUnfoldGrad",
+    .group = "movement",
+    .family = "",
+    .parameters = kUnfoldGrad,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUnfoldGradGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnUnfoldGrad,
+  },
+  {
+    .name = "aclnnConstantPadNd",
+    .group = "movement",
+    .family = "",
+    .parameters = kConstantPadNd,
+    .dtypes = kTypesOfInplaceOne,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnConstantPadNdGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnConstantPadNd,
+  },
+  {
+    .name = "aclnnReflectionPad1d",
+    .group = "movement",
+    .family = "",
+    .parameters = kReflectionPad1d,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReflectionPad1dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnReflectionPad1d,
+  },
+  {
+    .name = "aclnnReflectionPad2d",
+    .group = "movement",
+    .family = "",
+    .parameters = kReflectionPad2d,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReflectionPad2dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnReflectionPad2d,
+  },
+  {
+    .name = "aclnnReflectionPad3d",
+    .group = "movement",
+    .family = "",
+    .parameters = kReflectionPad3d,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReflectionPad3dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnReflectionPad3d,
+  },
+  {
+    .name = "aclnnReplicationPad1d",
+    .group = "movement",
+    .family = "",
+    .parameters = kReplicationPad1d,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReplicationPad1dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnReplicationPad1d,
+  },
+  {
+    .name = "aclnnReplicationPad2d",
+    .group = "movement",
+    .family = "",
+    .parameters = kReplicationPad2d,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReplicationPad2dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnReplicationPad2d,
+  },
+  {
+    .name = "aclnnReplicationPad3d",
+    .group = "movement",
+    .family = "",
+    .parameters = kReplicationPad3d,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReplicationPad3dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnReplicationPad3d,
+  },
+  {
+    .name = "aclnnCircularPad1d",
+    .group = "movement",
+    .family = "",
+    .parameters = kCircularPad1d,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCircularPad1dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnCircularPad1d,
+  },
+  {
+    .name = "aclnnCircularPad2d",
+    .group = "movement",
+    .family = "",
+    .parameters = kCircularPad2d,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCircularPad2dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnCircularPad2d,
+  },
+  {
+    .name = "aclnnCircularPad3d",
+    .group = "movement",
+    .family = "",
+    .parameters = kCircularPad3d,
+    .dtypes = kTypesOfIndexSelect,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCircularPad3dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnCircularPad3d,
+  },
+  {
+    .name = "aclnnReflectionPad1dBackward",
+    .group = "movement",
+    .family = "",
+    .parameters = kReflectionPad1dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReflectionPad1dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnReflectionPad1dBackward,
+  },
+  {
+    .name = "aclnnReflectionPad2dBackward",
+    .group = "movement",
+    .family = "",
+    .parameters = kReflectionPad2dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReflectionPad2dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnReflectionPad2dBackward,
+  },
+  {
+    .name = "aclnnReflectionPad3dBackward",
+    .group = "movement",
+    .family = "",
+    .parameters = kReflectionPad3dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReflectionPad3dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnReflectionPad3dBackward,
+  },
+  {
+    .name = "aclnnReplicationPad1dBackward",
+    .group = "movement",
+    .family = "",
+    .parameters = kReplicationPad1dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReplicationPad1dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnReplicationPad1dBackward,
+  },
+  {
+    .name = "aclnnReplicationPad2dBackward",
+    .group = "movement",
+    .family = "",
+    .parameters = kReplicationPad2dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReplicationPad2dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnReplicationPad2dBackward,
+  },
+  {
+    .name = "aclnnReplicationPad3dBackward",
+    .group = "movement",
+    .family = "",
+    .parameters = kReplicationPad3dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReplicationPad3dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnReplicationPad3dBackward,
+  },
+  {
+    .name = "aclnnCircularPad1dBackward",
+    .group = "movement",
+    .family = "",
+    .parameters = kCircularPad1dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCircularPad1dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnCircularPad1dBackward,
+  },
+  {
+    .name = "aclnnCircularPad2dBackward",
+    .group = "movement",
+    .family = "",
+    .parameters = kCircularPad2dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCircularPad2dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnCircularPad2dBackward,
+  },
+  {
+    .name = "aclnnCircularPad3dBackward",
+    .group = "movement",
+    .family = "",
+    .parameters = kCircularPad3dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCircularPad3dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnCircularPad3dBackward,
   },
   {
     .name = "aclnnForeachCopy",

@@ -5040,6 +5040,446 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Pads the last axis with the elements from its other end.
+    ///
+    /// No known client calls the circular pads: their names and signatures follow the other pads'.
+    ///
+    /// In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types
+    ///   FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32,
+    ///   UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `padding`: (in) How much to add before and after each padded axis, the last first. A
+    ///   negative amount cuts elements off. None exceeds what is left of its axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCircularPad1d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad1dGetWorkspaceSize(
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCircularPad1dGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad1d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of aclnnCircularPad1d.
+    ///
+    /// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    /// 'circular'), self, gradOutput)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+    ///   BF16 and DOUBLE.
+    /// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+    /// - `padding`: (in) As it was for the pad.
+    /// - `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of
+    ///   any type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnCircularPad1dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad1dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        gradInput: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCircularPad1dBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad1dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Pads each of the last two axes with the elements from its other end.
+    ///
+    /// No known client calls the circular pads: their names and signatures follow the other pads'.
+    ///
+    /// In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types
+    ///   FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32,
+    ///   UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `padding`: (in) How much to add before and after each padded axis, the last first. A
+    ///   negative amount cuts elements off. None exceeds what is left of its axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCircularPad2d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad2dGetWorkspaceSize(
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCircularPad2dGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad2d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of aclnnCircularPad2d.
+    ///
+    /// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    /// 'circular'), self, gradOutput)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+    ///   BF16 and DOUBLE.
+    /// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+    /// - `padding`: (in) As it was for the pad.
+    /// - `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of
+    ///   any type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnCircularPad2dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad2dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        gradInput: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCircularPad2dBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad2dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Pads each of the last three axes with the elements from its other end.
+    ///
+    /// No known client calls the circular pads: their names and signatures follow the other pads'.
+    ///
+    /// In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types
+    ///   FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32,
+    ///   UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `padding`: (in) How much to add before and after each padded axis, the last first. A
+    ///   negative amount cuts elements off. None exceeds what is left of its axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCircularPad3d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad3dGetWorkspaceSize(
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCircularPad3dGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad3d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of aclnnCircularPad3d.
+    ///
+    /// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    /// 'circular'), self, gradOutput)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+    ///   BF16 and DOUBLE.
+    /// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+    /// - `padding`: (in) As it was for the pad.
+    /// - `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of
+    ///   any type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnCircularPad3dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad3dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        gradInput: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCircularPad3dBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCircularPad3dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Surrounds a tensor with one number.
+    ///
+    /// In PyTorch: `torch.constant_pad_nd(self, pad, value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+    /// - `pad`: (in) How much to add before and after each of the last axes, the very last first. A
+    ///   negative amount cuts elements off.
+    /// - `value`: (in) The number, which is cast as by aclnnInplaceFillScalar.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnConstantPadNd()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnConstantPadNdGetWorkspaceSize(
+        self_: *const aclTensor,
+        pad: *const aclIntArray,
+        value: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnConstantPadNdGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnConstantPadNd(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Copies one tensor into another, broadcasting and casting it.
     ///
     /// The cast is that of aclnnCast. The two tensors may overlap.
@@ -5648,6 +6088,197 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Looks up rows of a table.
+    ///
+    /// In PyTorch: `torch.embedding(weight, indices)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `weight`: (in) A matrix of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnEmbedding() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEmbeddingGetWorkspaceSize(
+        weight: *const aclTensor,
+        indices: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnEmbeddingGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEmbedding(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of aclnnEmbedding: for each row of the table, the sum over its uses.
+    ///
+    /// In PyTorch: `torch.ops.aten.embedding_dense_backward(grad, indices, numWeights, paddingIdx,
+    /// scaleGradByFreq)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `grad`: (in) A row for each of `indices`, of one of the types FLOAT, FLOAT16, BF16 and
+    ///   DOUBLE.
+    /// - `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+    /// - `numWeights`: (in) How many rows the table, and so the result, has.
+    /// - `paddingIdx`: (in) A row whose gradient is zero, or -1 for none.
+    /// - `scaleGradByFreq`: (in) Whether to divide each row by the number of its uses.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnEmbeddingDenseBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEmbeddingDenseBackwardGetWorkspaceSize(
+        grad: *const aclTensor,
+        indices: *const aclTensor,
+        numWeights: i64,
+        paddingIdx: i64,
+        scaleGradByFreq: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnEmbeddingDenseBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEmbeddingDenseBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Scales down each named row of a table whose norm exceeds a bound.
+    ///
+    /// In PyTorch: `torch.embedding_renorm_(selfRef, indices, maxNorm, normType)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) A matrix of one of the types FLOAT, FLOAT16, BF16 and DOUBLE. Only the
+    ///   named rows are touched.
+    /// - `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+    /// - `maxNorm`: (in) The bound. A row above it is multiplied by `maxNorm / (norm + 1e-7)`,
+    ///   once.
+    /// - `normType`: (in) The order of the norm.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnEmbeddingRenorm()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEmbeddingRenormGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        indices: *const aclTensor,
+        maxNorm: f64,
+        normType: f64,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnEmbeddingRenormGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEmbeddingRenorm(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Tells whether two tensors have the same shape and equal elements.
     ///
     /// The two are promoted to one type, as in PyTorch. NaN equals nothing.
@@ -5873,6 +6504,65 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceFillTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Reverses the order of the elements along some axes.
+    ///
+    /// In PyTorch: `torch.flip(self, dims)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `dims`: (in) Different axes, of which negative ones count from the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnFlip() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFlipGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnFlipGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFlip(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -10230,6 +10920,135 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Picks an element along an axis for each element of an index.
+    ///
+    /// For a matrix and `dim` 0, `out[i][j]` is `self[index[i][j]][j]`.
+    ///
+    /// In PyTorch: `torch.gather(self, dim, index)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of `self`,
+    ///   and is no longer along any other axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGather() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGatherGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGatherGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGather(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Copies the slices at some positions along an axis.
+    ///
+    /// The axes of `index` take the place of `dim` in the result.
+    ///
+    /// In PyTorch: `self[(slice(None),) * (dim % self.dim()) + (index,)]`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64 of any shape.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGatherV2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGatherV2GetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGatherV2GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGatherV2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Computes the outer product of two vectors.
     ///
     /// The operands are promoted as in PyTorch.
@@ -10349,6 +11168,661 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnHistc(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Picks elements with an index for each of several axes, as `self[indices]` does in PyTorch.
+    ///
+    /// The indices are broadcast. Their axes replace the indexed ones if those are adjacent, and
+    /// otherwise come first.
+    ///
+    /// In PyTorch: `torch.ops.aten.index(self, [None if i.shape == (0,) else i for i in indices])`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the
+    ///   end. A member of shape [0] with the type of the indexed tensor skips its axis, unless it
+    ///   is the last and could be an index. Masks are not implemented: aclnnNonzeroV2 turns one
+    ///   into indices.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndex() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexGetWorkspaceSize(
+        self_: *const aclTensor,
+        indices: *const aclTensorList,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIndexGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndex(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Adds to the slices at some positions along an axis.
+    ///
+    /// Duplicates are added in order. 16-bit floats are added in FLOAT and rounded once. If `out`
+    /// is `self`, only the named slices are touched.
+    ///
+    /// In PyTorch: `torch.index_add(self, dim, index, source, alpha=alpha)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+    /// - `source`: (in) A slice along `dim` for each index, of the type of the target.
+    /// - `alpha`: (in) A real number that multiplies `source`. An integer type must hold it.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexAdd() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexAddGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        source: *const aclTensor,
+        alpha: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIndexAddGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexAdd(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Replaces the slices at some positions along an axis.
+    ///
+    /// The last duplicate wins.
+    ///
+    /// In PyTorch: `torch.index_copy(self, dim, index.long(), source)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+    /// - `source`: (in) A slice along `dim` for each index, of the type of the target.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexCopy() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexCopyGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        source: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIndexCopyGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexCopy(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Replaces the slices at some positions along an axis.
+    ///
+    /// The last duplicate wins.
+    ///
+    /// In PyTorch: `selfRef.index_copy_(dim, index.long(), source)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+    ///   FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+    /// - `source`: (in) A slice along `dim` for each index, of the type of the target.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceIndexCopy()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceIndexCopyGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        source: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceIndexCopyGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceIndexCopy(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Sets the slices at some positions along an axis to one number.
+    ///
+    /// In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) A vector of INT32 or INT64 positions along `dim`. Negative ones count from
+    ///   the end.
+    /// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexFill() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexFillGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        value: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIndexFillGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexFill(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Sets the slices at some positions along an axis to one number.
+    ///
+    /// In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only
+    ///   the named elements are touched.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) A vector of INT32 or INT64 positions along `dim`. Negative ones count from
+    ///   the end.
+    /// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceIndexFill()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceIndexFillGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        value: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceIndexFillGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceIndexFill(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Sets the slices at some positions along an axis to one number.
+    ///
+    /// In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) Positions along `dim`. Negative ones count from the end.
+    /// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexFillTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexFillTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        index: *const aclIntArray,
+        value: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIndexFillTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexFillTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Sets the slices at some positions along an axis to one number.
+    ///
+    /// In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only
+    ///   the named elements are touched.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) Positions along `dim`. Negative ones count from the end.
+    /// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceIndexFillTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceIndexFillTensorGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        dim: i64,
+        index: *const aclIntArray,
+        value: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceIndexFillTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceIndexFillTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Writes or adds values at the elements that aclnnIndex would pick.
+    ///
+    /// Updates apply in row-major order, so the last duplicate wins. 16-bit floats are added in
+    /// FLOAT and rounded once.
+    ///
+    /// In PyTorch: `torch.ops.aten.index_put_(selfRef, [None if i.shape == (0,) else i for i in
+    /// indices], values, accumulate)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+    ///   FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+    /// - `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the
+    ///   end. A member of shape [0] with the type of the indexed tensor skips its axis, unless it
+    ///   is the last and could be an index. Masks are not implemented: aclnnNonzeroV2 turns one
+    ///   into indices.
+    /// - `values`: (in) Of the type of `selfRef`. They are broadcast to the shape of what is
+    ///   picked.
+    /// - `accumulate`: (in) Whether to add them. That is not implemented for complex types and
+    ///   8-bit floats.
+    /// - `unsafe`: (in) It permits unchecked indices, which are checked all the same.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexPutImpl() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexPutImplGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        indices: *const aclTensorList,
+        values: *const aclTensor,
+        accumulate: bool,
+        unsafe: bool,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIndexPutImplGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexPutImpl(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Copies the slices at some positions along an axis.
+    ///
+    /// In PyTorch: `torch.index_select(self, dim, index)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndexSelect() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexSelectGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIndexSelectGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIndexSelect(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -10743,6 +12217,131 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogSumExp(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Writes consecutive values to the elements where a mask is true, in row-major order.
+    ///
+    /// In PyTorch: `selfRef.masked_scatter_(mask.bool(), source)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+    ///   FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+    /// - `mask`: (in) BOOL or UINT8, which is broadcast to the shape of `selfRef`.
+    /// - `source`: (in) The values: of the type of `selfRef` and of any shape. Some may be left
+    ///   over.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceMaskedScatter() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceMaskedScatterGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        mask: *const aclTensor,
+        source: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceMaskedScatterGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, `source` has too few elements, or data is misaligned or
+    ///   leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceMaskedScatter(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Makes a vector of the elements where a mask is true, in row-major order.
+    ///
+    /// The launch waits for its work, and gives the descriptor of `out` the shape of the result,
+    /// which aclGetViewShape reads. So that descriptor must outlive the launch.
+    ///
+    /// In PyTorch: `torch.masked_select(self, mask.bool())`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `mask`: (in) BOOL or UINT8. It and `self` are broadcast.
+    /// - `out`: (out) Contiguous room for the result, which is packed from its start. Its type is
+    ///   any that the result can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaskedSelect() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaskedSelectGetWorkspaceSize(
+        self_: *const aclTensor,
+        mask: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMaskedSelectGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, the result does not fit in `out`, or the descriptor of
+    ///   `out` has been destroyed, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaskedSelect(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -11738,6 +13337,126 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Lists the INT64 coordinates of the elements that are not zero, as [found, rank].
+    ///
+    /// The launch waits for its work, and gives the descriptor of `out` the shape of the result,
+    /// which aclGetViewShape reads. So that descriptor must outlive the launch.
+    ///
+    /// In PyTorch: `torch.nonzero(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+    /// - `out`: (out) Contiguous room for the result, which is packed from its start. Its type is
+    ///   any that the result can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNonzero() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNonzeroGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNonzeroGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, the result does not fit in `out`, or the descriptor of
+    ///   `out` has been destroyed, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNonzero(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Lists the INT64 coordinates of the elements that are not zero, as [rank, found].
+    ///
+    /// The launch waits for its work, and gives the descriptor of `out` the shape of the result,
+    /// which aclGetViewShape reads. So that descriptor must outlive the launch.
+    ///
+    /// In PyTorch: `torch.nonzero(self).T`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+    /// - `out`: (out) Contiguous room for the result, which is packed from its start. Its type is
+    ///   any that the result can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNonzeroV2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNonzeroV2GetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNonzeroV2GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, the result does not fit in `out`, or the descriptor of
+    ///   `out` has been destroyed, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNonzeroV2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Gives the norm of the elements along some axes, taken as one vector.
     ///
     /// Order 0 counts the elements that are not 0. With an order that is negative or infinite, no
@@ -11916,6 +13635,66 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceOne(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Copies a tensor with its axes in another order.
+    ///
+    /// In PyTorch: `self.permute(dims)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `dims`: (in) For each axis of the result, that of `self`. Negative ones count from the
+    ///   end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnPermute() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnPermuteGetWorkspaceSize(
+        self_: *const aclTensor,
+        dims: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnPermuteGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnPermute(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -12176,6 +13955,1259 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Pads the last axis by mirroring it at its first and last elements.
+    ///
+    /// In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types
+    ///   FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32,
+    ///   UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `padding`: (in) How much to add before and after each padded axis, the last first. A
+    ///   negative amount cuts elements off. Each is below the extent of its axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnReflectionPad1d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad1dGetWorkspaceSize(
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReflectionPad1dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad1d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of aclnnReflectionPad1d.
+    ///
+    /// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    /// 'reflect'), self, gradOutput)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+    ///   BF16 and DOUBLE.
+    /// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+    /// - `padding`: (in) As it was for the pad.
+    /// - `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of
+    ///   any type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnReflectionPad1dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad1dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        gradInput: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReflectionPad1dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad1dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Pads each of the last two axes by mirroring it at its first and last elements.
+    ///
+    /// In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types
+    ///   FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32,
+    ///   UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `padding`: (in) How much to add before and after each padded axis, the last first. A
+    ///   negative amount cuts elements off. Each is below the extent of its axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnReflectionPad2d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad2dGetWorkspaceSize(
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReflectionPad2dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad2d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of aclnnReflectionPad2d.
+    ///
+    /// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    /// 'reflect'), self, gradOutput)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+    ///   BF16 and DOUBLE.
+    /// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+    /// - `padding`: (in) As it was for the pad.
+    /// - `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of
+    ///   any type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnReflectionPad2dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad2dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        gradInput: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReflectionPad2dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad2dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Pads each of the last three axes by mirroring it at its first and last elements.
+    ///
+    /// In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types
+    ///   FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32,
+    ///   UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `padding`: (in) How much to add before and after each padded axis, the last first. A
+    ///   negative amount cuts elements off. Each is below the extent of its axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnReflectionPad3d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad3dGetWorkspaceSize(
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReflectionPad3dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad3d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of aclnnReflectionPad3d.
+    ///
+    /// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    /// 'reflect'), self, gradOutput)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+    ///   BF16 and DOUBLE.
+    /// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+    /// - `padding`: (in) As it was for the pad.
+    /// - `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of
+    ///   any type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnReflectionPad3dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad3dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        gradInput: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReflectionPad3dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReflectionPad3dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Tiles a tensor along each axis.
+    ///
+    /// In PyTorch: `self.repeat(repeats)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `repeats`: (in) A count for each axis. Further counts at the front add axes.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRepeat() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatGetWorkspaceSize(
+        self_: *const aclTensor,
+        repeats: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRepeatGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeat(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Repeats each slice along an axis, with its copies side by side.
+    ///
+    /// In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `repeats`: (in) How often each comes.
+    /// - `dim`: (in) An axis. A negative one counts from the end.
+    /// - `outputSize`: (in) The length of the result along the repeated axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnRepeatInterleaveIntWithDim() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(
+        self_: *const aclTensor,
+        repeats: i64,
+        dim: i64,
+        outputSize: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRepeatInterleaveIntWithDimGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleaveIntWithDim(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Makes a vector that repeats each element, in row-major order.
+    ///
+    /// In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `repeats`: (in) How often each comes.
+    /// - `outputSize`: (in) The length of the result along the repeated axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRepeatInterleaveInt()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleaveIntGetWorkspaceSize(
+        self_: *const aclTensor,
+        repeats: i64,
+        outputSize: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRepeatInterleaveIntGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleaveInt(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Repeats each slice along an axis by a count of its own.
+    ///
+    /// In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `repeats`: (in) A vector of INT32 or INT64: how often each comes, or one count for all.
+    /// - `dim`: (in) An axis. A negative one counts from the end.
+    /// - `outputSize`: (in) The length of the result along the repeated axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnRepeatInterleaveWithDim() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleaveWithDimGetWorkspaceSize(
+        self_: *const aclTensor,
+        repeats: *const aclTensor,
+        dim: i64,
+        outputSize: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRepeatInterleaveWithDimGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, a count is negative, or their sum is not the length that it
+    ///   should be, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleaveWithDim(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Makes a vector that repeats each element by a count of its own, in row-major order.
+    ///
+    /// In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `repeats`: (in) A vector of INT32 or INT64: how often each comes, or one count for all.
+    /// - `outputSize`: (in) The length of the result along the repeated axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRepeatInterleave()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleaveGetWorkspaceSize(
+        self_: *const aclTensor,
+        repeats: *const aclTensor,
+        outputSize: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRepeatInterleaveGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, a count is negative, or their sum is not the length that it
+    ///   should be, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleave(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Makes a vector in which each number i comes `repeats[i]` times.
+    ///
+    /// In PyTorch: `torch.repeat_interleave(repeats, output_size=outputSize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `repeats`: (in) A vector of one of the types INT32 and INT64.
+    /// - `outputSize`: (in) The length of the result along the repeated axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnRepeatInterleaveTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleaveTensorGetWorkspaceSize(
+        repeats: *const aclTensor,
+        outputSize: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRepeatInterleaveTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, a count is negative, or their sum is not the length that it
+    ///   should be, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleaveTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of aclnnRepeatInterleaveWithDim: the sum over the copies of each slice.
+    ///
+    /// In PyTorch: `torch.stack([part.sum(axis) for part in yGrad.split(repeats.tolist(), axis)],
+    /// axis)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `yGrad`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+    ///   DOUBLE.
+    /// - `repeats`: (in) A vector of INT32 or INT64: how often each slice came.
+    /// - `axis`: (in) The repeated axis. A negative one counts from the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnRepeatInterleaveGrad() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleaveGradGetWorkspaceSize(
+        yGrad: *const aclTensor,
+        repeats: *const aclTensor,
+        axis: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRepeatInterleaveGradGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, a count is negative, or their sum is not the length that it
+    ///   should be, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRepeatInterleaveGrad(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Pads the last axis by repeating its first and last elements.
+    ///
+    /// In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types
+    ///   FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32,
+    ///   UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `padding`: (in) How much to add before and after each padded axis, the last first. A
+    ///   negative amount cuts elements off.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnReplicationPad1d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad1dGetWorkspaceSize(
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReplicationPad1dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad1d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of aclnnReplicationPad1d.
+    ///
+    /// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    /// 'replicate'), self, gradOutput)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+    ///   BF16 and DOUBLE.
+    /// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+    /// - `padding`: (in) As it was for the pad.
+    /// - `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of
+    ///   any type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnReplicationPad1dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad1dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        gradInput: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReplicationPad1dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad1dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Pads each of the last two axes by repeating its first and last elements.
+    ///
+    /// In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types
+    ///   FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32,
+    ///   UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `padding`: (in) How much to add before and after each padded axis, the last first. A
+    ///   negative amount cuts elements off.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnReplicationPad2d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad2dGetWorkspaceSize(
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReplicationPad2dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad2d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of aclnnReplicationPad2d.
+    ///
+    /// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    /// 'replicate'), self, gradOutput)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+    ///   BF16 and DOUBLE.
+    /// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+    /// - `padding`: (in) As it was for the pad.
+    /// - `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of
+    ///   any type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnReplicationPad2dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad2dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        gradInput: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReplicationPad2dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad2dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Pads each of the last three axes by repeating its first and last elements.
+    ///
+    /// In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types
+    ///   FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32,
+    ///   UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `padding`: (in) How much to add before and after each padded axis, the last first. A
+    ///   negative amount cuts elements off.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnReplicationPad3d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad3dGetWorkspaceSize(
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReplicationPad3dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad3d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of aclnnReplicationPad3d.
+    ///
+    /// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+    /// 'replicate'), self, gradOutput)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+    ///   BF16 and DOUBLE.
+    /// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+    /// - `padding`: (in) As it was for the pad.
+    /// - `gradInput`: (out) The result: of the shape of `self`, give or take extents of 1, and of
+    ///   any type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnReplicationPad3dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad3dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        padding: *const aclIntArray,
+        gradInput: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReplicationPad3dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReplicationPad3dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Shifts the elements along some axes, bringing those that fall off round to the other end.
+    ///
+    /// In PyTorch: `torch.roll(x, shifts, dims)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+    ///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `shifts`: (in) How far towards higher positions: one number for each of `dims`, or one if
+    ///   that is empty.
+    /// - `dims`: (in) Axes, which may repeat. An empty array means all elements in row-major order.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRoll() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRollGetWorkspaceSize(
+        x: *const aclTensor,
+        shifts: *const aclIntArray,
+        dims: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRollGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRoll(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Computes `1 / sqrt(self)` for each element.
     ///
     /// The inputs are broadcast and promoted as in PyTorch.
@@ -12368,6 +15400,72 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSearchSorteds(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Copies evenly spaced slices along one axis.
+    ///
+    /// In PyTorch: `torch.ops.aten.slice(self, dim, start, end, step)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `dim`: (in) An axis. A negative one counts from the end.
+    /// - `start`: (in) The first position. A negative one counts from the end, and any is clamped
+    ///   to the axis.
+    /// - `end`: (in) The position to stop before, likewise.
+    /// - `step`: (in) The distance between the positions: at least 1.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSlice() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSliceGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        start: i64,
+        end: i64,
+        step: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSliceGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSlice(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -13029,6 +16127,300 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Keeps the elements of each matrix on and below a diagonal, and makes the others zero.
+    ///
+    /// In PyTorch: `torch.tril(self, diagonal)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16,
+    ///   DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+    ///   COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnTril() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTrilGetWorkspaceSize(
+        self_: *const aclTensor,
+        diagonal: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnTrilGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTril(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Keeps the elements of each matrix on and below a diagonal, and makes the others zero.
+    ///
+    /// In PyTorch: `selfRef.tril_(diagonal)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) Matrices along the last two axes, of one of the types FLOAT, FLOAT16,
+    ///   BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+    ///   COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceTril() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceTrilGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        diagonal: i64,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceTrilGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceTril(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Keeps the elements of each matrix on and above a diagonal, and makes the others zero.
+    ///
+    /// In PyTorch: `torch.triu(self, diagonal)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16,
+    ///   DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+    ///   COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnTriu() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTriuGetWorkspaceSize(
+        self_: *const aclTensor,
+        diagonal: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnTriuGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTriu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Keeps the elements of each matrix on and above a diagonal, and makes the others zero.
+    ///
+    /// In PyTorch: `selfRef.triu_(diagonal)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) Matrices along the last two axes, of one of the types FLOAT, FLOAT16,
+    ///   BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+    ///   COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceTriu() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceTriuGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        diagonal: i64,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceTriuGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceTriu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// The gradient of sliding windows along one axis: the sum over the windows of each element.
+    ///
+    /// In PyTorch: `torch.ops.aten.unfold_backward(gradOut, inputSizes, dim, size, step)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOut`: (in) The gradient of the windows, of one of the types FLOAT, FLOAT16, BF16 and
+    ///   DOUBLE. It counts them along `dim`, and their elements along a further, last axis.
+    /// - `inputSizes`: (in) The shape of the tensor that was unfolded, and so of the result.
+    /// - `dim`: (in) An axis. A negative one counts from the end.
+    /// - `size`: (in) The length of a window.
+    /// - `step`: (in) The distance between windows: at least 1.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUnfoldGrad() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or
+    ///   a shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+    ///   coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUnfoldGradGetWorkspaceSize(
+        gradOut: *const aclTensor,
+        inputSizes: *const aclIntArray,
+        dim: i64,
+        size: i64,
+        step: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUnfoldGradGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUnfoldGrad(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Gives the distinct elements, in ascending order.
     ///
     /// Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
@@ -13560,6 +16952,427 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplacePut(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Updates an element along an axis for each element of an index.
+    ///
+    /// For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in
+    /// row-major order, so the last duplicate wins. 16-bit floats are added and multiplied in
+    /// FLOAT, and rounded once.
+    ///
+    /// In PyTorch: `self.scatter_reduce(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce
+    /// else self.scatter(dim, index, src)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the
+    ///   target, and is no longer along any other axis.
+    /// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index`
+    ///   on any axis.
+    /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+    ///   complex types and 8-bit floats.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnScatter() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnScatterGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        src: *const aclTensor,
+        reduce: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnScatterGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnScatter(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Updates an element along an axis for each element of an index.
+    ///
+    /// For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in
+    /// row-major order, so the last duplicate wins. 16-bit floats are added and multiplied in
+    /// FLOAT, and rounded once.
+    ///
+    /// In PyTorch: `selfRef.scatter_reduce_(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce
+    /// else selfRef.scatter_(dim, index, src)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+    ///   FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the
+    ///   target, and is no longer along any other axis.
+    /// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index`
+    ///   on any axis.
+    /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+    ///   complex types and 8-bit floats.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceScatter()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceScatterGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        src: *const aclTensor,
+        reduce: i64,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceScatterGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceScatter(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Updates an element along an axis with one number, for each element of an index.
+    ///
+    /// For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in
+    /// row-major order, so the last duplicate wins. 16-bit floats are added and multiplied in
+    /// FLOAT, and rounded once.
+    ///
+    /// In PyTorch: `self.scatter(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if
+    /// reduce else self.scatter(dim, index, value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the
+    ///   target, and is no longer along any other axis.
+    /// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+    /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+    ///   complex types and 8-bit floats.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnScatterValue() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnScatterValueGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        value: *const aclScalar,
+        reduce: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnScatterValueGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnScatterValue(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Updates an element along an axis with one number, for each element of an index.
+    ///
+    /// For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in
+    /// row-major order, so the last duplicate wins. 16-bit floats are added and multiplied in
+    /// FLOAT, and rounded once.
+    ///
+    /// In PyTorch: `selfRef.scatter_(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if
+    /// reduce else selfRef.scatter_(dim, index, value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only
+    ///   the named elements are touched.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the
+    ///   target, and is no longer along any other axis.
+    /// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+    /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+    ///   complex types and 8-bit floats.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceScatterValue()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceScatterValueGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        value: *const aclScalar,
+        reduce: i64,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceScatterValueGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceScatterValue(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Adds to an element along an axis for each element of an index.
+    ///
+    /// For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in
+    /// row-major order, so the last duplicate wins. 16-bit floats are added and multiplied in
+    /// FLOAT, and rounded once.
+    ///
+    /// In PyTorch: `torch.scatter_add(self, dim, index, src)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `dim`: (in) The indexed axis. A negative one counts from the end.
+    /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the
+    ///   target, and is no longer along any other axis.
+    /// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index`
+    ///   on any axis.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnScatterAdd() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnScatterAddGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        index: *const aclTensor,
+        src: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnScatterAddGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnScatterAdd(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Picks elements by their positions in row-major order.
+    ///
+    /// In PyTorch: `torch.take(self, index.long())`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+    ///   FLOAT8_E4M3FN and HIFLOAT8.
+    /// - `index`: (in) INT32 or INT64 of any shape, which the result has. Negative ones count from
+    ///   the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to. Casts of 8-bit floats are not implemented.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnTake() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast,
+    ///   a number or a shape does not fit, a descriptor is dead or malformed, or the elements of
+    ///   the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTakeGetWorkspaceSize(
+        self_: *const aclTensor,
+        index: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnTakeGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTake(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,

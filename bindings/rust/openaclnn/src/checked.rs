@@ -3089,6 +3089,1238 @@ pub fn foreach_non_finite_check_and_unscale(
     unsafe { call.run(plan, sys::aclnnForeachNonFiniteCheckAndUnscale) }
 }
 
+/// Copies the slices at some positions along an axis.
+///
+/// In PyTorch: `torch.index_select(self, dim, index)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn index_select(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let index = call.input(index)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIndexSelectGetWorkspaceSize(self_, dim, index, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIndexSelect) }
+}
+
+/// Copies the slices at some positions along an axis.
+///
+/// The axes of `index` take the place of `dim` in the result.
+///
+/// In PyTorch: `self[(slice(None),) * (dim % self.dim()) + (index,)]`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64 of any shape.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn gather_v2(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let index = call.input(index)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGatherV2GetWorkspaceSize(self_, dim, index, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGatherV2) }
+}
+
+/// Picks an element along an axis for each element of an index.
+///
+/// For a matrix and `dim` 0, `out[i][j]` is `self[index[i][j]][j]`.
+///
+/// In PyTorch: `torch.gather(self, dim, index)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of `self`, and
+///   is no longer along any other axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn gather(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let index = call.input(index)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGatherGetWorkspaceSize(self_, dim, index, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGather) }
+}
+
+/// Picks elements by their positions in row-major order.
+///
+/// In PyTorch: `torch.take(self, index.long())`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `index`: (in) INT32 or INT64 of any shape, which the result has. Negative ones count from the
+///   end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn take(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    index: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let index = call.input(index)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnTakeGetWorkspaceSize(self_, index, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnTake) }
+}
+
+/// Looks up rows of a table.
+///
+/// In PyTorch: `torch.embedding(weight, indices)`.
+///
+/// # Arguments
+///
+/// - `weight`: (in) A matrix of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn embedding(
+    stream: Option<&Stream>,
+    weight: &View<'_, Erased>,
+    indices: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let weight = call.input(weight)?;
+    let indices = call.input(indices)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnEmbeddingGetWorkspaceSize(weight, indices, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnEmbedding) }
+}
+
+/// The gradient of aclnnEmbedding: for each row of the table, the sum over its uses.
+///
+/// In PyTorch: `torch.ops.aten.embedding_dense_backward(grad, indices, numWeights, paddingIdx,
+/// scaleGradByFreq)`.
+///
+/// # Arguments
+///
+/// - `grad`: (in) A row for each of `indices`, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+/// - `num_weights`: (in) How many rows the table, and so the result, has.
+/// - `padding_idx`: (in) A row whose gradient is zero, or -1 for none.
+/// - `scale_grad_by_freq`: (in) Whether to divide each row by the number of its uses.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn embedding_dense_backward(
+    stream: Option<&Stream>,
+    grad: &View<'_, Erased>,
+    indices: &View<'_, Erased>,
+    num_weights: i64,
+    padding_idx: i64,
+    scale_grad_by_freq: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad = call.input(grad)?;
+    let indices = call.input(indices)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnEmbeddingDenseBackwardGetWorkspaceSize(
+            grad,
+            indices,
+            num_weights,
+            padding_idx,
+            scale_grad_by_freq,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnEmbeddingDenseBackward) }
+}
+
+/// Scales down each named row of a table whose norm exceeds a bound.
+///
+/// In PyTorch: `torch.embedding_renorm_(selfRef, indices, maxNorm, normType)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) A matrix of one of the types FLOAT, FLOAT16, BF16 and DOUBLE. Only the
+///   named rows are touched.
+/// - `indices`: (in) Row numbers, from 0, as INT32 or INT64 of any shape.
+/// - `max_norm`: (in) The bound. A row above it is multiplied by `maxNorm / (norm + 1e-7)`, once.
+/// - `norm_type`: (in) The order of the norm.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn embedding_renorm(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    indices: &View<'_, Erased>,
+    max_norm: f64,
+    norm_type: f64,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let indices = call.input(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnEmbeddingRenormGetWorkspaceSize(
+            self_ref,
+            indices,
+            max_norm,
+            norm_type,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnEmbeddingRenorm) }
+}
+
+/// Picks elements with an index for each of several axes, as `self[indices]` does in PyTorch.
+///
+/// The indices are broadcast. Their axes replace the indexed ones if those are adjacent, and
+/// otherwise come first.
+///
+/// In PyTorch: `torch.ops.aten.index(self, [None if i.shape == (0,) else i for i in indices])`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the end. A
+///   member of shape [0] with the type of the indexed tensor skips its axis, unless it is the last
+///   and could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into indices.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn index(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    indices: &[View<'_, Erased>],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let indices = call.inputs(indices)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIndexGetWorkspaceSize(self_, indices, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIndex) }
+}
+
+/// Writes or adds values at the elements that aclnnIndex would pick.
+///
+/// Updates apply in row-major order, so the last duplicate wins. 16-bit floats are added in FLOAT
+/// and rounded once.
+///
+/// In PyTorch: `torch.ops.aten.index_put_(selfRef, [None if i.shape == (0,) else i for i in
+/// indices], values, accumulate)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+///   FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+/// - `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the end. A
+///   member of shape [0] with the type of the indexed tensor skips its axis, unless it is the last
+///   and could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into indices.
+/// - `values`: (in) Of the type of `self_ref`. They are broadcast to the shape of what is picked.
+/// - `accumulate`: (in) Whether to add them. That is not implemented for complex types and 8-bit
+///   floats.
+/// - `unsafe`: (in) It permits unchecked indices, which are checked all the same.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn index_put_impl(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    indices: &[View<'_, Erased>],
+    values: &View<'_, Erased>,
+    accumulate: bool,
+    unsafe: bool,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let indices = call.inputs(indices)?;
+    let values = call.input(values)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIndexPutImplGetWorkspaceSize(
+            self_ref,
+            indices,
+            values,
+            accumulate,
+            unsafe,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIndexPutImpl) }
+}
+
+/// Updates an element along an axis for each element of an index.
+///
+/// For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+/// order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+/// once.
+///
+/// In PyTorch: `self.scatter_reduce(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce else
+/// self.scatter(dim, index, src)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
+///   and is no longer along any other axis.
+/// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on
+///   any axis.
+/// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+///   complex types and 8-bit floats.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn scatter(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    src: &View<'_, Erased>,
+    reduce: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let index = call.input(index)?;
+    let src = call.input(src)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnScatterGetWorkspaceSize(
+            self_,
+            dim,
+            index,
+            src,
+            reduce,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnScatter) }
+}
+
+/// Updates an element along an axis for each element of an index.
+///
+/// For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+/// order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+/// once.
+///
+/// In PyTorch: `selfRef.scatter_reduce_(dim, index, src, ('sum', 'prod')[reduce - 1]) if reduce
+/// else selfRef.scatter_(dim, index, src)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+///   FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
+///   and is no longer along any other axis.
+/// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on
+///   any axis.
+/// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+///   complex types and 8-bit floats.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_scatter(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    src: &View<'_, Erased>,
+    reduce: i64,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let index = call.input(index)?;
+    let src = call.input(src)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceScatterGetWorkspaceSize(
+            self_ref,
+            dim,
+            index,
+            src,
+            reduce,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceScatter) }
+}
+
+/// Updates an element along an axis with one number, for each element of an index.
+///
+/// For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+/// order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+/// once.
+///
+/// In PyTorch: `self.scatter(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if reduce
+/// else self.scatter(dim, index, value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
+///   and is no longer along any other axis.
+/// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+/// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+///   complex types and 8-bit floats.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn scatter_value(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    value: impl Element,
+    reduce: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let index = call.input(index)?;
+    let value = call.attributes.scalar(value)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnScatterValueGetWorkspaceSize(
+            self_,
+            dim,
+            index,
+            value,
+            reduce,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnScatterValue) }
+}
+
+/// Updates an element along an axis with one number, for each element of an index.
+///
+/// For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+/// order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+/// once.
+///
+/// In PyTorch: `selfRef.scatter_(dim, index, value, reduce=('add', 'multiply')[reduce - 1]) if
+/// reduce else selfRef.scatter_(dim, index, value)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the
+///   named elements are touched.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
+///   and is no longer along any other axis.
+/// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+/// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
+///   complex types and 8-bit floats.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_scatter_value(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    value: impl Element,
+    reduce: i64,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let index = call.input(index)?;
+    let value = call.attributes.scalar(value)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceScatterValueGetWorkspaceSize(
+            self_ref,
+            dim,
+            index,
+            value,
+            reduce,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceScatterValue) }
+}
+
+/// Adds to an element along an axis for each element of an index.
+///
+/// For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
+/// order, so the last duplicate wins. 16-bit floats are added and multiplied in FLOAT, and rounded
+/// once.
+///
+/// In PyTorch: `torch.scatter_add(self, dim, index, src)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
+///   and is no longer along any other axis.
+/// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on
+///   any axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn scatter_add(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    src: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let index = call.input(index)?;
+    let src = call.input(src)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnScatterAddGetWorkspaceSize(self_, dim, index, src, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnScatterAdd) }
+}
+
+/// Replaces the slices at some positions along an axis.
+///
+/// The last duplicate wins.
+///
+/// In PyTorch: `torch.index_copy(self, dim, index.long(), source)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+/// - `source`: (in) A slice along `dim` for each index, of the type of the target.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn index_copy(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    source: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let index = call.input(index)?;
+    let source = call.input(source)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIndexCopyGetWorkspaceSize(
+            self_,
+            dim,
+            index,
+            source,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIndexCopy) }
+}
+
+/// Replaces the slices at some positions along an axis.
+///
+/// The last duplicate wins.
+///
+/// In PyTorch: `selfRef.index_copy_(dim, index.long(), source)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+///   FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+/// - `source`: (in) A slice along `dim` for each index, of the type of the target.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_index_copy(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    source: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let index = call.input(index)?;
+    let source = call.input(source)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceIndexCopyGetWorkspaceSize(
+            self_ref,
+            dim,
+            index,
+            source,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceIndexCopy) }
+}
+
+/// Adds to the slices at some positions along an axis.
+///
+/// Duplicates are added in order. 16-bit floats are added in FLOAT and rounded once. If `out` is
+/// `self`, only the named slices are touched.
+///
+/// In PyTorch: `torch.index_add(self, dim, index, source, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) A vector of positions along `dim`, from 0, as INT32 or INT64.
+/// - `source`: (in) A slice along `dim` for each index, of the type of the target.
+/// - `alpha`: (in) A real number that multiplies `source`. An integer type must hold it.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn index_add(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    source: &View<'_, Erased>,
+    alpha: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let index = call.input(index)?;
+    let source = call.input(source)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIndexAddGetWorkspaceSize(
+            self_,
+            dim,
+            index,
+            source,
+            alpha,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIndexAdd) }
+}
+
+/// Sets the slices at some positions along an axis to one number.
+///
+/// In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) A vector of INT32 or INT64 positions along `dim`. Negative ones count from the
+///   end.
+/// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn index_fill(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    value: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let index = call.input(index)?;
+    let value = call.attributes.scalar(value)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIndexFillGetWorkspaceSize(self_, dim, index, value, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIndexFill) }
+}
+
+/// Sets the slices at some positions along an axis to one number.
+///
+/// In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the
+///   named elements are touched.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) A vector of INT32 or INT64 positions along `dim`. Negative ones count from the
+///   end.
+/// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_index_fill(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    dim: i64,
+    index: &View<'_, Erased>,
+    value: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let index = call.input(index)?;
+    let value = call.attributes.scalar(value)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceIndexFillGetWorkspaceSize(
+            self_ref,
+            dim,
+            index,
+            value,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceIndexFill) }
+}
+
+/// Sets the slices at some positions along an axis to one number.
+///
+/// In PyTorch: `torch.index_fill(self, dim, torch.as_tensor(index).long(), value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) Positions along `dim`. Negative ones count from the end.
+/// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn index_fill_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    index: &[i64],
+    value: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let index = call.attributes.ints(index)?;
+    let value = call.attributes.scalar(value)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIndexFillTensorGetWorkspaceSize(
+            self_,
+            dim,
+            index,
+            value,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIndexFillTensor) }
+}
+
+/// Sets the slices at some positions along an axis to one number.
+///
+/// In PyTorch: `selfRef.index_fill_(dim, torch.as_tensor(index).long(), value)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128. Only the
+///   named elements are touched.
+/// - `dim`: (in) The indexed axis. A negative one counts from the end.
+/// - `index`: (in) Positions along `dim`. Negative ones count from the end.
+/// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_index_fill_tensor(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    dim: i64,
+    index: &[i64],
+    value: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let index = call.attributes.ints(index)?;
+    let value = call.attributes.scalar(value)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceIndexFillTensorGetWorkspaceSize(
+            self_ref,
+            dim,
+            index,
+            value,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceIndexFillTensor) }
+}
+
+/// Writes consecutive values to the elements where a mask is true, in row-major order.
+///
+/// In PyTorch: `selfRef.masked_scatter_(mask.bool(), source)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) The target, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
+///   FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
+/// - `mask`: (in) BOOL or UINT8, which is broadcast to the shape of `self_ref`.
+/// - `source`: (in) The values: of the type of `self_ref` and of any shape. Some may be left over.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, `source` has too few elements, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_masked_scatter(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    mask: &View<'_, Erased>,
+    source: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let mask = call.input(mask)?;
+    let source = call.input(source)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceMaskedScatterGetWorkspaceSize(
+            self_ref,
+            mask,
+            source,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceMaskedScatter) }
+}
+
+/// Makes a vector of the elements where a mask is true, in row-major order.
+///
+/// The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+/// aclGetViewShape reads. So that descriptor must outlive the launch.
+///
+/// In PyTorch: `torch.masked_select(self, mask.bool())`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `mask`: (in) BOOL or UINT8. It and `self` are broadcast.
+/// - `out`: (out) Contiguous room for the result, which is packed from its start. Its type is any
+///   that the result can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, the result does not fit in `out`, or the descriptor of `out` has
+///   been destroyed, or data is misaligned or leaves its memory.
+pub fn masked_select(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    mask: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let mask = call.input(mask)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMaskedSelectGetWorkspaceSize(self_, mask, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMaskedSelect) }
+}
+
+/// Lists the INT64 coordinates of the elements that are not zero, as [found, rank].
+///
+/// The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+/// aclGetViewShape reads. So that descriptor must outlive the launch.
+///
+/// In PyTorch: `torch.nonzero(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+/// - `out`: (out) Contiguous room for the result, which is packed from its start. Its type is any
+///   that the result can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, the result does not fit in `out`, or the descriptor of `out` has
+///   been destroyed, or data is misaligned or leaves its memory.
+pub fn nonzero(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNonzeroGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNonzero) }
+}
+
+/// Lists the INT64 coordinates of the elements that are not zero, as [rank, found].
+///
+/// The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
+/// aclGetViewShape reads. So that descriptor must outlive the launch.
+///
+/// In PyTorch: `torch.nonzero(self).T`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+/// - `out`: (out) Contiguous room for the result, which is packed from its start. Its type is any
+///   that the result can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported or differs, the result cannot be cast, a
+///   number or a shape does not fit, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, the result does not fit in `out`, or the descriptor of `out` has
+///   been destroyed, or data is misaligned or leaves its memory.
+pub fn nonzero_v2(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNonzeroV2GetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNonzeroV2) }
+}
+
 /// Multiplies two matrices.
 ///
 /// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
@@ -4084,6 +5316,1547 @@ pub fn cat(
     };
     // SAFETY: these are the phases of one operator, whose header names its outputs.
     unsafe { call.run(plan, sys::aclnnCat) }
+}
+
+/// Reverses the order of the elements along some axes.
+///
+/// In PyTorch: `torch.flip(self, dims)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `dims`: (in) Different axes, of which negative ones count from the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn flip(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnFlipGetWorkspaceSize(self_, dims, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnFlip) }
+}
+
+/// Copies a tensor with its axes in another order.
+///
+/// In PyTorch: `self.permute(dims)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `dims`: (in) For each axis of the result, that of `self`. Negative ones count from the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn permute(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dims: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let dims = call.attributes.ints(dims)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnPermuteGetWorkspaceSize(self_, dims, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnPermute) }
+}
+
+/// Copies evenly spaced slices along one axis.
+///
+/// In PyTorch: `torch.ops.aten.slice(self, dim, start, end, step)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `dim`: (in) An axis. A negative one counts from the end.
+/// - `start`: (in) The first position. A negative one counts from the end, and any is clamped to
+///   the axis.
+/// - `end`: (in) The position to stop before, likewise.
+/// - `step`: (in) The distance between the positions: at least 1.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn slice(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    start: i64,
+    end: i64,
+    step: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSliceGetWorkspaceSize(self_, dim, start, end, step, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSlice) }
+}
+
+/// Shifts the elements along some axes, bringing those that fall off round to the other end.
+///
+/// In PyTorch: `torch.roll(x, shifts, dims)`.
+///
+/// # Arguments
+///
+/// - `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `shifts`: (in) How far towards higher positions: one number for each of `dims`, or one if that
+///   is empty.
+/// - `dims`: (in) Axes, which may repeat. An empty array means all elements in row-major order.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn roll(
+    stream: Option<&Stream>,
+    x: &View<'_, Erased>,
+    shifts: &[i64],
+    dims: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let x = call.input(x)?;
+    let shifts = call.attributes.ints(shifts)?;
+    let dims = call.attributes.ints(dims)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRollGetWorkspaceSize(x, shifts, dims, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRoll) }
+}
+
+/// Keeps the elements of each matrix on and below a diagonal, and makes the others zero.
+///
+/// In PyTorch: `torch.tril(self, diagonal)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16,
+///   DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+///   FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn tril(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    diagonal: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnTrilGetWorkspaceSize(self_, diagonal, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnTril) }
+}
+
+/// Keeps the elements of each matrix on and below a diagonal, and makes the others zero.
+///
+/// In PyTorch: `selfRef.tril_(diagonal)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) Matrices along the last two axes, of one of the types FLOAT, FLOAT16,
+///   BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+///   COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_tril(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    diagonal: i64,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceTrilGetWorkspaceSize(self_ref, diagonal, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceTril) }
+}
+
+/// Keeps the elements of each matrix on and above a diagonal, and makes the others zero.
+///
+/// In PyTorch: `torch.triu(self, diagonal)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Matrices along the last two axes, of one of the types FLOAT, FLOAT16, BF16,
+///   DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
+///   FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn triu(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    diagonal: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnTriuGetWorkspaceSize(self_, diagonal, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnTriu) }
+}
+
+/// Keeps the elements of each matrix on and above a diagonal, and makes the others zero.
+///
+/// In PyTorch: `selfRef.triu_(diagonal)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) Matrices along the last two axes, of one of the types FLOAT, FLOAT16,
+///   BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64,
+///   COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `diagonal`: (in) 0 is the main one, and positive ones lie above it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_triu(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    diagonal: i64,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceTriuGetWorkspaceSize(self_ref, diagonal, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceTriu) }
+}
+
+/// Tiles a tensor along each axis.
+///
+/// In PyTorch: `self.repeat(repeats)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `repeats`: (in) A count for each axis. Further counts at the front add axes.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn repeat(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    repeats: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let repeats = call.attributes.ints(repeats)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRepeatGetWorkspaceSize(self_, repeats, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRepeat) }
+}
+
+/// Repeats each slice along an axis, with its copies side by side.
+///
+/// In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `repeats`: (in) How often each comes.
+/// - `dim`: (in) An axis. A negative one counts from the end.
+/// - `output_size`: (in) The length of the result along the repeated axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn repeat_interleave_int_with_dim(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    repeats: i64,
+    dim: i64,
+    output_size: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(
+            self_,
+            repeats,
+            dim,
+            output_size,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRepeatInterleaveIntWithDim) }
+}
+
+/// Makes a vector that repeats each element, in row-major order.
+///
+/// In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `repeats`: (in) How often each comes.
+/// - `output_size`: (in) The length of the result along the repeated axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn repeat_interleave_int(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    repeats: i64,
+    output_size: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRepeatInterleaveIntGetWorkspaceSize(
+            self_,
+            repeats,
+            output_size,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRepeatInterleaveInt) }
+}
+
+/// Repeats each slice along an axis by a count of its own.
+///
+/// In PyTorch: `torch.repeat_interleave(self, repeats, dim, output_size=outputSize)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `repeats`: (in) A vector of INT32 or INT64: how often each comes, or one count for all.
+/// - `dim`: (in) An axis. A negative one counts from the end.
+/// - `output_size`: (in) The length of the result along the repeated axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, a count is negative, or their sum is not the length that it should
+///   be, or data is misaligned or leaves its memory.
+pub fn repeat_interleave_with_dim(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    repeats: &View<'_, Erased>,
+    dim: i64,
+    output_size: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let repeats = call.input(repeats)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRepeatInterleaveWithDimGetWorkspaceSize(
+            self_,
+            repeats,
+            dim,
+            output_size,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRepeatInterleaveWithDim) }
+}
+
+/// Makes a vector that repeats each element by a count of its own, in row-major order.
+///
+/// In PyTorch: `torch.repeat_interleave(self, repeats, output_size=outputSize)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
+///   and HIFLOAT8.
+/// - `repeats`: (in) A vector of INT32 or INT64: how often each comes, or one count for all.
+/// - `output_size`: (in) The length of the result along the repeated axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, a count is negative, or their sum is not the length that it should
+///   be, or data is misaligned or leaves its memory.
+pub fn repeat_interleave(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    repeats: &View<'_, Erased>,
+    output_size: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let repeats = call.input(repeats)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRepeatInterleaveGetWorkspaceSize(
+            self_,
+            repeats,
+            output_size,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRepeatInterleave) }
+}
+
+/// Makes a vector in which each number i comes `repeats[i]` times.
+///
+/// In PyTorch: `torch.repeat_interleave(repeats, output_size=outputSize)`.
+///
+/// # Arguments
+///
+/// - `repeats`: (in) A vector of one of the types INT32 and INT64.
+/// - `output_size`: (in) The length of the result along the repeated axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, a count is negative, or their sum is not the length that it should
+///   be, or data is misaligned or leaves its memory.
+pub fn repeat_interleave_tensor(
+    stream: Option<&Stream>,
+    repeats: &View<'_, Erased>,
+    output_size: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let repeats = call.input(repeats)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRepeatInterleaveTensorGetWorkspaceSize(
+            repeats,
+            output_size,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRepeatInterleaveTensor) }
+}
+
+/// The gradient of aclnnRepeatInterleaveWithDim: the sum over the copies of each slice.
+///
+/// In PyTorch: `torch.stack([part.sum(axis) for part in yGrad.split(repeats.tolist(), axis)],
+/// axis)`.
+///
+/// # Arguments
+///
+/// - `y_grad`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+///   DOUBLE.
+/// - `repeats`: (in) A vector of INT32 or INT64: how often each slice came.
+/// - `axis`: (in) The repeated axis. A negative one counts from the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, a count is negative, or their sum is not the length that it should
+///   be, or data is misaligned or leaves its memory.
+pub fn repeat_interleave_grad(
+    stream: Option<&Stream>,
+    y_grad: &View<'_, Erased>,
+    repeats: &View<'_, Erased>,
+    axis: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let y_grad = call.input(y_grad)?;
+    let repeats = call.input(repeats)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRepeatInterleaveGradGetWorkspaceSize(
+            y_grad,
+            repeats,
+            axis,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRepeatInterleaveGrad) }
+}
+
+/// The gradient of sliding windows along one axis: the sum over the windows of each element.
+///
+/// In PyTorch: `torch.ops.aten.unfold_backward(gradOut, inputSizes, dim, size, step)`.
+///
+/// # Arguments
+///
+/// - `grad_out`: (in) The gradient of the windows, of one of the types FLOAT, FLOAT16, BF16 and
+///   DOUBLE. It counts them along `dim`, and their elements along a further, last axis.
+/// - `input_sizes`: (in) The shape of the tensor that was unfolded, and so of the result.
+/// - `dim`: (in) An axis. A negative one counts from the end.
+/// - `size`: (in) The length of a window.
+/// - `step`: (in) The distance between windows: at least 1.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn unfold_grad(
+    stream: Option<&Stream>,
+    grad_out: &View<'_, Erased>,
+    input_sizes: &[i64],
+    dim: i64,
+    size: i64,
+    step: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_out = call.input(grad_out)?;
+    let input_sizes = call.attributes.ints(input_sizes)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUnfoldGradGetWorkspaceSize(
+            grad_out,
+            input_sizes,
+            dim,
+            size,
+            step,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUnfoldGrad) }
+}
+
+/// Surrounds a tensor with one number.
+///
+/// In PyTorch: `torch.constant_pad_nd(self, pad, value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
+/// - `pad`: (in) How much to add before and after each of the last axes, the very last first. A
+///   negative amount cuts elements off.
+/// - `value`: (in) The number, which is cast as by aclnnInplaceFillScalar.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn constant_pad_nd(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    pad: &[i64],
+    value: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let pad = call.attributes.ints(pad)?;
+    let value = call.attributes.scalar(value)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnConstantPadNdGetWorkspaceSize(self_, pad, value, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnConstantPadNd) }
+}
+
+/// Pads the last axis by mirroring it at its first and last elements.
+///
+/// In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+///   COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+///   amount cuts elements off. Each is below the extent of its axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn reflection_pad1d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReflectionPad1dGetWorkspaceSize(self_, padding, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReflectionPad1d) }
+}
+
+/// Pads each of the last two axes by mirroring it at its first and last elements.
+///
+/// In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+///   COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+///   amount cuts elements off. Each is below the extent of its axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn reflection_pad2d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReflectionPad2dGetWorkspaceSize(self_, padding, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReflectionPad2d) }
+}
+
+/// Pads each of the last three axes by mirroring it at its first and last elements.
+///
+/// In PyTorch: `torch.nn.functional.pad(self, padding, 'reflect')`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+///   COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+///   amount cuts elements off. Each is below the extent of its axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn reflection_pad3d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReflectionPad3dGetWorkspaceSize(self_, padding, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReflectionPad3d) }
+}
+
+/// Pads the last axis by repeating its first and last elements.
+///
+/// In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+///   COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+///   amount cuts elements off.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn replication_pad1d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReplicationPad1dGetWorkspaceSize(self_, padding, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReplicationPad1d) }
+}
+
+/// Pads each of the last two axes by repeating its first and last elements.
+///
+/// In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+///   COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+///   amount cuts elements off.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn replication_pad2d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReplicationPad2dGetWorkspaceSize(self_, padding, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReplicationPad2d) }
+}
+
+/// Pads each of the last three axes by repeating its first and last elements.
+///
+/// In PyTorch: `torch.nn.functional.pad(self, padding, 'replicate')`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+///   COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+///   amount cuts elements off.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn replication_pad3d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReplicationPad3dGetWorkspaceSize(self_, padding, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReplicationPad3d) }
+}
+
+/// Pads the last axis with the elements from its other end.
+///
+/// No known client calls the circular pads: their names and signatures follow the other pads'.
+///
+/// In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+///   COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+///   amount cuts elements off. None exceeds what is left of its axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn circular_pad1d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCircularPad1dGetWorkspaceSize(self_, padding, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCircularPad1d) }
+}
+
+/// Pads each of the last two axes with the elements from its other end.
+///
+/// No known client calls the circular pads: their names and signatures follow the other pads'.
+///
+/// In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+///   COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+///   amount cuts elements off. None exceeds what is left of its axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn circular_pad2d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCircularPad2dGetWorkspaceSize(self_, padding, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCircularPad2d) }
+}
+
+/// Pads each of the last three axes with the elements from its other end.
+///
+/// No known client calls the circular pads: their names and signatures follow the other pads'.
+///
+/// In PyTorch: `torch.nn.functional.pad(self, padding, 'circular')`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor with one or two axes before the padded ones, of one of the types FLOAT,
+///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
+///   COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8.
+/// - `padding`: (in) How much to add before and after each padded axis, the last first. A negative
+///   amount cuts elements off. None exceeds what is left of its axis.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to. Casts of 8-bit floats are not implemented.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn circular_pad3d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCircularPad3dGetWorkspaceSize(self_, padding, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCircularPad3d) }
+}
+
+/// The gradient of aclnnReflectionPad1d.
+///
+/// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+/// 'reflect'), self, gradOutput)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+/// - `padding`: (in) As it was for the pad.
+/// - `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+///   type that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn reflection_pad1d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    grad_input: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let grad_input = call.output(grad_input)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReflectionPad1dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            padding,
+            grad_input,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReflectionPad1dBackward) }
+}
+
+/// The gradient of aclnnReflectionPad2d.
+///
+/// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+/// 'reflect'), self, gradOutput)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+/// - `padding`: (in) As it was for the pad.
+/// - `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+///   type that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn reflection_pad2d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    grad_input: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let grad_input = call.output(grad_input)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReflectionPad2dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            padding,
+            grad_input,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReflectionPad2dBackward) }
+}
+
+/// The gradient of aclnnReflectionPad3d.
+///
+/// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+/// 'reflect'), self, gradOutput)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+/// - `padding`: (in) As it was for the pad.
+/// - `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+///   type that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn reflection_pad3d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    grad_input: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let grad_input = call.output(grad_input)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReflectionPad3dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            padding,
+            grad_input,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReflectionPad3dBackward) }
+}
+
+/// The gradient of aclnnReplicationPad1d.
+///
+/// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+/// 'replicate'), self, gradOutput)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+/// - `padding`: (in) As it was for the pad.
+/// - `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+///   type that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn replication_pad1d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    grad_input: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let grad_input = call.output(grad_input)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReplicationPad1dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            padding,
+            grad_input,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReplicationPad1dBackward) }
+}
+
+/// The gradient of aclnnReplicationPad2d.
+///
+/// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+/// 'replicate'), self, gradOutput)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+/// - `padding`: (in) As it was for the pad.
+/// - `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+///   type that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn replication_pad2d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    grad_input: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let grad_input = call.output(grad_input)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReplicationPad2dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            padding,
+            grad_input,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReplicationPad2dBackward) }
+}
+
+/// The gradient of aclnnReplicationPad3d.
+///
+/// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+/// 'replicate'), self, gradOutput)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+/// - `padding`: (in) As it was for the pad.
+/// - `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+///   type that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn replication_pad3d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    grad_input: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let grad_input = call.output(grad_input)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReplicationPad3dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            padding,
+            grad_input,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReplicationPad3dBackward) }
+}
+
+/// The gradient of aclnnCircularPad1d.
+///
+/// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+/// 'circular'), self, gradOutput)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+/// - `padding`: (in) As it was for the pad.
+/// - `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+///   type that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn circular_pad1d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    grad_input: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let grad_input = call.output(grad_input)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCircularPad1dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            padding,
+            grad_input,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCircularPad1dBackward) }
+}
+
+/// The gradient of aclnnCircularPad2d.
+///
+/// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+/// 'circular'), self, gradOutput)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+/// - `padding`: (in) As it was for the pad.
+/// - `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+///   type that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn circular_pad2d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    grad_input: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let grad_input = call.output(grad_input)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCircularPad2dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            padding,
+            grad_input,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCircularPad2dBackward) }
+}
+
+/// The gradient of aclnnCircularPad3d.
+///
+/// In PyTorch: `torch.autograd.grad(torch.nn.functional.pad(self.requires_grad_(), padding,
+/// 'circular'), self, gradOutput)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the padded tensor, of one of the types FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `self`: (in) The tensor that was padded, of one of the same types. Only its shape is used.
+/// - `padding`: (in) As it was for the pad.
+/// - `grad_input`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+///   type that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a number or a
+///   shape does not fit, a descriptor is dead or malformed, or the elements of the output may
+///   coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn circular_pad3d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    padding: &[i64],
+    grad_input: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let padding = call.attributes.ints(padding)?;
+    let grad_input = call.output(grad_input)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCircularPad3dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            padding,
+            grad_input,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCircularPad3dBackward) }
 }
 
 /// Copies each tensor of a list into its partner in another, bit for bit.

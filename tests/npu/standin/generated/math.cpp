@@ -95,6 +95,266 @@ aclnnStatus aclnnCatGetWorkspaceSize(
 }
 STANDIN_PHASE_TWO(aclnnCat)
 
+aclnnStatus aclnnFlipGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnFlip", words(self, dims, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnFlip)
+
+aclnnStatus aclnnPermuteGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dims, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnPermute", words(self, dims, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnPermute)
+
+aclnnStatus aclnnSliceGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, int64_t start, int64_t end, int64_t step, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSlice", words(self, dim, start, end, step, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnSlice)
+
+aclnnStatus aclnnRollGetWorkspaceSize(
+    const aclTensor* x, const aclIntArray* shifts, const aclIntArray* dims, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRoll", words(x, shifts, dims, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRoll)
+
+aclnnStatus aclnnTrilGetWorkspaceSize(
+    const aclTensor* self, int64_t diagonal, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnTril", words(self, diagonal, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnTril)
+
+aclnnStatus aclnnInplaceTrilGetWorkspaceSize(
+    aclTensor* selfRef, int64_t diagonal, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceTril", words(selfRef, diagonal), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceTril)
+
+aclnnStatus aclnnTriuGetWorkspaceSize(
+    const aclTensor* self, int64_t diagonal, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnTriu", words(self, diagonal, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnTriu)
+
+aclnnStatus aclnnInplaceTriuGetWorkspaceSize(
+    aclTensor* selfRef, int64_t diagonal, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceTriu", words(selfRef, diagonal), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceTriu)
+
+aclnnStatus aclnnRepeatGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* repeats, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnRepeat", words(self, repeats, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRepeat)
+
+aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(
+    const aclTensor* self, int64_t repeats, int64_t dim, int64_t outputSize, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRepeatInterleaveIntWithDim", words(self, repeats, dim, outputSize, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRepeatInterleaveIntWithDim)
+
+aclnnStatus aclnnRepeatInterleaveIntGetWorkspaceSize(
+    const aclTensor* self, int64_t repeats, int64_t outputSize, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRepeatInterleaveInt", words(self, repeats, outputSize, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRepeatInterleaveInt)
+
+aclnnStatus aclnnRepeatInterleaveWithDimGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* repeats, int64_t dim, int64_t outputSize,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRepeatInterleaveWithDim", words(self, repeats, dim, outputSize, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRepeatInterleaveWithDim)
+
+aclnnStatus aclnnRepeatInterleaveGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* repeats, int64_t outputSize, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRepeatInterleave", words(self, repeats, outputSize, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnRepeatInterleave)
+
+aclnnStatus aclnnRepeatInterleaveTensorGetWorkspaceSize(
+    const aclTensor* repeats, int64_t outputSize, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnRepeatInterleaveTensor", words(repeats, outputSize, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnRepeatInterleaveTensor)
+
+aclnnStatus aclnnRepeatInterleaveGradGetWorkspaceSize(
+    const aclTensor* yGrad, const aclTensor* repeats, int64_t axis, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRepeatInterleaveGrad", words(yGrad, repeats, axis, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnRepeatInterleaveGrad)
+
+aclnnStatus aclnnUnfoldGradGetWorkspaceSize(
+    const aclTensor* gradOut, const aclIntArray* inputSizes, int64_t dim, int64_t size,
+    int64_t step, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUnfoldGrad", words(gradOut, inputSizes, dim, size, step, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUnfoldGrad)
+
+aclnnStatus aclnnConstantPadNdGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* pad, const aclScalar* value, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnConstantPadNd", words(self, pad, value, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnConstantPadNd)
+
+aclnnStatus aclnnReflectionPad1dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnReflectionPad1d", words(self, padding, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReflectionPad1d)
+
+aclnnStatus aclnnReflectionPad2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnReflectionPad2d", words(self, padding, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReflectionPad2d)
+
+aclnnStatus aclnnReflectionPad3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnReflectionPad3d", words(self, padding, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReflectionPad3d)
+
+aclnnStatus aclnnReplicationPad1dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnReplicationPad1d", words(self, padding, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReplicationPad1d)
+
+aclnnStatus aclnnReplicationPad2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnReplicationPad2d", words(self, padding, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReplicationPad2d)
+
+aclnnStatus aclnnReplicationPad3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnReplicationPad3d", words(self, padding, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReplicationPad3d)
+
+aclnnStatus aclnnCircularPad1dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnCircularPad1d", words(self, padding, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCircularPad1d)
+
+aclnnStatus aclnnCircularPad2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnCircularPad2d", words(self, padding, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCircularPad2d)
+
+aclnnStatus aclnnCircularPad3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnCircularPad3d", words(self, padding, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCircularPad3d)
+
+aclnnStatus aclnnReflectionPad1dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnReflectionPad1dBackward", words(gradOutput, self, padding, gradInput),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReflectionPad1dBackward)
+
+aclnnStatus aclnnReflectionPad2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnReflectionPad2dBackward", words(gradOutput, self, padding, gradInput),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReflectionPad2dBackward)
+
+aclnnStatus aclnnReflectionPad3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnReflectionPad3dBackward", words(gradOutput, self, padding, gradInput),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReflectionPad3dBackward)
+
+aclnnStatus aclnnReplicationPad1dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnReplicationPad1dBackward", words(gradOutput, self, padding, gradInput),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReplicationPad1dBackward)
+
+aclnnStatus aclnnReplicationPad2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnReplicationPad2dBackward", words(gradOutput, self, padding, gradInput),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReplicationPad2dBackward)
+
+aclnnStatus aclnnReplicationPad3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnReplicationPad3dBackward", words(gradOutput, self, padding, gradInput),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReplicationPad3dBackward)
+
+aclnnStatus aclnnCircularPad1dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnCircularPad1dBackward", words(gradOutput, self, padding, gradInput),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCircularPad1dBackward)
+
+aclnnStatus aclnnCircularPad2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnCircularPad2dBackward", words(gradOutput, self, padding, gradInput),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCircularPad2dBackward)
+
+aclnnStatus aclnnCircularPad3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
+    aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnCircularPad3dBackward", words(gradOutput, self, padding, gradInput),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCircularPad3dBackward)
+
 aclnnStatus aclnnAddGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, const aclScalar* alpha, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {

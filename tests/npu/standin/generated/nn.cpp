@@ -489,6 +489,195 @@ aclnnStatus aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(
 }
 STANDIN_PHASE_TWO(aclnnForeachNonFiniteCheckAndUnscale)
 
+aclnnStatus aclnnIndexSelectGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIndexSelect", words(self, dim, index, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnIndexSelect)
+
+aclnnStatus aclnnGatherV2GetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnGatherV2", words(self, dim, index, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGatherV2)
+
+aclnnStatus aclnnGatherGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnGather", words(self, dim, index, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGather)
+
+aclnnStatus aclnnTakeGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* index, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnTake", words(self, index, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnTake)
+
+aclnnStatus aclnnEmbeddingGetWorkspaceSize(
+    const aclTensor* weight, const aclTensor* indices, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnEmbedding", words(weight, indices, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnEmbedding)
+
+aclnnStatus aclnnEmbeddingDenseBackwardGetWorkspaceSize(
+    const aclTensor* grad, const aclTensor* indices, int64_t numWeights, int64_t paddingIdx,
+    bool scaleGradByFreq, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnEmbeddingDenseBackward", words(grad, indices, numWeights, paddingIdx,
+      scaleGradByFreq, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnEmbeddingDenseBackward)
+
+aclnnStatus aclnnEmbeddingRenormGetWorkspaceSize(
+    aclTensor* selfRef, const aclTensor* indices, double maxNorm, double normType,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnEmbeddingRenorm", words(selfRef, indices, maxNorm, normType),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnEmbeddingRenorm)
+
+aclnnStatus aclnnIndexGetWorkspaceSize(
+    const aclTensor* self, const aclTensorList* indices, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnIndex", words(self, indices, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnIndex)
+
+aclnnStatus aclnnIndexPutImplGetWorkspaceSize(
+    aclTensor* selfRef, const aclTensorList* indices, const aclTensor* values, bool accumulate,
+    bool unsafe, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIndexPutImpl", words(selfRef, indices, values, accumulate, unsafe),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnIndexPutImpl)
+
+aclnnStatus aclnnScatterGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* src,
+    int64_t reduce, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnScatter", words(self, dim, index, src, reduce, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnScatter)
+
+aclnnStatus aclnnInplaceScatterGetWorkspaceSize(
+    aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclTensor* src, int64_t reduce,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceScatter", words(selfRef, dim, index, src, reduce), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceScatter)
+
+aclnnStatus aclnnScatterValueGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, const aclScalar* value,
+    int64_t reduce, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnScatterValue", words(self, dim, index, value, reduce, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnScatterValue)
+
+aclnnStatus aclnnInplaceScatterValueGetWorkspaceSize(
+    aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclScalar* value, int64_t reduce,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceScatterValue", words(selfRef, dim, index, value, reduce),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceScatterValue)
+
+aclnnStatus aclnnScatterAddGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* src,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnScatterAdd", words(self, dim, index, src, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnScatterAdd)
+
+aclnnStatus aclnnIndexCopyGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* source,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIndexCopy", words(self, dim, index, source, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnIndexCopy)
+
+aclnnStatus aclnnInplaceIndexCopyGetWorkspaceSize(
+    aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclTensor* source,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceIndexCopy", words(selfRef, dim, index, source), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceIndexCopy)
+
+aclnnStatus aclnnIndexAddGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* source,
+    const aclScalar* alpha, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIndexAdd", words(self, dim, index, source, alpha, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnIndexAdd)
+
+aclnnStatus aclnnIndexFillGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, const aclScalar* value,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIndexFill", words(self, dim, index, value, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnIndexFill)
+
+aclnnStatus aclnnInplaceIndexFillGetWorkspaceSize(
+    aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclScalar* value,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceIndexFill", words(selfRef, dim, index, value), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceIndexFill)
+
+aclnnStatus aclnnIndexFillTensorGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclIntArray* index, const aclScalar* value,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIndexFillTensor", words(self, dim, index, value, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnIndexFillTensor)
+
+aclnnStatus aclnnInplaceIndexFillTensorGetWorkspaceSize(
+    aclTensor* selfRef, int64_t dim, const aclIntArray* index, const aclScalar* value,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceIndexFillTensor", words(selfRef, dim, index, value),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceIndexFillTensor)
+
+aclnnStatus aclnnInplaceMaskedScatterGetWorkspaceSize(
+    aclTensor* selfRef, const aclTensor* mask, const aclTensor* source, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceMaskedScatter", words(selfRef, mask, source), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceMaskedScatter)
+
+aclnnStatus aclnnMaskedSelectGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* mask, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnMaskedSelect", words(self, mask, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMaskedSelect)
+
+aclnnStatus aclnnNonzeroGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNonzero", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNonzero)
+
+aclnnStatus aclnnNonzeroV2GetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNonzeroV2", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNonzeroV2)
+
 aclnnStatus aclnnMmGetWorkspaceSize(
     const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
