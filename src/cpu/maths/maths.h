@@ -84,8 +84,8 @@ struct ReduceKernel {
   void (*fold_rows)(const ReduceTile&);  // Each into a total of its own.
   void (*fold_columns)(const ReduceTile&);  // Likewise.
   Total identity;
-  // The result, from the totals of `parts` parts that lie `stride` apart.
-  Total (*finish)(const Total* totals, int64_t parts, int64_t stride, double parameter);
+  // `totals` has `count` for each part. The results replace those of the first.
+  void (*finish)(Total* totals, int64_t count, int64_t parts, double parameter);
 };
 
 struct ReduceMaths : Maths<ReduceKernel> {

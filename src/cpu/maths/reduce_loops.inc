@@ -99,15 +99,13 @@ struct Folder {
 };
 
 template <class Functor, class W>
-Total finish_totals(const Total* totals, int64_t parts, int64_t stride, double parameter) {
-  Total result = totals[0];
-  W& value = value_of<W>(result);
-  for (int64_t part = 1; part < parts; ++part) {
-    Total next = totals[part * stride];
-    value = Functor::combine(value, value_of<W>(next));
+void finish_totals(Total* totals, int64_t count, int64_t parts, double parameter) {
+  for (int64_t i = 0; i < count; ++i) {
+    W value = value_of<W>(totals[i]);
+    for (int64_t part = 1; part < parts; ++part)
+      value = Functor::combine(value, value_of<W>(totals[part * count + i]));
+    value_of<W>(totals[i]) = Functor::finish(value, parameter);
   }
-  value = Functor::finish(value, parameter);
-  return result;
 }
 
 // A sum of DOUBLE has no wider type to hide its rounding in, so it carries its error along.
@@ -170,11 +168,14 @@ struct CompensatedFolder {
     }
   }
 
-  static Total finish(const Total* totals, int64_t parts, int64_t stride, double parameter) {
-    Total total = totals[0];
-    double error = 0;
-    for (int64_t part = 1; part < parts; ++part) add(total.real, error, totals[part * stride].real);
-    return {.real = Functor::finish(corrected(total, error).real, parameter)};
+  static void finish(Total* totals, int64_t count, int64_t parts, double parameter) {
+    for (int64_t i = 0; i < count; ++i) {
+      Total total = totals[i];
+      double error = 0;
+      for (int64_t part = 1; part < parts; ++part)
+        add(total.real, error, totals[part * count + i].real);
+      totals[i].real = Functor::finish(corrected(total, error).real, parameter);
+    }
   }
 };
 

@@ -41,13 +41,14 @@ class Folder {
     const TileBuffer errors_and_centres(2 * Division::kWidestBlock * int64_t{sizeof(double)});
     auto* const errors = reinterpret_cast<double*>(errors_and_centres.data());
     double* const centres = errors + Division::kWidestBlock;
+    const bool has_errors = stored_ == ACL_DOUBLE;
     const int64_t stride = division.kept.first().stride;
     const int64_t tasks = division.tasks();
     for (int64_t task = share.first_of(tasks), end = share.end_of(tasks); task < end; ++task) {
       const int64_t part = task % division.parts;
       const auto block = division.kept.place(task / division.parts, division.across);
       std::fill_n(block_totals, block.length, kernel_.identity);
-      std::fill_n(errors, block.length, 0.0);
+      if (has_errors) std::fill_n(errors, block.length, 0.0);
       for (int64_t i = 0; centres_ != nullptr && i < block.length; ++i)
         centres[i] = centres_[block.result + i * stride].real;
       const Share tiles{part, part + 1, division.parts};
@@ -63,10 +64,14 @@ class Folder {
             {block_totals, rows.src, rows.outer.extent, rows.inner.extent, rows.outer.src_step,
              parameter_, errors, centres});
       }
+      for (int64_t i = 0; has_errors && i < block.length; ++i)
+        block_totals[i] = corrected(block_totals[i], errors[i]);
+      if (division.parts == 1) kernel_.finish(block_totals, block.length, 1, parameter_);
       Total* const first = totals + part * division.results + block.result;
-      for (int64_t i = 0; i < block.length; ++i) {
-        const Total total = corrected(block_totals[i], errors[i]);
-        first[i * stride] = division.parts == 1 ? kernel_.finish(&total, 1, 0, parameter_) : total;
+      if (stride == 1) {
+        std::copy_n(block_totals, block.length, first);
+      } else {
+        for (int64_t i = 0; i < block.length; ++i) first[i * stride] = block_totals[i];
       }
     }
   }
@@ -117,12 +122,6 @@ Totals reduce(const Reduction& reduction, Views inputs) {
     traffic += traffic_of(i);
   }
   auto totals = allocate_array<Total>(static_cast<uint64_t>(count));
-  const ReduceKernel& kernel = folder.kernel();
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    if (!inputs[i].empty()) continue;
-    std::fill_n(totals.get() + spans[i].first, spans[i].results,
-                kernel.finish(&kernel.identity, 1, 0, reduction.parameter));
-  }
 
   const Pass pass = Pass(traffic).without_streaming();
   const auto fold = [&](size_t i, Share share) {
@@ -135,14 +134,14 @@ Totals reduce(const Reduction& reduction, Views inputs) {
     for (size_t i = 0; i < inputs.size(); ++i) fold(i, Share{});
   }
 
-  // Each result goes to or before the first total that it is made from.
+  // The results close up over the totals of later parts.
   int64_t done = 0;
-  for (const auto [first, results, parts] : spans) {
-    const Total* const from = totals.get() + first;
-    for (int64_t i = 0; (parts > 1 || first != done) && i < results; ++i) {
-      totals[static_cast<size_t>(done + i)] =
-          parts == 1 ? from[i] : kernel.finish(from + i, parts, results, reduction.parameter);
-    }
+  for (size_t i = 0; const auto [first, results, parts] : spans) {
+    Total* const own = totals.get() + first;
+    const bool is_empty = inputs[i++].empty();
+    if (is_empty) std::fill_n(own, results, folder.kernel().identity);
+    if (is_empty || parts > 1) folder.kernel().finish(own, results, parts, reduction.parameter);
+    if (first != done) std::copy(own, own + results, totals.get() + done);
     done += results;
   }
   return {std::move(totals), done, reduction.dtype};

@@ -21,7 +21,7 @@ struct Coder {
         inverted(static_cast<Key>(coding.inverted)) {}
 
   HWY_INLINE Key key_of(Bits bits) const {
-    Key key = bits;
+    Key key = bits;  // NOLINT(bugprone-signed-char-misuse): INT8 is a number.
     if constexpr (kEncoding == Encoding::boolean) key = bits != 0;
     if constexpr (kEncoding == Encoding::floating) {
       const auto magnitude = static_cast<Key>(bits & std::numeric_limits<Key>::max());

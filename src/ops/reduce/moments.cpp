@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "cpu/dense/parallel.h"
 #include "cpu/maths/generated/reductions.h"
 #include "ops/generated/reduce.h"
 #include "ops/reduce/reduced_axes.h"
@@ -9,10 +10,19 @@
 namespace openaclnn {
 namespace {
 
+template <class Change>
+void change_each(cpu::Totals& totals, Change change) {
+  const std::span all = totals.all();
+  cpu::Parallel(std::ssize(all), 32).run([&](int64_t first, int64_t end, std::byte*) {
+    for (cpu::Total* total = all.data() + first; total < all.data() + end; ++total)
+      total->real = change(total->real);
+  });
+}
+
 cpu::Totals means_of(const Operand& self, const ReducedAxes& axes, DType dtype) {
   cpu::Totals means = cpu::reduce({cpu::kSum, dtype, axes.set()}, self);
   const auto terms = static_cast<double>(axes.terms());
-  for (cpu::Total& mean : means.all()) mean.real /= terms;
+  change_each(means, [terms](double sum) { return sum / terms; });
   return means;
 }
 
@@ -41,10 +51,9 @@ struct Spread {
     const auto terms = static_cast<double>(axes.terms());
     const double freedom = self->empty() ? std::numeric_limits<double>::quiet_NaN()
                                          : std::max(terms - static_cast<double>(correction), 0.0);
-    for (cpu::Total& spread : spreads.all()) {
-      spread.real /= freedom;
-      if (measure == standard_deviation) spread.real = std::sqrt(spread.real);
-    }
+    change_each(spreads, [&](double sum) {
+      return measure == variance ? sum / freedom : std::sqrt(sum / freedom);
+    });
     spreads.write(spread_out);
     means.write(mean_out);
     return kOk;
