@@ -6939,6 +6939,1030 @@ function rsqrt!(self, out; stream::Union{Stream,Nothing}=nothing)
 end
 
 """
+    max_pool2d_with_indices!(self, kernel, stride, padding, dilation, ceil_mode, out, indices; stream=nothing)
+
+Finds the maximum of each window over two spatial axes, and where it is.
+
+The first of equal elements wins, and NaN beats every number. A dilated window that holds only
+padding gives the lowest value, and the index -1.
+
+In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding, dilation,
+ceilMode)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceil_mode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function max_pool2d_with_indices!(
+    self,
+    kernel,
+    stride,
+    padding,
+    dilation,
+    ceil_mode,
+    out,
+    indices;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnMaxPool2dWithIndicesGetWorkspaceSize,
+        Raw.aclnnMaxPool2dWithIndices,
+        stream,
+        input(self),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attributes(Int64, "dilation", dilation),
+        attribute(Bool, "ceil_mode", ceil_mode),
+        output(out),
+        output(indices),
+    )
+end
+
+"""
+    max_pool2d_with_indices_backward!(grad_output, self, indices, kernel, stride, padding, dilation, ceil_mode, out; stream=nothing)
+
+Computes the gradient of aclnnMaxPool2dWithIndices.
+
+Each element of `grad_output` is added at its index, unless that is -1.
+
+In PyTorch: `torch.ops.aten.max_pool2d_with_indices_backward(gradOutput, self, kernel, stride,
+padding, dilation, ceilMode, indices.long())`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceil_mode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+"""
+function max_pool2d_with_indices_backward!(
+    grad_output,
+    self,
+    indices,
+    kernel,
+    stride,
+    padding,
+    dilation,
+    ceil_mode,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize,
+        Raw.aclnnMaxPool2dWithIndicesBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(indices),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attributes(Int64, "dilation", dilation),
+        attribute(Bool, "ceil_mode", ceil_mode),
+        output(out),
+    )
+end
+
+"""
+    max_pool3d_with_argmax!(self, kernel, stride, padding, dilation, ceil_mode, out, indices; stream=nothing)
+
+Finds the maximum of each window over three spatial axes, and where it is.
+
+The first of equal elements wins, and NaN beats every number. A dilated window that holds only
+padding gives the lowest value, and the index -1.
+
+In PyTorch: `torch.ops.aten.max_pool3d_with_indices(self, kernel, stride, padding, dilation,
+ceilMode)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceil_mode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function max_pool3d_with_argmax!(
+    self,
+    kernel,
+    stride,
+    padding,
+    dilation,
+    ceil_mode,
+    out,
+    indices;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnMaxPool3dWithArgmaxGetWorkspaceSize,
+        Raw.aclnnMaxPool3dWithArgmax,
+        stream,
+        input(self),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attributes(Int64, "dilation", dilation),
+        attribute(Bool, "ceil_mode", ceil_mode),
+        output(out),
+        output(indices),
+    )
+end
+
+"""
+    max_pool3d_with_argmax_backward!(grad_output, self, indices, kernel, stride, padding, dilation, ceil_mode, out; stream=nothing)
+
+Computes the gradient of aclnnMaxPool3dWithArgmax.
+
+Each element of `grad_output` is added at its index, unless that is -1.
+
+In PyTorch: `torch.ops.aten.max_pool3d_with_indices_backward(gradOutput, self, kernel, stride,
+padding, dilation, ceilMode, indices.long())`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceil_mode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+"""
+function max_pool3d_with_argmax_backward!(
+    grad_output,
+    self,
+    indices,
+    kernel,
+    stride,
+    padding,
+    dilation,
+    ceil_mode,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize,
+        Raw.aclnnMaxPool3dWithArgmaxBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(indices),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attributes(Int64, "dilation", dilation),
+        attribute(Bool, "ceil_mode", ceil_mode),
+        output(out),
+    )
+end
+
+"""
+    max_pool2d_with_mask!(self, kernel, stride, padding, dilation, ceil_mode, out, mask; stream=nothing)
+
+Finds the maximum of each window over two spatial axes, with a mask for its gradient.
+
+The mask's layout is this library's own, and is meant only for its aclnnMaxPool2dWithMaskBackward.
+Each plane's part starts with the INT32 indices of aclnnMaxPool2dWithIndices, and the rest is zeros.
+For a kernel of 1 by 1 it is all zeros.
+
+In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding, dilation,
+ceilMode)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceil_mode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `mask`: (out) INT8, with the batch and channel axes of `self`, then kH * kW, then 32 * (ceil(outH
+  * outW / 16) + 1).
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function max_pool2d_with_mask!(
+    self,
+    kernel,
+    stride,
+    padding,
+    dilation,
+    ceil_mode,
+    out,
+    mask;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnMaxPool2dWithMaskGetWorkspaceSize,
+        Raw.aclnnMaxPool2dWithMask,
+        stream,
+        input(self),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attributes(Int64, "dilation", dilation),
+        attribute(Bool, "ceil_mode", ceil_mode),
+        output(out),
+        output(mask),
+    )
+end
+
+"""
+    max_pool2d_with_mask_backward!(grad_output, self, mask, kernel, stride, padding, dilation, ceil_mode, out; stream=nothing)
+
+Computes the gradient of aclnnMaxPool2dWithMask.
+
+Each element of `grad_output` is added where its maximum was.
+
+In PyTorch: `torch.ops.aten.max_pool2d_with_indices_backward(gradOutput, self, kernel, stride,
+padding, dilation, ceilMode, torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding,
+dilation, ceilMode)[1])`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `mask`: (in) What this library's aclnnMaxPool2dWithMask wrote.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceil_mode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+"""
+function max_pool2d_with_mask_backward!(
+    grad_output,
+    self,
+    mask,
+    kernel,
+    stride,
+    padding,
+    dilation,
+    ceil_mode,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize,
+        Raw.aclnnMaxPool2dWithMaskBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(mask),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attributes(Int64, "dilation", dilation),
+        attribute(Bool, "ceil_mode", ceil_mode),
+        output(out),
+    )
+end
+
+"""
+    max_pool!(self, kernel, strides, auto_pad, pads, dilations, ceil_mode, out; stream=nothing)
+
+Finds the maximum of each window over two spatial axes.
+
+In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, strides, pads[:2], dilations,
+bool(ceilMode))[0]`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `strides`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `auto_pad`: (in) 0. Other values are not implemented.
+- `pads`: (in) What is added at both ends, likewise: at most half the kernel. An empty array means
+  0. Four entries are implemented only if they are equal.
+- `dilations`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceil_mode`: (in) 1 if a last window may hang over the end, and otherwise 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function max_pool!(
+    self,
+    kernel,
+    strides,
+    auto_pad,
+    pads,
+    dilations,
+    ceil_mode,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnMaxPoolGetWorkspaceSize,
+        Raw.aclnnMaxPool,
+        stream,
+        input(self),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "strides", strides),
+        attribute(Int64, "auto_pad", auto_pad),
+        attributes(Int64, "pads", pads),
+        attributes(Int64, "dilations", dilations),
+        attribute(Int64, "ceil_mode", ceil_mode),
+        output(out),
+    )
+end
+
+"""
+    adaptive_max_pool2d!(self, output_size, out, indices; stream=nothing)
+
+Divides two spatial axes into windows, and finds the maximum of each and where it is.
+
+In PyTorch: `torch.ops.aten.adaptive_max_pool2d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function adaptive_max_pool2d!(
+    self,
+    output_size,
+    out,
+    indices;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAdaptiveMaxPool2dGetWorkspaceSize,
+        Raw.aclnnAdaptiveMaxPool2d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        output(out),
+        output(indices),
+    )
+end
+
+"""
+    adaptive_max_pool2d_backward!(grad_output, self, indices, out; stream=nothing)
+
+Computes the gradient of aclnnAdaptiveMaxPool2d.
+
+Each element of `grad_output` is added at its index, unless that is -1.
+
+In PyTorch: `torch.ops.aten.adaptive_max_pool2d_backward(gradOutput, self, indices.long())`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+"""
+function adaptive_max_pool2d_backward!(
+    grad_output,
+    self,
+    indices,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize,
+        Raw.aclnnAdaptiveMaxPool2dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(indices),
+        output(out),
+    )
+end
+
+"""
+    adaptive_max_pool3d!(self, output_size, out, indices; stream=nothing)
+
+Divides three spatial axes into windows, and finds the maximum of each and where it is.
+
+In PyTorch: `torch.ops.aten.adaptive_max_pool3d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function adaptive_max_pool3d!(
+    self,
+    output_size,
+    out,
+    indices;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAdaptiveMaxPool3dGetWorkspaceSize,
+        Raw.aclnnAdaptiveMaxPool3d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        output(out),
+        output(indices),
+    )
+end
+
+"""
+    adaptive_max_pool3d_backward!(grad_output, self, indices, out; stream=nothing)
+
+Computes the gradient of aclnnAdaptiveMaxPool3d.
+
+Each element of `grad_output` is added at its index, unless that is -1.
+
+In PyTorch: `torch.ops.aten.adaptive_max_pool3d_backward(gradOutput, self, indices.long())`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+"""
+function adaptive_max_pool3d_backward!(
+    grad_output,
+    self,
+    indices,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize,
+        Raw.aclnnAdaptiveMaxPool3dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(indices),
+        output(out),
+    )
+end
+
+"""
+    avg_pool2d!(self, kernel, stride, padding, ceil_mode, count_include_pad, divisor, cube_math_type, out; stream=nothing)
+
+Averages each window over two spatial axes.
+
+An average of integers is rounded towards zero.
+
+In PyTorch: `torch.ops.aten.avg_pool2d(self, kernel, stride, padding, ceilMode, countIncludePad,
+divisor or None)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE and INT64.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `ceil_mode`: (in) Whether a last window may hang over the end.
+- `count_include_pad`: (in) Whether padding counts towards the size of a window.
+- `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+- `cube_math_type`: (in) It permits lower precision, and so is only checked.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function avg_pool2d!(
+    self,
+    kernel,
+    stride,
+    padding,
+    ceil_mode,
+    count_include_pad,
+    divisor,
+    cube_math_type,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAvgPool2dGetWorkspaceSize,
+        Raw.aclnnAvgPool2d,
+        stream,
+        input(self),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attribute(Bool, "ceil_mode", ceil_mode),
+        attribute(Bool, "count_include_pad", count_include_pad),
+        attribute(Int64, "divisor", divisor),
+        attribute(Int8, "cube_math_type", cube_math_type),
+        output(out),
+    )
+end
+
+"""
+    avg_pool2d_backward!(grad_output, self, kernel, stride, padding, ceil_mode, count_include_pad, divisor, cube_math_type, out; stream=nothing)
+
+Computes the gradient of aclnnAvgPool2d.
+
+In PyTorch: `torch.ops.aten.avg_pool2d_backward(gradOutput, self, kernel, stride, padding, ceilMode,
+countIncludePad, divisor or None)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `ceil_mode`: (in) Whether a last window may hang over the end.
+- `count_include_pad`: (in) Whether padding counts towards the size of a window.
+- `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+- `cube_math_type`: (in) It permits lower precision, and so is only checked.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function avg_pool2d_backward!(
+    grad_output,
+    self,
+    kernel,
+    stride,
+    padding,
+    ceil_mode,
+    count_include_pad,
+    divisor,
+    cube_math_type,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAvgPool2dBackwardGetWorkspaceSize,
+        Raw.aclnnAvgPool2dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attribute(Bool, "ceil_mode", ceil_mode),
+        attribute(Bool, "count_include_pad", count_include_pad),
+        attribute(Int64, "divisor", divisor),
+        attribute(Int8, "cube_math_type", cube_math_type),
+        output(out),
+    )
+end
+
+"""
+    avg_pool3d!(self, kernel, stride, padding, ceil_mode, count_include_pad, divisor, out; stream=nothing)
+
+Averages each window over three spatial axes.
+
+An average of integers is rounded towards zero.
+
+In PyTorch: `torch.ops.aten.avg_pool3d(self, kernel, stride, padding, ceilMode, countIncludePad,
+divisor or None)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE and INT64.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `ceil_mode`: (in) Whether a last window may hang over the end.
+- `count_include_pad`: (in) Whether padding counts towards the size of a window.
+- `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function avg_pool3d!(
+    self,
+    kernel,
+    stride,
+    padding,
+    ceil_mode,
+    count_include_pad,
+    divisor,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAvgPool3dGetWorkspaceSize,
+        Raw.aclnnAvgPool3d,
+        stream,
+        input(self),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attribute(Bool, "ceil_mode", ceil_mode),
+        attribute(Bool, "count_include_pad", count_include_pad),
+        attribute(Int64, "divisor", divisor),
+        output(out),
+    )
+end
+
+"""
+    avg_pool3d_backward!(grad_output, self, kernel, stride, padding, ceil_mode, count_include_pad, divisor, out; stream=nothing)
+
+Computes the gradient of aclnnAvgPool3d.
+
+In PyTorch: `torch.ops.aten.avg_pool3d_backward(gradOutput, self, kernel, stride, padding, ceilMode,
+countIncludePad, divisor or None)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `ceil_mode`: (in) Whether a last window may hang over the end.
+- `count_include_pad`: (in) Whether padding counts towards the size of a window.
+- `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function avg_pool3d_backward!(
+    grad_output,
+    self,
+    kernel,
+    stride,
+    padding,
+    ceil_mode,
+    count_include_pad,
+    divisor,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAvgPool3dBackwardGetWorkspaceSize,
+        Raw.aclnnAvgPool3dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attribute(Bool, "ceil_mode", ceil_mode),
+        attribute(Bool, "count_include_pad", count_include_pad),
+        attribute(Int64, "divisor", divisor),
+        output(out),
+    )
+end
+
+"""
+    adaptive_avg_pool2d!(self, output_size, out; stream=nothing)
+
+Divides two spatial axes into windows, and averages each.
+
+In PyTorch: `torch.ops.aten._adaptive_avg_pool2d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function adaptive_avg_pool2d!(self, output_size, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAdaptiveAvgPool2dGetWorkspaceSize,
+        Raw.aclnnAdaptiveAvgPool2d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        output(out),
+    )
+end
+
+"""
+    adaptive_avg_pool2d_backward!(grad_output, self, out; stream=nothing)
+
+Computes the gradient of aclnnAdaptiveAvgPool2d.
+
+In PyTorch: `torch.ops.aten._adaptive_avg_pool2d_backward(gradOutput, self)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function adaptive_avg_pool2d_backward!(
+    grad_output,
+    self,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize,
+        Raw.aclnnAdaptiveAvgPool2dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    adaptive_avg_pool3d!(self, output_size, out; stream=nothing)
+
+Divides three spatial axes into windows, and averages each.
+
+In PyTorch: `torch.ops.aten._adaptive_avg_pool3d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function adaptive_avg_pool3d!(self, output_size, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAdaptiveAvgPool3dGetWorkspaceSize,
+        Raw.aclnnAdaptiveAvgPool3d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        output(out),
+    )
+end
+
+"""
+    adaptive_avg_pool3d_backward!(grad_output, self, out; stream=nothing)
+
+Computes the gradient of aclnnAdaptiveAvgPool3d.
+
+In PyTorch: `torch.ops.aten._adaptive_avg_pool3d_backward(gradOutput, self)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function adaptive_avg_pool3d_backward!(
+    grad_output,
+    self,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize,
+        Raw.aclnnAdaptiveAvgPool3dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        output(out),
+    )
+end
+
+"""
     reduce_sum!(self, dims, keep_dims, dtype, out; stream=nothing)
 
 Adds up the elements along some axes.
@@ -7876,6 +8900,1149 @@ function histc!(self, bins, min, max, out; stream::Union{Stream,Nothing}=nothing
         attribute(Int64, "bins", bins),
         attribute(Scalar, "min", min),
         attribute(Scalar, "max", max),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest1d!(self, output_size, out; stream=nothing)
+
+Resizes one spatial axis, taking the element at or before each position.
+
+In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest1d!(self, output_size, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnUpsampleNearest1dGetWorkspaceSize,
+        Raw.aclnnUpsampleNearest1d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest1d_v2!(self, output_size, scale_w, out; stream=nothing)
+
+Resizes one spatial axis, taking the element at or before each position.
+
+A scale that is the nearest float to a number of five decimal places counts as that number, which is
+what the gradient gets.
+
+In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest1d_v2!(
+    self,
+    output_size,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearest1dV2GetWorkspaceSize,
+        Raw.aclnnUpsampleNearest1dV2,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        attribute(Cfloat, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest1d_backward!(grad_output, output_size, input_size, scale_w, out; stream=nothing)
+
+Computes the gradient of aclnnUpsampleNearest1d.
+
+In PyTorch: `torch.ops.aten.upsample_nearest1d_backward(gradOutput, outputSize, inputSize, scaleW)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `input_size`: (in) The whole shape of the input, and so of `out`.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest1d_backward!(
+    grad_output,
+    output_size,
+    input_size,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearest1dBackwardGetWorkspaceSize,
+        Raw.aclnnUpsampleNearest1dBackward,
+        stream,
+        input(grad_output),
+        attributes(Int64, "output_size", output_size),
+        attributes(Int64, "input_size", input_size),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest2d!(self, output_size, out; stream=nothing)
+
+Resizes two spatial axes, taking the element at or before each position.
+
+In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest2d!(self, output_size, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnUpsampleNearest2dGetWorkspaceSize,
+        Raw.aclnnUpsampleNearest2d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest2d_v2!(self, output_size, scale_h, scale_w, out; stream=nothing)
+
+Resizes two spatial axes, taking the element at or before each position.
+
+A scale that is the nearest float to a number of five decimal places counts as that number, which is
+what the gradient gets.
+
+In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest2d_v2!(
+    self,
+    output_size,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearest2dV2GetWorkspaceSize,
+        Raw.aclnnUpsampleNearest2dV2,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        attribute(Cfloat, "scale_h", scale_h),
+        attribute(Cfloat, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest2d_backward!(grad_output, output_size, input_size, scale_h, scale_w, out; stream=nothing)
+
+Computes the gradient of aclnnUpsampleNearest2d.
+
+In PyTorch: `torch.ops.aten.upsample_nearest2d_backward(gradOutput, outputSize, inputSize, scaleH,
+scaleW)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `input_size`: (in) The whole shape of the input, and so of `out`.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest2d_backward!(
+    grad_output,
+    output_size,
+    input_size,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearest2dBackwardGetWorkspaceSize,
+        Raw.aclnnUpsampleNearest2dBackward,
+        stream,
+        input(grad_output),
+        attributes(Int64, "output_size", output_size),
+        attributes(Int64, "input_size", input_size),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest3d!(self, output_size, scale_d, scale_h, scale_w, out; stream=nothing)
+
+Resizes three spatial axes, taking the element at or before each position.
+
+In PyTorch: `torch.ops.aten.upsample_nearest3d(self, outputSize, scaleD, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `scale_d`: (in) As `scale_w`, for the depth.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest3d!(
+    self,
+    output_size,
+    scale_d,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearest3dGetWorkspaceSize,
+        Raw.aclnnUpsampleNearest3d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        attribute(Cdouble, "scale_d", scale_d),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest3d_backward!(grad_output, output_size, input_size, scale_d, scale_h, scale_w, out; stream=nothing)
+
+Computes the gradient of aclnnUpsampleNearest3d.
+
+In PyTorch: `torch.ops.aten.upsample_nearest3d_backward(gradOutput, outputSize, inputSize, scaleD,
+scaleH, scaleW)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `input_size`: (in) The whole shape of the input, and so of `out`.
+- `scale_d`: (in) As `scale_w`, for the depth.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest3d_backward!(
+    grad_output,
+    output_size,
+    input_size,
+    scale_d,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearest3dBackwardGetWorkspaceSize,
+        Raw.aclnnUpsampleNearest3dBackward,
+        stream,
+        input(grad_output),
+        attributes(Int64, "output_size", output_size),
+        attributes(Int64, "input_size", input_size),
+        attribute(Cdouble, "scale_d", scale_d),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest_exact1d!(self, output_size, scale_w, out; stream=nothing)
+
+Resizes one spatial axis, taking the element whose centre is nearest.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact1d(self, outputSize, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest_exact1d!(
+    self,
+    output_size,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearestExact1dGetWorkspaceSize,
+        Raw.aclnnUpsampleNearestExact1d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest_exact1d_backward!(grad_output, output_size, input_size, scale_w, out; stream=nothing)
+
+Computes the gradient of aclnnUpsampleNearestExact1d.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact1d_backward(gradOutput, outputSize, inputSize,
+scaleW)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `input_size`: (in) The whole shape of the input, and so of `out`.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest_exact1d_backward!(
+    grad_output,
+    output_size,
+    input_size,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize,
+        Raw.aclnnUpsampleNearestExact1dBackward,
+        stream,
+        input(grad_output),
+        attributes(Int64, "output_size", output_size),
+        attributes(Int64, "input_size", input_size),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest_exact2d!(self, output_size, scale_h, scale_w, out; stream=nothing)
+
+Resizes two spatial axes, taking the element whose centre is nearest.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact2d(self, outputSize, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest_exact2d!(
+    self,
+    output_size,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearestExact2dGetWorkspaceSize,
+        Raw.aclnnUpsampleNearestExact2d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest_exact2d_backward!(grad_output, output_size, input_size, scale_h, scale_w, out; stream=nothing)
+
+Computes the gradient of aclnnUpsampleNearestExact2d.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact2d_backward(gradOutput, outputSize, inputSize,
+scaleH, scaleW)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `input_size`: (in) The whole shape of the input, and so of `out`.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest_exact2d_backward!(
+    grad_output,
+    output_size,
+    input_size,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize,
+        Raw.aclnnUpsampleNearestExact2dBackward,
+        stream,
+        input(grad_output),
+        attributes(Int64, "output_size", output_size),
+        attributes(Int64, "input_size", input_size),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest_exact3d!(self, output_size, scale_d, scale_h, scale_w, out; stream=nothing)
+
+Resizes three spatial axes, taking the element whose centre is nearest.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact3d(self, outputSize, scaleD, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `scale_d`: (in) As `scale_w`, for the depth.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest_exact3d!(
+    self,
+    output_size,
+    scale_d,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearestExact3dGetWorkspaceSize,
+        Raw.aclnnUpsampleNearestExact3d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        attribute(Cdouble, "scale_d", scale_d),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_nearest_exact3d_backward!(grad_output, output_size, input_size, scale_d, scale_h, scale_w, out; stream=nothing)
+
+Computes the gradient of aclnnUpsampleNearestExact3d.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact3d_backward(gradOutput, outputSize, inputSize,
+scaleD, scaleH, scaleW)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `input_size`: (in) The whole shape of the input, and so of `out`.
+- `scale_d`: (in) As `scale_w`, for the depth.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_nearest_exact3d_backward!(
+    grad_output,
+    output_size,
+    input_size,
+    scale_d,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize,
+        Raw.aclnnUpsampleNearestExact3dBackward,
+        stream,
+        input(grad_output),
+        attributes(Int64, "output_size", output_size),
+        attributes(Int64, "input_size", input_size),
+        attribute(Cdouble, "scale_d", scale_d),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_linear1d!(self, output_size, align_corners, scale_w, out; stream=nothing)
+
+Resizes one spatial axis by linear interpolation.
+
+In PyTorch: `torch.ops.aten.upsample_linear1d(self, outputSize, alignCorners, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_linear1d!(
+    self,
+    output_size,
+    align_corners,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleLinear1dGetWorkspaceSize,
+        Raw.aclnnUpsampleLinear1d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        attribute(Bool, "align_corners", align_corners),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_linear1d_backward!(grad_output, output_size, input_size, align_corners, scale_w, out; stream=nothing)
+
+Computes the gradient of aclnnUpsampleLinear1d.
+
+In PyTorch: `torch.ops.aten.upsample_linear1d_backward(gradOutput, outputSize, inputSize,
+alignCorners, scaleW)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `input_size`: (in) The whole shape of the input, and so of `out`.
+- `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_linear1d_backward!(
+    grad_output,
+    output_size,
+    input_size,
+    align_corners,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleLinear1dBackwardGetWorkspaceSize,
+        Raw.aclnnUpsampleLinear1dBackward,
+        stream,
+        input(grad_output),
+        attributes(Int64, "output_size", output_size),
+        attributes(Int64, "input_size", input_size),
+        attribute(Bool, "align_corners", align_corners),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_bilinear2d!(self, output_size, align_corners, scale_h, scale_w, out; stream=nothing)
+
+Resizes two spatial axes by linear interpolation.
+
+In PyTorch: `torch.ops.aten.upsample_bilinear2d(self, outputSize, alignCorners, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_bilinear2d!(
+    self,
+    output_size,
+    align_corners,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleBilinear2dGetWorkspaceSize,
+        Raw.aclnnUpsampleBilinear2d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        attribute(Bool, "align_corners", align_corners),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_bilinear2d_backward!(grad_output, output_size, input_size, align_corners, scale_h, scale_w, out; stream=nothing)
+
+Computes the gradient of aclnnUpsampleBilinear2d.
+
+In PyTorch: `torch.ops.aten.upsample_bilinear2d_backward(gradOutput, outputSize, inputSize,
+alignCorners, scaleH, scaleW)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `input_size`: (in) The whole shape of the input, and so of `out`.
+- `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_bilinear2d_backward!(
+    grad_output,
+    output_size,
+    input_size,
+    align_corners,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleBilinear2dBackwardGetWorkspaceSize,
+        Raw.aclnnUpsampleBilinear2dBackward,
+        stream,
+        input(grad_output),
+        attributes(Int64, "output_size", output_size),
+        attributes(Int64, "input_size", input_size),
+        attribute(Bool, "align_corners", align_corners),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_bilinear2d_backward_v2!(grad_output, output_size, input_size, align_corners, scale_h, scale_w, out; stream=nothing)
+
+Computes the gradient of aclnnUpsampleBilinear2d.
+
+In PyTorch: `torch.ops.aten.upsample_bilinear2d_backward(gradOutput, outputSize, inputSize,
+alignCorners, scaleH, scaleW)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `input_size`: (in) The whole shape of the input, and so of `out`.
+- `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_bilinear2d_backward_v2!(
+    grad_output,
+    output_size,
+    input_size,
+    align_corners,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize,
+        Raw.aclnnUpsampleBilinear2dBackwardV2,
+        stream,
+        input(grad_output),
+        attributes(Int64, "output_size", output_size),
+        attributes(Int64, "input_size", input_size),
+        attribute(Bool, "align_corners", align_corners),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_trilinear3d!(self, output_size, align_corners, scale_d, scale_h, scale_w, out; stream=nothing)
+
+Resizes three spatial axes by linear interpolation.
+
+In PyTorch: `torch.ops.aten.upsample_trilinear3d(self, outputSize, alignCorners, scaleD, scaleH,
+scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scale_d`: (in) As `scale_w`, for the depth.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_trilinear3d!(
+    self,
+    output_size,
+    align_corners,
+    scale_d,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleTrilinear3dGetWorkspaceSize,
+        Raw.aclnnUpsampleTrilinear3d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        attribute(Bool, "align_corners", align_corners),
+        attribute(Cdouble, "scale_d", scale_d),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_trilinear3d_backward!(grad_output, output_size, input_size, align_corners, scale_d, scale_h, scale_w, out; stream=nothing)
+
+Computes the gradient of aclnnUpsampleTrilinear3d.
+
+In PyTorch: `torch.ops.aten.upsample_trilinear3d_backward(gradOutput, outputSize, inputSize,
+alignCorners, scaleD, scaleH, scaleW)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `input_size`: (in) The whole shape of the input, and so of `out`.
+- `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scale_d`: (in) As `scale_w`, for the depth.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_trilinear3d_backward!(
+    grad_output,
+    output_size,
+    input_size,
+    align_corners,
+    scale_d,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize,
+        Raw.aclnnUpsampleTrilinear3dBackward,
+        stream,
+        input(grad_output),
+        attributes(Int64, "output_size", output_size),
+        attributes(Int64, "input_size", input_size),
+        attribute(Bool, "align_corners", align_corners),
+        attribute(Cdouble, "scale_d", scale_d),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_bicubic2d!(self, output_size, align_corners, scale_h, scale_w, out; stream=nothing)
+
+Resizes two spatial axes by cubic interpolation.
+
+In PyTorch: `torch.ops.aten.upsample_bicubic2d(self, outputSize, alignCorners, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_bicubic2d!(
+    self,
+    output_size,
+    align_corners,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleBicubic2dGetWorkspaceSize,
+        Raw.aclnnUpsampleBicubic2d,
+        stream,
+        input(self),
+        attributes(Int64, "output_size", output_size),
+        attribute(Bool, "align_corners", align_corners),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
+        output(out),
+    )
+end
+
+"""
+    upsample_bicubic2d_backward!(grad_output, output_size, input_size, align_corners, scale_h, scale_w, out; stream=nothing)
+
+Computes the gradient of aclnnUpsampleBicubic2d.
+
+In PyTorch: `torch.ops.aten.upsample_bicubic2d_backward(gradOutput, outputSize, inputSize,
+alignCorners, scaleH, scaleW)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+- `input_size`: (in) The whole shape of the input, and so of `out`.
+- `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scale_h`: (in) As `scale_w`, for the height.
+- `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function upsample_bicubic2d_backward!(
+    grad_output,
+    output_size,
+    input_size,
+    align_corners,
+    scale_h,
+    scale_w,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnUpsampleBicubic2dBackwardGetWorkspaceSize,
+        Raw.aclnnUpsampleBicubic2dBackward,
+        stream,
+        input(grad_output),
+        attributes(Int64, "output_size", output_size),
+        attributes(Int64, "input_size", input_size),
+        attribute(Bool, "align_corners", align_corners),
+        attribute(Cdouble, "scale_h", scale_h),
+        attribute(Cdouble, "scale_w", scale_w),
         output(out),
     )
 end

@@ -4413,6 +4413,526 @@ Copies the storage dims of a tensor into the caller's buffer.
 )::aclnnStatus
 
 """
+Divides two spatial axes into windows, and averages each.
+
+In PyTorch: `torch.ops.aten._adaptive_avg_pool2d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveAvgPool2d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveAvgPool2dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAdaptiveAvgPool2dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveAvgPool2d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnAdaptiveAvgPool2d.
+
+In PyTorch: `torch.ops.aten._adaptive_avg_pool2d_backward(gradOutput, self)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveAvgPool2dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveAvgPool2dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Divides three spatial axes into windows, and averages each.
+
+In PyTorch: `torch.ops.aten._adaptive_avg_pool3d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveAvgPool3d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveAvgPool3dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAdaptiveAvgPool3dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveAvgPool3d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnAdaptiveAvgPool3d.
+
+In PyTorch: `torch.ops.aten._adaptive_avg_pool3d_backward(gradOutput, self)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveAvgPool3dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveAvgPool3dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Divides two spatial axes into windows, and finds the maximum of each and where it is.
+
+In PyTorch: `torch.ops.aten.adaptive_max_pool2d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveMaxPool2d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveMaxPool2dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAdaptiveMaxPool2dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveMaxPool2d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnAdaptiveMaxPool2d.
+
+Each element of `gradOutput` is added at its index, unless that is -1.
+
+In PyTorch: `torch.ops.aten.adaptive_max_pool2d_backward(gradOutput, self, indices.long())`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `gradOutput`.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveMaxPool2dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveMaxPool2dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Divides three spatial axes into windows, and finds the maximum of each and where it is.
+
+In PyTorch: `torch.ops.aten.adaptive_max_pool3d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveMaxPool3d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveMaxPool3dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAdaptiveMaxPool3dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveMaxPool3d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnAdaptiveMaxPool3d.
+
+Each element of `gradOutput` is added at its index, unless that is -1.
+
+In PyTorch: `torch.ops.aten.adaptive_max_pool3d_backward(gradOutput, self, indices.long())`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `gradOutput`.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveMaxPool3dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAdaptiveMaxPool3dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Computes `self + alpha * other` for each element.
 
 The inputs are broadcast and promoted as in PyTorch.
@@ -5739,6 +6259,316 @@ Launches what aclnnArgsortGetWorkspaceSize() planned. A refused launch writes no
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnArgsort(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnAvgPool2d.
+
+In PyTorch: `torch.ops.aten.avg_pool2d_backward(gradOutput, self, kernel, stride, padding, ceilMode,
+countIncludePad, divisor or None)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `ceilMode`: (in) Whether a last window may hang over the end.
+- `countIncludePad`: (in) Whether padding counts towards the size of a window.
+- `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+- `cubeMathType`: (in) It permits lower precision, and so is only checked.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAvgPool2dBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAvgPool2dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    ceilMode::Bool,
+    countIncludePad::Bool,
+    divisor::Int64,
+    cubeMathType::Int8,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAvgPool2dBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAvgPool2dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Averages each window over three spatial axes.
+
+An average of integers is rounded towards zero.
+
+In PyTorch: `torch.ops.aten.avg_pool3d(self, kernel, stride, padding, ceilMode, countIncludePad,
+divisor or None)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE and INT64.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `ceilMode`: (in) Whether a last window may hang over the end.
+- `countIncludePad`: (in) Whether padding counts towards the size of a window.
+- `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAvgPool3d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAvgPool3dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    ceilMode::Bool,
+    countIncludePad::Bool,
+    divisor::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAvgPool3dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAvgPool3d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnAvgPool3d.
+
+In PyTorch: `torch.ops.aten.avg_pool3d_backward(gradOutput, self, kernel, stride, padding, ceilMode,
+countIncludePad, divisor or None)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `ceilMode`: (in) Whether a last window may hang over the end.
+- `countIncludePad`: (in) Whether padding counts towards the size of a window.
+- `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAvgPool3dBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAvgPool3dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    ceilMode::Bool,
+    countIncludePad::Bool,
+    divisor::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAvgPool3dBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAvgPool3dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Averages each window over two spatial axes.
+
+An average of integers is rounded towards zero.
+
+In PyTorch: `torch.ops.aten.avg_pool2d(self, kernel, stride, padding, ceilMode, countIncludePad,
+divisor or None)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE and INT64.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `ceilMode`: (in) Whether a last window may hang over the end.
+- `countIncludePad`: (in) Whether padding counts towards the size of a window.
+- `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+- `cubeMathType`: (in) It permits lower precision, and so is only checked.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAvgPool2d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAvgPool2dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    ceilMode::Bool,
+    countIncludePad::Bool,
+    divisor::Int64,
+    cubeMathType::Int8,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAvgPool2dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAvgPool2d(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -13763,6 +14593,557 @@ Launches what aclnnMaxDimGetWorkspaceSize() planned. A refused launch writes not
 )::aclnnStatus
 
 """
+Finds the maximum of each window over two spatial axes.
+
+In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, strides, pads[:2], dilations,
+bool(ceilMode))[0]`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `strides`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `autoPad`: (in) 0. Other values are not implemented.
+- `pads`: (in) What is added at both ends, likewise: at most half the kernel. An empty array means
+  0. Four entries are implemented only if they are equal.
+- `dilations`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceilMode`: (in) 1 if a last window may hang over the end, and otherwise 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaxPool() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPoolGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    strides::Ptr{aclIntArray},
+    autoPad::Int64,
+    pads::Ptr{aclIntArray},
+    dilations::Ptr{aclIntArray},
+    ceilMode::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMaxPoolGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Finds the maximum of each window over two spatial axes, and where it is.
+
+The first of equal elements wins, and NaN beats every number. A dilated window that holds only
+padding gives the lowest value, and the index -1.
+
+In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding, dilation,
+ceilMode)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceilMode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaxPool2dWithIndices() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool2dWithIndicesGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    dilation::Ptr{aclIntArray},
+    ceilMode::Bool,
+    out::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMaxPool2dWithIndicesGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool2dWithIndices(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnMaxPool2dWithIndices.
+
+Each element of `gradOutput` is added at its index, unless that is -1.
+
+In PyTorch: `torch.ops.aten.max_pool2d_with_indices_backward(gradOutput, self, kernel, stride,
+padding, dilation, ceilMode, indices.long())`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `gradOutput`.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceilMode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that
+  aclnnMaxPool2dWithIndicesBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    dilation::Ptr{aclIntArray},
+    ceilMode::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool2dWithIndicesBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Finds the maximum of each window over two spatial axes, with a mask for its gradient.
+
+The mask's layout is this library's own, and is meant only for its aclnnMaxPool2dWithMaskBackward.
+Each plane's part starts with the INT32 indices of aclnnMaxPool2dWithIndices, and the rest is zeros.
+For a kernel of 1 by 1 it is all zeros.
+
+In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding, dilation,
+ceilMode)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceilMode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `mask`: (out) INT8, with the batch and channel axes of `self`, then kH * kW, then 32 * (ceil(outH
+  * outW / 16) + 1).
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaxPool2dWithMask() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool2dWithMaskGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    dilation::Ptr{aclIntArray},
+    ceilMode::Bool,
+    out::Ptr{aclTensor},
+    mask::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMaxPool2dWithMaskGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool2dWithMask(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnMaxPool2dWithMask.
+
+Each element of `gradOutput` is added where its maximum was.
+
+In PyTorch: `torch.ops.aten.max_pool2d_with_indices_backward(gradOutput, self, kernel, stride,
+padding, dilation, ceilMode, torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding,
+dilation, ceilMode)[1])`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `mask`: (in) What this library's aclnnMaxPool2dWithMask wrote.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceilMode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaxPool2dWithMaskBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    mask::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    dilation::Ptr{aclIntArray},
+    ceilMode::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool2dWithMaskBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Finds the maximum of each window over three spatial axes, and where it is.
+
+The first of equal elements wins, and NaN beats every number. A dilated window that holds only
+padding gives the lowest value, and the index -1.
+
+In PyTorch: `torch.ops.aten.max_pool3d_with_indices(self, kernel, stride, padding, dilation,
+ceilMode)`.
+
+# Arguments
+
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceilMode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaxPool3dWithArgmax() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool3dWithArgmaxGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    dilation::Ptr{aclIntArray},
+    ceilMode::Bool,
+    out::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMaxPool3dWithArgmaxGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool3dWithArgmax(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnMaxPool3dWithArgmax.
+
+Each element of `gradOutput` is added at its index, unless that is -1.
+
+In PyTorch: `torch.ops.aten.max_pool3d_with_indices_backward(gradOutput, self, kernel, stride,
+padding, dilation, ceilMode, indices.long())`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its type
+  is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+- `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `gradOutput`.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+- `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+  means 0.
+- `dilation`: (in) The distance between the elements of a window, likewise. An empty array means 1.
+- `ceilMode`: (in) Whether a last window may hang over the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaxPool3dWithArgmaxBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 -
+  1, and for a maximum, a plane with more elements than that.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    indices::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    dilation::Ptr{aclIntArray},
+    ceilMode::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an index lies outside its plane, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaxPool3dWithArgmaxBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Averages the elements along some axes.
 
 The mean of no elements is NaN.
@@ -18785,6 +20166,1608 @@ Launches what aclnnTransMatmulWeightGetWorkspaceSize() planned. A refused launch
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnTransMatmulWeight(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes two spatial axes by cubic interpolation.
+
+In PyTorch: `torch.ops.aten.upsample_bicubic2d(self, outputSize, alignCorners, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleBicubic2d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleBicubic2dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    alignCorners::Bool,
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleBicubic2dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleBicubic2d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnUpsampleBicubic2d.
+
+In PyTorch: `torch.ops.aten.upsample_bicubic2d_backward(gradOutput, outputSize, inputSize,
+alignCorners, scaleH, scaleW)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `inputSize`: (in) The whole shape of the input, and so of `out`.
+- `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleBicubic2dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleBicubic2dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    inputSize::Ptr{aclIntArray},
+    alignCorners::Bool,
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleBicubic2dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleBicubic2dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes two spatial axes by linear interpolation.
+
+In PyTorch: `torch.ops.aten.upsample_bilinear2d(self, outputSize, alignCorners, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleBilinear2d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleBilinear2dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    alignCorners::Bool,
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleBilinear2dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleBilinear2d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnUpsampleBilinear2d.
+
+In PyTorch: `torch.ops.aten.upsample_bilinear2d_backward(gradOutput, outputSize, inputSize,
+alignCorners, scaleH, scaleW)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `inputSize`: (in) The whole shape of the input, and so of `out`.
+- `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleBilinear2dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleBilinear2dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    inputSize::Ptr{aclIntArray},
+    alignCorners::Bool,
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleBilinear2dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleBilinear2dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnUpsampleBilinear2d.
+
+In PyTorch: `torch.ops.aten.upsample_bilinear2d_backward(gradOutput, outputSize, inputSize,
+alignCorners, scaleH, scaleW)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `inputSize`: (in) The whole shape of the input, and so of `out`.
+- `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that
+  aclnnUpsampleBilinear2dBackwardV2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    inputSize::Ptr{aclIntArray},
+    alignCorners::Bool,
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleBilinear2dBackwardV2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes one spatial axis by linear interpolation.
+
+In PyTorch: `torch.ops.aten.upsample_linear1d(self, outputSize, alignCorners, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleLinear1d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleLinear1dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    alignCorners::Bool,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleLinear1dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleLinear1d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnUpsampleLinear1d.
+
+In PyTorch: `torch.ops.aten.upsample_linear1d_backward(gradOutput, outputSize, inputSize,
+alignCorners, scaleW)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `inputSize`: (in) The whole shape of the input, and so of `out`.
+- `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleLinear1dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleLinear1dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    inputSize::Ptr{aclIntArray},
+    alignCorners::Bool,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleLinear1dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleLinear1dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes one spatial axis, taking the element at or before each position.
+
+In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest1d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest1dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearest1dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest1d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnUpsampleNearest1d.
+
+In PyTorch: `torch.ops.aten.upsample_nearest1d_backward(gradOutput, outputSize, inputSize, scaleW)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `inputSize`: (in) The whole shape of the input, and so of `out`.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest1dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest1dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    inputSize::Ptr{aclIntArray},
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearest1dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest1dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes one spatial axis, taking the element at or before each position.
+
+A scale that is the nearest float to a number of five decimal places counts as that number, which is
+what the gradient gets.
+
+In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest1dV2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest1dV2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    scaleW::Cfloat,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearest1dV2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest1dV2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes two spatial axes, taking the element at or before each position.
+
+In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest2d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest2dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearest2dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest2d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnUpsampleNearest2d.
+
+In PyTorch: `torch.ops.aten.upsample_nearest2d_backward(gradOutput, outputSize, inputSize, scaleH,
+scaleW)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `inputSize`: (in) The whole shape of the input, and so of `out`.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest2dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest2dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    inputSize::Ptr{aclIntArray},
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearest2dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest2dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes two spatial axes, taking the element at or before each position.
+
+A scale that is the nearest float to a number of five decimal places counts as that number, which is
+what the gradient gets.
+
+In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest2dV2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest2dV2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    scaleH::Cfloat,
+    scaleW::Cfloat,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearest2dV2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest2dV2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes three spatial axes, taking the element at or before each position.
+
+In PyTorch: `torch.ops.aten.upsample_nearest3d(self, outputSize, scaleD, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `scaleD`: (in) As `scaleW`, for the depth.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest3d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest3dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    scaleD::Cdouble,
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearest3dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest3d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnUpsampleNearest3d.
+
+In PyTorch: `torch.ops.aten.upsample_nearest3d_backward(gradOutput, outputSize, inputSize, scaleD,
+scaleH, scaleW)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `inputSize`: (in) The whole shape of the input, and so of `out`.
+- `scaleD`: (in) As `scaleW`, for the depth.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest3dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest3dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    inputSize::Ptr{aclIntArray},
+    scaleD::Cdouble,
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearest3dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearest3dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes one spatial axis, taking the element whose centre is nearest.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact1d(self, outputSize, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearestExact1d()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact1dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearestExact1dGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact1d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnUpsampleNearestExact1d.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact1d_backward(gradOutput, outputSize, inputSize,
+scaleW)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `inputSize`: (in) The whole shape of the input, and so of `out`.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that
+  aclnnUpsampleNearestExact1dBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    inputSize::Ptr{aclIntArray},
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact1dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes two spatial axes, taking the element whose centre is nearest.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact2d(self, outputSize, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearestExact2d()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact2dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearestExact2dGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact2d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnUpsampleNearestExact2d.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact2d_backward(gradOutput, outputSize, inputSize,
+scaleH, scaleW)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `inputSize`: (in) The whole shape of the input, and so of `out`.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that
+  aclnnUpsampleNearestExact2dBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    inputSize::Ptr{aclIntArray},
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact2dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes three spatial axes, taking the element whose centre is nearest.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact3d(self, outputSize, scaleD, scaleH, scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16, DOUBLE and UINT8.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `scaleD`: (in) As `scaleW`, for the depth.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearestExact3d()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact3dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    scaleD::Cdouble,
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearestExact3dGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact3d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnUpsampleNearestExact3d.
+
+In PyTorch: `torch.ops.aten._upsample_nearest_exact3d_backward(gradOutput, outputSize, inputSize,
+scaleD, scaleH, scaleW)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `inputSize`: (in) The whole shape of the input, and so of `out`.
+- `scaleD`: (in) As `scaleW`, for the depth.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that
+  aclnnUpsampleNearestExact3dBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    inputSize::Ptr{aclIntArray},
+    scaleD::Cdouble,
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleNearestExact3dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Resizes three spatial axes by linear interpolation.
+
+In PyTorch: `torch.ops.aten.upsample_trilinear3d(self, outputSize, alignCorners, scaleD, scaleH,
+scaleW)`.
+
+# Arguments
+
+- `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scaleD`: (in) As `scaleW`, for the depth.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleTrilinear3d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleTrilinear3dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    alignCorners::Bool,
+    scaleD::Cdouble,
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleTrilinear3dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleTrilinear3d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of aclnnUpsampleTrilinear3d.
+
+In PyTorch: `torch.ops.aten.upsample_trilinear3d_backward(gradOutput, outputSize, inputSize,
+alignCorners, scaleD, scaleH, scaleW)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+- `inputSize`: (in) The whole shape of the input, and so of `out`.
+- `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than their outer
+  edges. The scales then do not count.
+- `scaleD`: (in) As `scaleW`, for the depth.
+- `scaleH`: (in) As `scaleW`, for the height.
+- `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place of the
+  ratio of the extents.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleTrilinear3dBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape or
+  an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements
+  of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    outputSize::Ptr{aclIntArray},
+    inputSize::Ptr{aclIntArray},
+    alignCorners::Bool,
+    scaleD::Cdouble,
+    scaleH::Cdouble,
+    scaleW::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnUpsampleTrilinear3dBackward(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},

@@ -1282,14 +1282,29 @@ like_aclnnInplaceOne aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTe
     aclnnInplacePut, aclnnStack, aclnnInplaceZero, aclnnAdd, aclnnAdds, aclnnInplaceAdd,
     aclnnInplaceAdds, aclnnSub, aclnnSubs, aclnnInplaceSub, aclnnInplaceSubs, aclnnMul, aclnnMuls,
     aclnnInplaceMul, aclnnInplaceMuls, aclnnDiv, aclnnDivs, aclnnInplaceDiv, aclnnInplaceDivs,
-    aclnnRsqrt, aclnnReduceSum, aclnnReduceNansum, aclnnProd, aclnnProdDim, aclnnAny, aclnnAll,
-    aclnnAmax, aclnnAmin, aclnnMax, aclnnMin, aclnnAminmax, aclnnAminmaxDim, aclnnAminmaxAll,
-    aclnnMean, aclnnVarCorrection, aclnnVarMean, aclnnStd, aclnnStdMeanCorrection,
-    aclnnLinalgVectorNorm, aclnnNorm, aclnnLogSumExp, aclnnBincount, aclnnHistc, aclnnCumsum,
-    aclnnCumprod, aclnnSort, aclnnArgsort, aclnnTopk, aclnnArgMax, aclnnArgMin, aclnnMaxDim,
-    aclnnMinDim, aclnnCummax, aclnnCummin, aclnnKthvalue, aclnnMedianDim, aclnnNanMedianDim,
-    aclnnMedian, aclnnNanMedian, aclnnUnique, aclnnUnique2, aclnnUniqueDim, aclnnUniqueConsecutive,
-    aclnnSearchSorted, aclnnSearchSorteds, aclnnEqual, aclnnIsInScalarTensor, aclnnIsInTensorScalar;
+    aclnnRsqrt, aclnnMaxPool2dWithIndices, aclnnMaxPool2dWithIndicesBackward,
+    aclnnMaxPool3dWithArgmax, aclnnMaxPool3dWithArgmaxBackward, aclnnMaxPool2dWithMask,
+    aclnnMaxPool2dWithMaskBackward, aclnnMaxPool, aclnnAdaptiveMaxPool2d,
+    aclnnAdaptiveMaxPool2dBackward, aclnnAdaptiveMaxPool3d, aclnnAdaptiveMaxPool3dBackward,
+    aclnnAvgPool2d, aclnnAvgPool2dBackward, aclnnAvgPool3d, aclnnAvgPool3dBackward,
+    aclnnAdaptiveAvgPool2d, aclnnAdaptiveAvgPool2dBackward, aclnnAdaptiveAvgPool3d,
+    aclnnAdaptiveAvgPool3dBackward, aclnnReduceSum, aclnnReduceNansum, aclnnProd, aclnnProdDim,
+    aclnnAny, aclnnAll, aclnnAmax, aclnnAmin, aclnnMax, aclnnMin, aclnnAminmax, aclnnAminmaxDim,
+    aclnnAminmaxAll, aclnnMean, aclnnVarCorrection, aclnnVarMean, aclnnStd, aclnnStdMeanCorrection,
+    aclnnLinalgVectorNorm, aclnnNorm, aclnnLogSumExp, aclnnBincount, aclnnHistc,
+    aclnnUpsampleNearest1d, aclnnUpsampleNearest1dV2, aclnnUpsampleNearest1dBackward,
+    aclnnUpsampleNearest2d, aclnnUpsampleNearest2dV2, aclnnUpsampleNearest2dBackward,
+    aclnnUpsampleNearest3d, aclnnUpsampleNearest3dBackward, aclnnUpsampleNearestExact1d,
+    aclnnUpsampleNearestExact1dBackward, aclnnUpsampleNearestExact2d,
+    aclnnUpsampleNearestExact2dBackward, aclnnUpsampleNearestExact3d,
+    aclnnUpsampleNearestExact3dBackward, aclnnUpsampleLinear1d, aclnnUpsampleLinear1dBackward,
+    aclnnUpsampleBilinear2d, aclnnUpsampleBilinear2dBackward, aclnnUpsampleBilinear2dBackwardV2,
+    aclnnUpsampleTrilinear3d, aclnnUpsampleTrilinear3dBackward, aclnnUpsampleBicubic2d,
+    aclnnUpsampleBicubic2dBackward, aclnnCumsum, aclnnCumprod, aclnnSort, aclnnArgsort, aclnnTopk,
+    aclnnArgMax, aclnnArgMin, aclnnMaxDim, aclnnMinDim, aclnnCummax, aclnnCummin, aclnnKthvalue,
+    aclnnMedianDim, aclnnNanMedianDim, aclnnMedian, aclnnNanMedian, aclnnUnique, aclnnUnique2,
+    aclnnUniqueDim, aclnnUniqueConsecutive, aclnnSearchSorted, aclnnSearchSorteds, aclnnEqual,
+    aclnnIsInScalarTensor, aclnnIsInTensorScalar;
 
 typedef aclnnStatus like_aclnnInplaceFillScalarGetWorkspaceSize(aclTensor*, const aclScalar*,
     uint64_t*, aclOpExecutor**);
@@ -1414,7 +1429,9 @@ typedef aclnnStatus like_aclnnTakeGetWorkspaceSize(const aclTensor*, const aclTe
     uint64_t*, aclOpExecutor**);
 like_aclnnTakeGetWorkspaceSize aclnnTakeGetWorkspaceSize, aclnnEmbeddingGetWorkspaceSize,
     aclnnMaskedSelectGetWorkspaceSize, aclnnDotGetWorkspaceSize, aclnnGerGetWorkspaceSize,
-    aclnnMulGetWorkspaceSize, aclnnDivGetWorkspaceSize, aclnnEqualGetWorkspaceSize;
+    aclnnMulGetWorkspaceSize, aclnnDivGetWorkspaceSize,
+    aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize, aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize,
+    aclnnEqualGetWorkspaceSize;
 
 // The gradient of aclnnEmbedding: for each row of the table, the sum over its uses.
 aclnnStatus aclnnEmbeddingDenseBackwardGetWorkspaceSize(const aclTensor* grad,
@@ -1535,7 +1552,9 @@ like_aclnnFlipGetWorkspaceSize aclnnFlipGetWorkspaceSize, aclnnPermuteGetWorkspa
     aclnnReflectionPad2dGetWorkspaceSize, aclnnReflectionPad3dGetWorkspaceSize,
     aclnnReplicationPad1dGetWorkspaceSize, aclnnReplicationPad2dGetWorkspaceSize,
     aclnnReplicationPad3dGetWorkspaceSize, aclnnCircularPad1dGetWorkspaceSize,
-    aclnnCircularPad2dGetWorkspaceSize, aclnnCircularPad3dGetWorkspaceSize;
+    aclnnCircularPad2dGetWorkspaceSize, aclnnCircularPad3dGetWorkspaceSize,
+    aclnnAdaptiveAvgPool2dGetWorkspaceSize, aclnnAdaptiveAvgPool3dGetWorkspaceSize,
+    aclnnUpsampleNearest1dGetWorkspaceSize, aclnnUpsampleNearest2dGetWorkspaceSize;
 
 // Copies evenly spaced slices along one axis.
 aclnnStatus aclnnSliceGetWorkspaceSize(const aclTensor* self, int64_t dim, int64_t start,
@@ -1617,6 +1636,59 @@ typedef aclnnStatus like_aclnnMulsGetWorkspaceSize(const aclTensor*, const aclSc
     uint64_t*, aclOpExecutor**);
 like_aclnnMulsGetWorkspaceSize aclnnMulsGetWorkspaceSize, aclnnDivsGetWorkspaceSize;
 
+typedef aclnnStatus like_aclnnMaxPool2dWithIndicesGetWorkspaceSize(const aclTensor*, const
+    aclIntArray*, const aclIntArray*, const aclIntArray*, const aclIntArray*, bool, aclTensor*,
+    aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnMaxPool2dWithIndicesGetWorkspaceSize aclnnMaxPool2dWithIndicesGetWorkspaceSize,
+    aclnnMaxPool3dWithArgmaxGetWorkspaceSize, aclnnMaxPool2dWithMaskGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize(const aclTensor*, const
+    aclTensor*, const aclTensor*, const aclIntArray*, const aclIntArray*, const aclIntArray*, const
+    aclIntArray*, bool, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize
+    aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize,
+    aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize,
+    aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize;
+
+// Finds the maximum of each window over two spatial axes.
+aclnnStatus aclnnMaxPoolGetWorkspaceSize(const aclTensor* self, const aclIntArray* kernel,
+    const aclIntArray* strides, int64_t autoPad, const aclIntArray* pads,
+    const aclIntArray* dilations, int64_t ceilMode, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnAdaptiveMaxPool2dGetWorkspaceSize(const aclTensor*, const
+    aclIntArray*, aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnAdaptiveMaxPool2dGetWorkspaceSize aclnnAdaptiveMaxPool2dGetWorkspaceSize,
+    aclnnAdaptiveMaxPool3dGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize(const aclTensor*, const
+    aclTensor*, const aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize,
+    aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize;
+
+// Averages each window over two spatial axes.
+aclnnStatus aclnnAvgPool2dGetWorkspaceSize(const aclTensor* self, const aclIntArray* kernel,
+    const aclIntArray* stride, const aclIntArray* padding, bool ceilMode, bool countIncludePad,
+    int64_t divisor, int8_t cubeMathType, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Computes the gradient of aclnnAvgPool2d.
+aclnnStatus aclnnAvgPool2dBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+    const aclTensor* self, const aclIntArray* kernel, const aclIntArray* stride,
+    const aclIntArray* padding, bool ceilMode, bool countIncludePad, int64_t divisor,
+    int8_t cubeMathType, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Averages each window over three spatial axes.
+aclnnStatus aclnnAvgPool3dGetWorkspaceSize(const aclTensor* self, const aclIntArray* kernel,
+    const aclIntArray* stride, const aclIntArray* padding, bool ceilMode, bool countIncludePad,
+    int64_t divisor, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes the gradient of aclnnAvgPool3d.
+aclnnStatus aclnnAvgPool3dBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+    const aclTensor* self, const aclIntArray* kernel, const aclIntArray* stride,
+    const aclIntArray* padding, bool ceilMode, bool countIncludePad, int64_t divisor,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
 typedef aclnnStatus like_aclnnReduceSumGetWorkspaceSize(const aclTensor*, const aclIntArray*, bool,
     aclDataType, aclTensor*, uint64_t*, aclOpExecutor**);
 like_aclnnReduceSumGetWorkspaceSize aclnnReduceSumGetWorkspaceSize,
@@ -1668,6 +1740,80 @@ aclnnStatus aclnnNormGetWorkspaceSize(const aclTensor* self, const aclScalar* p,
 // Counts the elements in each of some bins of equal width.
 aclnnStatus aclnnHistcGetWorkspaceSize(const aclTensor* self, int64_t bins, const aclScalar* min,
     const aclScalar* max, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Resizes one spatial axis, taking the element at or before each position.
+aclnnStatus aclnnUpsampleNearest1dV2GetWorkspaceSize(const aclTensor* self,
+    const aclIntArray* outputSize, float scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnUpsampleNearest1dBackwardGetWorkspaceSize(const aclTensor*, const
+    aclIntArray*, const aclIntArray*, double, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnUpsampleNearest1dBackwardGetWorkspaceSize aclnnUpsampleNearest1dBackwardGetWorkspaceSize,
+    aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize;
+
+// Resizes two spatial axes, taking the element at or before each position.
+aclnnStatus aclnnUpsampleNearest2dV2GetWorkspaceSize(const aclTensor* self,
+    const aclIntArray* outputSize, float scaleH, float scaleW, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnUpsampleNearest2dBackwardGetWorkspaceSize(const aclTensor*, const
+    aclIntArray*, const aclIntArray*, double, double, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnUpsampleNearest2dBackwardGetWorkspaceSize aclnnUpsampleNearest2dBackwardGetWorkspaceSize,
+    aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnUpsampleNearest3dGetWorkspaceSize(const aclTensor*, const
+    aclIntArray*, double, double, double, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnUpsampleNearest3dGetWorkspaceSize aclnnUpsampleNearest3dGetWorkspaceSize,
+    aclnnUpsampleNearestExact3dGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnUpsampleNearest3dBackwardGetWorkspaceSize(const aclTensor*, const
+    aclIntArray*, const aclIntArray*, double, double, double, aclTensor*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnUpsampleNearest3dBackwardGetWorkspaceSize aclnnUpsampleNearest3dBackwardGetWorkspaceSize,
+    aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize;
+
+// Resizes one spatial axis, taking the element whose centre is nearest.
+aclnnStatus aclnnUpsampleNearestExact1dGetWorkspaceSize(const aclTensor* self,
+    const aclIntArray* outputSize, double scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Resizes two spatial axes, taking the element whose centre is nearest.
+aclnnStatus aclnnUpsampleNearestExact2dGetWorkspaceSize(const aclTensor* self,
+    const aclIntArray* outputSize, double scaleH, double scaleW, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Resizes one spatial axis by linear interpolation.
+aclnnStatus aclnnUpsampleLinear1dGetWorkspaceSize(const aclTensor* self,
+    const aclIntArray* outputSize, bool alignCorners, double scaleW, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes the gradient of aclnnUpsampleLinear1d.
+aclnnStatus aclnnUpsampleLinear1dBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+    const aclIntArray* outputSize, const aclIntArray* inputSize, bool alignCorners, double scaleW,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnUpsampleBilinear2dGetWorkspaceSize(const aclTensor*, const
+    aclIntArray*, bool, double, double, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnUpsampleBilinear2dGetWorkspaceSize aclnnUpsampleBilinear2dGetWorkspaceSize,
+    aclnnUpsampleBicubic2dGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnUpsampleBilinear2dBackwardGetWorkspaceSize(const aclTensor*, const
+    aclIntArray*, const aclIntArray*, bool, double, double, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnUpsampleBilinear2dBackwardGetWorkspaceSize
+    aclnnUpsampleBilinear2dBackwardGetWorkspaceSize,
+    aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize,
+    aclnnUpsampleBicubic2dBackwardGetWorkspaceSize;
+
+// Resizes three spatial axes by linear interpolation.
+aclnnStatus aclnnUpsampleTrilinear3dGetWorkspaceSize(const aclTensor* self,
+    const aclIntArray* outputSize, bool alignCorners, double scaleD, double scaleH, double scaleW,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes the gradient of aclnnUpsampleTrilinear3d.
+aclnnStatus aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+    const aclIntArray* outputSize, const aclIntArray* inputSize, bool alignCorners, double scaleD,
+    double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
 
 // Gives the running sums along an axis.
 aclnnStatus aclnnCumsumGetWorkspaceSize(const aclTensor* self, int64_t dim, aclDataType dtype,

@@ -184,6 +184,25 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "inplace_div",
     "inplace_divs",
     "rsqrt",
+    "max_pool2d_with_indices",
+    "max_pool2d_with_indices_backward",
+    "max_pool3d_with_argmax",
+    "max_pool3d_with_argmax_backward",
+    "max_pool2d_with_mask",
+    "max_pool2d_with_mask_backward",
+    "max_pool",
+    "adaptive_max_pool2d",
+    "adaptive_max_pool2d_backward",
+    "adaptive_max_pool3d",
+    "adaptive_max_pool3d_backward",
+    "avg_pool2d",
+    "avg_pool2d_backward",
+    "avg_pool3d",
+    "avg_pool3d_backward",
+    "adaptive_avg_pool2d",
+    "adaptive_avg_pool2d_backward",
+    "adaptive_avg_pool3d",
+    "adaptive_avg_pool3d_backward",
     "reduce_sum",
     "reduce_nansum",
     "prod",
@@ -207,6 +226,29 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "log_sum_exp",
     "bincount",
     "histc",
+    "upsample_nearest1d",
+    "upsample_nearest1d_v2",
+    "upsample_nearest1d_backward",
+    "upsample_nearest2d",
+    "upsample_nearest2d_v2",
+    "upsample_nearest2d_backward",
+    "upsample_nearest3d",
+    "upsample_nearest3d_backward",
+    "upsample_nearest_exact1d",
+    "upsample_nearest_exact1d_backward",
+    "upsample_nearest_exact2d",
+    "upsample_nearest_exact2d_backward",
+    "upsample_nearest_exact3d",
+    "upsample_nearest_exact3d_backward",
+    "upsample_linear1d",
+    "upsample_linear1d_backward",
+    "upsample_bilinear2d",
+    "upsample_bilinear2d_backward",
+    "upsample_bilinear2d_backward_v2",
+    "upsample_trilinear3d",
+    "upsample_trilinear3d_backward",
+    "upsample_bicubic2d",
+    "upsample_bicubic2d_backward",
     "cumsum",
     "cumprod",
     "sort",
@@ -7687,6 +7729,1026 @@ def rsqrt(
     )
 
 
+def max_pool2d_with_indices(
+    self: object,
+    kernel: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    dilation: Iterable[SupportsIndex],
+    ceil_mode: bool,
+    out: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Finds the maximum of each window over two spatial axes, and where it is.
+
+    The first of equal elements wins, and NaN beats every number. A dilated window that holds only
+    padding gives the lowest value, and the index -1.
+
+    In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding, dilation,
+    ceilMode)`.
+
+    Args:
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+        kernel: The window's extent on each spatial axis, or one number for all.
+        stride: The distance between windows, likewise. An empty array means the kernel.
+        padding: What is added at both ends, likewise: at most half the kernel. An empty array means
+            0.
+        dilation: The distance between the elements of a window, likewise. An empty array means 1.
+        ceil_mode: Whether a last window may hang over the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        indices: The row-major position of each maximum within its plane, shaped like `out`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMaxPool2dWithIndicesGetWorkspaceSize,
+        lib.aclnnMaxPool2dWithIndices,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.int_array("dilation", dilation),
+            _attributes.boolean("ceilMode", ceil_mode),
+            _operand.tensor("out", out, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def max_pool2d_with_indices_backward(
+    grad_output: object,
+    self: object,
+    indices: object,
+    kernel: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    dilation: Iterable[SupportsIndex],
+    ceil_mode: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnMaxPool2dWithIndices.
+
+    Each element of `grad_output` is added at its index, unless that is -1.
+
+    In PyTorch: `torch.ops.aten.max_pool2d_with_indices_backward(gradOutput, self, kernel, stride,
+    padding, dilation, ceilMode, indices.long())`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        indices: INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+        kernel: The window's extent on each spatial axis, or one number for all.
+        stride: The distance between windows, likewise. An empty array means the kernel.
+        padding: What is added at both ends, likewise: at most half the kernel. An empty array means
+            0.
+        dilation: The distance between the elements of a window, likewise. An empty array means 1.
+        ceil_mode: Whether a last window may hang over the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index lies outside its plane, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize,
+        lib.aclnnMaxPool2dWithIndicesBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("indices", indices),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.int_array("dilation", dilation),
+            _attributes.boolean("ceilMode", ceil_mode),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def max_pool3d_with_argmax(
+    self: object,
+    kernel: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    dilation: Iterable[SupportsIndex],
+    ceil_mode: bool,
+    out: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Finds the maximum of each window over three spatial axes, and where it is.
+
+    The first of equal elements wins, and NaN beats every number. A dilated window that holds only
+    padding gives the lowest value, and the index -1.
+
+    In PyTorch: `torch.ops.aten.max_pool3d_with_indices(self, kernel, stride, padding, dilation,
+    ceilMode)`.
+
+    Args:
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+        kernel: The window's extent on each spatial axis, or one number for all.
+        stride: The distance between windows, likewise. An empty array means the kernel.
+        padding: What is added at both ends, likewise: at most half the kernel. An empty array means
+            0.
+        dilation: The distance between the elements of a window, likewise. An empty array means 1.
+        ceil_mode: Whether a last window may hang over the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        indices: The row-major position of each maximum within its plane, shaped like `out`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMaxPool3dWithArgmaxGetWorkspaceSize,
+        lib.aclnnMaxPool3dWithArgmax,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.int_array("dilation", dilation),
+            _attributes.boolean("ceilMode", ceil_mode),
+            _operand.tensor("out", out, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def max_pool3d_with_argmax_backward(
+    grad_output: object,
+    self: object,
+    indices: object,
+    kernel: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    dilation: Iterable[SupportsIndex],
+    ceil_mode: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnMaxPool3dWithArgmax.
+
+    Each element of `grad_output` is added at its index, unless that is -1.
+
+    In PyTorch: `torch.ops.aten.max_pool3d_with_indices_backward(gradOutput, self, kernel, stride,
+    padding, dilation, ceilMode, indices.long())`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        indices: INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+        kernel: The window's extent on each spatial axis, or one number for all.
+        stride: The distance between windows, likewise. An empty array means the kernel.
+        padding: What is added at both ends, likewise: at most half the kernel. An empty array means
+            0.
+        dilation: The distance between the elements of a window, likewise. An empty array means 1.
+        ceil_mode: Whether a last window may hang over the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index lies outside its plane, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize,
+        lib.aclnnMaxPool3dWithArgmaxBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("indices", indices),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.int_array("dilation", dilation),
+            _attributes.boolean("ceilMode", ceil_mode),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def max_pool2d_with_mask(
+    self: object,
+    kernel: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    dilation: Iterable[SupportsIndex],
+    ceil_mode: bool,
+    out: object,
+    mask: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Finds the maximum of each window over two spatial axes, with a mask for its gradient.
+
+    The mask's layout is this library's own, and is meant only for its
+    aclnnMaxPool2dWithMaskBackward. Each plane's part starts with the INT32 indices of
+    aclnnMaxPool2dWithIndices, and the rest is zeros. For a kernel of 1 by 1 it is all zeros.
+
+    In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding, dilation,
+    ceilMode)`.
+
+    Args:
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+        kernel: The window's extent on each spatial axis, or one number for all.
+        stride: The distance between windows, likewise. An empty array means the kernel.
+        padding: What is added at both ends, likewise: at most half the kernel. An empty array means
+            0.
+        dilation: The distance between the elements of a window, likewise. An empty array means 1.
+        ceil_mode: Whether a last window may hang over the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        mask: INT8, with the batch and channel axes of `self`, then kH * kW, then 32 * (ceil(outH *
+            outW / 16) + 1).
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMaxPool2dWithMaskGetWorkspaceSize,
+        lib.aclnnMaxPool2dWithMask,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.int_array("dilation", dilation),
+            _attributes.boolean("ceilMode", ceil_mode),
+            _operand.tensor("out", out, written=True),
+            _operand.tensor("mask", mask, written=True),
+        ],
+        stream,
+    )
+
+
+def max_pool2d_with_mask_backward(
+    grad_output: object,
+    self: object,
+    mask: object,
+    kernel: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    dilation: Iterable[SupportsIndex],
+    ceil_mode: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnMaxPool2dWithMask.
+
+    Each element of `grad_output` is added where its maximum was.
+
+    In PyTorch: `torch.ops.aten.max_pool2d_with_indices_backward(gradOutput, self, kernel, stride,
+    padding, dilation, ceilMode, torch.ops.aten.max_pool2d_with_indices(self, kernel, stride,
+    padding, dilation, ceilMode)[1])`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        mask: What this library's aclnnMaxPool2dWithMask wrote.
+        kernel: The window's extent on each spatial axis, or one number for all.
+        stride: The distance between windows, likewise. An empty array means the kernel.
+        padding: What is added at both ends, likewise: at most half the kernel. An empty array means
+            0.
+        dilation: The distance between the elements of a window, likewise. An empty array means 1.
+        ceil_mode: Whether a last window may hang over the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index lies outside its plane, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize,
+        lib.aclnnMaxPool2dWithMaskBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("mask", mask),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.int_array("dilation", dilation),
+            _attributes.boolean("ceilMode", ceil_mode),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def max_pool(
+    self: object,
+    kernel: Iterable[SupportsIndex],
+    strides: Iterable[SupportsIndex],
+    auto_pad: SupportsIndex,
+    pads: Iterable[SupportsIndex],
+    dilations: Iterable[SupportsIndex],
+    ceil_mode: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Finds the maximum of each window over two spatial axes.
+
+    In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, strides, pads[:2], dilations,
+    bool(ceilMode))[0]`.
+
+    Args:
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+        kernel: The window's extent on each spatial axis, or one number for all.
+        strides: The distance between windows, likewise. An empty array means the kernel.
+        auto_pad: 0. Other values are not implemented.
+        pads: What is added at both ends, likewise: at most half the kernel. An empty array means 0.
+            Four entries are implemented only if they are equal.
+        dilations: The distance between the elements of a window, likewise. An empty array means 1.
+        ceil_mode: 1 if a last window may hang over the end, and otherwise 0.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMaxPoolGetWorkspaceSize,
+        lib.aclnnMaxPool,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("strides", strides),
+            _attributes.int64("autoPad", auto_pad),
+            _attributes.int_array("pads", pads),
+            _attributes.int_array("dilations", dilations),
+            _attributes.int64("ceilMode", ceil_mode),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def adaptive_max_pool2d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    out: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Divides two spatial axes into windows, and finds the maximum of each and where it is.
+
+    In PyTorch: `torch.ops.aten.adaptive_max_pool2d(self, outputSize)`.
+
+    Args:
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        indices: The row-major position of each maximum within its plane, shaped like `out`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAdaptiveMaxPool2dGetWorkspaceSize,
+        lib.aclnnAdaptiveMaxPool2d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _operand.tensor("out", out, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def adaptive_max_pool2d_backward(
+    grad_output: object,
+    self: object,
+    indices: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnAdaptiveMaxPool2d.
+
+    Each element of `grad_output` is added at its index, unless that is -1.
+
+    In PyTorch: `torch.ops.aten.adaptive_max_pool2d_backward(gradOutput, self, indices.long())`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        indices: INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index lies outside its plane, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize,
+        lib.aclnnAdaptiveMaxPool2dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("indices", indices),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def adaptive_max_pool3d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    out: object,
+    indices: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Divides three spatial axes into windows, and finds the maximum of each and where it is.
+
+    In PyTorch: `torch.ops.aten.adaptive_max_pool3d(self, outputSize)`.
+
+    Args:
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        indices: The row-major position of each maximum within its plane, shaped like `out`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAdaptiveMaxPool3dGetWorkspaceSize,
+        lib.aclnnAdaptiveMaxPool3d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _operand.tensor("out", out, written=True),
+            _operand.tensor("indices", indices, written=True),
+        ],
+        stream,
+    )
+
+
+def adaptive_max_pool3d_backward(
+    grad_output: object,
+    self: object,
+    indices: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnAdaptiveMaxPool3d.
+
+    Each element of `grad_output` is added at its index, unless that is -1.
+
+    In PyTorch: `torch.ops.aten.adaptive_max_pool3d_backward(gradOutput, self, indices.long())`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        indices: INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an index lies outside its plane, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize,
+        lib.aclnnAdaptiveMaxPool3dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("indices", indices),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def avg_pool2d(
+    self: object,
+    kernel: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor: SupportsIndex,
+    cube_math_type: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Averages each window over two spatial axes.
+
+    An average of integers is rounded towards zero.
+
+    In PyTorch: `torch.ops.aten.avg_pool2d(self, kernel, stride, padding, ceilMode, countIncludePad,
+    divisor or None)`.
+
+    Args:
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16, DOUBLE and INT64.
+        kernel: The window's extent on each spatial axis, or one number for all.
+        stride: The distance between windows, likewise. An empty array means the kernel.
+        padding: What is added at both ends, likewise: at most half the kernel. An empty array means
+            0.
+        ceil_mode: Whether a last window may hang over the end.
+        count_include_pad: Whether padding counts towards the size of a window.
+        divisor: What each sum is divided by, or 0 for the size of its window.
+        cube_math_type: It permits lower precision, and so is only checked.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAvgPool2dGetWorkspaceSize,
+        lib.aclnnAvgPool2d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.boolean("ceilMode", ceil_mode),
+            _attributes.boolean("countIncludePad", count_include_pad),
+            _attributes.int64("divisor", divisor),
+            _attributes.int8("cubeMathType", cube_math_type),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def avg_pool2d_backward(
+    grad_output: object,
+    self: object,
+    kernel: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor: SupportsIndex,
+    cube_math_type: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnAvgPool2d.
+
+    In PyTorch: `torch.ops.aten.avg_pool2d_backward(gradOutput, self, kernel, stride, padding,
+    ceilMode, countIncludePad, divisor or None)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        kernel: The window's extent on each spatial axis, or one number for all.
+        stride: The distance between windows, likewise. An empty array means the kernel.
+        padding: What is added at both ends, likewise: at most half the kernel. An empty array means
+            0.
+        ceil_mode: Whether a last window may hang over the end.
+        count_include_pad: Whether padding counts towards the size of a window.
+        divisor: What each sum is divided by, or 0 for the size of its window.
+        cube_math_type: It permits lower precision, and so is only checked.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAvgPool2dBackwardGetWorkspaceSize,
+        lib.aclnnAvgPool2dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.boolean("ceilMode", ceil_mode),
+            _attributes.boolean("countIncludePad", count_include_pad),
+            _attributes.int64("divisor", divisor),
+            _attributes.int8("cubeMathType", cube_math_type),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def avg_pool3d(
+    self: object,
+    kernel: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Averages each window over three spatial axes.
+
+    An average of integers is rounded towards zero.
+
+    In PyTorch: `torch.ops.aten.avg_pool3d(self, kernel, stride, padding, ceilMode, countIncludePad,
+    divisor or None)`.
+
+    Args:
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16, DOUBLE and INT64.
+        kernel: The window's extent on each spatial axis, or one number for all.
+        stride: The distance between windows, likewise. An empty array means the kernel.
+        padding: What is added at both ends, likewise: at most half the kernel. An empty array means
+            0.
+        ceil_mode: Whether a last window may hang over the end.
+        count_include_pad: Whether padding counts towards the size of a window.
+        divisor: What each sum is divided by, or 0 for the size of its window.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAvgPool3dGetWorkspaceSize,
+        lib.aclnnAvgPool3d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.boolean("ceilMode", ceil_mode),
+            _attributes.boolean("countIncludePad", count_include_pad),
+            _attributes.int64("divisor", divisor),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def avg_pool3d_backward(
+    grad_output: object,
+    self: object,
+    kernel: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnAvgPool3d.
+
+    In PyTorch: `torch.ops.aten.avg_pool3d_backward(gradOutput, self, kernel, stride, padding,
+    ceilMode, countIncludePad, divisor or None)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        kernel: The window's extent on each spatial axis, or one number for all.
+        stride: The distance between windows, likewise. An empty array means the kernel.
+        padding: What is added at both ends, likewise: at most half the kernel. An empty array means
+            0.
+        ceil_mode: Whether a last window may hang over the end.
+        count_include_pad: Whether padding counts towards the size of a window.
+        divisor: What each sum is divided by, or 0 for the size of its window.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAvgPool3dBackwardGetWorkspaceSize,
+        lib.aclnnAvgPool3dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.boolean("ceilMode", ceil_mode),
+            _attributes.boolean("countIncludePad", count_include_pad),
+            _attributes.int64("divisor", divisor),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def adaptive_avg_pool2d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Divides two spatial axes into windows, and averages each.
+
+    In PyTorch: `torch.ops.aten._adaptive_avg_pool2d(self, outputSize)`.
+
+    Args:
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAdaptiveAvgPool2dGetWorkspaceSize,
+        lib.aclnnAdaptiveAvgPool2d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def adaptive_avg_pool2d_backward(
+    grad_output: object,
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnAdaptiveAvgPool2d.
+
+    In PyTorch: `torch.ops.aten._adaptive_avg_pool2d_backward(gradOutput, self)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize,
+        lib.aclnnAdaptiveAvgPool2dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def adaptive_avg_pool3d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Divides three spatial axes into windows, and averages each.
+
+    In PyTorch: `torch.ops.aten._adaptive_avg_pool3d(self, outputSize)`.
+
+    Args:
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAdaptiveAvgPool3dGetWorkspaceSize,
+        lib.aclnnAdaptiveAvgPool3d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def adaptive_avg_pool3d_backward(
+    grad_output: object,
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnAdaptiveAvgPool3d.
+
+    In PyTorch: `torch.ops.aten._adaptive_avg_pool3d_backward(gradOutput, self)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        self: Channels, then the spatial axes, with or without a batch axis before them. Its type is
+            one of FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements
+            than that.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize,
+        lib.aclnnAdaptiveAvgPool3dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
 def reduce_sum(
     self: object,
     dims: Iterable[SupportsIndex],
@@ -8693,6 +9755,1139 @@ def histc(
             _attributes.int64("bins", bins),
             _attributes.scalar("min", min),
             _attributes.scalar("max", max),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest1d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes one spatial axis, taking the element at or before each position.
+
+    In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16, DOUBLE and UINT8.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearest1dGetWorkspaceSize,
+        lib.aclnnUpsampleNearest1d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest1d_v2(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes one spatial axis, taking the element at or before each position.
+
+    A scale that is the nearest float to a number of five decimal places counts as that number,
+    which is what the gradient gets.
+
+    In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize, scaleW)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16, DOUBLE and UINT8.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearest1dV2GetWorkspaceSize,
+        lib.aclnnUpsampleNearest1dV2,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.float32("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest1d_backward(
+    grad_output: object,
+    output_size: Iterable[SupportsIndex],
+    input_size: Iterable[SupportsIndex],
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnUpsampleNearest1d.
+
+    In PyTorch: `torch.ops.aten.upsample_nearest1d_backward(gradOutput, outputSize, inputSize,
+    scaleW)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        input_size: The whole shape of the input, and so of `out`.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearest1dBackwardGetWorkspaceSize,
+        lib.aclnnUpsampleNearest1dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest2d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes two spatial axes, taking the element at or before each position.
+
+    In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16, DOUBLE and UINT8.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearest2dGetWorkspaceSize,
+        lib.aclnnUpsampleNearest2d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest2d_v2(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes two spatial axes, taking the element at or before each position.
+
+    A scale that is the nearest float to a number of five decimal places counts as that number,
+    which is what the gradient gets.
+
+    In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize, scaleH, scaleW)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16, DOUBLE and UINT8.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearest2dV2GetWorkspaceSize,
+        lib.aclnnUpsampleNearest2dV2,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.float32("scaleH", scale_h),
+            _attributes.float32("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest2d_backward(
+    grad_output: object,
+    output_size: Iterable[SupportsIndex],
+    input_size: Iterable[SupportsIndex],
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnUpsampleNearest2d.
+
+    In PyTorch: `torch.ops.aten.upsample_nearest2d_backward(gradOutput, outputSize, inputSize,
+    scaleH, scaleW)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        input_size: The whole shape of the input, and so of `out`.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearest2dBackwardGetWorkspaceSize,
+        lib.aclnnUpsampleNearest2dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest3d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    scale_d: SupportsFloat,
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes three spatial axes, taking the element at or before each position.
+
+    In PyTorch: `torch.ops.aten.upsample_nearest3d(self, outputSize, scaleD, scaleH, scaleW)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16, DOUBLE and UINT8.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        scale_d: As `scale_w`, for the depth.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearest3dGetWorkspaceSize,
+        lib.aclnnUpsampleNearest3d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.float64("scaleD", scale_d),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest3d_backward(
+    grad_output: object,
+    output_size: Iterable[SupportsIndex],
+    input_size: Iterable[SupportsIndex],
+    scale_d: SupportsFloat,
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnUpsampleNearest3d.
+
+    In PyTorch: `torch.ops.aten.upsample_nearest3d_backward(gradOutput, outputSize, inputSize,
+    scaleD, scaleH, scaleW)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        input_size: The whole shape of the input, and so of `out`.
+        scale_d: As `scale_w`, for the depth.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearest3dBackwardGetWorkspaceSize,
+        lib.aclnnUpsampleNearest3dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.float64("scaleD", scale_d),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest_exact1d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes one spatial axis, taking the element whose centre is nearest.
+
+    In PyTorch: `torch.ops.aten._upsample_nearest_exact1d(self, outputSize, scaleW)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16, DOUBLE and UINT8.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearestExact1dGetWorkspaceSize,
+        lib.aclnnUpsampleNearestExact1d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest_exact1d_backward(
+    grad_output: object,
+    output_size: Iterable[SupportsIndex],
+    input_size: Iterable[SupportsIndex],
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnUpsampleNearestExact1d.
+
+    In PyTorch: `torch.ops.aten._upsample_nearest_exact1d_backward(gradOutput, outputSize,
+    inputSize, scaleW)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        input_size: The whole shape of the input, and so of `out`.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize,
+        lib.aclnnUpsampleNearestExact1dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest_exact2d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes two spatial axes, taking the element whose centre is nearest.
+
+    In PyTorch: `torch.ops.aten._upsample_nearest_exact2d(self, outputSize, scaleH, scaleW)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16, DOUBLE and UINT8.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearestExact2dGetWorkspaceSize,
+        lib.aclnnUpsampleNearestExact2d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest_exact2d_backward(
+    grad_output: object,
+    output_size: Iterable[SupportsIndex],
+    input_size: Iterable[SupportsIndex],
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnUpsampleNearestExact2d.
+
+    In PyTorch: `torch.ops.aten._upsample_nearest_exact2d_backward(gradOutput, outputSize,
+    inputSize, scaleH, scaleW)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        input_size: The whole shape of the input, and so of `out`.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize,
+        lib.aclnnUpsampleNearestExact2dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest_exact3d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    scale_d: SupportsFloat,
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes three spatial axes, taking the element whose centre is nearest.
+
+    In PyTorch: `torch.ops.aten._upsample_nearest_exact3d(self, outputSize, scaleD, scaleH,
+    scaleW)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16, DOUBLE and UINT8.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        scale_d: As `scale_w`, for the depth.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearestExact3dGetWorkspaceSize,
+        lib.aclnnUpsampleNearestExact3d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.float64("scaleD", scale_d),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_nearest_exact3d_backward(
+    grad_output: object,
+    output_size: Iterable[SupportsIndex],
+    input_size: Iterable[SupportsIndex],
+    scale_d: SupportsFloat,
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnUpsampleNearestExact3d.
+
+    In PyTorch: `torch.ops.aten._upsample_nearest_exact3d_backward(gradOutput, outputSize,
+    inputSize, scaleD, scaleH, scaleW)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        input_size: The whole shape of the input, and so of `out`.
+        scale_d: As `scale_w`, for the depth.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize,
+        lib.aclnnUpsampleNearestExact3dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.float64("scaleD", scale_d),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_linear1d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    align_corners: bool,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes one spatial axis by linear interpolation.
+
+    In PyTorch: `torch.ops.aten.upsample_linear1d(self, outputSize, alignCorners, scaleW)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        align_corners: Whether the centres of the corner elements coincide, rather than their outer
+            edges. The scales then do not count.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleLinear1dGetWorkspaceSize,
+        lib.aclnnUpsampleLinear1d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.boolean("alignCorners", align_corners),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_linear1d_backward(
+    grad_output: object,
+    output_size: Iterable[SupportsIndex],
+    input_size: Iterable[SupportsIndex],
+    align_corners: bool,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnUpsampleLinear1d.
+
+    In PyTorch: `torch.ops.aten.upsample_linear1d_backward(gradOutput, outputSize, inputSize,
+    alignCorners, scaleW)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        input_size: The whole shape of the input, and so of `out`.
+        align_corners: Whether the centres of the corner elements coincide, rather than their outer
+            edges. The scales then do not count.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleLinear1dBackwardGetWorkspaceSize,
+        lib.aclnnUpsampleLinear1dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.boolean("alignCorners", align_corners),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_bilinear2d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    align_corners: bool,
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes two spatial axes by linear interpolation.
+
+    In PyTorch: `torch.ops.aten.upsample_bilinear2d(self, outputSize, alignCorners, scaleH,
+    scaleW)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        align_corners: Whether the centres of the corner elements coincide, rather than their outer
+            edges. The scales then do not count.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleBilinear2dGetWorkspaceSize,
+        lib.aclnnUpsampleBilinear2d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.boolean("alignCorners", align_corners),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_bilinear2d_backward(
+    grad_output: object,
+    output_size: Iterable[SupportsIndex],
+    input_size: Iterable[SupportsIndex],
+    align_corners: bool,
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnUpsampleBilinear2d.
+
+    In PyTorch: `torch.ops.aten.upsample_bilinear2d_backward(gradOutput, outputSize, inputSize,
+    alignCorners, scaleH, scaleW)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        input_size: The whole shape of the input, and so of `out`.
+        align_corners: Whether the centres of the corner elements coincide, rather than their outer
+            edges. The scales then do not count.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleBilinear2dBackwardGetWorkspaceSize,
+        lib.aclnnUpsampleBilinear2dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.boolean("alignCorners", align_corners),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_bilinear2d_backward_v2(
+    grad_output: object,
+    output_size: Iterable[SupportsIndex],
+    input_size: Iterable[SupportsIndex],
+    align_corners: bool,
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnUpsampleBilinear2d.
+
+    In PyTorch: `torch.ops.aten.upsample_bilinear2d_backward(gradOutput, outputSize, inputSize,
+    alignCorners, scaleH, scaleW)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        input_size: The whole shape of the input, and so of `out`.
+        align_corners: Whether the centres of the corner elements coincide, rather than their outer
+            edges. The scales then do not count.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize,
+        lib.aclnnUpsampleBilinear2dBackwardV2,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.boolean("alignCorners", align_corners),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_trilinear3d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    align_corners: bool,
+    scale_d: SupportsFloat,
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes three spatial axes by linear interpolation.
+
+    In PyTorch: `torch.ops.aten.upsample_trilinear3d(self, outputSize, alignCorners, scaleD, scaleH,
+    scaleW)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        align_corners: Whether the centres of the corner elements coincide, rather than their outer
+            edges. The scales then do not count.
+        scale_d: As `scale_w`, for the depth.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleTrilinear3dGetWorkspaceSize,
+        lib.aclnnUpsampleTrilinear3d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.boolean("alignCorners", align_corners),
+            _attributes.float64("scaleD", scale_d),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_trilinear3d_backward(
+    grad_output: object,
+    output_size: Iterable[SupportsIndex],
+    input_size: Iterable[SupportsIndex],
+    align_corners: bool,
+    scale_d: SupportsFloat,
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnUpsampleTrilinear3d.
+
+    In PyTorch: `torch.ops.aten.upsample_trilinear3d_backward(gradOutput, outputSize, inputSize,
+    alignCorners, scaleD, scaleH, scaleW)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        input_size: The whole shape of the input, and so of `out`.
+        align_corners: Whether the centres of the corner elements coincide, rather than their outer
+            edges. The scales then do not count.
+        scale_d: As `scale_w`, for the depth.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize,
+        lib.aclnnUpsampleTrilinear3dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.boolean("alignCorners", align_corners),
+            _attributes.float64("scaleD", scale_d),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_bicubic2d(
+    self: object,
+    output_size: Iterable[SupportsIndex],
+    align_corners: bool,
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Resizes two spatial axes by cubic interpolation.
+
+    In PyTorch: `torch.ops.aten.upsample_bicubic2d(self, outputSize, alignCorners, scaleH, scaleW)`.
+
+    Args:
+        self: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        align_corners: Whether the centres of the corner elements coincide, rather than their outer
+            edges. The scales then do not count.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleBicubic2dGetWorkspaceSize,
+        lib.aclnnUpsampleBicubic2d,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.boolean("alignCorners", align_corners),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def upsample_bicubic2d_backward(
+    grad_output: object,
+    output_size: Iterable[SupportsIndex],
+    input_size: Iterable[SupportsIndex],
+    align_corners: bool,
+    scale_h: SupportsFloat,
+    scale_w: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of aclnnUpsampleBicubic2d.
+
+    In PyTorch: `torch.ops.aten.upsample_bicubic2d_backward(gradOutput, outputSize, inputSize,
+    alignCorners, scaleH, scaleW)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        output_size: The result's extent on each spatial axis, or one number for all.
+        input_size: The whole shape of the input, and so of `out`.
+        align_corners: Whether the centres of the corner elements coincide, rather than their outer
+            edges. The scales then do not count.
+        scale_h: As `scale_w`, for the height.
+        scale_w: If it is positive, the factor that the last axis is stretched by, in place of the
+            ratio of the extents.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+            2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnUpsampleBicubic2dBackwardGetWorkspaceSize,
+        lib.aclnnUpsampleBicubic2dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("outputSize", output_size),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.boolean("alignCorners", align_corners),
+            _attributes.float64("scaleH", scale_h),
+            _attributes.float64("scaleW", scale_w),
             _operand.tensor("out", out, written=True),
         ],
         stream,

@@ -40,8 +40,12 @@ constexpr aclDataType kTypesOfInplaceZero[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_COMPLEX64, ACL_COMPLEX128, ACL_FLOAT8_E5M2,
     ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8, ACL_FLOAT4_E1M2, ACL_FLOAT4_E2M1};
+constexpr aclDataType kTypesOfAvgPool2d[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT64};
 constexpr aclDataType kTypesOfBincount[] = {
     ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8};
+constexpr aclDataType kTypesOfUpsampleNearest1d[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_UINT8};
 
 constexpr Parameter kInplaceOne[] = {
     {"selfRef", Form::tensor, Role::in_place},
@@ -1167,6 +1171,186 @@ constexpr Parameter kRsqrt[] = {
     {"out", Form::tensor, Role::output},
 };
 
+constexpr Parameter kMaxPool2dWithIndices[] = {
+    {"self", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"dilation", Form::int_array, Role::input},
+    {"ceilMode", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMaxPool2dWithIndicesBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"indices", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"dilation", Form::int_array, Role::input},
+    {"ceilMode", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMaxPool3dWithArgmax[] = {
+    {"self", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"dilation", Form::int_array, Role::input},
+    {"ceilMode", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMaxPool3dWithArgmaxBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"indices", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"dilation", Form::int_array, Role::input},
+    {"ceilMode", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMaxPool2dWithMask[] = {
+    {"self", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"dilation", Form::int_array, Role::input},
+    {"ceilMode", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"mask", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMaxPool2dWithMaskBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"mask", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"dilation", Form::int_array, Role::input},
+    {"ceilMode", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMaxPool[] = {
+    {"self", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"strides", Form::int_array, Role::input},
+    {"autoPad", Form::integer, Role::input},
+    {"pads", Form::int_array, Role::input},
+    {"dilations", Form::int_array, Role::input},
+    {"ceilMode", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAdaptiveMaxPool2d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAdaptiveMaxPool2dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"indices", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAdaptiveMaxPool3d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"indices", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAdaptiveMaxPool3dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"indices", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAvgPool2d[] = {
+    {"self", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"ceilMode", Form::flag, Role::input},
+    {"countIncludePad", Form::flag, Role::input},
+    {"divisor", Form::integer, Role::input},
+    {"cubeMathType", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAvgPool2dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"ceilMode", Form::flag, Role::input},
+    {"countIncludePad", Form::flag, Role::input},
+    {"divisor", Form::integer, Role::input},
+    {"cubeMathType", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAvgPool3d[] = {
+    {"self", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"ceilMode", Form::flag, Role::input},
+    {"countIncludePad", Form::flag, Role::input},
+    {"divisor", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAvgPool3dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"ceilMode", Form::flag, Role::input},
+    {"countIncludePad", Form::flag, Role::input},
+    {"divisor", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAdaptiveAvgPool2d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAdaptiveAvgPool2dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAdaptiveAvgPool3d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAdaptiveAvgPool3dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
 constexpr Parameter kReduceSum[] = {
     {"self", Form::tensor, Role::input},
     {"dims", Form::int_array, Role::input},
@@ -1335,6 +1519,206 @@ constexpr Parameter kHistc[] = {
     {"bins", Form::integer, Role::input},
     {"min", Form::scalar, Role::input},
     {"max", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearest1d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearest1dV2[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearest1dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearest2d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearest2dV2[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearest2dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearest3d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"scaleD", Form::real, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearest3dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"scaleD", Form::real, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearestExact1d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearestExact1dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearestExact2d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearestExact2dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearestExact3d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"scaleD", Form::real, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleNearestExact3dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"scaleD", Form::real, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleLinear1d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"alignCorners", Form::flag, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleLinear1dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"alignCorners", Form::flag, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleBilinear2d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"alignCorners", Form::flag, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleBilinear2dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"alignCorners", Form::flag, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleBilinear2dBackwardV2[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"alignCorners", Form::flag, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleTrilinear3d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"alignCorners", Form::flag, Role::input},
+    {"scaleD", Form::real, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleTrilinear3dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"alignCorners", Form::flag, Role::input},
+    {"scaleD", Form::real, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleBicubic2d[] = {
+    {"self", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"alignCorners", Form::flag, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kUpsampleBicubic2dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"outputSize", Form::int_array, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"alignCorners", Form::flag, Role::input},
+    {"scaleH", Form::real, Role::input},
+    {"scaleW", Form::real, Role::input},
     {"out", Form::tensor, Role::output},
 };
 
@@ -4439,6 +4823,376 @@ constexpr Operator kOperators[] = {
     .launch = aclnnRsqrt,
   },
   {
+    .name = "aclnnMaxPool2dWithIndices",
+    .group = "pooling",
+    .family = "",
+    .parameters = kMaxPool2dWithIndices,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMaxPool2dWithIndicesGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<bool>(given[5].integer),
+          static_cast<aclTensor*>(given[6].pointer),
+          static_cast<aclTensor*>(given[7].pointer),
+          size, executor);
+    },
+    .launch = aclnnMaxPool2dWithIndices,
+  },
+  {
+    .name = "aclnnMaxPool2dWithIndicesBackward",
+    .group = "pooling",
+    .family = "",
+    .parameters = kMaxPool2dWithIndicesBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<const aclIntArray*>(given[5].pointer),
+          static_cast<const aclIntArray*>(given[6].pointer),
+          static_cast<bool>(given[7].integer),
+          static_cast<aclTensor*>(given[8].pointer),
+          size, executor);
+    },
+    .launch = aclnnMaxPool2dWithIndicesBackward,
+  },
+  {
+    .name = "aclnnMaxPool3dWithArgmax",
+    .group = "pooling",
+    .family = "",
+    .parameters = kMaxPool3dWithArgmax,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMaxPool3dWithArgmaxGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<bool>(given[5].integer),
+          static_cast<aclTensor*>(given[6].pointer),
+          static_cast<aclTensor*>(given[7].pointer),
+          size, executor);
+    },
+    .launch = aclnnMaxPool3dWithArgmax,
+  },
+  {
+    .name = "aclnnMaxPool3dWithArgmaxBackward",
+    .group = "pooling",
+    .family = "",
+    .parameters = kMaxPool3dWithArgmaxBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<const aclIntArray*>(given[5].pointer),
+          static_cast<const aclIntArray*>(given[6].pointer),
+          static_cast<bool>(given[7].integer),
+          static_cast<aclTensor*>(given[8].pointer),
+          size, executor);
+    },
+    .launch = aclnnMaxPool3dWithArgmaxBackward,
+  },
+  {
+    .name = "aclnnMaxPool2dWithMask",
+    .group = "pooling",
+    .family = "",
+    .parameters = kMaxPool2dWithMask,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMaxPool2dWithMaskGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<bool>(given[5].integer),
+          static_cast<aclTensor*>(given[6].pointer),
+          static_cast<aclTensor*>(given[7].pointer),
+          size, executor);
+    },
+    .launch = aclnnMaxPool2dWithMask,
+  },
+  {
+    .name = "aclnnMaxPool2dWithMaskBackward",
+    .group = "pooling",
+    .family = "",
+    .parameters = kMaxPool2dWithMaskBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<const aclIntArray*>(given[5].pointer),
+          static_cast<const aclIntArray*>(given[6].pointer),
+          static_cast<bool>(given[7].integer),
+          static_cast<aclTensor*>(given[8].pointer),
+          size, executor);
+    },
+    .launch = aclnnMaxPool2dWithMaskBackward,
+  },
+  {
+    .name = "aclnnMaxPool",
+    .group = "pooling",
+    .family = "",
+    .parameters = kMaxPool,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMaxPoolGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<const aclIntArray*>(given[5].pointer),
+          static_cast<int64_t>(given[6].integer),
+          static_cast<aclTensor*>(given[7].pointer),
+          size, executor);
+    },
+    .launch = aclnnMaxPool,
+  },
+  {
+    .name = "aclnnAdaptiveMaxPool2d",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAdaptiveMaxPool2d,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAdaptiveMaxPool2dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnAdaptiveMaxPool2d,
+  },
+  {
+    .name = "aclnnAdaptiveMaxPool2dBackward",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAdaptiveMaxPool2dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnAdaptiveMaxPool2dBackward,
+  },
+  {
+    .name = "aclnnAdaptiveMaxPool3d",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAdaptiveMaxPool3d,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAdaptiveMaxPool3dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnAdaptiveMaxPool3d,
+  },
+  {
+    .name = "aclnnAdaptiveMaxPool3dBackward",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAdaptiveMaxPool3dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnAdaptiveMaxPool3dBackward,
+  },
+  {
+    .name = "aclnnAvgPool2d",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAvgPool2d,
+    .dtypes = kTypesOfAvgPool2d,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAvgPool2dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<bool>(given[4].integer),
+          static_cast<bool>(given[5].integer),
+          static_cast<int64_t>(given[6].integer),
+          static_cast<int8_t>(given[7].integer),
+          static_cast<aclTensor*>(given[8].pointer),
+          size, executor);
+    },
+    .launch = aclnnAvgPool2d,
+  },
+  {
+    .name = "aclnnAvgPool2dBackward",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAvgPool2dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAvgPool2dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<bool>(given[5].integer),
+          static_cast<bool>(given[6].integer),
+          static_cast<int64_t>(given[7].integer),
+          static_cast<int8_t>(given[8].integer),
+          static_cast<aclTensor*>(given[9].pointer),
+          size, executor);
+    },
+    .launch = aclnnAvgPool2dBackward,
+  },
+  {
+    .name = "aclnnAvgPool3d",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAvgPool3d,
+    .dtypes = kTypesOfAvgPool2d,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAvgPool3dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<bool>(given[4].integer),
+          static_cast<bool>(given[5].integer),
+          static_cast<int64_t>(given[6].integer),
+          static_cast<aclTensor*>(given[7].pointer),
+          size, executor);
+    },
+    .launch = aclnnAvgPool3d,
+  },
+  {
+    .name = "aclnnAvgPool3dBackward",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAvgPool3dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAvgPool3dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<bool>(given[5].integer),
+          static_cast<bool>(given[6].integer),
+          static_cast<int64_t>(given[7].integer),
+          static_cast<aclTensor*>(given[8].pointer),
+          size, executor);
+    },
+    .launch = aclnnAvgPool3dBackward,
+  },
+  {
+    .name = "aclnnAdaptiveAvgPool2d",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAdaptiveAvgPool2d,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAdaptiveAvgPool2dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnAdaptiveAvgPool2d,
+  },
+  {
+    .name = "aclnnAdaptiveAvgPool2dBackward",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAdaptiveAvgPool2dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnAdaptiveAvgPool2dBackward,
+  },
+  {
+    .name = "aclnnAdaptiveAvgPool3d",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAdaptiveAvgPool3d,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAdaptiveAvgPool3dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnAdaptiveAvgPool3d,
+  },
+  {
+    .name = "aclnnAdaptiveAvgPool3dBackward",
+    .group = "pooling",
+    .family = "",
+    .parameters = kAdaptiveAvgPool3dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnAdaptiveAvgPool3dBackward,
+  },
+  {
     .name = "aclnnReduceSum",
     .group = "reduce",
     .family = "",
@@ -4839,6 +5593,436 @@ constexpr Operator kOperators[] = {
           size, executor);
     },
     .launch = aclnnHistc,
+  },
+  {
+    .name = "aclnnUpsampleNearest1d",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearest1d,
+    .dtypes = kTypesOfUpsampleNearest1d,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearest1dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearest1d,
+  },
+  {
+    .name = "aclnnUpsampleNearest1dV2",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearest1dV2,
+    .dtypes = kTypesOfUpsampleNearest1d,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearest1dV2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<float>(given[2].real),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearest1dV2,
+  },
+  {
+    .name = "aclnnUpsampleNearest1dBackward",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearest1dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearest1dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<double>(given[3].real),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearest1dBackward,
+  },
+  {
+    .name = "aclnnUpsampleNearest2d",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearest2d,
+    .dtypes = kTypesOfUpsampleNearest1d,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearest2dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearest2d,
+  },
+  {
+    .name = "aclnnUpsampleNearest2dV2",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearest2dV2,
+    .dtypes = kTypesOfUpsampleNearest1d,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearest2dV2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<float>(given[2].real),
+          static_cast<float>(given[3].real),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearest2dV2,
+  },
+  {
+    .name = "aclnnUpsampleNearest2dBackward",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearest2dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearest2dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<double>(given[3].real),
+          static_cast<double>(given[4].real),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearest2dBackward,
+  },
+  {
+    .name = "aclnnUpsampleNearest3d",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearest3d,
+    .dtypes = kTypesOfUpsampleNearest1d,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearest3dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<double>(given[2].real),
+          static_cast<double>(given[3].real),
+          static_cast<double>(given[4].real),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearest3d,
+  },
+  {
+    .name = "aclnnUpsampleNearest3dBackward",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearest3dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearest3dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<double>(given[3].real),
+          static_cast<double>(given[4].real),
+          static_cast<double>(given[5].real),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearest3dBackward,
+  },
+  {
+    .name = "aclnnUpsampleNearestExact1d",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearestExact1d,
+    .dtypes = kTypesOfUpsampleNearest1d,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearestExact1dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<double>(given[2].real),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearestExact1d,
+  },
+  {
+    .name = "aclnnUpsampleNearestExact1dBackward",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearestExact1dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<double>(given[3].real),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearestExact1dBackward,
+  },
+  {
+    .name = "aclnnUpsampleNearestExact2d",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearestExact2d,
+    .dtypes = kTypesOfUpsampleNearest1d,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearestExact2dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<double>(given[2].real),
+          static_cast<double>(given[3].real),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearestExact2d,
+  },
+  {
+    .name = "aclnnUpsampleNearestExact2dBackward",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearestExact2dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<double>(given[3].real),
+          static_cast<double>(given[4].real),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearestExact2dBackward,
+  },
+  {
+    .name = "aclnnUpsampleNearestExact3d",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearestExact3d,
+    .dtypes = kTypesOfUpsampleNearest1d,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearestExact3dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<double>(given[2].real),
+          static_cast<double>(given[3].real),
+          static_cast<double>(given[4].real),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearestExact3d,
+  },
+  {
+    .name = "aclnnUpsampleNearestExact3dBackward",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleNearestExact3dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<double>(given[3].real),
+          static_cast<double>(given[4].real),
+          static_cast<double>(given[5].real),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleNearestExact3dBackward,
+  },
+  {
+    .name = "aclnnUpsampleLinear1d",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleLinear1d,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleLinear1dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<double>(given[3].real),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleLinear1d,
+  },
+  {
+    .name = "aclnnUpsampleLinear1dBackward",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleLinear1dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleLinear1dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<bool>(given[3].integer),
+          static_cast<double>(given[4].real),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleLinear1dBackward,
+  },
+  {
+    .name = "aclnnUpsampleBilinear2d",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleBilinear2d,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleBilinear2dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<double>(given[3].real),
+          static_cast<double>(given[4].real),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleBilinear2d,
+  },
+  {
+    .name = "aclnnUpsampleBilinear2dBackward",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleBilinear2dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleBilinear2dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<bool>(given[3].integer),
+          static_cast<double>(given[4].real),
+          static_cast<double>(given[5].real),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleBilinear2dBackward,
+  },
+  {
+    .name = "aclnnUpsampleBilinear2dBackwardV2",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleBilinear2dBackwardV2,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<bool>(given[3].integer),
+          static_cast<double>(given[4].real),
+          static_cast<double>(given[5].real),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleBilinear2dBackwardV2,
+  },
+  {
+    .name = "aclnnUpsampleTrilinear3d",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleTrilinear3d,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleTrilinear3dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<double>(given[3].real),
+          static_cast<double>(given[4].real),
+          static_cast<double>(given[5].real),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleTrilinear3d,
+  },
+  {
+    .name = "aclnnUpsampleTrilinear3dBackward",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleTrilinear3dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<bool>(given[3].integer),
+          static_cast<double>(given[4].real),
+          static_cast<double>(given[5].real),
+          static_cast<double>(given[6].real),
+          static_cast<aclTensor*>(given[7].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleTrilinear3dBackward,
+  },
+  {
+    .name = "aclnnUpsampleBicubic2d",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleBicubic2d,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleBicubic2dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<bool>(given[2].integer),
+          static_cast<double>(given[3].real),
+          static_cast<double>(given[4].real),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleBicubic2d,
+  },
+  {
+    .name = "aclnnUpsampleBicubic2dBackward",
+    .group = "resize",
+    .family = "",
+    .parameters = kUpsampleBicubic2dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnUpsampleBicubic2dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<bool>(given[3].integer),
+          static_cast<double>(given[4].real),
+          static_cast<double>(given[5].real),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnUpsampleBicubic2dBackward,
   },
   {
     .name = "aclnnCumsum",

@@ -3358,6 +3358,524 @@ unsafe extern "C" {
         count: *mut u64,
     ) -> aclnnStatus;
 
+    /// Divides two spatial axes into windows, and averages each.
+    ///
+    /// In PyTorch: `torch.ops.aten._adaptive_avg_pool2d(self, outputSize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveAvgPool2d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveAvgPool2dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAdaptiveAvgPool2dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveAvgPool2d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnAdaptiveAvgPool2d.
+    ///
+    /// In PyTorch: `torch.ops.aten._adaptive_avg_pool2d_backward(gradOutput, self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnAdaptiveAvgPool2dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveAvgPool2dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Divides three spatial axes into windows, and averages each.
+    ///
+    /// In PyTorch: `torch.ops.aten._adaptive_avg_pool3d(self, outputSize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveAvgPool3d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveAvgPool3dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAdaptiveAvgPool3dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveAvgPool3d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnAdaptiveAvgPool3d.
+    ///
+    /// In PyTorch: `torch.ops.aten._adaptive_avg_pool3d_backward(gradOutput, self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnAdaptiveAvgPool3dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveAvgPool3dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Divides two spatial axes into windows, and finds the maximum of each and where it is.
+    ///
+    /// In PyTorch: `torch.ops.aten.adaptive_max_pool2d(self, outputSize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `indices`: (out) The row-major position of each maximum within its plane, shaped like
+    ///   `out`.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveMaxPool2d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveMaxPool2dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        out: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAdaptiveMaxPool2dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveMaxPool2d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnAdaptiveMaxPool2d.
+    ///
+    /// Each element of `gradOutput` is added at its index, unless that is -1.
+    ///
+    /// In PyTorch: `torch.ops.aten.adaptive_max_pool2d_backward(gradOutput, self, indices.long())`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like
+    ///   `gradOutput`.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnAdaptiveMaxPool2dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        indices: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index lies outside its plane, or data is misaligned or
+    ///   leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveMaxPool2dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Divides three spatial axes into windows, and finds the maximum of each and where it is.
+    ///
+    /// In PyTorch: `torch.ops.aten.adaptive_max_pool3d(self, outputSize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `indices`: (out) The row-major position of each maximum within its plane, shaped like
+    ///   `out`.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAdaptiveMaxPool3d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveMaxPool3dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        out: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAdaptiveMaxPool3dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveMaxPool3d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnAdaptiveMaxPool3d.
+    ///
+    /// Each element of `gradOutput` is added at its index, unless that is -1.
+    ///
+    /// In PyTorch: `torch.ops.aten.adaptive_max_pool3d_backward(gradOutput, self, indices.long())`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like
+    ///   `gradOutput`.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnAdaptiveMaxPool3dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        indices: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index lies outside its plane, or data is misaligned or
+    ///   leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAdaptiveMaxPool3dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Computes `self + alpha * other` for each element.
     ///
     /// The inputs are broadcast and promoted as in PyTorch.
@@ -4640,6 +5158,312 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnArgsort(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnAvgPool2d.
+    ///
+    /// In PyTorch: `torch.ops.aten.avg_pool2d_backward(gradOutput, self, kernel, stride, padding,
+    /// ceilMode, countIncludePad, divisor or None)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+    /// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+    /// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty
+    ///   array means 0.
+    /// - `ceilMode`: (in) Whether a last window may hang over the end.
+    /// - `countIncludePad`: (in) Whether padding counts towards the size of a window.
+    /// - `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+    /// - `cubeMathType`: (in) It permits lower precision, and so is only checked.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAvgPool2dBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAvgPool2dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        kernel: *const aclIntArray,
+        stride: *const aclIntArray,
+        padding: *const aclIntArray,
+        ceilMode: bool,
+        countIncludePad: bool,
+        divisor: i64,
+        cubeMathType: i8,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAvgPool2dBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAvgPool2dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Averages each window over three spatial axes.
+    ///
+    /// An average of integers is rounded towards zero.
+    ///
+    /// In PyTorch: `torch.ops.aten.avg_pool3d(self, kernel, stride, padding, ceilMode,
+    /// countIncludePad, divisor or None)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16, DOUBLE and INT64.
+    /// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+    /// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+    /// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty
+    ///   array means 0.
+    /// - `ceilMode`: (in) Whether a last window may hang over the end.
+    /// - `countIncludePad`: (in) Whether padding counts towards the size of a window.
+    /// - `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAvgPool3d() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAvgPool3dGetWorkspaceSize(
+        self_: *const aclTensor,
+        kernel: *const aclIntArray,
+        stride: *const aclIntArray,
+        padding: *const aclIntArray,
+        ceilMode: bool,
+        countIncludePad: bool,
+        divisor: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAvgPool3dGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAvgPool3d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnAvgPool3d.
+    ///
+    /// In PyTorch: `torch.ops.aten.avg_pool3d_backward(gradOutput, self, kernel, stride, padding,
+    /// ceilMode, countIncludePad, divisor or None)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+    /// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+    /// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty
+    ///   array means 0.
+    /// - `ceilMode`: (in) Whether a last window may hang over the end.
+    /// - `countIncludePad`: (in) Whether padding counts towards the size of a window.
+    /// - `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAvgPool3dBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAvgPool3dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        kernel: *const aclIntArray,
+        stride: *const aclIntArray,
+        padding: *const aclIntArray,
+        ceilMode: bool,
+        countIncludePad: bool,
+        divisor: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAvgPool3dBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAvgPool3dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Averages each window over two spatial axes.
+    ///
+    /// An average of integers is rounded towards zero.
+    ///
+    /// In PyTorch: `torch.ops.aten.avg_pool2d(self, kernel, stride, padding, ceilMode,
+    /// countIncludePad, divisor or None)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16, DOUBLE and INT64.
+    /// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+    /// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+    /// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty
+    ///   array means 0.
+    /// - `ceilMode`: (in) Whether a last window may hang over the end.
+    /// - `countIncludePad`: (in) Whether padding counts towards the size of a window.
+    /// - `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+    /// - `cubeMathType`: (in) It permits lower precision, and so is only checked.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAvgPool2d() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAvgPool2dGetWorkspaceSize(
+        self_: *const aclTensor,
+        kernel: *const aclIntArray,
+        stride: *const aclIntArray,
+        padding: *const aclIntArray,
+        ceilMode: bool,
+        countIncludePad: bool,
+        divisor: i64,
+        cubeMathType: i8,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAvgPool2dGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAvgPool2d(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -12536,6 +13360,563 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Finds the maximum of each window over two spatial axes.
+    ///
+    /// In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, strides, pads[:2],
+    /// dilations, bool(ceilMode))[0]`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+    /// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+    /// - `strides`: (in) The distance between windows, likewise. An empty array means the kernel.
+    /// - `autoPad`: (in) 0. Other values are not implemented.
+    /// - `pads`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+    ///   means 0. Four entries are implemented only if they are equal.
+    /// - `dilations`: (in) The distance between the elements of a window, likewise. An empty array
+    ///   means 1.
+    /// - `ceilMode`: (in) 1 if a last window may hang over the end, and otherwise 0.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaxPool() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPoolGetWorkspaceSize(
+        self_: *const aclTensor,
+        kernel: *const aclIntArray,
+        strides: *const aclIntArray,
+        autoPad: i64,
+        pads: *const aclIntArray,
+        dilations: *const aclIntArray,
+        ceilMode: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMaxPoolGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Finds the maximum of each window over two spatial axes, and where it is.
+    ///
+    /// The first of equal elements wins, and NaN beats every number. A dilated window that holds
+    /// only padding gives the lowest value, and the index -1.
+    ///
+    /// In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding, dilation,
+    /// ceilMode)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+    /// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+    /// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+    /// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty
+    ///   array means 0.
+    /// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array
+    ///   means 1.
+    /// - `ceilMode`: (in) Whether a last window may hang over the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `indices`: (out) The row-major position of each maximum within its plane, shaped like
+    ///   `out`.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnMaxPool2dWithIndices() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool2dWithIndicesGetWorkspaceSize(
+        self_: *const aclTensor,
+        kernel: *const aclIntArray,
+        stride: *const aclIntArray,
+        padding: *const aclIntArray,
+        dilation: *const aclIntArray,
+        ceilMode: bool,
+        out: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMaxPool2dWithIndicesGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool2dWithIndices(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnMaxPool2dWithIndices.
+    ///
+    /// Each element of `gradOutput` is added at its index, unless that is -1.
+    ///
+    /// In PyTorch: `torch.ops.aten.max_pool2d_with_indices_backward(gradOutput, self, kernel,
+    /// stride, padding, dilation, ceilMode, indices.long())`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like
+    ///   `gradOutput`.
+    /// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+    /// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+    /// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty
+    ///   array means 0.
+    /// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array
+    ///   means 1.
+    /// - `ceilMode`: (in) Whether a last window may hang over the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnMaxPool2dWithIndicesBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        indices: *const aclTensor,
+        kernel: *const aclIntArray,
+        stride: *const aclIntArray,
+        padding: *const aclIntArray,
+        dilation: *const aclIntArray,
+        ceilMode: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index lies outside its plane, or data is misaligned or
+    ///   leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool2dWithIndicesBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Finds the maximum of each window over two spatial axes, with a mask for its gradient.
+    ///
+    /// The mask's layout is this library's own, and is meant only for its
+    /// aclnnMaxPool2dWithMaskBackward. Each plane's part starts with the INT32 indices of
+    /// aclnnMaxPool2dWithIndices, and the rest is zeros. For a kernel of 1 by 1 it is all zeros.
+    ///
+    /// In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding, dilation,
+    /// ceilMode)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+    /// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+    /// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+    /// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty
+    ///   array means 0.
+    /// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array
+    ///   means 1.
+    /// - `ceilMode`: (in) Whether a last window may hang over the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `mask`: (out) INT8, with the batch and channel axes of `self`, then kH * kW, then 32 *
+    ///   (ceil(outH * outW / 16) + 1).
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaxPool2dWithMask()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool2dWithMaskGetWorkspaceSize(
+        self_: *const aclTensor,
+        kernel: *const aclIntArray,
+        stride: *const aclIntArray,
+        padding: *const aclIntArray,
+        dilation: *const aclIntArray,
+        ceilMode: bool,
+        out: *mut aclTensor,
+        mask: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMaxPool2dWithMaskGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool2dWithMask(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnMaxPool2dWithMask.
+    ///
+    /// Each element of `gradOutput` is added where its maximum was.
+    ///
+    /// In PyTorch: `torch.ops.aten.max_pool2d_with_indices_backward(gradOutput, self, kernel,
+    /// stride, padding, dilation, ceilMode, torch.ops.aten.max_pool2d_with_indices(self, kernel,
+    /// stride, padding, dilation, ceilMode)[1])`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `mask`: (in) What this library's aclnnMaxPool2dWithMask wrote.
+    /// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+    /// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+    /// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty
+    ///   array means 0.
+    /// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array
+    ///   means 1.
+    /// - `ceilMode`: (in) Whether a last window may hang over the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnMaxPool2dWithMaskBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        mask: *const aclTensor,
+        kernel: *const aclIntArray,
+        stride: *const aclIntArray,
+        padding: *const aclIntArray,
+        dilation: *const aclIntArray,
+        ceilMode: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index lies outside its plane, or data is misaligned or
+    ///   leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool2dWithMaskBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Finds the maximum of each window over three spatial axes, and where it is.
+    ///
+    /// The first of equal elements wins, and NaN beats every number. A dilated window that holds
+    /// only padding gives the lowest value, and the index -1.
+    ///
+    /// In PyTorch: `torch.ops.aten.max_pool3d_with_indices(self, kernel, stride, padding, dilation,
+    /// ceilMode)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+    /// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+    /// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+    /// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty
+    ///   array means 0.
+    /// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array
+    ///   means 1.
+    /// - `ceilMode`: (in) Whether a last window may hang over the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `indices`: (out) The row-major position of each maximum within its plane, shaped like
+    ///   `out`.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaxPool3dWithArgmax()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool3dWithArgmaxGetWorkspaceSize(
+        self_: *const aclTensor,
+        kernel: *const aclIntArray,
+        stride: *const aclIntArray,
+        padding: *const aclIntArray,
+        dilation: *const aclIntArray,
+        ceilMode: bool,
+        out: *mut aclTensor,
+        indices: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMaxPool3dWithArgmaxGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool3dWithArgmax(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnMaxPool3dWithArgmax.
+    ///
+    /// Each element of `gradOutput` is added at its index, unless that is -1.
+    ///
+    /// In PyTorch: `torch.ops.aten.max_pool3d_with_indices_backward(gradOutput, self, kernel,
+    /// stride, padding, dilation, ceilMode, indices.long())`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them.
+    ///   Its type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like
+    ///   `gradOutput`.
+    /// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+    /// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+    /// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty
+    ///   array means 0.
+    /// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array
+    ///   means 1.
+    /// - `ceilMode`: (in) Whether a last window may hang over the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnMaxPool3dWithArgmaxBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of an output may coincide. Not implemented: a spatial extent or
+    ///   an entry of an array over 2^31 - 1, and for a maximum, a plane with more elements than
+    ///   that.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        indices: *const aclTensor,
+        kernel: *const aclIntArray,
+        stride: *const aclIntArray,
+        padding: *const aclIntArray,
+        dilation: *const aclIntArray,
+        ceilMode: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an index lies outside its plane, or data is misaligned or
+    ///   leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaxPool3dWithArgmaxBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Averages the elements along some axes.
     ///
     /// The mean of no elements is NaN.
@@ -17431,6 +18812,1584 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTransMatmulWeight(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes two spatial axes by cubic interpolation.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_bicubic2d(self, outputSize, alignCorners, scaleH,
+    /// scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than
+    ///   their outer edges. The scales then do not count.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleBicubic2d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleBicubic2dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        alignCorners: bool,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleBicubic2dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleBicubic2d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnUpsampleBicubic2d.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_bicubic2d_backward(gradOutput, outputSize, inputSize,
+    /// alignCorners, scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `inputSize`: (in) The whole shape of the input, and so of `out`.
+    /// - `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than
+    ///   their outer edges. The scales then do not count.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleBicubic2dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleBicubic2dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        outputSize: *const aclIntArray,
+        inputSize: *const aclIntArray,
+        alignCorners: bool,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleBicubic2dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleBicubic2dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes two spatial axes by linear interpolation.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_bilinear2d(self, outputSize, alignCorners, scaleH,
+    /// scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than
+    ///   their outer edges. The scales then do not count.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleBilinear2d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleBilinear2dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        alignCorners: bool,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleBilinear2dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleBilinear2d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnUpsampleBilinear2d.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_bilinear2d_backward(gradOutput, outputSize, inputSize,
+    /// alignCorners, scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `inputSize`: (in) The whole shape of the input, and so of `out`.
+    /// - `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than
+    ///   their outer edges. The scales then do not count.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleBilinear2dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleBilinear2dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        outputSize: *const aclIntArray,
+        inputSize: *const aclIntArray,
+        alignCorners: bool,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleBilinear2dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleBilinear2dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnUpsampleBilinear2d.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_bilinear2d_backward(gradOutput, outputSize, inputSize,
+    /// alignCorners, scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `inputSize`: (in) The whole shape of the input, and so of `out`.
+    /// - `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than
+    ///   their outer edges. The scales then do not count.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleBilinear2dBackwardV2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        outputSize: *const aclIntArray,
+        inputSize: *const aclIntArray,
+        alignCorners: bool,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleBilinear2dBackwardV2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes one spatial axis by linear interpolation.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_linear1d(self, outputSize, alignCorners, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than
+    ///   their outer edges. The scales then do not count.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleLinear1d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleLinear1dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        alignCorners: bool,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleLinear1dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleLinear1d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnUpsampleLinear1d.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_linear1d_backward(gradOutput, outputSize, inputSize,
+    /// alignCorners, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `inputSize`: (in) The whole shape of the input, and so of `out`.
+    /// - `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than
+    ///   their outer edges. The scales then do not count.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleLinear1dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleLinear1dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        outputSize: *const aclIntArray,
+        inputSize: *const aclIntArray,
+        alignCorners: bool,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleLinear1dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleLinear1dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes one spatial axis, taking the element at or before each position.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16, DOUBLE and UINT8.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest1d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest1dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearest1dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest1d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnUpsampleNearest1d.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_nearest1d_backward(gradOutput, outputSize, inputSize,
+    /// scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `inputSize`: (in) The whole shape of the input, and so of `out`.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleNearest1dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest1dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        outputSize: *const aclIntArray,
+        inputSize: *const aclIntArray,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearest1dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest1dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes one spatial axis, taking the element at or before each position.
+    ///
+    /// A scale that is the nearest float to a number of five decimal places counts as that number,
+    /// which is what the gradient gets.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16, DOUBLE and UINT8.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest1dV2()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest1dV2GetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        scaleW: f32,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearest1dV2GetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest1dV2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes two spatial axes, taking the element at or before each position.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16, DOUBLE and UINT8.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest2d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest2dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearest2dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest2d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnUpsampleNearest2d.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_nearest2d_backward(gradOutput, outputSize, inputSize,
+    /// scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `inputSize`: (in) The whole shape of the input, and so of `out`.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleNearest2dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest2dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        outputSize: *const aclIntArray,
+        inputSize: *const aclIntArray,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearest2dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest2dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes two spatial axes, taking the element at or before each position.
+    ///
+    /// A scale that is the nearest float to a number of five decimal places counts as that number,
+    /// which is what the gradient gets.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize, scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16, DOUBLE and UINT8.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest2dV2()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest2dV2GetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        scaleH: f32,
+        scaleW: f32,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearest2dV2GetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest2dV2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes three spatial axes, taking the element at or before each position.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_nearest3d(self, outputSize, scaleD, scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16, DOUBLE and UINT8.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `scaleD`: (in) As `scaleW`, for the depth.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleNearest3d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest3dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        scaleD: f64,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearest3dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest3d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnUpsampleNearest3d.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_nearest3d_backward(gradOutput, outputSize, inputSize,
+    /// scaleD, scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `inputSize`: (in) The whole shape of the input, and so of `out`.
+    /// - `scaleD`: (in) As `scaleW`, for the depth.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleNearest3dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest3dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        outputSize: *const aclIntArray,
+        inputSize: *const aclIntArray,
+        scaleD: f64,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearest3dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearest3dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes one spatial axis, taking the element whose centre is nearest.
+    ///
+    /// In PyTorch: `torch.ops.aten._upsample_nearest_exact1d(self, outputSize, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16, DOUBLE and UINT8.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleNearestExact1d() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact1dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearestExact1dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact1d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnUpsampleNearestExact1d.
+    ///
+    /// In PyTorch: `torch.ops.aten._upsample_nearest_exact1d_backward(gradOutput, outputSize,
+    /// inputSize, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `inputSize`: (in) The whole shape of the input, and so of `out`.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleNearestExact1dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        outputSize: *const aclIntArray,
+        inputSize: *const aclIntArray,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize() planned. A refused
+    /// launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact1dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes two spatial axes, taking the element whose centre is nearest.
+    ///
+    /// In PyTorch: `torch.ops.aten._upsample_nearest_exact2d(self, outputSize, scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16, DOUBLE and UINT8.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleNearestExact2d() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact2dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearestExact2dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact2d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnUpsampleNearestExact2d.
+    ///
+    /// In PyTorch: `torch.ops.aten._upsample_nearest_exact2d_backward(gradOutput, outputSize,
+    /// inputSize, scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `inputSize`: (in) The whole shape of the input, and so of `out`.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleNearestExact2dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        outputSize: *const aclIntArray,
+        inputSize: *const aclIntArray,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize() planned. A refused
+    /// launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact2dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes three spatial axes, taking the element whose centre is nearest.
+    ///
+    /// In PyTorch: `torch.ops.aten._upsample_nearest_exact3d(self, outputSize, scaleD, scaleH,
+    /// scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16, DOUBLE and UINT8.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `scaleD`: (in) As `scaleW`, for the depth.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleNearestExact3d() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact3dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        scaleD: f64,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearestExact3dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact3d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnUpsampleNearestExact3d.
+    ///
+    /// In PyTorch: `torch.ops.aten._upsample_nearest_exact3d_backward(gradOutput, outputSize,
+    /// inputSize, scaleD, scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `inputSize`: (in) The whole shape of the input, and so of `out`.
+    /// - `scaleD`: (in) As `scaleW`, for the depth.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleNearestExact3dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        outputSize: *const aclIntArray,
+        inputSize: *const aclIntArray,
+        scaleD: f64,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize() planned. A refused
+    /// launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleNearestExact3dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Resizes three spatial axes by linear interpolation.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_trilinear3d(self, outputSize, alignCorners, scaleD,
+    /// scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than
+    ///   their outer edges. The scales then do not count.
+    /// - `scaleD`: (in) As `scaleW`, for the depth.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnUpsampleTrilinear3d()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleTrilinear3dGetWorkspaceSize(
+        self_: *const aclTensor,
+        outputSize: *const aclIntArray,
+        alignCorners: bool,
+        scaleD: f64,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleTrilinear3dGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleTrilinear3d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of aclnnUpsampleTrilinear3d.
+    ///
+    /// In PyTorch: `torch.ops.aten.upsample_trilinear3d_backward(gradOutput, outputSize, inputSize,
+    /// alignCorners, scaleD, scaleH, scaleW)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `outputSize`: (in) The result's extent on each spatial axis, or one number for all.
+    /// - `inputSize`: (in) The whole shape of the input, and so of `out`.
+    /// - `alignCorners`: (in) Whether the centres of the corner elements coincide, rather than
+    ///   their outer edges. The scales then do not count.
+    /// - `scaleD`: (in) As `scaleW`, for the depth.
+    /// - `scaleH`: (in) As `scaleW`, for the height.
+    /// - `scaleW`: (in) If it is positive, the factor that the last axis is stretched by, in place
+    ///   of the ratio of the extents.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnUpsampleTrilinear3dBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a
+    ///   shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+    ///   malformed, or the elements of `out` may coincide. Not implemented: a spatial extent over
+    ///   2^31 - 1.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        outputSize: *const aclIntArray,
+        inputSize: *const aclIntArray,
+        alignCorners: bool,
+        scaleD: f64,
+        scaleH: f64,
+        scaleW: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnUpsampleTrilinear3dBackward(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,

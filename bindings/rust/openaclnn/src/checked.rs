@@ -7740,6 +7740,1172 @@ pub fn rsqrt(
     unsafe { call.run(plan, sys::aclnnRsqrt) }
 }
 
+/// Finds the maximum of each window over two spatial axes, and where it is.
+///
+/// The first of equal elements wins, and NaN beats every number. A dilated window that holds only
+/// padding gives the lowest value, and the index -1.
+///
+/// In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding, dilation,
+/// ceilMode)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+/// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+/// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+///   means 0.
+/// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array means
+///   1.
+/// - `ceil_mode`: (in) Whether a last window may hang over the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn max_pool2d_with_indices(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+    out: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let dilation = call.attributes.ints(dilation)?;
+    let out = call.output(out)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMaxPool2dWithIndicesGetWorkspaceSize(
+            self_,
+            kernel,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            out,
+            indices,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMaxPool2dWithIndices) }
+}
+
+/// Computes the gradient of aclnnMaxPool2dWithIndices.
+///
+/// Each element of `grad_output` is added at its index, unless that is -1.
+///
+/// In PyTorch: `torch.ops.aten.max_pool2d_with_indices_backward(gradOutput, self, kernel, stride,
+/// padding, dilation, ceilMode, indices.long())`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+/// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+/// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+///   means 0.
+/// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array means
+///   1.
+/// - `ceil_mode`: (in) Whether a last window may hang over the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index lies outside its plane, or data is misaligned or leaves
+///   its memory.
+pub fn max_pool2d_with_indices_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    indices: &View<'_, Erased>,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let indices = call.input(indices)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let dilation = call.attributes.ints(dilation)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            indices,
+            kernel,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMaxPool2dWithIndicesBackward) }
+}
+
+/// Finds the maximum of each window over three spatial axes, and where it is.
+///
+/// The first of equal elements wins, and NaN beats every number. A dilated window that holds only
+/// padding gives the lowest value, and the index -1.
+///
+/// In PyTorch: `torch.ops.aten.max_pool3d_with_indices(self, kernel, stride, padding, dilation,
+/// ceilMode)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+/// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+/// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+///   means 0.
+/// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array means
+///   1.
+/// - `ceil_mode`: (in) Whether a last window may hang over the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn max_pool3d_with_argmax(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+    out: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let dilation = call.attributes.ints(dilation)?;
+    let out = call.output(out)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMaxPool3dWithArgmaxGetWorkspaceSize(
+            self_,
+            kernel,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            out,
+            indices,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMaxPool3dWithArgmax) }
+}
+
+/// Computes the gradient of aclnnMaxPool3dWithArgmax.
+///
+/// Each element of `grad_output` is added at its index, unless that is -1.
+///
+/// In PyTorch: `torch.ops.aten.max_pool3d_with_indices_backward(gradOutput, self, kernel, stride,
+/// padding, dilation, ceilMode, indices.long())`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+/// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+/// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+///   means 0.
+/// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array means
+///   1.
+/// - `ceil_mode`: (in) Whether a last window may hang over the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index lies outside its plane, or data is misaligned or leaves
+///   its memory.
+pub fn max_pool3d_with_argmax_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    indices: &View<'_, Erased>,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let indices = call.input(indices)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let dilation = call.attributes.ints(dilation)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            indices,
+            kernel,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMaxPool3dWithArgmaxBackward) }
+}
+
+/// Finds the maximum of each window over two spatial axes, with a mask for its gradient.
+///
+/// The mask's layout is this library's own, and is meant only for its
+/// aclnnMaxPool2dWithMaskBackward. Each plane's part starts with the INT32 indices of
+/// aclnnMaxPool2dWithIndices, and the rest is zeros. For a kernel of 1 by 1 it is all zeros.
+///
+/// In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, stride, padding, dilation,
+/// ceilMode)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+/// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+/// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+///   means 0.
+/// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array means
+///   1.
+/// - `ceil_mode`: (in) Whether a last window may hang over the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `mask`: (out) INT8, with the batch and channel axes of `self`, then kH * kW, then 32 *
+///   (ceil(outH * outW / 16) + 1).
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn max_pool2d_with_mask(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+    out: &mut ViewMut<'_, Erased>,
+    mask: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let dilation = call.attributes.ints(dilation)?;
+    let out = call.output(out)?;
+    let mask = call.output(mask)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMaxPool2dWithMaskGetWorkspaceSize(
+            self_,
+            kernel,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            out,
+            mask,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMaxPool2dWithMask) }
+}
+
+/// Computes the gradient of aclnnMaxPool2dWithMask.
+///
+/// Each element of `grad_output` is added where its maximum was.
+///
+/// In PyTorch: `torch.ops.aten.max_pool2d_with_indices_backward(gradOutput, self, kernel, stride,
+/// padding, dilation, ceilMode, torch.ops.aten.max_pool2d_with_indices(self, kernel, stride,
+/// padding, dilation, ceilMode)[1])`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `mask`: (in) What this library's aclnnMaxPool2dWithMask wrote.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+/// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+/// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+///   means 0.
+/// - `dilation`: (in) The distance between the elements of a window, likewise. An empty array means
+///   1.
+/// - `ceil_mode`: (in) Whether a last window may hang over the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index lies outside its plane, or data is misaligned or leaves
+///   its memory.
+pub fn max_pool2d_with_mask_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    mask: &View<'_, Erased>,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    ceil_mode: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let mask = call.input(mask)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let dilation = call.attributes.ints(dilation)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            mask,
+            kernel,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMaxPool2dWithMaskBackward) }
+}
+
+/// Finds the maximum of each window over two spatial axes.
+///
+/// In PyTorch: `torch.ops.aten.max_pool2d_with_indices(self, kernel, strides, pads[:2], dilations,
+/// bool(ceilMode))[0]`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64 and UINT8.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+/// - `strides`: (in) The distance between windows, likewise. An empty array means the kernel.
+/// - `auto_pad`: (in) 0. Other values are not implemented.
+/// - `pads`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+///   means 0. Four entries are implemented only if they are equal.
+/// - `dilations`: (in) The distance between the elements of a window, likewise. An empty array
+///   means 1.
+/// - `ceil_mode`: (in) 1 if a last window may hang over the end, and otherwise 0.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn max_pool(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    kernel: &[i64],
+    strides: &[i64],
+    auto_pad: i64,
+    pads: &[i64],
+    dilations: &[i64],
+    ceil_mode: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let strides = call.attributes.ints(strides)?;
+    let pads = call.attributes.ints(pads)?;
+    let dilations = call.attributes.ints(dilations)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMaxPoolGetWorkspaceSize(
+            self_,
+            kernel,
+            strides,
+            auto_pad,
+            pads,
+            dilations,
+            ceil_mode,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMaxPool) }
+}
+
+/// Divides two spatial axes into windows, and finds the maximum of each and where it is.
+///
+/// In PyTorch: `torch.ops.aten.adaptive_max_pool2d(self, outputSize)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn adaptive_max_pool2d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAdaptiveMaxPool2dGetWorkspaceSize(
+            self_,
+            output_size,
+            out,
+            indices,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAdaptiveMaxPool2d) }
+}
+
+/// Computes the gradient of aclnnAdaptiveMaxPool2d.
+///
+/// Each element of `grad_output` is added at its index, unless that is -1.
+///
+/// In PyTorch: `torch.ops.aten.adaptive_max_pool2d_backward(gradOutput, self, indices.long())`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index lies outside its plane, or data is misaligned or leaves
+///   its memory.
+pub fn adaptive_max_pool2d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    indices: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let indices = call.input(indices)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            indices,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAdaptiveMaxPool2dBackward) }
+}
+
+/// Divides three spatial axes into windows, and finds the maximum of each and where it is.
+///
+/// In PyTorch: `torch.ops.aten.adaptive_max_pool3d(self, outputSize)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `indices`: (out) The row-major position of each maximum within its plane, shaped like `out`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn adaptive_max_pool3d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+    indices: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    let indices = call.output(indices)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAdaptiveMaxPool3dGetWorkspaceSize(
+            self_,
+            output_size,
+            out,
+            indices,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAdaptiveMaxPool3d) }
+}
+
+/// Computes the gradient of aclnnAdaptiveMaxPool3d.
+///
+/// Each element of `grad_output` is added at its index, unless that is -1.
+///
+/// In PyTorch: `torch.ops.aten.adaptive_max_pool3d_backward(gradOutput, self, indices.long())`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `indices`: (in) INT32 or INT64 positions within a plane of `self`, shaped like `grad_output`.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an index lies outside its plane, or data is misaligned or leaves
+///   its memory.
+pub fn adaptive_max_pool3d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    indices: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let indices = call.input(indices)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            indices,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAdaptiveMaxPool3dBackward) }
+}
+
+/// Averages each window over two spatial axes.
+///
+/// An average of integers is rounded towards zero.
+///
+/// In PyTorch: `torch.ops.aten.avg_pool2d(self, kernel, stride, padding, ceilMode, countIncludePad,
+/// divisor or None)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16, DOUBLE and INT64.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+/// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+/// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+///   means 0.
+/// - `ceil_mode`: (in) Whether a last window may hang over the end.
+/// - `count_include_pad`: (in) Whether padding counts towards the size of a window.
+/// - `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+/// - `cube_math_type`: (in) It permits lower precision, and so is only checked.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn avg_pool2d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor: i64,
+    cube_math_type: i8,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAvgPool2dGetWorkspaceSize(
+            self_,
+            kernel,
+            stride,
+            padding,
+            ceil_mode,
+            count_include_pad,
+            divisor,
+            cube_math_type,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAvgPool2d) }
+}
+
+/// Computes the gradient of aclnnAvgPool2d.
+///
+/// In PyTorch: `torch.ops.aten.avg_pool2d_backward(gradOutput, self, kernel, stride, padding,
+/// ceilMode, countIncludePad, divisor or None)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+/// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+/// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+///   means 0.
+/// - `ceil_mode`: (in) Whether a last window may hang over the end.
+/// - `count_include_pad`: (in) Whether padding counts towards the size of a window.
+/// - `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+/// - `cube_math_type`: (in) It permits lower precision, and so is only checked.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn avg_pool2d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor: i64,
+    cube_math_type: i8,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAvgPool2dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            kernel,
+            stride,
+            padding,
+            ceil_mode,
+            count_include_pad,
+            divisor,
+            cube_math_type,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAvgPool2dBackward) }
+}
+
+/// Averages each window over three spatial axes.
+///
+/// An average of integers is rounded towards zero.
+///
+/// In PyTorch: `torch.ops.aten.avg_pool3d(self, kernel, stride, padding, ceilMode, countIncludePad,
+/// divisor or None)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16, DOUBLE and INT64.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+/// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+/// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+///   means 0.
+/// - `ceil_mode`: (in) Whether a last window may hang over the end.
+/// - `count_include_pad`: (in) Whether padding counts towards the size of a window.
+/// - `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn avg_pool3d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAvgPool3dGetWorkspaceSize(
+            self_,
+            kernel,
+            stride,
+            padding,
+            ceil_mode,
+            count_include_pad,
+            divisor,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAvgPool3d) }
+}
+
+/// Computes the gradient of aclnnAvgPool3d.
+///
+/// In PyTorch: `torch.ops.aten.avg_pool3d_backward(gradOutput, self, kernel, stride, padding,
+/// ceilMode, countIncludePad, divisor or None)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for all.
+/// - `stride`: (in) The distance between windows, likewise. An empty array means the kernel.
+/// - `padding`: (in) What is added at both ends, likewise: at most half the kernel. An empty array
+///   means 0.
+/// - `ceil_mode`: (in) Whether a last window may hang over the end.
+/// - `count_include_pad`: (in) Whether padding counts towards the size of a window.
+/// - `divisor`: (in) What each sum is divided by, or 0 for the size of its window.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn avg_pool3d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    kernel: &[i64],
+    stride: &[i64],
+    padding: &[i64],
+    ceil_mode: bool,
+    count_include_pad: bool,
+    divisor: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAvgPool3dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            kernel,
+            stride,
+            padding,
+            ceil_mode,
+            count_include_pad,
+            divisor,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAvgPool3dBackward) }
+}
+
+/// Divides two spatial axes into windows, and averages each.
+///
+/// In PyTorch: `torch.ops.aten._adaptive_avg_pool2d(self, outputSize)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn adaptive_avg_pool2d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAdaptiveAvgPool2dGetWorkspaceSize(
+            self_,
+            output_size,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAdaptiveAvgPool2d) }
+}
+
+/// Computes the gradient of aclnnAdaptiveAvgPool2d.
+///
+/// In PyTorch: `torch.ops.aten._adaptive_avg_pool2d_backward(gradOutput, self)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn adaptive_avg_pool2d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAdaptiveAvgPool2dBackward) }
+}
+
+/// Divides three spatial axes into windows, and averages each.
+///
+/// In PyTorch: `torch.ops.aten._adaptive_avg_pool3d(self, outputSize)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn adaptive_avg_pool3d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAdaptiveAvgPool3dGetWorkspaceSize(
+            self_,
+            output_size,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAdaptiveAvgPool3d) }
+}
+
+/// Computes the gradient of aclnnAdaptiveAvgPool3d.
+///
+/// In PyTorch: `torch.ops.aten._adaptive_avg_pool3d_backward(gradOutput, self)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) Channels, then the spatial axes, with or without a batch axis before them. Its
+///   type is one of FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1, and for a maximum, a plane with more elements than that.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn adaptive_avg_pool3d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAdaptiveAvgPool3dBackward) }
+}
+
 /// Adds up the elements along some axes.
 ///
 /// In PyTorch: `torch.sum(self, dims, keepDims, dtype=dtype)`.
@@ -8816,6 +9982,1265 @@ pub fn histc(
     };
     // SAFETY: these are the phases of one operator, whose header names its outputs.
     unsafe { call.run(plan, sys::aclnnHistc) }
+}
+
+/// Resizes one spatial axis, taking the element at or before each position.
+///
+/// In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16, DOUBLE and UINT8.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest1d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearest1dGetWorkspaceSize(
+            self_,
+            output_size,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearest1d) }
+}
+
+/// Resizes one spatial axis, taking the element at or before each position.
+///
+/// A scale that is the nearest float to a number of five decimal places counts as that number,
+/// which is what the gradient gets.
+///
+/// In PyTorch: `torch.ops.aten.upsample_nearest1d(self, outputSize, scaleW)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16, DOUBLE and UINT8.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest1d_v2(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    scale_w: f32,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearest1dV2GetWorkspaceSize(
+            self_,
+            output_size,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearest1dV2) }
+}
+
+/// Computes the gradient of aclnnUpsampleNearest1d.
+///
+/// In PyTorch: `torch.ops.aten.upsample_nearest1d_backward(gradOutput, outputSize, inputSize,
+/// scaleW)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `input_size`: (in) The whole shape of the input, and so of `out`.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest1d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output_size: &[i64],
+    input_size: &[i64],
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearest1dBackwardGetWorkspaceSize(
+            grad_output,
+            output_size,
+            input_size,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearest1dBackward) }
+}
+
+/// Resizes two spatial axes, taking the element at or before each position.
+///
+/// In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16, DOUBLE and UINT8.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest2d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearest2dGetWorkspaceSize(
+            self_,
+            output_size,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearest2d) }
+}
+
+/// Resizes two spatial axes, taking the element at or before each position.
+///
+/// A scale that is the nearest float to a number of five decimal places counts as that number,
+/// which is what the gradient gets.
+///
+/// In PyTorch: `torch.ops.aten.upsample_nearest2d(self, outputSize, scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16, DOUBLE and UINT8.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest2d_v2(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    scale_h: f32,
+    scale_w: f32,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearest2dV2GetWorkspaceSize(
+            self_,
+            output_size,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearest2dV2) }
+}
+
+/// Computes the gradient of aclnnUpsampleNearest2d.
+///
+/// In PyTorch: `torch.ops.aten.upsample_nearest2d_backward(gradOutput, outputSize, inputSize,
+/// scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `input_size`: (in) The whole shape of the input, and so of `out`.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest2d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output_size: &[i64],
+    input_size: &[i64],
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearest2dBackwardGetWorkspaceSize(
+            grad_output,
+            output_size,
+            input_size,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearest2dBackward) }
+}
+
+/// Resizes three spatial axes, taking the element at or before each position.
+///
+/// In PyTorch: `torch.ops.aten.upsample_nearest3d(self, outputSize, scaleD, scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16, DOUBLE and UINT8.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `scale_d`: (in) As `scale_w`, for the depth.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest3d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    scale_d: f64,
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearest3dGetWorkspaceSize(
+            self_,
+            output_size,
+            scale_d,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearest3d) }
+}
+
+/// Computes the gradient of aclnnUpsampleNearest3d.
+///
+/// In PyTorch: `torch.ops.aten.upsample_nearest3d_backward(gradOutput, outputSize, inputSize,
+/// scaleD, scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `input_size`: (in) The whole shape of the input, and so of `out`.
+/// - `scale_d`: (in) As `scale_w`, for the depth.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest3d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output_size: &[i64],
+    input_size: &[i64],
+    scale_d: f64,
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearest3dBackwardGetWorkspaceSize(
+            grad_output,
+            output_size,
+            input_size,
+            scale_d,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearest3dBackward) }
+}
+
+/// Resizes one spatial axis, taking the element whose centre is nearest.
+///
+/// In PyTorch: `torch.ops.aten._upsample_nearest_exact1d(self, outputSize, scaleW)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16, DOUBLE and UINT8.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest_exact1d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearestExact1dGetWorkspaceSize(
+            self_,
+            output_size,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearestExact1d) }
+}
+
+/// Computes the gradient of aclnnUpsampleNearestExact1d.
+///
+/// In PyTorch: `torch.ops.aten._upsample_nearest_exact1d_backward(gradOutput, outputSize,
+/// inputSize, scaleW)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `input_size`: (in) The whole shape of the input, and so of `out`.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest_exact1d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output_size: &[i64],
+    input_size: &[i64],
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize(
+            grad_output,
+            output_size,
+            input_size,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearestExact1dBackward) }
+}
+
+/// Resizes two spatial axes, taking the element whose centre is nearest.
+///
+/// In PyTorch: `torch.ops.aten._upsample_nearest_exact2d(self, outputSize, scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16, DOUBLE and UINT8.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest_exact2d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearestExact2dGetWorkspaceSize(
+            self_,
+            output_size,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearestExact2d) }
+}
+
+/// Computes the gradient of aclnnUpsampleNearestExact2d.
+///
+/// In PyTorch: `torch.ops.aten._upsample_nearest_exact2d_backward(gradOutput, outputSize,
+/// inputSize, scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `input_size`: (in) The whole shape of the input, and so of `out`.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest_exact2d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output_size: &[i64],
+    input_size: &[i64],
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize(
+            grad_output,
+            output_size,
+            input_size,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearestExact2dBackward) }
+}
+
+/// Resizes three spatial axes, taking the element whose centre is nearest.
+///
+/// In PyTorch: `torch.ops.aten._upsample_nearest_exact3d(self, outputSize, scaleD, scaleH,
+/// scaleW)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16, DOUBLE and UINT8.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `scale_d`: (in) As `scale_w`, for the depth.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest_exact3d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    scale_d: f64,
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearestExact3dGetWorkspaceSize(
+            self_,
+            output_size,
+            scale_d,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearestExact3d) }
+}
+
+/// Computes the gradient of aclnnUpsampleNearestExact3d.
+///
+/// In PyTorch: `torch.ops.aten._upsample_nearest_exact3d_backward(gradOutput, outputSize,
+/// inputSize, scaleD, scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `input_size`: (in) The whole shape of the input, and so of `out`.
+/// - `scale_d`: (in) As `scale_w`, for the depth.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_nearest_exact3d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output_size: &[i64],
+    input_size: &[i64],
+    scale_d: f64,
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize(
+            grad_output,
+            output_size,
+            input_size,
+            scale_d,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleNearestExact3dBackward) }
+}
+
+/// Resizes one spatial axis by linear interpolation.
+///
+/// In PyTorch: `torch.ops.aten.upsample_linear1d(self, outputSize, alignCorners, scaleW)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their
+///   outer edges. The scales then do not count.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_linear1d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    align_corners: bool,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleLinear1dGetWorkspaceSize(
+            self_,
+            output_size,
+            align_corners,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleLinear1d) }
+}
+
+/// Computes the gradient of aclnnUpsampleLinear1d.
+///
+/// In PyTorch: `torch.ops.aten.upsample_linear1d_backward(gradOutput, outputSize, inputSize,
+/// alignCorners, scaleW)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `input_size`: (in) The whole shape of the input, and so of `out`.
+/// - `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their
+///   outer edges. The scales then do not count.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_linear1d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output_size: &[i64],
+    input_size: &[i64],
+    align_corners: bool,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleLinear1dBackwardGetWorkspaceSize(
+            grad_output,
+            output_size,
+            input_size,
+            align_corners,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleLinear1dBackward) }
+}
+
+/// Resizes two spatial axes by linear interpolation.
+///
+/// In PyTorch: `torch.ops.aten.upsample_bilinear2d(self, outputSize, alignCorners, scaleH,
+/// scaleW)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their
+///   outer edges. The scales then do not count.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_bilinear2d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    align_corners: bool,
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleBilinear2dGetWorkspaceSize(
+            self_,
+            output_size,
+            align_corners,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleBilinear2d) }
+}
+
+/// Computes the gradient of aclnnUpsampleBilinear2d.
+///
+/// In PyTorch: `torch.ops.aten.upsample_bilinear2d_backward(gradOutput, outputSize, inputSize,
+/// alignCorners, scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `input_size`: (in) The whole shape of the input, and so of `out`.
+/// - `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their
+///   outer edges. The scales then do not count.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_bilinear2d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output_size: &[i64],
+    input_size: &[i64],
+    align_corners: bool,
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleBilinear2dBackwardGetWorkspaceSize(
+            grad_output,
+            output_size,
+            input_size,
+            align_corners,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleBilinear2dBackward) }
+}
+
+/// Computes the gradient of aclnnUpsampleBilinear2d.
+///
+/// In PyTorch: `torch.ops.aten.upsample_bilinear2d_backward(gradOutput, outputSize, inputSize,
+/// alignCorners, scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `input_size`: (in) The whole shape of the input, and so of `out`.
+/// - `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their
+///   outer edges. The scales then do not count.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_bilinear2d_backward_v2(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output_size: &[i64],
+    input_size: &[i64],
+    align_corners: bool,
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize(
+            grad_output,
+            output_size,
+            input_size,
+            align_corners,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleBilinear2dBackwardV2) }
+}
+
+/// Resizes three spatial axes by linear interpolation.
+///
+/// In PyTorch: `torch.ops.aten.upsample_trilinear3d(self, outputSize, alignCorners, scaleD, scaleH,
+/// scaleW)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their
+///   outer edges. The scales then do not count.
+/// - `scale_d`: (in) As `scale_w`, for the depth.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_trilinear3d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    align_corners: bool,
+    scale_d: f64,
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleTrilinear3dGetWorkspaceSize(
+            self_,
+            output_size,
+            align_corners,
+            scale_d,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleTrilinear3d) }
+}
+
+/// Computes the gradient of aclnnUpsampleTrilinear3d.
+///
+/// In PyTorch: `torch.ops.aten.upsample_trilinear3d_backward(gradOutput, outputSize, inputSize,
+/// alignCorners, scaleD, scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `input_size`: (in) The whole shape of the input, and so of `out`.
+/// - `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their
+///   outer edges. The scales then do not count.
+/// - `scale_d`: (in) As `scale_w`, for the depth.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_trilinear3d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output_size: &[i64],
+    input_size: &[i64],
+    align_corners: bool,
+    scale_d: f64,
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize(
+            grad_output,
+            output_size,
+            input_size,
+            align_corners,
+            scale_d,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleTrilinear3dBackward) }
+}
+
+/// Resizes two spatial axes by cubic interpolation.
+///
+/// In PyTorch: `torch.ops.aten.upsample_bicubic2d(self, outputSize, alignCorners, scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their
+///   outer edges. The scales then do not count.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_bicubic2d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    output_size: &[i64],
+    align_corners: bool,
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleBicubic2dGetWorkspaceSize(
+            self_,
+            output_size,
+            align_corners,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleBicubic2d) }
+}
+
+/// Computes the gradient of aclnnUpsampleBicubic2d.
+///
+/// In PyTorch: `torch.ops.aten.upsample_bicubic2d_backward(gradOutput, outputSize, inputSize,
+/// alignCorners, scaleH, scaleW)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `output_size`: (in) The result's extent on each spatial axis, or one number for all.
+/// - `input_size`: (in) The whole shape of the input, and so of `out`.
+/// - `align_corners`: (in) Whether the centres of the corner elements coincide, rather than their
+///   outer edges. The scales then do not count.
+/// - `scale_h`: (in) As `scale_w`, for the height.
+/// - `scale_w`: (in) If it is positive, the factor that the last axis is stretched by, in place of
+///   the ratio of the extents.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of `out` may coincide. Not implemented: a spatial extent over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn upsample_bicubic2d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output_size: &[i64],
+    input_size: &[i64],
+    align_corners: bool,
+    scale_h: f64,
+    scale_w: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output_size = call.attributes.ints(output_size)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnUpsampleBicubic2dBackwardGetWorkspaceSize(
+            grad_output,
+            output_size,
+            input_size,
+            align_corners,
+            scale_h,
+            scale_w,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnUpsampleBicubic2dBackward) }
 }
 
 /// Gives the running sums along an axis.

@@ -786,3 +786,364 @@ aclnnStatus aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(
       executor);
 }
 STANDIN_PHASE_TWO(aclnnWeightQuantBatchMatmulV2)
+
+aclnnStatus aclnnMaxPool2dWithIndicesGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* kernel, const aclIntArray* stride,
+    const aclIntArray* padding, const aclIntArray* dilation, bool ceilMode, aclTensor* out,
+    aclTensor* indices, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMaxPool2dWithIndices", words(self, kernel, stride, padding, dilation,
+      ceilMode, out, indices), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMaxPool2dWithIndices)
+
+aclnnStatus aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* indices,
+    const aclIntArray* kernel, const aclIntArray* stride, const aclIntArray* padding,
+    const aclIntArray* dilation, bool ceilMode, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnMaxPool2dWithIndicesBackward", words(gradOutput, self, indices, kernel,
+      stride, padding, dilation, ceilMode, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMaxPool2dWithIndicesBackward)
+
+aclnnStatus aclnnMaxPool3dWithArgmaxGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* kernel, const aclIntArray* stride,
+    const aclIntArray* padding, const aclIntArray* dilation, bool ceilMode, aclTensor* out,
+    aclTensor* indices, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMaxPool3dWithArgmax", words(self, kernel, stride, padding, dilation,
+      ceilMode, out, indices), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMaxPool3dWithArgmax)
+
+aclnnStatus aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* indices,
+    const aclIntArray* kernel, const aclIntArray* stride, const aclIntArray* padding,
+    const aclIntArray* dilation, bool ceilMode, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnMaxPool3dWithArgmaxBackward", words(gradOutput, self, indices, kernel,
+      stride, padding, dilation, ceilMode, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMaxPool3dWithArgmaxBackward)
+
+aclnnStatus aclnnMaxPool2dWithMaskGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* kernel, const aclIntArray* stride,
+    const aclIntArray* padding, const aclIntArray* dilation, bool ceilMode, aclTensor* out,
+    aclTensor* mask, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMaxPool2dWithMask", words(self, kernel, stride, padding, dilation,
+      ceilMode, out, mask), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMaxPool2dWithMask)
+
+aclnnStatus aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* mask,
+    const aclIntArray* kernel, const aclIntArray* stride, const aclIntArray* padding,
+    const aclIntArray* dilation, bool ceilMode, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnMaxPool2dWithMaskBackward", words(gradOutput, self, mask, kernel,
+      stride, padding, dilation, ceilMode, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMaxPool2dWithMaskBackward)
+
+aclnnStatus aclnnMaxPoolGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* kernel, const aclIntArray* strides, int64_t autoPad,
+    const aclIntArray* pads, const aclIntArray* dilations, int64_t ceilMode, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMaxPool", words(self, kernel, strides, autoPad, pads, dilations,
+      ceilMode, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMaxPool)
+
+aclnnStatus aclnnAdaptiveMaxPool2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, aclTensor* indices,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAdaptiveMaxPool2d", words(self, outputSize, out, indices),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAdaptiveMaxPool2d)
+
+aclnnStatus aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* indices, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAdaptiveMaxPool2dBackward", words(gradOutput, self, indices, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAdaptiveMaxPool2dBackward)
+
+aclnnStatus aclnnAdaptiveMaxPool3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, aclTensor* indices,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAdaptiveMaxPool3d", words(self, outputSize, out, indices),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAdaptiveMaxPool3d)
+
+aclnnStatus aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* indices, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAdaptiveMaxPool3dBackward", words(gradOutput, self, indices, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAdaptiveMaxPool3dBackward)
+
+aclnnStatus aclnnAvgPool2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* kernel, const aclIntArray* stride,
+    const aclIntArray* padding, bool ceilMode, bool countIncludePad, int64_t divisor,
+    int8_t cubeMathType, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAvgPool2d", words(self, kernel, stride, padding, ceilMode,
+      countIncludePad, divisor, cubeMathType, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAvgPool2d)
+
+aclnnStatus aclnnAvgPool2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* kernel,
+    const aclIntArray* stride, const aclIntArray* padding, bool ceilMode, bool countIncludePad,
+    int64_t divisor, int8_t cubeMathType, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnAvgPool2dBackward", words(gradOutput, self, kernel, stride, padding,
+      ceilMode, countIncludePad, divisor, cubeMathType, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAvgPool2dBackward)
+
+aclnnStatus aclnnAvgPool3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* kernel, const aclIntArray* stride,
+    const aclIntArray* padding, bool ceilMode, bool countIncludePad, int64_t divisor,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAvgPool3d", words(self, kernel, stride, padding, ceilMode,
+      countIncludePad, divisor, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAvgPool3d)
+
+aclnnStatus aclnnAvgPool3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* kernel,
+    const aclIntArray* stride, const aclIntArray* padding, bool ceilMode, bool countIncludePad,
+    int64_t divisor, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAvgPool3dBackward", words(gradOutput, self, kernel, stride, padding,
+      ceilMode, countIncludePad, divisor, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAvgPool3dBackward)
+
+aclnnStatus aclnnAdaptiveAvgPool2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnAdaptiveAvgPool2d", words(self, outputSize, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnAdaptiveAvgPool2d)
+
+aclnnStatus aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnAdaptiveAvgPool2dBackward", words(gradOutput, self, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnAdaptiveAvgPool2dBackward)
+
+aclnnStatus aclnnAdaptiveAvgPool3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnAdaptiveAvgPool3d", words(self, outputSize, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnAdaptiveAvgPool3d)
+
+aclnnStatus aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnAdaptiveAvgPool3dBackward", words(gradOutput, self, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnAdaptiveAvgPool3dBackward)
+
+aclnnStatus aclnnUpsampleNearest1dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearest1d", words(self, outputSize, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearest1d)
+
+aclnnStatus aclnnUpsampleNearest1dV2GetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, float scaleW, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearest1dV2", words(self, outputSize, scaleW, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearest1dV2)
+
+aclnnStatus aclnnUpsampleNearest1dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
+    double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearest1dBackward", words(gradOutput, outputSize, inputSize,
+      scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearest1dBackward)
+
+aclnnStatus aclnnUpsampleNearest2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearest2d", words(self, outputSize, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearest2d)
+
+aclnnStatus aclnnUpsampleNearest2dV2GetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, float scaleH, float scaleW,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearest2dV2", words(self, outputSize, scaleH, scaleW, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearest2dV2)
+
+aclnnStatus aclnnUpsampleNearest2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
+    double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearest2dBackward", words(gradOutput, outputSize, inputSize,
+      scaleH, scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearest2dBackward)
+
+aclnnStatus aclnnUpsampleNearest3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, double scaleD, double scaleH,
+    double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearest3d", words(self, outputSize, scaleD, scaleH, scaleW,
+      out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearest3d)
+
+aclnnStatus aclnnUpsampleNearest3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
+    double scaleD, double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearest3dBackward", words(gradOutput, outputSize, inputSize,
+      scaleD, scaleH, scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearest3dBackward)
+
+aclnnStatus aclnnUpsampleNearestExact1dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, double scaleW, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearestExact1d", words(self, outputSize, scaleW, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearestExact1d)
+
+aclnnStatus aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
+    double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearestExact1dBackward", words(gradOutput, outputSize,
+      inputSize, scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearestExact1dBackward)
+
+aclnnStatus aclnnUpsampleNearestExact2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, double scaleH, double scaleW,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearestExact2d", words(self, outputSize, scaleH, scaleW, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearestExact2d)
+
+aclnnStatus aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
+    double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearestExact2dBackward", words(gradOutput, outputSize,
+      inputSize, scaleH, scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearestExact2dBackward)
+
+aclnnStatus aclnnUpsampleNearestExact3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, double scaleD, double scaleH,
+    double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearestExact3d", words(self, outputSize, scaleD, scaleH, scaleW,
+      out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearestExact3d)
+
+aclnnStatus aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
+    double scaleD, double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleNearestExact3dBackward", words(gradOutput, outputSize,
+      inputSize, scaleD, scaleH, scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleNearestExact3dBackward)
+
+aclnnStatus aclnnUpsampleLinear1dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, bool alignCorners, double scaleW,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleLinear1d", words(self, outputSize, alignCorners, scaleW, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleLinear1d)
+
+aclnnStatus aclnnUpsampleLinear1dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
+    bool alignCorners, double scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleLinear1dBackward", words(gradOutput, outputSize, inputSize,
+      alignCorners, scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleLinear1dBackward)
+
+aclnnStatus aclnnUpsampleBilinear2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, bool alignCorners, double scaleH,
+    double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleBilinear2d", words(self, outputSize, alignCorners, scaleH,
+      scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleBilinear2d)
+
+aclnnStatus aclnnUpsampleBilinear2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
+    bool alignCorners, double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleBilinear2dBackward", words(gradOutput, outputSize, inputSize,
+      alignCorners, scaleH, scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleBilinear2dBackward)
+
+aclnnStatus aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
+    bool alignCorners, double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleBilinear2dBackwardV2", words(gradOutput, outputSize, inputSize,
+      alignCorners, scaleH, scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleBilinear2dBackwardV2)
+
+aclnnStatus aclnnUpsampleTrilinear3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, bool alignCorners, double scaleD,
+    double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleTrilinear3d", words(self, outputSize, alignCorners, scaleD,
+      scaleH, scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleTrilinear3d)
+
+aclnnStatus aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
+    bool alignCorners, double scaleD, double scaleH, double scaleW, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleTrilinear3dBackward", words(gradOutput, outputSize, inputSize,
+      alignCorners, scaleD, scaleH, scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleTrilinear3dBackward)
+
+aclnnStatus aclnnUpsampleBicubic2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, bool alignCorners, double scaleH,
+    double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleBicubic2d", words(self, outputSize, alignCorners, scaleH,
+      scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleBicubic2d)
+
+aclnnStatus aclnnUpsampleBicubic2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
+    bool alignCorners, double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnUpsampleBicubic2dBackward", words(gradOutput, outputSize, inputSize,
+      alignCorners, scaleH, scaleW, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnUpsampleBicubic2dBackward)

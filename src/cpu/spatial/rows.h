@@ -1,0 +1,90 @@
+// Loops over the rows and planes of row-major tensors. They compute in T, and cast inside each
+// task.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+
+#include "core/view.h"
+#include "cpu/dense/assign.h"
+#include "cpu/dense/parallel.h"
+#include "cpu/spatial/window.h"
+
+namespace openaclnn::cpu::spatial {
+
+template <class T>
+inline constexpr DType kTypeOf = std::same_as<T, float>    ? ACL_FLOAT
+                                 : std::same_as<T, double> ? ACL_DOUBLE
+                                                           : ACL_INT64;
+
+// Calls `body.template operator()<T>()` with the type that `dtype` is computed in.
+template <class Body>
+void with_widened_type(DType dtype, Body body) {
+  if (info(dtype).type_class != TypeClass::floating) return body.template operator()<int64_t>();
+  dtype == ACL_DOUBLE ? body.template operator()<double>() : body.template operator()<float>();
+}
+
+// For Parallel: the cost of so many steps of plain code.
+template <std::same_as<int64_t>... Factors>
+int64_t cost_of(Factors... factors) {
+  return saturating_product(std::array{int64_t{4}, factors...});
+}
+
+// The elements in `range`: where they are, or cast into `buffer`.
+template <class T>
+const T* read_as(const View& from, Range range, T* buffer) {
+  const std::byte* start = from.first() + range.first * from.size;
+  if (from.dtype == kTypeOf<T>) return reinterpret_cast<const T*>(start);
+  cast_elements(start, from.dtype, buffer, kTypeOf<T>, range.size());
+  return buffer;
+}
+
+// Has `compute(T*)` write the elements in `range`: where they are, or by way of `buffer`.
+template <class T, class Compute>
+void write_as(const View& to, Range range, T* buffer, Compute compute) {
+  std::byte* start = to.first() + range.first * to.size;
+  const bool is_direct = to.dtype == kTypeOf<T>;
+  compute(is_direct ? reinterpret_cast<T*>(start) : buffer);
+  if (!is_direct) cast_elements(buffer, kTypeOf<T>, start, to.dtype, range.size());
+}
+
+template <class T>
+void add_row(const T* __restrict row, int64_t length, T* __restrict sums) {
+  for (int64_t i = 0; i < length; ++i) sums[i] += row[i];
+}
+
+// The elements of one of many rows, or planes, of the same size.
+inline Range nth(int64_t index, int64_t size) { return {index * size, (index + 1) * size}; }
+
+// Where a row of the result lies.
+struct OutputRow {
+  OutputRow(const Window& window, int64_t index)
+      : plane(index / window.slides[1].output / window.slides[0].output),
+        depth(index / window.slides[1].output % window.slides[0].output),
+        height(index % window.slides[1].output) {}
+
+  int64_t plane;
+  int64_t depth;
+  int64_t height;
+};
+
+// A gradient, whose terms may meet anywhere in a plane. So each plane is one task's: `add(plane,
+// sums, scratch)` gets zeros to add to, and `scratch_count` elements of its own.
+template <class T, class Add>
+void accumulate_planes(const View& to, int64_t plane_size, int64_t plane_cost,
+                       int64_t scratch_count, Add add) {
+  const int64_t buffered = to.dtype == kTypeOf<T> ? 0 : plane_size;
+  const Parallel planes(to.count / plane_size, plane_cost,
+                        (scratch_count + buffered) * int64_t{sizeof(T)});
+  planes.run([&](int64_t first, int64_t end, std::byte* memory) {
+    T* const scratch = reinterpret_cast<T*>(memory);
+    for (int64_t plane = first; plane < end; ++plane) {
+      write_as(to, nth(plane, plane_size), scratch + scratch_count, [&](T* sums) {
+        std::fill_n(sums, plane_size, T{0});
+        add(plane, sums, scratch);
+      });
+    }
+  });
+}
+
+}  // namespace openaclnn::cpu::spatial
