@@ -2814,6 +2814,198 @@ function foreach_non_finite_check_and_unscale!(
 end
 
 """
+    glu!(self, dim, out; stream=nothing)
+
+Computes `a * sigmoid(b)`, where `a` and `b` are the halves of an axis.
+
+In PyTorch: `torch.nn.functional.glu(self, dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out of
+  range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+  elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function glu!(self, dim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGluGetWorkspaceSize,
+        Raw.aclnnGlu,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        output(out),
+    )
+end
+
+"""
+    glu_backward!(grad_output, self, dim, out; stream=nothing)
+
+Computes the gradient of Glu's input.
+
+In PyTorch: `torch.ops.aten.glu_backward(gradOutput, self, dim)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the forward result: of its shape, and of any of the input's
+  types.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out of
+  range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+  elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function glu_backward!(grad_output, self, dim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGluBackwardGetWorkspaceSize,
+        Raw.aclnnGluBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attribute(Int64, "dim", dim),
+        output(out),
+    )
+end
+
+"""
+    swi_glu!(x, dim, out; stream=nothing)
+
+Computes `silu(a) * b`, where `a` and `b` are the halves of an axis.
+
+In PyTorch: `torch.nn.functional.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1]`.
+
+# Arguments
+
+- `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out of
+  range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+  elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function swi_glu!(x, dim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSwiGluGetWorkspaceSize,
+        Raw.aclnnSwiGlu,
+        stream,
+        input(x),
+        attribute(Int64, "dim", dim),
+        output(out),
+    )
+end
+
+"""
+    swi_glu_grad!(grad_output, x, dim, out; stream=nothing)
+
+Computes the gradient of SwiGlu's input.
+
+In PyTorch: `torch.cat([torch.ops.aten.silu_backward(gradOutput * x.chunk(2, dim)[1], x.chunk(2,
+dim)[0]), gradOutput * torch.nn.functional.silu(x.chunk(2, dim)[0])], dim)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the forward result: of its shape, and of any of the input's
+  types.
+- `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out of
+  range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+  elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function swi_glu_grad!(grad_output, x, dim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSwiGluGradGetWorkspaceSize,
+        Raw.aclnnSwiGluGrad,
+        stream,
+        input(grad_output),
+        input(x),
+        attribute(Int64, "dim", dim),
+        output(out),
+    )
+end
+
+"""
+    ge_glu_v3!(self, dim, approximate, activate_left, out, out_gelu; stream=nothing)
+
+Multiplies one half of an axis by the GELU of the other.
+
+In PyTorch: `((gelu := torch.nn.functional.gelu(self.chunk(2, dim)[not activateLeft],
+approximate=('none', 'tanh')[approximate])) * self.chunk(2, dim)[activateLeft], gelu)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+- `approximate`: (in) 0 for the form with erf, and 1 for that with tanh.
+- `activate_left`: (in) Whether GELU applies to the first half, and not the second.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `out_gelu`: (out) Likewise the GELU alone.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out of
+  range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+  elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function ge_glu_v3!(
+    self,
+    dim,
+    approximate,
+    activate_left,
+    out,
+    out_gelu;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnGeGluV3GetWorkspaceSize,
+        Raw.aclnnGeGluV3,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        attribute(Int64, "approximate", approximate),
+        attribute(Bool, "activate_left", activate_left),
+        output(out),
+        output(out_gelu),
+    )
+end
+
+"""
     index_select!(self, dim, index, out; stream=nothing)
 
 Copies the slices at some positions along an axis.
@@ -3861,6 +4053,856 @@ function nonzero_v2!(self, out; stream::Union{Stream,Nothing}=nothing)
         stream,
         input(self),
         output(out),
+    )
+end
+
+"""
+    mse_loss!(self, target, reduction, out; stream=nothing)
+
+Computes the squared differences, or their mean or sum.
+
+In PyTorch: `torch.ops.aten.mse_loss(self, target, reduction)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function mse_loss!(self, target, reduction, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMseLossGetWorkspaceSize,
+        Raw.aclnnMseLoss,
+        stream,
+        input(self),
+        input(target),
+        attribute(Int64, "reduction", reduction),
+        output(out),
+    )
+end
+
+"""
+    mse_loss_backward!(grad_output, self, target, reduction, out; stream=nothing)
+
+Computes the gradient of MseLoss's `self`.
+
+In PyTorch: `torch.ops.aten.mse_loss_backward(gradOutput, self, target, reduction)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function mse_loss_backward!(
+    grad_output,
+    self,
+    target,
+    reduction,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnMseLossBackwardGetWorkspaceSize,
+        Raw.aclnnMseLossBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(target),
+        attribute(Int64, "reduction", reduction),
+        output(out),
+    )
+end
+
+"""
+    l1_loss!(self, target, reduction, out; stream=nothing)
+
+Computes the absolute differences, or their mean or sum.
+
+In PyTorch: `torch.ops.aten.l1_loss(self, target, reduction)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function l1_loss!(self, target, reduction, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnL1LossGetWorkspaceSize,
+        Raw.aclnnL1Loss,
+        stream,
+        input(self),
+        input(target),
+        attribute(Int64, "reduction", reduction),
+        output(out),
+    )
+end
+
+"""
+    l1_loss_backward!(grad_output, self, target, reduction, out; stream=nothing)
+
+Computes the gradient of L1Loss's `self`.
+
+In PyTorch: `gradOutput * torch.sign(self - target) / (self.numel() if reduction == 1 else 1)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function l1_loss_backward!(
+    grad_output,
+    self,
+    target,
+    reduction,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnL1LossBackwardGetWorkspaceSize,
+        Raw.aclnnL1LossBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(target),
+        attribute(Int64, "reduction", reduction),
+        output(out),
+    )
+end
+
+"""
+    smooth_l1_loss!(self, target, reduction, beta, out; stream=nothing)
+
+Computes a loss that is quadratic for small differences, and linear for the others.
+
+In PyTorch: `torch.ops.aten.smooth_l1_loss(self, target, reduction, beta)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `beta`: (in) The difference at which the one becomes the other. It is not negative.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function smooth_l1_loss!(self, target, reduction, beta, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSmoothL1LossGetWorkspaceSize,
+        Raw.aclnnSmoothL1Loss,
+        stream,
+        input(self),
+        input(target),
+        attribute(Int64, "reduction", reduction),
+        attribute(Cfloat, "beta", beta),
+        output(out),
+    )
+end
+
+"""
+    smooth_l1_loss_backward!(grad_output, self, target, reduction, beta, out; stream=nothing)
+
+Computes the gradient of SmoothL1Loss's `self`.
+
+In PyTorch: `torch.ops.aten.smooth_l1_loss_backward(gradOutput, self, target, reduction, beta)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `beta`: (in) The forward operator's. With 0 the gradient is L1Loss's.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function smooth_l1_loss_backward!(
+    grad_output,
+    self,
+    target,
+    reduction,
+    beta,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnSmoothL1LossBackwardGetWorkspaceSize,
+        Raw.aclnnSmoothL1LossBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(target),
+        attribute(Int64, "reduction", reduction),
+        attribute(Cfloat, "beta", beta),
+        output(out),
+    )
+end
+
+"""
+    binary_cross_entropy!(self, target, weight, reduction, out; stream=nothing)
+
+Computes `-weight * (target * log(self) + (1 - target) * log(1 - self))`, and reduces it.
+
+Each logarithm is at least -100.
+
+In PyTorch: `torch.ops.aten.binary_cross_entropy(self, target, weight, reduction)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+  `nothing`.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an element of `self` or `target` is not in [0, 1], or data is misaligned or
+  leaves its memory.
+"""
+function binary_cross_entropy!(
+    self,
+    target,
+    weight,
+    reduction,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnBinaryCrossEntropyGetWorkspaceSize,
+        Raw.aclnnBinaryCrossEntropy,
+        stream,
+        input(self),
+        input(target),
+        weight === nothing ? C_NULL : input(weight),
+        attribute(Int64, "reduction", reduction),
+        output(out),
+    )
+end
+
+"""
+    binary_cross_entropy_backward!(grad_output, self, target, weight, reduction, out; stream=nothing)
+
+Computes the gradient of BinaryCrossEntropy's `self`.
+
+In PyTorch: `torch.ops.aten.binary_cross_entropy_backward(gradOutput, self, target, weight,
+reduction)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+  `nothing`.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function binary_cross_entropy_backward!(
+    grad_output,
+    self,
+    target,
+    weight,
+    reduction,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnBinaryCrossEntropyBackwardGetWorkspaceSize,
+        Raw.aclnnBinaryCrossEntropyBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(target),
+        weight === nothing ? C_NULL : input(weight),
+        attribute(Int64, "reduction", reduction),
+        output(out),
+    )
+end
+
+"""
+    binary_cross_entropy_with_logits!(self, target, weight, pos_weight, reduction, out; stream=nothing)
+
+Computes the binary cross entropy of `sigmoid(self)`, which no logit overflows.
+
+In PyTorch: `torch.binary_cross_entropy_with_logits(self, target, weight, posWeight, reduction)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+  `nothing`.
+- `pos_weight`: (in) Likewise, for the term of `target` alone. May be `nothing`.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function binary_cross_entropy_with_logits!(
+    self,
+    target,
+    weight,
+    pos_weight,
+    reduction,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize,
+        Raw.aclnnBinaryCrossEntropyWithLogits,
+        stream,
+        input(self),
+        input(target),
+        weight === nothing ? C_NULL : input(weight),
+        pos_weight === nothing ? C_NULL : input(pos_weight),
+        attribute(Int64, "reduction", reduction),
+        output(out),
+    )
+end
+
+"""
+    binary_cross_entropy_with_logits_backward!(grad_output, self, target, weight, pos_weight, reduction, out; stream=nothing)
+
+Computes the gradient of BinaryCrossEntropyWithLogits's `self`.
+
+In PyTorch: `torch.autograd.functional.vjp(lambda x: torch.binary_cross_entropy_with_logits(x,
+target, weight, posWeight, reduction), self, gradOutput)[1]`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+  `nothing`.
+- `pos_weight`: (in) Likewise, for the term of `target` alone. May be `nothing`.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function binary_cross_entropy_with_logits_backward!(
+    grad_output,
+    self,
+    target,
+    weight,
+    pos_weight,
+    reduction,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize,
+        Raw.aclnnBinaryCrossEntropyWithLogitsBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(target),
+        weight === nothing ? C_NULL : input(weight),
+        pos_weight === nothing ? C_NULL : input(pos_weight),
+        attribute(Int64, "reduction", reduction),
+        output(out),
+    )
+end
+
+"""
+    kl_div!(self, target, reduction, log_target, out; stream=nothing)
+
+Computes `target * (log(target) - self)`, the Kullback-Leibler divergence, and reduces it.
+
+In PyTorch: `torch.kl_div(self, target, reduction, log_target=logTarget)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `log_target`: (in) Whether `target` holds logarithms, as `self` does.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function kl_div!(self, target, reduction, log_target, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnKlDivGetWorkspaceSize,
+        Raw.aclnnKlDiv,
+        stream,
+        input(self),
+        input(target),
+        attribute(Int64, "reduction", reduction),
+        attribute(Bool, "log_target", log_target),
+        output(out),
+    )
+end
+
+"""
+    kl_div_backward!(grad_output, self, target, reduction, log_target, out; stream=nothing)
+
+Computes the gradient of KlDiv's `self`.
+
+In PyTorch: `torch.autograd.functional.vjp(lambda x: torch.kl_div(x, target, reduction,
+log_target=logTarget), self, gradOutput)[1]`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `log_target`: (in) Whether `target` holds logarithms, as `self` does.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function kl_div_backward!(
+    grad_output,
+    self,
+    target,
+    reduction,
+    log_target,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnKlDivBackwardGetWorkspaceSize,
+        Raw.aclnnKlDivBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(target),
+        attribute(Int64, "reduction", reduction),
+        attribute(Bool, "log_target", log_target),
+        output(out),
+    )
+end
+
+"""
+    kl_div_target_backward!(grad_output, self, target, reduction, log_target, out; stream=nothing)
+
+Computes the gradient of KlDiv's `target`.
+
+In PyTorch: `torch.autograd.functional.vjp(lambda t: torch.kl_div(self, t, reduction,
+log_target=logTarget), target, gradOutput)[1]`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `log_target`: (in) Whether `target` holds logarithms, as `self` does.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function kl_div_target_backward!(
+    grad_output,
+    self,
+    target,
+    reduction,
+    log_target,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnKlDivTargetBackwardGetWorkspaceSize,
+        Raw.aclnnKlDivTargetBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(target),
+        attribute(Int64, "reduction", reduction),
+        attribute(Bool, "log_target", log_target),
+        output(out),
+    )
+end
+
+"""
+    nll_loss!(self, target, weight, reduction, ignore_index, out, total_weight; stream=nothing)
+
+Computes `-weight[target] * self[target]` for each sample, and reduces it.
+
+In PyTorch: `torch.ops.aten.nll_loss_forward(self, target, weight, reduction, ignoreIndex)`.
+
+# Arguments
+
+- `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
+- `weight`: (in) A factor for each class, of any of the types of `self`. May be `nothing`.
+- `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+  sum.
+- `ignore_index`: (in) A target with this value counts for nothing.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `total_weight`: (out) The sum of the weights of the targets, or 0 for a batch that is not reduced.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+"""
+function nll_loss!(
+    self,
+    target,
+    weight,
+    reduction,
+    ignore_index,
+    out,
+    total_weight;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnNLLLossGetWorkspaceSize,
+        Raw.aclnnNLLLoss,
+        stream,
+        input(self),
+        input(target),
+        weight === nothing ? C_NULL : input(weight),
+        attribute(Int64, "reduction", reduction),
+        attribute(Int64, "ignore_index", ignore_index),
+        output(out),
+        output(total_weight),
+    )
+end
+
+"""
+    nll_loss_backward!(grad_output, self, target, weight, reduction, ignore_index, total_weight, out; stream=nothing)
+
+Computes the gradient of NLLLoss's `self`.
+
+In PyTorch: `torch.ops.aten.nll_loss_backward(gradOutput, self, target, weight, reduction,
+ignoreIndex, totalWeight)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the loss: of its shape, and of any of the types of `self`.
+- `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
+- `weight`: (in) A factor for each class, of any of the types of `self`. May be `nothing`.
+- `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+  sum.
+- `ignore_index`: (in) A target with this value counts for nothing.
+- `total_weight`: (in) The forward operator's.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+"""
+function nll_loss_backward!(
+    grad_output,
+    self,
+    target,
+    weight,
+    reduction,
+    ignore_index,
+    total_weight,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnNLLLossBackwardGetWorkspaceSize,
+        Raw.aclnnNLLLossBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(target),
+        weight === nothing ? C_NULL : input(weight),
+        attribute(Int64, "reduction", reduction),
+        attribute(Int64, "ignore_index", ignore_index),
+        input(total_weight),
+        output(out),
+    )
+end
+
+"""
+    nll_loss2d!(self, target, weight, reduction, ignore_index, out, total_weight; stream=nothing)
+
+Computes NLLLoss for each pixel.
+
+In PyTorch: `torch.ops.aten.nll_loss2d_forward(self, target, weight, reduction, ignoreIndex)`.
+
+# Arguments
+
+- `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+- `weight`: (in) A factor for each class, of any of the types of `self`. May be `nothing`.
+- `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+  sum.
+- `ignore_index`: (in) A target with this value counts for nothing.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `total_weight`: (out) The sum of the weights of the targets, or 0 for a batch that is not reduced.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+"""
+function nll_loss2d!(
+    self,
+    target,
+    weight,
+    reduction,
+    ignore_index,
+    out,
+    total_weight;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnNLLLoss2dGetWorkspaceSize,
+        Raw.aclnnNLLLoss2d,
+        stream,
+        input(self),
+        input(target),
+        weight === nothing ? C_NULL : input(weight),
+        attribute(Int64, "reduction", reduction),
+        attribute(Int64, "ignore_index", ignore_index),
+        output(out),
+        output(total_weight),
+    )
+end
+
+"""
+    nll_loss2d_backward!(grad_output, self, target, weight, reduction, ignore_index, total_weight, out; stream=nothing)
+
+Computes the gradient of NLLLoss2d's `self`.
+
+In PyTorch: `torch.ops.aten.nll_loss2d_backward(gradOutput, self, target, weight, reduction,
+ignoreIndex, totalWeight)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the loss: of its shape, and of any of the types of `self`.
+- `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+- `weight`: (in) A factor for each class, of any of the types of `self`. May be `nothing`.
+- `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+  sum.
+- `ignore_index`: (in) A target with this value counts for nothing.
+- `total_weight`: (in) The forward operator's.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+"""
+function nll_loss2d_backward!(
+    grad_output,
+    self,
+    target,
+    weight,
+    reduction,
+    ignore_index,
+    total_weight,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnNLLLoss2dBackwardGetWorkspaceSize,
+        Raw.aclnnNLLLoss2dBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(target),
+        weight === nothing ? C_NULL : input(weight),
+        attribute(Int64, "reduction", reduction),
+        attribute(Int64, "ignore_index", ignore_index),
+        input(total_weight),
+        output(out),
+    )
+end
+
+"""
+    softmax_cross_entropy_with_logits!(features, labels, loss, backprop; stream=nothing)
+
+Computes the cross entropy of each row of logits, with its gradient.
+
+In PyTorch: `(-(labels * features.log_softmax(1)).sum(1), features.softmax(1) - labels)`.
+
+# Arguments
+
+- `features`: (in) The logits, of shape [rows, classes], and of one of the types FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `labels`: (in) The probability of each class: of the same shape, and of any of those types.
+- `loss`: (out) `-sum(labels * log_softmax(features))` for each row.
+- `backprop`: (out) `softmax(features) - labels`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function softmax_cross_entropy_with_logits!(
+    features,
+    labels,
+    loss,
+    backprop;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize,
+        Raw.aclnnSoftmaxCrossEntropyWithLogits,
+        stream,
+        input(features),
+        input(labels),
+        output(loss),
+        output(backprop),
     )
 end
 
@@ -6128,6 +7170,865 @@ function circular_pad3d_backward!(
 end
 
 """
+    softmax!(self, dim, out; stream=nothing)
+
+Computes `exp(self) / sum(exp(self))` along an axis.
+
+A line that holds NaN, or positive infinity, or only negative infinity, gives NaN.
+
+In PyTorch: `torch.softmax(self, dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis. A negative one counts from the end.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function softmax!(self, dim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSoftmaxGetWorkspaceSize,
+        Raw.aclnnSoftmax,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        output(out),
+    )
+end
+
+"""
+    log_softmax!(self, dim, out; stream=nothing)
+
+Computes `self - log(sum(exp(self)))` along an axis.
+
+A line that holds NaN, or positive infinity, or only negative infinity, gives NaN.
+
+In PyTorch: `torch.log_softmax(self, dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis. A negative one counts from the end.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function log_softmax!(self, dim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLogSoftmaxGetWorkspaceSize,
+        Raw.aclnnLogSoftmax,
+        stream,
+        input(self),
+        attribute(Int64, "dim", dim),
+        output(out),
+    )
+end
+
+"""
+    softmax_backward!(grad_output, output_, dim, out; stream=nothing)
+
+Computes the gradient of Softmax's input.
+
+In PyTorch: `torch._softmax_backward_data(gradOutput, output, dim, output.dtype)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of `output`: of its shape, and of any of its types.
+- `output`: (in) The forward result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis. A negative one counts from the end.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function softmax_backward!(grad_output, output_, dim, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSoftmaxBackwardGetWorkspaceSize,
+        Raw.aclnnSoftmaxBackward,
+        stream,
+        input(grad_output),
+        input(output_),
+        attribute(Int64, "dim", dim),
+        output(out),
+    )
+end
+
+"""
+    log_softmax_backward!(grad_output, output_, dim, out; stream=nothing)
+
+Computes the gradient of LogSoftmax's input.
+
+In PyTorch: `torch._log_softmax_backward_data(gradOutput, output, dim, output.dtype)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of `output`: of its shape, and of any of its types.
+- `output`: (in) The forward result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis. A negative one counts from the end.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function log_softmax_backward!(
+    grad_output,
+    output_,
+    dim,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnLogSoftmaxBackwardGetWorkspaceSize,
+        Raw.aclnnLogSoftmaxBackward,
+        stream,
+        input(grad_output),
+        input(output_),
+        attribute(Int64, "dim", dim),
+        output(out),
+    )
+end
+
+"""
+    layer_norm!(input_, normalized_shape, weight, bias, eps, out, mean_out, rstd_out; stream=nothing)
+
+Computes `(input - mean) * rstd * weight + bias`, with the statistics of each row.
+
+In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`.
+
+# Arguments
+
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `normalized_shape`: (in) The last extents of `input`, at least one. They make up a row.
+- `weight`: (in) Of shape `normalized_shape`, and of any of the input's types. May be `nothing`.
+- `bias`: (in) Likewise. May be `nothing`.
+- `eps`: (in) It is added to the variance.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `mean_out`: (out) The mean of each row: of the other extents of `input`, give or take extents of
+  1. May be `nothing`.
+- `rstd_out`: (out) Likewise `1 / sqrt(variance + eps)`. May be `nothing`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function layer_norm!(
+    input_,
+    normalized_shape,
+    weight,
+    bias,
+    eps,
+    out,
+    mean_out,
+    rstd_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnLayerNormGetWorkspaceSize,
+        Raw.aclnnLayerNorm,
+        stream,
+        input(input_),
+        attributes(Int64, "normalized_shape", normalized_shape),
+        weight === nothing ? C_NULL : input(weight),
+        bias === nothing ? C_NULL : input(bias),
+        attribute(Cdouble, "eps", eps),
+        output(out),
+        mean_out === nothing ? C_NULL : output(mean_out),
+        rstd_out === nothing ? C_NULL : output(rstd_out),
+    )
+end
+
+"""
+    fast_layer_norm!(input_, normalized_shape, weight, bias, eps, out, mean_out, rstd_out; stream=nothing)
+
+Computes the same as LayerNorm.
+
+In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`.
+
+# Arguments
+
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `normalized_shape`: (in) The last extents of `input`, at least one. They make up a row.
+- `weight`: (in) Of shape `normalized_shape`, and of any of the input's types. May be `nothing`.
+- `bias`: (in) Likewise. May be `nothing`.
+- `eps`: (in) It is added to the variance.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `mean_out`: (out) The mean of each row: of the other extents of `input`, give or take extents of
+  1. May be `nothing`.
+- `rstd_out`: (out) Likewise `1 / sqrt(variance + eps)`. May be `nothing`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function fast_layer_norm!(
+    input_,
+    normalized_shape,
+    weight,
+    bias,
+    eps,
+    out,
+    mean_out,
+    rstd_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnFastLayerNormGetWorkspaceSize,
+        Raw.aclnnFastLayerNorm,
+        stream,
+        input(input_),
+        attributes(Int64, "normalized_shape", normalized_shape),
+        weight === nothing ? C_NULL : input(weight),
+        bias === nothing ? C_NULL : input(bias),
+        attribute(Cdouble, "eps", eps),
+        output(out),
+        mean_out === nothing ? C_NULL : output(mean_out),
+        rstd_out === nothing ? C_NULL : output(rstd_out),
+    )
+end
+
+"""
+    layer_norm_backward!(grad_out, input_, normalized_shape, mean, rstd, weight, bias, output_mask, grad_input, grad_weight, grad_bias; stream=nothing)
+
+Computes the gradients of LayerNorm.
+
+In PyTorch: `torch.ops.aten.native_layer_norm_backward(gradOut, input, normalizedShape, mean, rstd,
+weight, bias, outputMask)`.
+
+# Arguments
+
+- `grad_out`: (in) The gradient of the forward result: of the input's shape, and of any of its
+  types.
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `normalized_shape`: (in) The last extents of `input`, at least one. They make up a row.
+- `mean`: (in) The forward operator's `meanOut`.
+- `rstd`: (in) The forward operator's `rstdOut`.
+- `weight`: (in) The forward operator's. May be `nothing`.
+- `bias`: (in) The forward operator's. No gradient depends on it. May be `nothing`.
+- `output_mask`: (in) Three entries, which say which gradients to write. The others are left alone.
+- `grad_input`: (out) The gradient of the input. May be `nothing`.
+- `grad_weight`: (out) The gradient of the weight. May be `nothing`.
+- `grad_bias`: (out) The gradient of the bias. May be `nothing`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function layer_norm_backward!(
+    grad_out,
+    input_,
+    normalized_shape,
+    mean,
+    rstd,
+    weight,
+    bias,
+    output_mask,
+    grad_input,
+    grad_weight,
+    grad_bias;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnLayerNormBackwardGetWorkspaceSize,
+        Raw.aclnnLayerNormBackward,
+        stream,
+        input(grad_out),
+        input(input_),
+        attributes(Int64, "normalized_shape", normalized_shape),
+        input(mean),
+        input(rstd),
+        weight === nothing ? C_NULL : input(weight),
+        bias === nothing ? C_NULL : input(bias),
+        attributes(Bool, "output_mask", output_mask),
+        grad_input === nothing ? C_NULL : output(grad_input),
+        grad_weight === nothing ? C_NULL : output(grad_weight),
+        grad_bias === nothing ? C_NULL : output(grad_bias),
+    )
+end
+
+"""
+    rms_norm!(x, gamma, eps, y_out, rstd_out; stream=nothing)
+
+Computes `x * rstd * gamma`, where `rstd` is `1 / sqrt(mean(x * x) + eps)` of each row.
+
+In PyTorch: `torch._fused_rms_norm(x, gamma.shape, gamma, eps)`.
+
+# Arguments
+
+- `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `gamma`: (in) Of any of the same types. Its shape is the last extents of the input, which make up
+  a row.
+- `eps`: (in) It is added to the mean of the squares.
+- `y_out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that
+  it can be cast to.
+- `rstd_out`: (out) The `rstd` of each row: of the other extents of the input, give or take extents
+  of 1. May be `nothing`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function rms_norm!(x, gamma, eps, y_out, rstd_out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRmsNormGetWorkspaceSize,
+        Raw.aclnnRmsNorm,
+        stream,
+        input(x),
+        input(gamma),
+        attribute(Cdouble, "eps", eps),
+        output(y_out),
+        rstd_out === nothing ? C_NULL : output(rstd_out),
+    )
+end
+
+"""
+    add_rms_norm!(x1, x2, gamma, eps, y_out, rstd_out, x_out; stream=nothing)
+
+Adds two tensors, and applies RmsNorm to the sum.
+
+In PyTorch: `(*torch._fused_rms_norm(x1 + x2, gamma.shape, gamma, eps), x1 + x2)`.
+
+# Arguments
+
+- `x1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x2`: (in) A tensor of the same type and shape.
+- `gamma`: (in) Of any of the same types. Its shape is the last extents of the input, which make up
+  a row.
+- `eps`: (in) It is added to the mean of the squares.
+- `y_out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that
+  it can be cast to.
+- `rstd_out`: (out) The `rstd` of each row: of the other extents of the input, give or take extents
+  of 1. May be `nothing`.
+- `x_out`: (out) The sum, of any of the same types. It is normalised as it was rounded to this type.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function add_rms_norm!(
+    x1,
+    x2,
+    gamma,
+    eps,
+    y_out,
+    rstd_out,
+    x_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAddRmsNormGetWorkspaceSize,
+        Raw.aclnnAddRmsNorm,
+        stream,
+        input(x1),
+        input(x2),
+        input(gamma),
+        attribute(Cdouble, "eps", eps),
+        output(y_out),
+        rstd_out === nothing ? C_NULL : output(rstd_out),
+        output(x_out),
+    )
+end
+
+"""
+    rms_norm_grad!(dy, x, rstd, gamma, dx_out, dgamma_out; stream=nothing)
+
+Computes the gradients of RmsNorm.
+
+In PyTorch: `(rstd * (dy * gamma - x * rstd**2 * (dy * gamma * x).mean(tuple(range(-gamma.ndim, 0)),
+True)), (dy * x * rstd).sum_to_size(gamma.shape))`.
+
+# Arguments
+
+- `dy`: (in) The gradient of the forward result: of the shape of `x`, and of any of its types.
+- `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `rstd`: (in) The forward operator's `rstdOut`.
+- `gamma`: (in) The forward operator's.
+- `dx_out`: (out) The gradient of `x`.
+- `dgamma_out`: (out) The gradient of `gamma`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function rms_norm_grad!(
+    dy,
+    x,
+    rstd,
+    gamma,
+    dx_out,
+    dgamma_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnRmsNormGradGetWorkspaceSize,
+        Raw.aclnnRmsNormGrad,
+        stream,
+        input(dy),
+        input(x),
+        input(rstd),
+        input(gamma),
+        output(dx_out),
+        output(dgamma_out),
+    )
+end
+
+"""
+    group_norm!(self, gamma, beta, n, c, hx_w, group, eps, out, mean_out, rstd_out; stream=nothing)
+
+Computes `(self - mean) * rstd * gamma + beta`, with the statistics of each group of channels of
+each sample.
+
+In PyTorch: `torch.native_group_norm(self, gamma, beta, N, C, HxW, group, eps)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `gamma`: (in) A weight for each channel, of any of the input's types. May be `nothing`.
+- `beta`: (in) Likewise a bias. May be `nothing`.
+- `n`: (in) The first extent of the input: its samples.
+- `c`: (in) The second: its channels.
+- `hx_w`: (in) The product of the others.
+- `group`: (in) The number of groups, which divides `c`.
+- `eps`: (in) It is added to the variance.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `mean_out`: (out) The means, of shape [N, group]. May be `nothing`.
+- `rstd_out`: (out) Likewise `1 / sqrt(variance + eps)`. May be `nothing`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function group_norm!(
+    self,
+    gamma,
+    beta,
+    n,
+    c,
+    hx_w,
+    group,
+    eps,
+    out,
+    mean_out,
+    rstd_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnGroupNormGetWorkspaceSize,
+        Raw.aclnnGroupNorm,
+        stream,
+        input(self),
+        gamma === nothing ? C_NULL : input(gamma),
+        beta === nothing ? C_NULL : input(beta),
+        attribute(Int64, "n", n),
+        attribute(Int64, "c", c),
+        attribute(Int64, "hx_w", hx_w),
+        attribute(Int64, "group", group),
+        attribute(Cdouble, "eps", eps),
+        output(out),
+        mean_out === nothing ? C_NULL : output(mean_out),
+        rstd_out === nothing ? C_NULL : output(rstd_out),
+    )
+end
+
+"""
+    group_norm_backward!(grad_out, input_, mean, rstd, gamma, n, c, hx_w, group, output_mask, grad_input, grad_gamma, grad_beta; stream=nothing)
+
+Computes the gradients of GroupNorm.
+
+In PyTorch: `torch.ops.aten.native_group_norm_backward(gradOut, input, mean, rstd, gamma, N, C, HxW,
+group, outputMask)`.
+
+# Arguments
+
+- `grad_out`: (in) The gradient of the forward result: of the input's shape, and of any of its
+  types.
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `mean`: (in) The forward operator's `meanOut`.
+- `rstd`: (in) The forward operator's `rstdOut`.
+- `gamma`: (in) A weight for each channel, of any of the input's types. May be `nothing`.
+- `n`: (in) The first extent of the input: its samples.
+- `c`: (in) The second: its channels.
+- `hx_w`: (in) The product of the others.
+- `group`: (in) The number of groups, which divides `c`.
+- `output_mask`: (in) Three entries, which say which gradients to write. The others are left alone.
+- `grad_input`: (out) The gradient of the input. May be `nothing`.
+- `grad_gamma`: (out) The gradient of the weight. May be `nothing`.
+- `grad_beta`: (out) The gradient of the bias. May be `nothing`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function group_norm_backward!(
+    grad_out,
+    input_,
+    mean,
+    rstd,
+    gamma,
+    n,
+    c,
+    hx_w,
+    group,
+    output_mask,
+    grad_input,
+    grad_gamma,
+    grad_beta;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnGroupNormBackwardGetWorkspaceSize,
+        Raw.aclnnGroupNormBackward,
+        stream,
+        input(grad_out),
+        input(input_),
+        input(mean),
+        input(rstd),
+        gamma === nothing ? C_NULL : input(gamma),
+        attribute(Int64, "n", n),
+        attribute(Int64, "c", c),
+        attribute(Int64, "hx_w", hx_w),
+        attribute(Int64, "group", group),
+        attributes(Bool, "output_mask", output_mask),
+        grad_input === nothing ? C_NULL : output(grad_input),
+        grad_gamma === nothing ? C_NULL : output(grad_gamma),
+        grad_beta === nothing ? C_NULL : output(grad_beta),
+    )
+end
+
+"""
+    batch_norm!(input_, weight, bias, running_mean, running_var, training, momentum, eps, out, save_mean, save_invstd; stream=nothing)
+
+Computes `(input - mean) * invstd * weight + bias`, with the statistics of each channel.
+
+In PyTorch: `torch.native_batch_norm(input, weight, bias, runningMean, runningVar, training,
+momentum, eps)`.
+
+# Arguments
+
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, whose second axis is
+  the channels.
+- `weight`: (in) One for each channel, of any of the input's types. May be `nothing`.
+- `bias`: (in) Likewise. May be `nothing`.
+- `running_mean`: (in,out) One for each channel. Training updates it, and evaluation needs it. May
+  be `nothing`.
+- `running_var`: (in,out) Likewise the unbiased variance. May be `nothing`.
+- `training`: (in) Whether the statistics are the input's own, and not the running ones.
+- `momentum`: (in) The share of the input's statistics in the updated running ones.
+- `eps`: (in) It is added to the variance.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `save_mean`: (out) The mean that was used for each channel. In evaluation, where PyTorch's is
+  empty, it may be empty too.
+- `save_invstd`: (out) Likewise `1 / sqrt(variance + eps)`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function batch_norm!(
+    input_,
+    weight,
+    bias,
+    running_mean,
+    running_var,
+    training,
+    momentum,
+    eps,
+    out,
+    save_mean,
+    save_invstd;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnBatchNormGetWorkspaceSize,
+        Raw.aclnnBatchNorm,
+        stream,
+        input(input_),
+        weight === nothing ? C_NULL : input(weight),
+        bias === nothing ? C_NULL : input(bias),
+        running_mean === nothing ? C_NULL : output(running_mean),
+        running_var === nothing ? C_NULL : output(running_var),
+        attribute(Bool, "training", training),
+        attribute(Cdouble, "momentum", momentum),
+        attribute(Cdouble, "eps", eps),
+        output(out),
+        output(save_mean),
+        output(save_invstd),
+    )
+end
+
+"""
+    batch_norm_backward!(grad_out, input_, weight, running_mean, running_var, save_mean, save_invstd, training, eps, output_mask, grad_input, grad_weight, grad_bias; stream=nothing)
+
+Computes the gradients of BatchNorm.
+
+In PyTorch: `torch.ops.aten.native_batch_norm_backward(gradOut, input, weight, runningMean,
+runningVar, saveMean, saveInvstd, training, eps, outputMask)`.
+
+# Arguments
+
+- `grad_out`: (in) The gradient of the forward result: of the input's shape, and of any of its
+  types.
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, whose second axis is
+  the channels.
+- `weight`: (in) One for each channel, of any of the input's types. May be `nothing`.
+- `running_mean`: (in) The forward operator's. Only evaluation reads it. May be `nothing`.
+- `running_var`: (in) Likewise. May be `nothing`.
+- `save_mean`: (in) The forward operator's. Only training reads it. May be `nothing`.
+- `save_invstd`: (in) Likewise. May be `nothing`.
+- `training`: (in) Whether the statistics are the input's own, and not the running ones.
+- `eps`: (in) It is added to the variance.
+- `output_mask`: (in) Three entries, which say which gradients to write. The others are left alone.
+- `grad_input`: (out) The gradient of the input. May be `nothing`.
+- `grad_weight`: (out) The gradient of the weight. May be `nothing`.
+- `grad_bias`: (out) The gradient of the bias. May be `nothing`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function batch_norm_backward!(
+    grad_out,
+    input_,
+    weight,
+    running_mean,
+    running_var,
+    save_mean,
+    save_invstd,
+    training,
+    eps,
+    output_mask,
+    grad_input,
+    grad_weight,
+    grad_bias;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnBatchNormBackwardGetWorkspaceSize,
+        Raw.aclnnBatchNormBackward,
+        stream,
+        input(grad_out),
+        input(input_),
+        weight === nothing ? C_NULL : input(weight),
+        running_mean === nothing ? C_NULL : input(running_mean),
+        running_var === nothing ? C_NULL : input(running_var),
+        save_mean === nothing ? C_NULL : input(save_mean),
+        save_invstd === nothing ? C_NULL : input(save_invstd),
+        attribute(Bool, "training", training),
+        attribute(Cdouble, "eps", eps),
+        attributes(Bool, "output_mask", output_mask),
+        grad_input === nothing ? C_NULL : output(grad_input),
+        grad_weight === nothing ? C_NULL : output(grad_weight),
+        grad_bias === nothing ? C_NULL : output(grad_bias),
+    )
+end
+
+"""
+    apply_adam_wv2!(var_ref, m_ref, v_ref, max_grad_norm_ref, grad, step, lr, beta1, beta2, weight_decay, eps, amsgrad, maximize; stream=nothing)
+
+Takes one step of AdamW, in one pass over its operands.
+
+In PyTorch: `torch._fused_adamw_([varRef], [grad], [mRef], [vRef], [maxGradNormRef] * amsgrad,
+[step.float() + 1], lr=lr, beta1=beta1, beta2=beta2, weight_decay=weightDecay, eps=eps,
+amsgrad=amsgrad, maximize=maximize)`.
+
+# Arguments
+
+- `var_ref`: (in,out) The parameters, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `m_ref`: (in,out) The running mean of the gradient: of the same shape, and of any of those types.
+- `v_ref`: (in,out) Likewise that of its square.
+- `max_grad_norm_ref`: (in,out) Likewise the largest `v_ref` so far, which only `amsgrad` needs and
+  updates. May be `nothing`.
+- `grad`: (in) Likewise the gradient.
+- `step`: (in) The number of steps before this one: one element of FLOAT, DOUBLE, INT32 or INT64.
+- `lr`: (in) The learning rate.
+- `beta1`: (in) The share of `m_ref` that stays.
+- `beta2`: (in) The share of `v_ref` that stays.
+- `weight_decay`: (in) The parameters are first multiplied by `1 - lr * weightDecay`.
+- `eps`: (in) It is added to the divisor.
+- `amsgrad`: (in) Whether the divisor comes from `max_grad_norm_ref`.
+- `maximize`: (in) Whether to go up the gradient.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a descriptor is dead or
+  malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function apply_adam_wv2!(
+    var_ref,
+    m_ref,
+    v_ref,
+    max_grad_norm_ref,
+    grad,
+    step,
+    lr,
+    beta1,
+    beta2,
+    weight_decay,
+    eps,
+    amsgrad,
+    maximize;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnApplyAdamWV2GetWorkspaceSize,
+        Raw.aclnnApplyAdamWV2,
+        stream,
+        output(var_ref),
+        output(m_ref),
+        output(v_ref),
+        max_grad_norm_ref === nothing ? C_NULL : output(max_grad_norm_ref),
+        input(grad),
+        input(step),
+        attribute(Cfloat, "lr", lr),
+        attribute(Cfloat, "beta1", beta1),
+        attribute(Cfloat, "beta2", beta2),
+        attribute(Cfloat, "weight_decay", weight_decay),
+        attribute(Cfloat, "eps", eps),
+        attribute(Bool, "amsgrad", amsgrad),
+        attribute(Bool, "maximize", maximize),
+    )
+end
+
+"""
+    amp_update_scale!(scale, tracker, found_inf, growth, backoff, interval, new_scale, new_tracker; stream=nothing)
+
+Lowers a loss scale after an overflow, and raises it after enough steps without one.
+
+In PyTorch: `torch.ops.aten._amp_update_scale(scale, tracker, foundInf, growth, backoff, interval)`.
+
+# Arguments
+
+- `scale`: (in) One FLOAT.
+- `tracker`: (in) One INT32: the steps since the scale last changed.
+- `found_inf`: (in) One FLOAT, which is 0 unless this step overflowed.
+- `growth`: (in) The factor that raises the scale, unless that would overflow.
+- `backoff`: (in) The factor that lowers it.
+- `interval`: (in) How many steps without an overflow raise it.
+- `new_scale`: (out) One FLOAT, which may be `scale`.
+- `new_tracker`: (out) One INT32, which may be `tracker`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a descriptor is dead or
+  malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function amp_update_scale!(
+    scale,
+    tracker,
+    found_inf,
+    growth,
+    backoff,
+    interval,
+    new_scale,
+    new_tracker;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnAmpUpdateScaleGetWorkspaceSize,
+        Raw.aclnnAmpUpdateScale,
+        stream,
+        input(scale),
+        input(tracker),
+        input(found_inf),
+        attribute(Cdouble, "growth", growth),
+        attribute(Cdouble, "backoff", backoff),
+        attribute(Int64, "interval", interval),
+        output(new_scale),
+        output(new_tracker),
+    )
+end
+
+"""
     foreach_copy!(x, out; stream=nothing)
 
 Copies each tensor of a list into its partner in another, bit for bit.
@@ -7958,6 +9859,579 @@ function adaptive_avg_pool3d_backward!(
         stream,
         input(grad_output),
         input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_uniform!(self, from, to, seed, offset; stream=nothing)
+
+Fills a tensor with uniform numbers from `from` up to `to`.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `self.uniform_(from_, to)`.
+
+# Arguments
+
+- `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `from`: (in) The lowest value. It is the only one if the type has none in the range.
+- `to`: (in) Every value is below it, even once rounded. It, `from` and their difference fit the
+  type.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_uniform!(self, from, to, seed, offset; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceUniformGetWorkspaceSize,
+        Raw.aclnnInplaceUniform,
+        stream,
+        output(self),
+        attribute(Cdouble, "from", from),
+        attribute(Cdouble, "to", to),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+    )
+end
+
+"""
+    inplace_normal!(self, mean, std, seed, offset; stream=nothing)
+
+Fills a tensor with normally distributed numbers.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `self.normal_(mean, std)`.
+
+# Arguments
+
+- `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `mean`: (in) Their mean.
+- `std`: (in) Their standard deviation, which is not negative.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_normal!(self, mean, std, seed, offset; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceNormalGetWorkspaceSize,
+        Raw.aclnnInplaceNormal,
+        stream,
+        output(self),
+        attribute(Cfloat, "mean", mean),
+        attribute(Cfloat, "std", std),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+    )
+end
+
+"""
+    normal_float_float!(mean, std, seed, offset, out; stream=nothing)
+
+Fills a tensor with normally distributed numbers.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.normal(mean, std, out.shape)`.
+
+# Arguments
+
+- `mean`: (in) Their mean.
+- `std`: (in) Their standard deviation, which is not negative.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function normal_float_float!(mean, std, seed, offset, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNormalFloatFloatGetWorkspaceSize,
+        Raw.aclnnNormalFloatFloat,
+        stream,
+        attribute(Cfloat, "mean", mean),
+        attribute(Cfloat, "std", std),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+        output(out),
+    )
+end
+
+"""
+    normal_tensor_float!(mean, std, seed, offset, out; stream=nothing)
+
+Fills a tensor with normally distributed numbers.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.normal(mean, std)`.
+
+# Arguments
+
+- `mean`: (in) Their means, of any of the types of `out`. They are broadcast to it.
+- `std`: (in) Their standard deviation, which is not negative.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function normal_tensor_float!(mean, std, seed, offset, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNormalTensorFloatGetWorkspaceSize,
+        Raw.aclnnNormalTensorFloat,
+        stream,
+        input(mean),
+        attribute(Cfloat, "std", std),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+        output(out),
+    )
+end
+
+"""
+    normal_tensor_tensor!(mean, std, seed, offset, out; stream=nothing)
+
+Fills a tensor with normally distributed numbers.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.normal(mean, std)`.
+
+# Arguments
+
+- `mean`: (in) Their means, of any of the types of `out`. They are broadcast to it.
+- `std`: (in) Their standard deviations, of any of the types of `out`. They are broadcast to it.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an element of `std` is negative or NaN, or data is misaligned or leaves its
+  memory.
+"""
+function normal_tensor_tensor!(mean, std, seed, offset, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNormalTensorTensorGetWorkspaceSize,
+        Raw.aclnnNormalTensorTensor,
+        stream,
+        input(mean),
+        input(std),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+        output(out),
+    )
+end
+
+"""
+    normal_float_tensor!(mean, std, seed, offset, out; stream=nothing)
+
+Fills a tensor with normally distributed numbers.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.normal(mean, std)`.
+
+# Arguments
+
+- `mean`: (in) Their mean.
+- `std`: (in) Their standard deviations, of any of the types of `out`. They are broadcast to it.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an element of `std` is negative or NaN, or data is misaligned or leaves its
+  memory.
+"""
+function normal_float_tensor!(mean, std, seed, offset, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNormalFloatTensorGetWorkspaceSize,
+        Raw.aclnnNormalFloatTensor,
+        stream,
+        attribute(Cfloat, "mean", mean),
+        input(std),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+        output(out),
+    )
+end
+
+"""
+    inplace_random!(self, from, to, seed, offset; stream=nothing)
+
+Fills a tensor with uniform integers from `from` up to `to`.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `self.random_(from_, to)`.
+
+# Arguments
+
+- `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32 and UINT64.
+- `from`: (in) The lowest value, which fits the type.
+- `to`: (in) One more than the highest, which fits it too. A float stays in the range when it is
+  rounded.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_random!(self, from, to, seed, offset; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceRandomGetWorkspaceSize,
+        Raw.aclnnInplaceRandom,
+        stream,
+        output(self),
+        attribute(Int64, "from", from),
+        attribute(Int64, "to", to),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+    )
+end
+
+"""
+    randperm!(n, seed, offset, out; stream=nothing)
+
+Puts the integers below `n` in a random order.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.randperm(n)`.
+
+# Arguments
+
+- `n`: (in) The number of elements of `out`, whose type holds every integer below it.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64 and UINT8.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function randperm!(n, seed, offset, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRandpermGetWorkspaceSize,
+        Raw.aclnnRandperm,
+        stream,
+        attribute(Int64, "n", n),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+        output(out),
+    )
+end
+
+"""
+    inplace_bernoulli!(self, p, seed, offset; stream=nothing)
+
+Fills a tensor with ones and zeros.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `self.bernoulli_(p)`.
+
+# Arguments
+
+- `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8 and BOOL.
+- `p`: (in) The chance of a one, from 0 to 1.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_bernoulli!(self, p, seed, offset; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceBernoulliGetWorkspaceSize,
+        Raw.aclnnInplaceBernoulli,
+        stream,
+        output(self),
+        attribute(Scalar, "p", p),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+    )
+end
+
+"""
+    inplace_bernoulli_tensor!(self, p, seed, offset; stream=nothing)
+
+Fills a tensor with ones and zeros.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `self.bernoulli_(p)`.
+
+# Arguments
+
+- `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8 and BOOL.
+- `p`: (in) The chance of a one for each element, in a float type. It is broadcast to `self`.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an element of `p` is not in [0, 1], or data is misaligned or leaves its
+  memory.
+"""
+function inplace_bernoulli_tensor!(self, p, seed, offset; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceBernoulliTensorGetWorkspaceSize,
+        Raw.aclnnInplaceBernoulliTensor,
+        stream,
+        output(self),
+        input(p),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+    )
+end
+
+"""
+    dropout_gen_mask!(shape, p, seed, offset, mask; stream=nothing)
+
+Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
+
+# Arguments
+
+- `shape`: (in) That of the tensor to be masked.
+- `p`: (in) The chance of dropping an element, from 0 to 1.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `mask`: (out) UINT8, with at least a bit for each element. Element i has bit `i % 8` of byte `i /
+  8`, counted from the least significant. Any further bits are drawn too.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function dropout_gen_mask!(shape, p, seed, offset, mask; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnDropoutGenMaskGetWorkspaceSize,
+        Raw.aclnnDropoutGenMask,
+        stream,
+        attributes(Int64, "shape", shape),
+        attribute(Cdouble, "p", p),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+        output(mask),
+    )
+end
+
+"""
+    dropout_gen_mask_v2!(shape, p, seed, offset, dtype, mask; stream=nothing)
+
+Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
+
+# Arguments
+
+- `shape`: (in) That of the tensor to be masked.
+- `p`: (in) The chance of dropping an element, from 0 to 1.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `dtype`: (in) That of the tensor to be masked, one of FLOAT, FLOAT16, BF16 and DOUBLE. `p` is not
+  rounded to it.
+- `mask`: (out) UINT8, with at least a bit for each element. Element i has bit `i % 8` of byte `i /
+  8`, counted from the least significant. Any further bits are drawn too.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function dropout_gen_mask_v2!(
+    shape,
+    p,
+    seed,
+    offset,
+    dtype,
+    mask;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnDropoutGenMaskV2GetWorkspaceSize,
+        Raw.aclnnDropoutGenMaskV2,
+        stream,
+        attributes(Int64, "shape", shape),
+        attribute(Cdouble, "p", p),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
+        attribute(ElementType, "dtype", dtype),
+        output(mask),
+    )
+end
+
+"""
+    dropout_do_mask!(self, mask, p, out; stream=nothing)
+
+Multiplies the elements that a mask keeps by `1 / (1 - p)`, and the others by 0.
+
+It is also its own gradient.
+
+In PyTorch: `self * (mask.reshape(-1, 1) >> torch.arange(8) &
+1).flatten()[:self.numel()].view(self.shape) * (p < 1 and 1 / (1 - p))`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `mask`: (in) As DropoutGenMask writes it, for the elements in row-major order.
+- `p`: (in) The chance with which elements were dropped, from 0 to 1.
+- `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type that
+  it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function dropout_do_mask!(self, mask, p, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnDropoutDoMaskGetWorkspaceSize,
+        Raw.aclnnDropoutDoMask,
+        stream,
+        input(self),
+        input(mask),
+        attribute(Cdouble, "p", p),
+        output(out),
+    )
+end
+
+"""
+    multinomial!(self, samples, replacement, seed, offset, out; stream=nothing)
+
+Picks categories, each with a chance in proportion to its weight.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.multinomial(self, samples, replacement)`.
+
+# Arguments
+
+- `self`: (in) A row of weights, or a matrix of such rows, of one of the types FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `samples`: (in) How many to pick from each row, at least 1. None has a weight of 0.
+- `replacement`: (in) Whether a category can be picked again.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The indices: `samples` for each row, in any type that INT64 can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a weight is negative or not finite, or a row has too few positive ones, or
+  data is misaligned or leaves its memory.
+"""
+function multinomial!(
+    self,
+    samples,
+    replacement,
+    seed,
+    offset,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnMultinomialGetWorkspaceSize,
+        Raw.aclnnMultinomial,
+        stream,
+        input(self),
+        attribute(Int64, "samples", samples),
+        attribute(Bool, "replacement", replacement),
+        attribute(Int64, "seed", seed),
+        attribute(Int64, "offset", offset),
         output(out),
     )
 end

@@ -5193,6 +5193,76 @@ Launches what aclnnInplaceAddsGetWorkspaceSize() planned. A refused launch write
 )::aclnnStatus
 
 """
+Adds two tensors, and applies RmsNorm to the sum.
+
+In PyTorch: `(*torch._fused_rms_norm(x1 + x2, gamma.shape, gamma, eps), x1 + x2)`.
+
+# Arguments
+
+- `x1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x2`: (in) A tensor of the same type and shape.
+- `gamma`: (in) Of any of the same types. Its shape is the last extents of the input, which make up
+  a row.
+- `eps`: (in) It is added to the mean of the squares.
+- `yOut`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `rstdOut`: (out) The `rstd` of each row: of the other extents of the input, give or take extents
+  of 1. May be NULL.
+- `xOut`: (out) The sum, of any of the same types. It is normalised as it was rounded to this type.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAddRmsNorm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddRmsNormGetWorkspaceSize(
+    x1::Ptr{aclTensor},
+    x2::Ptr{aclTensor},
+    gamma::Ptr{aclTensor},
+    eps::Cdouble,
+    yOut::Ptr{aclTensor},
+    rstdOut::Ptr{aclTensor},
+    xOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAddRmsNormGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddRmsNorm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Adds `alpha` times the sum of a batch of matrix products to `beta * self`.
 
 The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
@@ -5947,6 +6017,74 @@ Launches what aclnnAminmaxDimGetWorkspaceSize() planned. A refused launch writes
 )::aclnnStatus
 
 """
+Lowers a loss scale after an overflow, and raises it after enough steps without one.
+
+In PyTorch: `torch.ops.aten._amp_update_scale(scale, tracker, foundInf, growth, backoff, interval)`.
+
+# Arguments
+
+- `scale`: (in) One FLOAT.
+- `tracker`: (in) One INT32: the steps since the scale last changed.
+- `foundInf`: (in) One FLOAT, which is 0 unless this step overflowed.
+- `growth`: (in) The factor that raises the scale, unless that would overflow.
+- `backoff`: (in) The factor that lowers it.
+- `interval`: (in) How many steps without an overflow raise it.
+- `newScale`: (out) One FLOAT, which may be `scale`.
+- `newTracker`: (out) One INT32, which may be `tracker`.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAmpUpdateScale() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a descriptor is dead or
+  malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAmpUpdateScaleGetWorkspaceSize(
+    scale::Ptr{aclTensor},
+    tracker::Ptr{aclTensor},
+    foundInf::Ptr{aclTensor},
+    growth::Cdouble,
+    backoff::Cdouble,
+    interval::Int64,
+    newScale::Ptr{aclTensor},
+    newTracker::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAmpUpdateScaleGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAmpUpdateScale(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Tells whether any element along some axes is other than 0.
 
 In PyTorch: `torch.any(self, dims or None, keepdim).bool()`.
@@ -6003,6 +6141,87 @@ Launches what aclnnAnyGetWorkspaceSize() planned. A refused launch writes nothin
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnAny(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Takes one step of AdamW, in one pass over its operands.
+
+In PyTorch: `torch._fused_adamw_([varRef], [grad], [mRef], [vRef], [maxGradNormRef] * amsgrad,
+[step.float() + 1], lr=lr, beta1=beta1, beta2=beta2, weight_decay=weightDecay, eps=eps,
+amsgrad=amsgrad, maximize=maximize)`.
+
+# Arguments
+
+- `varRef`: (in,out) The parameters, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `mRef`: (in,out) The running mean of the gradient: of the same shape, and of any of those types.
+- `vRef`: (in,out) Likewise that of its square.
+- `maxGradNormRef`: (in,out) Likewise the largest `vRef` so far, which only `amsgrad` needs and
+  updates. May be NULL.
+- `grad`: (in) Likewise the gradient.
+- `step`: (in) The number of steps before this one: one element of FLOAT, DOUBLE, INT32 or INT64.
+- `lr`: (in) The learning rate.
+- `beta1`: (in) The share of `mRef` that stays.
+- `beta2`: (in) The share of `vRef` that stays.
+- `weightDecay`: (in) The parameters are first multiplied by `1 - lr * weightDecay`.
+- `eps`: (in) It is added to the divisor.
+- `amsgrad`: (in) Whether the divisor comes from `maxGradNormRef`.
+- `maximize`: (in) Whether to go up the gradient.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnApplyAdamWV2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a descriptor is dead or
+  malformed, or the elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnApplyAdamWV2GetWorkspaceSize(
+    varRef::Ptr{aclTensor},
+    mRef::Ptr{aclTensor},
+    vRef::Ptr{aclTensor},
+    maxGradNormRef::Ptr{aclTensor},
+    grad::Ptr{aclTensor},
+    step::Ptr{aclTensor},
+    lr::Cfloat,
+    beta1::Cfloat,
+    beta2::Cfloat,
+    weightDecay::Cfloat,
+    eps::Cfloat,
+    amsgrad::Bool,
+    maximize::Bool,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnApplyAdamWV2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnApplyAdamWV2(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -6780,6 +6999,579 @@ Launches what aclnnBatchMatMulGetWorkspaceSize() planned. A refused launch write
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnBatchMatMul(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `(input - mean) * invstd * weight + bias`, with the statistics of each channel.
+
+In PyTorch: `torch.native_batch_norm(input, weight, bias, runningMean, runningVar, training,
+momentum, eps)`.
+
+# Arguments
+
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, whose second axis is
+  the channels.
+- `weight`: (in) One for each channel, of any of the input's types. May be NULL.
+- `bias`: (in) Likewise. May be NULL.
+- `runningMean`: (in,out) One for each channel. Training updates it, and evaluation needs it. May be
+  NULL.
+- `runningVar`: (in,out) Likewise the unbiased variance. May be NULL.
+- `training`: (in) Whether the statistics are the input's own, and not the running ones.
+- `momentum`: (in) The share of the input's statistics in the updated running ones.
+- `eps`: (in) It is added to the variance.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `saveMean`: (out) The mean that was used for each channel. In evaluation, where PyTorch's is
+  empty, it may be empty too.
+- `saveInvstd`: (out) Likewise `1 / sqrt(variance + eps)`.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBatchNorm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBatchNormGetWorkspaceSize(
+    input::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    bias::Ptr{aclTensor},
+    runningMean::Ptr{aclTensor},
+    runningVar::Ptr{aclTensor},
+    training::Bool,
+    momentum::Cdouble,
+    eps::Cdouble,
+    out::Ptr{aclTensor},
+    saveMean::Ptr{aclTensor},
+    saveInvstd::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBatchNormGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBatchNorm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradients of BatchNorm.
+
+In PyTorch: `torch.ops.aten.native_batch_norm_backward(gradOut, input, weight, runningMean,
+runningVar, saveMean, saveInvstd, training, eps, outputMask)`.
+
+# Arguments
+
+- `gradOut`: (in) The gradient of the forward result: of the input's shape, and of any of its types.
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, whose second axis is
+  the channels.
+- `weight`: (in) One for each channel, of any of the input's types. May be NULL.
+- `runningMean`: (in) The forward operator's. Only evaluation reads it. May be NULL.
+- `runningVar`: (in) Likewise. May be NULL.
+- `saveMean`: (in) The forward operator's. Only training reads it. May be NULL.
+- `saveInvstd`: (in) Likewise. May be NULL.
+- `training`: (in) Whether the statistics are the input's own, and not the running ones.
+- `eps`: (in) It is added to the variance.
+- `outputMask`: (in) Three entries, which say which gradients to write. The others are left alone.
+- `gradInput`: (out) The gradient of the input. May be NULL.
+- `gradWeight`: (out) The gradient of the weight. May be NULL.
+- `gradBias`: (out) The gradient of the bias. May be NULL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBatchNormBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBatchNormBackwardGetWorkspaceSize(
+    gradOut::Ptr{aclTensor},
+    input::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    runningMean::Ptr{aclTensor},
+    runningVar::Ptr{aclTensor},
+    saveMean::Ptr{aclTensor},
+    saveInvstd::Ptr{aclTensor},
+    training::Bool,
+    eps::Cdouble,
+    outputMask::Ptr{aclBoolArray},
+    gradInput::Ptr{aclTensor},
+    gradWeight::Ptr{aclTensor},
+    gradBias::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBatchNormBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBatchNormBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Fills a tensor with ones and zeros.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `self.bernoulli_(p)`.
+
+# Arguments
+
+- `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8 and BOOL.
+- `p`: (in) The chance of a one, from 0 to 1.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceBernoulli() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBernoulliGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    p::Ptr{aclScalar},
+    seed::Int64,
+    offset::Int64,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceBernoulliGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBernoulli(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Fills a tensor with ones and zeros.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `self.bernoulli_(p)`.
+
+# Arguments
+
+- `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8 and BOOL.
+- `p`: (in) The chance of a one for each element, in a float type. It is broadcast to `self`.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceBernoulliTensor()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBernoulliTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    p::Ptr{aclTensor},
+    seed::Int64,
+    offset::Int64,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceBernoulliTensorGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an element of `p` is not in [0, 1], or data is misaligned or leaves its
+  memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBernoulliTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `-weight * (target * log(self) + (1 - target) * log(1 - self))`, and reduces it.
+
+Each logarithm is at least -100.
+
+In PyTorch: `torch.ops.aten.binary_cross_entropy(self, target, weight, reduction)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+  NULL.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBinaryCrossEntropy() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBinaryCrossEntropyGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    reduction::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBinaryCrossEntropyGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an element of `self` or `target` is not in [0, 1], or data is misaligned or
+  leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBinaryCrossEntropy(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of BinaryCrossEntropy's `self`.
+
+In PyTorch: `torch.ops.aten.binary_cross_entropy_backward(gradOutput, self, target, weight,
+reduction)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+  NULL.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBinaryCrossEntropyBackward()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBinaryCrossEntropyBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    reduction::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBinaryCrossEntropyBackwardGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBinaryCrossEntropyBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the binary cross entropy of `sigmoid(self)`, which no logit overflows.
+
+In PyTorch: `torch.binary_cross_entropy_with_logits(self, target, weight, posWeight, reduction)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+  NULL.
+- `posWeight`: (in) Likewise, for the term of `target` alone. May be NULL.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that
+  aclnnBinaryCrossEntropyWithLogits() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    posWeight::Ptr{aclTensor},
+    reduction::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBinaryCrossEntropyWithLogits(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of BinaryCrossEntropyWithLogits's `self`.
+
+In PyTorch: `torch.autograd.functional.vjp(lambda x: torch.binary_cross_entropy_with_logits(x,
+target, weight, posWeight, reduction), self, gradOutput)[1]`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+  NULL.
+- `posWeight`: (in) Likewise, for the term of `target` alone. May be NULL.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that
+  aclnnBinaryCrossEntropyWithLogitsBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    posWeight::Ptr{aclTensor},
+    reduction::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize() planned. A refused launch
+writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBinaryCrossEntropyWithLogitsBackward(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -8057,6 +8849,205 @@ Launches what aclnnDotGetWorkspaceSize() planned. A refused launch writes nothin
 )::aclnnStatus
 
 """
+Multiplies the elements that a mask keeps by `1 / (1 - p)`, and the others by 0.
+
+It is also its own gradient.
+
+In PyTorch: `self * (mask.reshape(-1, 1) >> torch.arange(8) &
+1).flatten()[:self.numel()].view(self.shape) * (p < 1 and 1 / (1 - p))`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `mask`: (in) As DropoutGenMask writes it, for the elements in row-major order.
+- `p`: (in) The chance with which elements were dropped, from 0 to 1.
+- `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type that
+  it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnDropoutDoMask() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDropoutDoMaskGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    mask::Ptr{aclTensor},
+    p::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnDropoutDoMaskGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDropoutDoMask(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
+
+# Arguments
+
+- `shape`: (in) That of the tensor to be masked.
+- `p`: (in) The chance of dropping an element, from 0 to 1.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `mask`: (out) UINT8, with at least a bit for each element. Element i has bit `i % 8` of byte `i /
+  8`, counted from the least significant. Any further bits are drawn too.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnDropoutGenMask() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDropoutGenMaskGetWorkspaceSize(
+    shape::Ptr{aclIntArray},
+    p::Cdouble,
+    seed::Int64,
+    offset::Int64,
+    mask::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnDropoutGenMaskGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDropoutGenMask(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
+
+# Arguments
+
+- `shape`: (in) That of the tensor to be masked.
+- `p`: (in) The chance of dropping an element, from 0 to 1.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `dtype`: (in) That of the tensor to be masked, one of FLOAT, FLOAT16, BF16 and DOUBLE. `p` is not
+  rounded to it.
+- `mask`: (out) UINT8, with at least a bit for each element. Element i has bit `i % 8` of byte `i /
+  8`, counted from the least significant. Any further bits are drawn too.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnDropoutGenMaskV2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDropoutGenMaskV2GetWorkspaceSize(
+    shape::Ptr{aclIntArray},
+    p::Cdouble,
+    seed::Int64,
+    offset::Int64,
+    dtype::aclDataType,
+    mask::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnDropoutGenMaskV2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDropoutGenMaskV2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Looks up rows of a table.
 
 In PyTorch: `torch.embedding(weight, indices)`.
@@ -8365,6 +9356,77 @@ Launches what aclnnEyeGetWorkspaceSize() planned. A refused launch writes nothin
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnEye(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the same as LayerNorm.
+
+In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`.
+
+# Arguments
+
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `normalizedShape`: (in) The last extents of `input`, at least one. They make up a row.
+- `weight`: (in) Of shape `normalizedShape`, and of any of the input's types. May be NULL.
+- `bias`: (in) Likewise. May be NULL.
+- `eps`: (in) It is added to the variance.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `meanOut`: (out) The mean of each row: of the other extents of `input`, give or take extents of 1.
+  May be NULL.
+- `rstdOut`: (out) Likewise `1 / sqrt(variance + eps)`. May be NULL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnFastLayerNorm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFastLayerNormGetWorkspaceSize(
+    input::Ptr{aclTensor},
+    normalizedShape::Ptr{aclIntArray},
+    weight::Ptr{aclTensor},
+    bias::Ptr{aclTensor},
+    eps::Cdouble,
+    out::Ptr{aclTensor},
+    meanOut::Ptr{aclTensor},
+    rstdOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnFastLayerNormGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFastLayerNorm(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -13075,6 +14137,73 @@ Launches what aclnnGatherV2GetWorkspaceSize() planned. A refused launch writes n
 )::aclnnStatus
 
 """
+Multiplies one half of an axis by the GELU of the other.
+
+In PyTorch: `((gelu := torch.nn.functional.gelu(self.chunk(2, dim)[not activateLeft],
+approximate=('none', 'tanh')[approximate])) * self.chunk(2, dim)[activateLeft], gelu)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+- `approximate`: (in) 0 for the form with erf, and 1 for that with tanh.
+- `activateLeft`: (in) Whether GELU applies to the first half, and not the second.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `outGelu`: (out) Likewise the GELU alone.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeGluV3() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out of
+  range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+  elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeGluV3GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    approximate::Int64,
+    activateLeft::Bool,
+    out::Ptr{aclTensor},
+    outGelu::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGeGluV3GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeGluV3(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Computes the outer product of two vectors.
 
 The operands are promoted as in PyTorch.
@@ -13131,6 +14260,286 @@ Launches what aclnnGerGetWorkspaceSize() planned. A refused launch writes nothin
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnGer(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `a * sigmoid(b)`, where `a` and `b` are the halves of an axis.
+
+In PyTorch: `torch.nn.functional.glu(self, dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGlu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out of
+  range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+  elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGluGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGluGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGlu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of Glu's input.
+
+In PyTorch: `torch.ops.aten.glu_backward(gradOutput, self, dim)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the forward result: of its shape, and of any of the input's
+  types.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGluBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out of
+  range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+  elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGluBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    dim::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGluBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGluBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `(self - mean) * rstd * gamma + beta`, with the statistics of each group of channels of
+each sample.
+
+In PyTorch: `torch.native_group_norm(self, gamma, beta, N, C, HxW, group, eps)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `gamma`: (in) A weight for each channel, of any of the input's types. May be NULL.
+- `beta`: (in) Likewise a bias. May be NULL.
+- `N`: (in) The first extent of the input: its samples.
+- `C`: (in) The second: its channels.
+- `HxW`: (in) The product of the others.
+- `group`: (in) The number of groups, which divides `C`.
+- `eps`: (in) It is added to the variance.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `meanOut`: (out) The means, of shape [N, group]. May be NULL.
+- `rstdOut`: (out) Likewise `1 / sqrt(variance + eps)`. May be NULL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGroupNorm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGroupNormGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    gamma::Ptr{aclTensor},
+    beta::Ptr{aclTensor},
+    N::Int64,
+    C::Int64,
+    HxW::Int64,
+    group::Int64,
+    eps::Cdouble,
+    out::Ptr{aclTensor},
+    meanOut::Ptr{aclTensor},
+    rstdOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGroupNormGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGroupNorm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradients of GroupNorm.
+
+In PyTorch: `torch.ops.aten.native_group_norm_backward(gradOut, input, mean, rstd, gamma, N, C, HxW,
+group, outputMask)`.
+
+# Arguments
+
+- `gradOut`: (in) The gradient of the forward result: of the input's shape, and of any of its types.
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `mean`: (in) The forward operator's `meanOut`.
+- `rstd`: (in) The forward operator's `rstdOut`.
+- `gamma`: (in) A weight for each channel, of any of the input's types. May be NULL.
+- `N`: (in) The first extent of the input: its samples.
+- `C`: (in) The second: its channels.
+- `HxW`: (in) The product of the others.
+- `group`: (in) The number of groups, which divides `C`.
+- `outputMask`: (in) Three entries, which say which gradients to write. The others are left alone.
+- `gradInput`: (out) The gradient of the input. May be NULL.
+- `gradGamma`: (out) The gradient of the weight. May be NULL.
+- `gradBeta`: (out) The gradient of the bias. May be NULL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGroupNormBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGroupNormBackwardGetWorkspaceSize(
+    gradOut::Ptr{aclTensor},
+    input::Ptr{aclTensor},
+    mean::Ptr{aclTensor},
+    rstd::Ptr{aclTensor},
+    gamma::Ptr{aclTensor},
+    N::Int64,
+    C::Int64,
+    HxW::Int64,
+    group::Int64,
+    outputMask::Ptr{aclBoolArray},
+    gradInput::Ptr{aclTensor},
+    gradGamma::Ptr{aclTensor},
+    gradBeta::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGroupNormBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGroupNormBackward(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -14002,6 +15411,206 @@ Launches what aclnnIsInTensorScalarGetWorkspaceSize() planned. A refused launch 
 )::aclnnStatus
 
 """
+Computes `target * (log(target) - self)`, the Kullback-Leibler divergence, and reduces it.
+
+In PyTorch: `torch.kl_div(self, target, reduction, log_target=logTarget)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `logTarget`: (in) Whether `target` holds logarithms, as `self` does.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnKlDiv() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnKlDivGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    reduction::Int64,
+    logTarget::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnKlDivGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnKlDiv(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of KlDiv's `self`.
+
+In PyTorch: `torch.autograd.functional.vjp(lambda x: torch.kl_div(x, target, reduction,
+log_target=logTarget), self, gradOutput)[1]`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `logTarget`: (in) Whether `target` holds logarithms, as `self` does.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnKlDivBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnKlDivBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    reduction::Int64,
+    logTarget::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnKlDivBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnKlDivBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of KlDiv's `target`.
+
+In PyTorch: `torch.autograd.functional.vjp(lambda t: torch.kl_div(self, t, reduction,
+log_target=logTarget), target, gradOutput)[1]`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `logTarget`: (in) Whether `target` holds logarithms, as `self` does.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnKlDivTargetBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnKlDivTargetBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    reduction::Int64,
+    logTarget::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnKlDivTargetBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnKlDivTargetBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Gives the `k`-th smallest element along an axis, and its position.
 
 It is the `k`-th of a stable sort, in which NaN is above every number. PyTorch leaves open which of
@@ -14066,6 +15675,280 @@ Launches what aclnnKthvalueGetWorkspaceSize() planned. A refused launch writes n
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnKthvalue(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the absolute differences, or their mean or sum.
+
+In PyTorch: `torch.ops.aten.l1_loss(self, target, reduction)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnL1Loss() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnL1LossGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    reduction::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnL1LossGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnL1Loss(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of L1Loss's `self`.
+
+In PyTorch: `gradOutput * torch.sign(self - target) / (self.numel() if reduction == 1 else 1)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnL1LossBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnL1LossBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    reduction::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnL1LossBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnL1LossBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `(input - mean) * rstd * weight + bias`, with the statistics of each row.
+
+In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`.
+
+# Arguments
+
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `normalizedShape`: (in) The last extents of `input`, at least one. They make up a row.
+- `weight`: (in) Of shape `normalizedShape`, and of any of the input's types. May be NULL.
+- `bias`: (in) Likewise. May be NULL.
+- `eps`: (in) It is added to the variance.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `meanOut`: (out) The mean of each row: of the other extents of `input`, give or take extents of 1.
+  May be NULL.
+- `rstdOut`: (out) Likewise `1 / sqrt(variance + eps)`. May be NULL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLayerNorm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLayerNormGetWorkspaceSize(
+    input::Ptr{aclTensor},
+    normalizedShape::Ptr{aclIntArray},
+    weight::Ptr{aclTensor},
+    bias::Ptr{aclTensor},
+    eps::Cdouble,
+    out::Ptr{aclTensor},
+    meanOut::Ptr{aclTensor},
+    rstdOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLayerNormGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLayerNorm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradients of LayerNorm.
+
+In PyTorch: `torch.ops.aten.native_layer_norm_backward(gradOut, input, normalizedShape, mean, rstd,
+weight, bias, outputMask)`.
+
+# Arguments
+
+- `gradOut`: (in) The gradient of the forward result: of the input's shape, and of any of its types.
+- `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `normalizedShape`: (in) The last extents of `input`, at least one. They make up a row.
+- `mean`: (in) The forward operator's `meanOut`.
+- `rstd`: (in) The forward operator's `rstdOut`.
+- `weight`: (in) The forward operator's. May be NULL.
+- `bias`: (in) The forward operator's. No gradient depends on it. May be NULL.
+- `outputMask`: (in) Three entries, which say which gradients to write. The others are left alone.
+- `gradInput`: (out) The gradient of the input. May be NULL.
+- `gradWeight`: (out) The gradient of the weight. May be NULL.
+- `gradBias`: (out) The gradient of the bias. May be NULL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLayerNormBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLayerNormBackwardGetWorkspaceSize(
+    gradOut::Ptr{aclTensor},
+    input::Ptr{aclTensor},
+    normalizedShape::Ptr{aclIntArray},
+    mean::Ptr{aclTensor},
+    rstd::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    bias::Ptr{aclTensor},
+    outputMask::Ptr{aclBoolArray},
+    gradInput::Ptr{aclTensor},
+    gradWeight::Ptr{aclTensor},
+    gradBias::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLayerNormBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLayerNormBackward(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -14199,6 +16082,130 @@ Launches what aclnnLinspaceGetWorkspaceSize() planned. A refused launch writes n
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnLinspace(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - log(sum(exp(self)))` along an axis.
+
+A line that holds NaN, or positive infinity, or only negative infinity, gives NaN.
+
+In PyTorch: `torch.log_softmax(self, dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis. A negative one counts from the end.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSoftmax() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSoftmaxGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogSoftmaxGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSoftmax(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of LogSoftmax's input.
+
+In PyTorch: `torch._log_softmax_backward_data(gradOutput, output, dim, output.dtype)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of `output`: of its shape, and of any of its types.
+- `output`: (in) The forward result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis. A negative one counts from the end.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSoftmaxBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSoftmaxBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    output::Ptr{aclTensor},
+    dim::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogSoftmaxBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSoftmaxBackward(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -15533,6 +17540,133 @@ Launches what aclnnMmGetWorkspaceSize() planned. A refused launch writes nothing
 )::aclnnStatus
 
 """
+Computes the squared differences, or their mean or sum.
+
+In PyTorch: `torch.ops.aten.mse_loss(self, target, reduction)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMseLoss() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMseLossGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    reduction::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMseLossGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMseLoss(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of MseLoss's `self`.
+
+In PyTorch: `torch.ops.aten.mse_loss_backward(gradOutput, self, target, reduction)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMseLossBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMseLossBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    reduction::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMseLossBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMseLossBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Computes `self * other` for each element.
 
 The inputs are broadcast and promoted as in PyTorch.
@@ -15781,6 +17915,75 @@ Launches what aclnnInplaceMulsGetWorkspaceSize() planned. A refused launch write
 )::aclnnStatus
 
 """
+Picks categories, each with a chance in proportion to its weight.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.multinomial(self, samples, replacement)`.
+
+# Arguments
+
+- `self`: (in) A row of weights, or a matrix of such rows, of one of the types FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `samples`: (in) How many to pick from each row, at least 1. None has a weight of 0.
+- `replacement`: (in) Whether a category can be picked again.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The indices: `samples` for each row, in any type that INT64 can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMultinomial() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMultinomialGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    samples::Int64,
+    replacement::Bool,
+    seed::Int64,
+    offset::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMultinomialGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a weight is negative or not finite, or a row has too few positive ones, or
+  data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMultinomial(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Multiplies a matrix by a vector.
 
 The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
@@ -15975,6 +18178,288 @@ Launches what aclnnNanMedianDimGetWorkspaceSize() planned. A refused launch writ
 )::aclnnStatus
 
 """
+Computes `-weight[target] * self[target]` for each sample, and reduces it.
+
+In PyTorch: `torch.ops.aten.nll_loss_forward(self, target, weight, reduction, ignoreIndex)`.
+
+# Arguments
+
+- `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
+- `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
+- `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+  sum.
+- `ignoreIndex`: (in) A target with this value counts for nothing.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `totalWeight`: (out) The sum of the weights of the targets, or 0 for a batch that is not reduced.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNLLLoss() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNLLLossGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    reduction::Int64,
+    ignoreIndex::Int64,
+    out::Ptr{aclTensor},
+    totalWeight::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNLLLossGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNLLLoss(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes NLLLoss for each pixel.
+
+In PyTorch: `torch.ops.aten.nll_loss2d_forward(self, target, weight, reduction, ignoreIndex)`.
+
+# Arguments
+
+- `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+- `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
+- `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+  sum.
+- `ignoreIndex`: (in) A target with this value counts for nothing.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `totalWeight`: (out) The sum of the weights of the targets, or 0 for a batch that is not reduced.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNLLLoss2d() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNLLLoss2dGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    reduction::Int64,
+    ignoreIndex::Int64,
+    out::Ptr{aclTensor},
+    totalWeight::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNLLLoss2dGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNLLLoss2d(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of NLLLoss2d's `self`.
+
+In PyTorch: `torch.ops.aten.nll_loss2d_backward(gradOutput, self, target, weight, reduction,
+ignoreIndex, totalWeight)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the loss: of its shape, and of any of the types of `self`.
+- `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+- `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
+- `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+  sum.
+- `ignoreIndex`: (in) A target with this value counts for nothing.
+- `totalWeight`: (in) The forward operator's.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNLLLoss2dBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNLLLoss2dBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    reduction::Int64,
+    ignoreIndex::Int64,
+    totalWeight::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNLLLoss2dBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNLLLoss2dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of NLLLoss's `self`.
+
+In PyTorch: `torch.ops.aten.nll_loss_backward(gradOutput, self, target, weight, reduction,
+ignoreIndex, totalWeight)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the loss: of its shape, and of any of the types of `self`.
+- `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
+- `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
+- `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+  sum.
+- `ignoreIndex`: (in) A target with this value counts for nothing.
+- `totalWeight`: (in) The forward operator's.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNLLLossBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNLLLossBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    reduction::Int64,
+    ignoreIndex::Int64,
+    totalWeight::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNLLLossBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNLLLossBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Lists the INT64 coordinates of the elements that are not zero, as [found, rank].
 
 The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
@@ -16161,6 +18646,333 @@ Launches what aclnnNormGetWorkspaceSize() planned. A refused launch writes nothi
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnNorm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Fills a tensor with normally distributed numbers.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `self.normal_(mean, std)`.
+
+# Arguments
+
+- `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `mean`: (in) Their mean.
+- `std`: (in) Their standard deviation, which is not negative.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceNormal() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceNormalGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    mean::Cfloat,
+    std::Cfloat,
+    seed::Int64,
+    offset::Int64,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceNormalGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceNormal(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Fills a tensor with normally distributed numbers.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.normal(mean, std, out.shape)`.
+
+# Arguments
+
+- `mean`: (in) Their mean.
+- `std`: (in) Their standard deviation, which is not negative.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNormalFloatFloat() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNormalFloatFloatGetWorkspaceSize(
+    mean::Cfloat,
+    std::Cfloat,
+    seed::Int64,
+    offset::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNormalFloatFloatGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNormalFloatFloat(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Fills a tensor with normally distributed numbers.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.normal(mean, std)`.
+
+# Arguments
+
+- `mean`: (in) Their means, of any of the types of `out`. They are broadcast to it.
+- `std`: (in) Their standard deviation, which is not negative.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNormalTensorFloat() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNormalTensorFloatGetWorkspaceSize(
+    mean::Ptr{aclTensor},
+    std::Cfloat,
+    seed::Int64,
+    offset::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNormalTensorFloatGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNormalTensorFloat(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Fills a tensor with normally distributed numbers.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.normal(mean, std)`.
+
+# Arguments
+
+- `mean`: (in) Their means, of any of the types of `out`. They are broadcast to it.
+- `std`: (in) Their standard deviations, of any of the types of `out`. They are broadcast to it.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNormalTensorTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNormalTensorTensorGetWorkspaceSize(
+    mean::Ptr{aclTensor},
+    std::Ptr{aclTensor},
+    seed::Int64,
+    offset::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNormalTensorTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an element of `std` is negative or NaN, or data is misaligned or leaves its
+  memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNormalTensorTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Fills a tensor with normally distributed numbers.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.normal(mean, std)`.
+
+# Arguments
+
+- `mean`: (in) Their mean.
+- `std`: (in) Their standard deviations, of any of the types of `out`. They are broadcast to it.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNormalFloatTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNormalFloatTensorGetWorkspaceSize(
+    mean::Cfloat,
+    std::Ptr{aclTensor},
+    seed::Int64,
+    offset::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNormalFloatTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an element of `std` is negative or NaN, or data is misaligned or leaves its
+  memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNormalFloatTensor(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -16475,6 +19287,137 @@ Launches what aclnnProdDimGetWorkspaceSize() planned. A refused launch writes no
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnProdDim(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Fills a tensor with uniform integers from `from` up to `to`.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `self.random_(from_, to)`.
+
+# Arguments
+
+- `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64, UINT8, BOOL, UINT16, UINT32 and UINT64.
+- `from`: (in) The lowest value, which fits the type.
+- `to`: (in) One more than the highest, which fits it too. A float stays in the range when it is
+  rounded.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceRandom() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceRandomGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    from::Int64,
+    to::Int64,
+    seed::Int64,
+    offset::Int64,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceRandomGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceRandom(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Puts the integers below `n` in a random order.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `torch.randperm(n)`.
+
+# Arguments
+
+- `n`: (in) The number of elements of `out`, whose type holds every integer below it.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+  INT32, INT64 and UINT8.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRandperm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRandpermGetWorkspaceSize(
+    n::Int64,
+    seed::Int64,
+    offset::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRandpermGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRandperm(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -19135,6 +22078,72 @@ Launches what aclnnUnfoldGradGetWorkspaceSize() planned. A refused launch writes
 )::aclnnStatus
 
 """
+Fills a tensor with uniform numbers from `from` up to `to`.
+
+The numbers come from Philox4x32-10, and depend on neither the strides nor the number of threads.
+They are not those of PyTorch or of the vendor's library.
+
+In PyTorch: `self.uniform_(from_, to)`.
+
+# Arguments
+
+- `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `from`: (in) The lowest value. It is the only one if the type has none in the range.
+- `to`: (in) Every value is below it, even once rounded. It, `from` and their difference fit the
+  type.
+- `seed`: (in) The generator's key.
+- `offset`: (in) It selects one of the key's streams, which do not overlap.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceUniform() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceUniformGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    from::Cdouble,
+    to::Cdouble,
+    seed::Int64,
+    offset::Int64,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceUniformGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceUniform(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Gives the distinct elements, in ascending order.
 
 Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
@@ -19686,6 +22695,138 @@ Launches what aclnnInplacePutGetWorkspaceSize() planned. A refused launch writes
 )::aclnnStatus
 
 """
+Computes `x * rstd * gamma`, where `rstd` is `1 / sqrt(mean(x * x) + eps)` of each row.
+
+In PyTorch: `torch._fused_rms_norm(x, gamma.shape, gamma, eps)`.
+
+# Arguments
+
+- `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `gamma`: (in) Of any of the same types. Its shape is the last extents of the input, which make up
+  a row.
+- `eps`: (in) It is added to the mean of the squares.
+- `yOut`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `rstdOut`: (out) The `rstd` of each row: of the other extents of the input, give or take extents
+  of 1. May be NULL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRmsNorm() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRmsNormGetWorkspaceSize(
+    x::Ptr{aclTensor},
+    gamma::Ptr{aclTensor},
+    eps::Cdouble,
+    yOut::Ptr{aclTensor},
+    rstdOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRmsNormGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRmsNorm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradients of RmsNorm.
+
+In PyTorch: `(rstd * (dy * gamma - x * rstd**2 * (dy * gamma * x).mean(tuple(range(-gamma.ndim, 0)),
+True)), (dy * x * rstd).sum_to_size(gamma.shape))`.
+
+# Arguments
+
+- `dy`: (in) The gradient of the forward result: of the shape of `x`, and of any of its types.
+- `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `rstd`: (in) The forward operator's `rstdOut`.
+- `gamma`: (in) The forward operator's.
+- `dxOut`: (out) The gradient of `x`.
+- `dgammaOut`: (out) The gradient of `gamma`.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRmsNormGrad() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRmsNormGradGetWorkspaceSize(
+    dy::Ptr{aclTensor},
+    x::Ptr{aclTensor},
+    rstd::Ptr{aclTensor},
+    gamma::Ptr{aclTensor},
+    dxOut::Ptr{aclTensor},
+    dgammaOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRmsNormGradGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRmsNormGrad(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Updates an element along an axis for each element of an index.
 
 For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in row-major
@@ -20045,6 +23186,449 @@ Launches what aclnnScatterAddGetWorkspaceSize() planned. A refused launch writes
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnScatterAdd(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes a loss that is quadratic for small differences, and linear for the others.
+
+In PyTorch: `torch.ops.aten.smooth_l1_loss(self, target, reduction, beta)`.
+
+# Arguments
+
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `beta`: (in) The difference at which the one becomes the other. It is not negative.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSmoothL1Loss() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSmoothL1LossGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    reduction::Int64,
+    beta::Cfloat,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSmoothL1LossGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSmoothL1Loss(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of SmoothL1Loss's `self`.
+
+In PyTorch: `torch.ops.aten.smooth_l1_loss_backward(gradOutput, self, target, reduction, beta)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast. The
+  result has the shape of the unreduced loss, or is summed to that of the input.
+- `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+- `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+- `beta`: (in) The forward operator's. With 0 the gradient is L1Loss's.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSmoothL1LossBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSmoothL1LossBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    target::Ptr{aclTensor},
+    reduction::Int64,
+    beta::Cfloat,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSmoothL1LossBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSmoothL1LossBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `exp(self) / sum(exp(self))` along an axis.
+
+A line that holds NaN, or positive infinity, or only negative infinity, gives NaN.
+
+In PyTorch: `torch.softmax(self, dim)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis. A negative one counts from the end.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSoftmax() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSoftmaxGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    dim::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSoftmaxGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSoftmax(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of Softmax's input.
+
+In PyTorch: `torch._softmax_backward_data(gradOutput, output, dim, output.dtype)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of `output`: of its shape, and of any of its types.
+- `output`: (in) The forward result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis. A negative one counts from the end.
+- `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that it
+  can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSoftmaxBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not fit
+  each other or the other arguments, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSoftmaxBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    output::Ptr{aclTensor},
+    dim::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSoftmaxBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSoftmaxBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the cross entropy of each row of logits, with its gradient.
+
+In PyTorch: `(-(labels * features.log_softmax(1)).sum(1), features.softmax(1) - labels)`.
+
+# Arguments
+
+- `features`: (in) The logits, of shape [rows, classes], and of one of the types FLOAT, FLOAT16,
+  BF16 and DOUBLE.
+- `labels`: (in) The probability of each class: of the same shape, and of any of those types.
+- `loss`: (out) `-sum(labels * log_softmax(features))` for each row.
+- `backprop`: (out) `softmax(features) - labels`.
+- `workspaceSize`: (out) Receives the bytes of device memory that
+  aclnnSoftmaxCrossEntropyWithLogits() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+  fit, an option is out of range, a descriptor is dead or malformed, or the elements of an output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize(
+    features::Ptr{aclTensor},
+    labels::Ptr{aclTensor},
+    loss::Ptr{aclTensor},
+    backprop::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSoftmaxCrossEntropyWithLogits(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `silu(a) * b`, where `a` and `b` are the halves of an axis.
+
+In PyTorch: `torch.nn.functional.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1]`.
+
+# Arguments
+
+- `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSwiGlu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out of
+  range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+  elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSwiGluGetWorkspaceSize(
+    x::Ptr{aclTensor},
+    dim::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSwiGluGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSwiGlu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of SwiGlu's input.
+
+In PyTorch: `torch.cat([torch.ops.aten.silu_backward(gradOutput * x.chunk(2, dim)[1], x.chunk(2,
+dim)[0]), gradOutput * torch.nn.functional.silu(x.chunk(2, dim)[0])], dim)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the forward result: of its shape, and of any of the input's
+  types.
+- `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSwiGluGrad() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out of
+  range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+  elements of an output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSwiGluGradGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    x::Ptr{aclTensor},
+    dim::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSwiGluGradGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSwiGluGrad(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},

@@ -1260,42 +1260,54 @@ like_aclnnInplaceOne aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTe
     aclnnForeachPowScalarAndTensor, aclnnForeachAddcmulScalar, aclnnForeachAddcmulScalarV2,
     aclnnForeachAddcmulScalarList, aclnnForeachAddcdivScalar, aclnnForeachAddcdivScalarV2,
     aclnnForeachAddcdivScalarList, aclnnForeachLerpList, aclnnForeachLerpScalar,
-    aclnnForeachZeroInplace, aclnnForeachNorm, aclnnForeachNonFiniteCheckAndUnscale,
-    aclnnIndexSelect, aclnnGatherV2, aclnnGather, aclnnTake, aclnnEmbedding,
-    aclnnEmbeddingDenseBackward, aclnnEmbeddingRenorm, aclnnIndex, aclnnIndexPutImpl, aclnnScatter,
-    aclnnInplaceScatter, aclnnScatterValue, aclnnInplaceScatterValue, aclnnScatterAdd,
-    aclnnIndexCopy, aclnnInplaceIndexCopy, aclnnIndexAdd, aclnnIndexFill, aclnnInplaceIndexFill,
-    aclnnIndexFillTensor, aclnnInplaceIndexFillTensor, aclnnInplaceMaskedScatter, aclnnMaskedSelect,
-    aclnnNonzero, aclnnNonzeroV2, aclnnMm, aclnnBatchMatMul, aclnnMatmul, aclnnMv, aclnnDot,
-    aclnnGer, aclnnAddmm, aclnnInplaceAddmm, aclnnAddmv, aclnnBaddbmm, aclnnInplaceBaddbmm,
-    aclnnAddbmm, aclnnInplaceAddbmm, aclnnTransMatmulWeight, aclnnWeightQuantBatchMatmulV2,
-    aclnnTriangularSolve, aclnnInplaceCopy, aclnnCast, aclnnCat, aclnnFlip, aclnnPermute,
-    aclnnSlice, aclnnRoll, aclnnTril, aclnnInplaceTril, aclnnTriu, aclnnInplaceTriu, aclnnRepeat,
-    aclnnRepeatInterleaveIntWithDim, aclnnRepeatInterleaveInt, aclnnRepeatInterleaveWithDim,
-    aclnnRepeatInterleave, aclnnRepeatInterleaveTensor, aclnnRepeatInterleaveGrad, aclnnUnfoldGrad,
-    aclnnConstantPadNd, aclnnReflectionPad1d, aclnnReflectionPad2d, aclnnReflectionPad3d,
-    aclnnReplicationPad1d, aclnnReplicationPad2d, aclnnReplicationPad3d, aclnnCircularPad1d,
-    aclnnCircularPad2d, aclnnCircularPad3d, aclnnReflectionPad1dBackward,
-    aclnnReflectionPad2dBackward, aclnnReflectionPad3dBackward, aclnnReplicationPad1dBackward,
-    aclnnReplicationPad2dBackward, aclnnReplicationPad3dBackward, aclnnCircularPad1dBackward,
-    aclnnCircularPad2dBackward, aclnnCircularPad3dBackward, aclnnForeachCopy, aclnnForeachSubScalar,
-    aclnnInplacePut, aclnnStack, aclnnInplaceZero, aclnnAdd, aclnnAdds, aclnnInplaceAdd,
-    aclnnInplaceAdds, aclnnSub, aclnnSubs, aclnnInplaceSub, aclnnInplaceSubs, aclnnMul, aclnnMuls,
-    aclnnInplaceMul, aclnnInplaceMuls, aclnnDiv, aclnnDivs, aclnnInplaceDiv, aclnnInplaceDivs,
-    aclnnRsqrt, aclnnMaxPool2dWithIndices, aclnnMaxPool2dWithIndicesBackward,
-    aclnnMaxPool3dWithArgmax, aclnnMaxPool3dWithArgmaxBackward, aclnnMaxPool2dWithMask,
-    aclnnMaxPool2dWithMaskBackward, aclnnMaxPool, aclnnAdaptiveMaxPool2d,
+    aclnnForeachZeroInplace, aclnnForeachNorm, aclnnForeachNonFiniteCheckAndUnscale, aclnnGlu,
+    aclnnGluBackward, aclnnSwiGlu, aclnnSwiGluGrad, aclnnGeGluV3, aclnnIndexSelect, aclnnGatherV2,
+    aclnnGather, aclnnTake, aclnnEmbedding, aclnnEmbeddingDenseBackward, aclnnEmbeddingRenorm,
+    aclnnIndex, aclnnIndexPutImpl, aclnnScatter, aclnnInplaceScatter, aclnnScatterValue,
+    aclnnInplaceScatterValue, aclnnScatterAdd, aclnnIndexCopy, aclnnInplaceIndexCopy, aclnnIndexAdd,
+    aclnnIndexFill, aclnnInplaceIndexFill, aclnnIndexFillTensor, aclnnInplaceIndexFillTensor,
+    aclnnInplaceMaskedScatter, aclnnMaskedSelect, aclnnNonzero, aclnnNonzeroV2, aclnnMseLoss,
+    aclnnMseLossBackward, aclnnL1Loss, aclnnL1LossBackward, aclnnSmoothL1Loss,
+    aclnnSmoothL1LossBackward, aclnnBinaryCrossEntropy, aclnnBinaryCrossEntropyBackward,
+    aclnnBinaryCrossEntropyWithLogits, aclnnBinaryCrossEntropyWithLogitsBackward, aclnnKlDiv,
+    aclnnKlDivBackward, aclnnKlDivTargetBackward, aclnnNLLLoss, aclnnNLLLossBackward,
+    aclnnNLLLoss2d, aclnnNLLLoss2dBackward, aclnnSoftmaxCrossEntropyWithLogits, aclnnMm,
+    aclnnBatchMatMul, aclnnMatmul, aclnnMv, aclnnDot, aclnnGer, aclnnAddmm, aclnnInplaceAddmm,
+    aclnnAddmv, aclnnBaddbmm, aclnnInplaceBaddbmm, aclnnAddbmm, aclnnInplaceAddbmm,
+    aclnnTransMatmulWeight, aclnnWeightQuantBatchMatmulV2, aclnnTriangularSolve, aclnnInplaceCopy,
+    aclnnCast, aclnnCat, aclnnFlip, aclnnPermute, aclnnSlice, aclnnRoll, aclnnTril,
+    aclnnInplaceTril, aclnnTriu, aclnnInplaceTriu, aclnnRepeat, aclnnRepeatInterleaveIntWithDim,
+    aclnnRepeatInterleaveInt, aclnnRepeatInterleaveWithDim, aclnnRepeatInterleave,
+    aclnnRepeatInterleaveTensor, aclnnRepeatInterleaveGrad, aclnnUnfoldGrad, aclnnConstantPadNd,
+    aclnnReflectionPad1d, aclnnReflectionPad2d, aclnnReflectionPad3d, aclnnReplicationPad1d,
+    aclnnReplicationPad2d, aclnnReplicationPad3d, aclnnCircularPad1d, aclnnCircularPad2d,
+    aclnnCircularPad3d, aclnnReflectionPad1dBackward, aclnnReflectionPad2dBackward,
+    aclnnReflectionPad3dBackward, aclnnReplicationPad1dBackward, aclnnReplicationPad2dBackward,
+    aclnnReplicationPad3dBackward, aclnnCircularPad1dBackward, aclnnCircularPad2dBackward,
+    aclnnCircularPad3dBackward, aclnnSoftmax, aclnnLogSoftmax, aclnnSoftmaxBackward,
+    aclnnLogSoftmaxBackward, aclnnLayerNorm, aclnnFastLayerNorm, aclnnLayerNormBackward,
+    aclnnRmsNorm, aclnnAddRmsNorm, aclnnRmsNormGrad, aclnnGroupNorm, aclnnGroupNormBackward,
+    aclnnBatchNorm, aclnnBatchNormBackward, aclnnApplyAdamWV2, aclnnAmpUpdateScale,
+    aclnnForeachCopy, aclnnForeachSubScalar, aclnnInplacePut, aclnnStack, aclnnInplaceZero,
+    aclnnAdd, aclnnAdds, aclnnInplaceAdd, aclnnInplaceAdds, aclnnSub, aclnnSubs, aclnnInplaceSub,
+    aclnnInplaceSubs, aclnnMul, aclnnMuls, aclnnInplaceMul, aclnnInplaceMuls, aclnnDiv, aclnnDivs,
+    aclnnInplaceDiv, aclnnInplaceDivs, aclnnRsqrt, aclnnMaxPool2dWithIndices,
+    aclnnMaxPool2dWithIndicesBackward, aclnnMaxPool3dWithArgmax, aclnnMaxPool3dWithArgmaxBackward,
+    aclnnMaxPool2dWithMask, aclnnMaxPool2dWithMaskBackward, aclnnMaxPool, aclnnAdaptiveMaxPool2d,
     aclnnAdaptiveMaxPool2dBackward, aclnnAdaptiveMaxPool3d, aclnnAdaptiveMaxPool3dBackward,
     aclnnAvgPool2d, aclnnAvgPool2dBackward, aclnnAvgPool3d, aclnnAvgPool3dBackward,
     aclnnAdaptiveAvgPool2d, aclnnAdaptiveAvgPool2dBackward, aclnnAdaptiveAvgPool3d,
-    aclnnAdaptiveAvgPool3dBackward, aclnnReduceSum, aclnnReduceNansum, aclnnProd, aclnnProdDim,
-    aclnnAny, aclnnAll, aclnnAmax, aclnnAmin, aclnnMax, aclnnMin, aclnnAminmax, aclnnAminmaxDim,
-    aclnnAminmaxAll, aclnnMean, aclnnVarCorrection, aclnnVarMean, aclnnStd, aclnnStdMeanCorrection,
-    aclnnLinalgVectorNorm, aclnnNorm, aclnnLogSumExp, aclnnBincount, aclnnHistc,
-    aclnnUpsampleNearest1d, aclnnUpsampleNearest1dV2, aclnnUpsampleNearest1dBackward,
-    aclnnUpsampleNearest2d, aclnnUpsampleNearest2dV2, aclnnUpsampleNearest2dBackward,
-    aclnnUpsampleNearest3d, aclnnUpsampleNearest3dBackward, aclnnUpsampleNearestExact1d,
-    aclnnUpsampleNearestExact1dBackward, aclnnUpsampleNearestExact2d,
+    aclnnAdaptiveAvgPool3dBackward, aclnnInplaceUniform, aclnnInplaceNormal, aclnnNormalFloatFloat,
+    aclnnNormalTensorFloat, aclnnNormalTensorTensor, aclnnNormalFloatTensor, aclnnInplaceRandom,
+    aclnnRandperm, aclnnInplaceBernoulli, aclnnInplaceBernoulliTensor, aclnnDropoutGenMask,
+    aclnnDropoutGenMaskV2, aclnnDropoutDoMask, aclnnMultinomial, aclnnReduceSum, aclnnReduceNansum,
+    aclnnProd, aclnnProdDim, aclnnAny, aclnnAll, aclnnAmax, aclnnAmin, aclnnMax, aclnnMin,
+    aclnnAminmax, aclnnAminmaxDim, aclnnAminmaxAll, aclnnMean, aclnnVarCorrection, aclnnVarMean,
+    aclnnStd, aclnnStdMeanCorrection, aclnnLinalgVectorNorm, aclnnNorm, aclnnLogSumExp,
+    aclnnBincount, aclnnHistc, aclnnUpsampleNearest1d, aclnnUpsampleNearest1dV2,
+    aclnnUpsampleNearest1dBackward, aclnnUpsampleNearest2d, aclnnUpsampleNearest2dV2,
+    aclnnUpsampleNearest2dBackward, aclnnUpsampleNearest3d, aclnnUpsampleNearest3dBackward,
+    aclnnUpsampleNearestExact1d, aclnnUpsampleNearestExact1dBackward, aclnnUpsampleNearestExact2d,
     aclnnUpsampleNearestExact2dBackward, aclnnUpsampleNearestExact3d,
     aclnnUpsampleNearestExact3dBackward, aclnnUpsampleLinear1d, aclnnUpsampleLinear1dBackward,
     aclnnUpsampleBilinear2d, aclnnUpsampleBilinear2dBackward, aclnnUpsampleBilinear2dBackwardV2,
@@ -1420,6 +1432,25 @@ aclnnStatus aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(const aclTensor
     aclTensor* foundInf, const aclTensor* invScale, uint64_t* workspaceSize,
     aclOpExecutor** executor);
 
+typedef aclnnStatus like_aclnnGluGetWorkspaceSize(const aclTensor*, int64_t, aclTensor*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnGluGetWorkspaceSize aclnnGluGetWorkspaceSize, aclnnSwiGluGetWorkspaceSize,
+    aclnnTrilGetWorkspaceSize, aclnnTriuGetWorkspaceSize,
+    aclnnRepeatInterleaveTensorGetWorkspaceSize, aclnnSoftmaxGetWorkspaceSize,
+    aclnnLogSoftmaxGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnGluBackwardGetWorkspaceSize(const aclTensor*, const aclTensor*,
+    int64_t, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnGluBackwardGetWorkspaceSize aclnnGluBackwardGetWorkspaceSize,
+    aclnnSwiGluGradGetWorkspaceSize, aclnnMseLossGetWorkspaceSize, aclnnL1LossGetWorkspaceSize,
+    aclnnRepeatInterleaveGetWorkspaceSize, aclnnRepeatInterleaveGradGetWorkspaceSize,
+    aclnnSoftmaxBackwardGetWorkspaceSize, aclnnLogSoftmaxBackwardGetWorkspaceSize,
+    aclnnBincountGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnGeGluV3GetWorkspaceSize(const aclTensor*, int64_t, int64_t, bool,
+    aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnGeGluV3GetWorkspaceSize aclnnGeGluV3GetWorkspaceSize, aclnnKthvalueGetWorkspaceSize;
+
 typedef aclnnStatus like_aclnnIndexSelectGetWorkspaceSize(const aclTensor*, int64_t, const
     aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
 like_aclnnIndexSelectGetWorkspaceSize aclnnIndexSelectGetWorkspaceSize,
@@ -1511,6 +1542,59 @@ like_aclnnNonzeroGetWorkspaceSize aclnnNonzeroGetWorkspaceSize, aclnnNonzeroV2Ge
     aclnnRsqrtGetWorkspaceSize, aclnnMaxGetWorkspaceSize, aclnnMinGetWorkspaceSize,
     aclnnMedianGetWorkspaceSize, aclnnNanMedianGetWorkspaceSize;
 
+typedef aclnnStatus like_aclnnMseLossBackwardGetWorkspaceSize(const aclTensor*, const aclTensor*,
+    const aclTensor*, int64_t, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnMseLossBackwardGetWorkspaceSize aclnnMseLossBackwardGetWorkspaceSize,
+    aclnnL1LossBackwardGetWorkspaceSize, aclnnBinaryCrossEntropyGetWorkspaceSize;
+
+// Computes a loss that is quadratic for small differences, and linear for the others.
+aclnnStatus aclnnSmoothL1LossGetWorkspaceSize(const aclTensor* self, const aclTensor* target,
+    int64_t reduction, float beta, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Computes the gradient of SmoothL1Loss's `self`.
+aclnnStatus aclnnSmoothL1LossBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+    const aclTensor* self, const aclTensor* target, int64_t reduction, float beta, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnBinaryCrossEntropyBackwardGetWorkspaceSize(const aclTensor*, const
+    aclTensor*, const aclTensor*, const aclTensor*, int64_t, aclTensor*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnBinaryCrossEntropyBackwardGetWorkspaceSize
+    aclnnBinaryCrossEntropyBackwardGetWorkspaceSize,
+    aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize;
+
+// Computes the gradient of BinaryCrossEntropyWithLogits's `self`.
+aclnnStatus aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+    const aclTensor* self, const aclTensor* target, const aclTensor* weight,
+    const aclTensor* posWeight, int64_t reduction, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Computes `target * (log(target) - self)`, the Kullback-Leibler divergence, and reduces it.
+aclnnStatus aclnnKlDivGetWorkspaceSize(const aclTensor* self, const aclTensor* target,
+    int64_t reduction, bool logTarget, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnKlDivBackwardGetWorkspaceSize(const aclTensor*, const aclTensor*,
+    const aclTensor*, int64_t, bool, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnKlDivBackwardGetWorkspaceSize aclnnKlDivBackwardGetWorkspaceSize,
+    aclnnKlDivTargetBackwardGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnNLLLossGetWorkspaceSize(const aclTensor*, const aclTensor*, const
+    aclTensor*, int64_t, int64_t, aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnNLLLossGetWorkspaceSize aclnnNLLLossGetWorkspaceSize, aclnnNLLLoss2dGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnNLLLossBackwardGetWorkspaceSize(const aclTensor*, const aclTensor*,
+    const aclTensor*, const aclTensor*, int64_t, int64_t, const aclTensor*, aclTensor*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnNLLLossBackwardGetWorkspaceSize aclnnNLLLossBackwardGetWorkspaceSize,
+    aclnnNLLLoss2dBackwardGetWorkspaceSize;
+
+// Computes the cross entropy of each row of logits, with its gradient.
+aclnnStatus aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize(const aclTensor* features,
+    const aclTensor* labels, aclTensor* loss, aclTensor* backprop, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
 typedef aclnnStatus like_aclnnMmGetWorkspaceSize(const aclTensor*, const aclTensor*, aclTensor*,
     int8_t, uint64_t*, aclOpExecutor**);
 like_aclnnMmGetWorkspaceSize aclnnMmGetWorkspaceSize, aclnnBatchMatMulGetWorkspaceSize,
@@ -1564,11 +1648,6 @@ aclnnStatus aclnnSliceGetWorkspaceSize(const aclTensor* self, int64_t dim, int64
 aclnnStatus aclnnRollGetWorkspaceSize(const aclTensor* x, const aclIntArray* shifts,
     const aclIntArray* dims, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
 
-typedef aclnnStatus like_aclnnTrilGetWorkspaceSize(const aclTensor*, int64_t, aclTensor*, uint64_t*,
-    aclOpExecutor**);
-like_aclnnTrilGetWorkspaceSize aclnnTrilGetWorkspaceSize, aclnnTriuGetWorkspaceSize,
-    aclnnRepeatInterleaveTensorGetWorkspaceSize;
-
 typedef aclnnStatus like_aclnnInplaceTrilGetWorkspaceSize(aclTensor*, int64_t, uint64_t*,
     aclOpExecutor**);
 like_aclnnInplaceTrilGetWorkspaceSize aclnnInplaceTrilGetWorkspaceSize,
@@ -1583,15 +1662,10 @@ aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(const aclTensor* sel
 aclnnStatus aclnnRepeatInterleaveIntGetWorkspaceSize(const aclTensor* self, int64_t repeats,
     int64_t outputSize, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
 
-// Repeats each slice along an axis by a count of its own.
-aclnnStatus aclnnRepeatInterleaveWithDimGetWorkspaceSize(const aclTensor* self,
-    const aclTensor* repeats, int64_t dim, int64_t outputSize, aclTensor* out,
-    uint64_t* workspaceSize, aclOpExecutor** executor);
-
-typedef aclnnStatus like_aclnnRepeatInterleaveGetWorkspaceSize(const aclTensor*, const aclTensor*,
-    int64_t, aclTensor*, uint64_t*, aclOpExecutor**);
-like_aclnnRepeatInterleaveGetWorkspaceSize aclnnRepeatInterleaveGetWorkspaceSize,
-    aclnnRepeatInterleaveGradGetWorkspaceSize, aclnnBincountGetWorkspaceSize;
+typedef aclnnStatus like_aclnnRepeatInterleaveWithDimGetWorkspaceSize(const aclTensor*, const
+    aclTensor*, int64_t, int64_t, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnRepeatInterleaveWithDimGetWorkspaceSize aclnnRepeatInterleaveWithDimGetWorkspaceSize,
+    aclnnNormalTensorTensorGetWorkspaceSize;
 
 // The gradient of sliding windows along one axis: the sum over the windows of each element.
 aclnnStatus aclnnUnfoldGradGetWorkspaceSize(const aclTensor* gradOut, const aclIntArray* inputSizes,
@@ -1609,6 +1683,70 @@ like_aclnnReflectionPad1dBackwardGetWorkspaceSize aclnnReflectionPad1dBackwardGe
     aclnnReplicationPad1dBackwardGetWorkspaceSize, aclnnReplicationPad2dBackwardGetWorkspaceSize,
     aclnnReplicationPad3dBackwardGetWorkspaceSize, aclnnCircularPad1dBackwardGetWorkspaceSize,
     aclnnCircularPad2dBackwardGetWorkspaceSize, aclnnCircularPad3dBackwardGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnLayerNormGetWorkspaceSize(const aclTensor*, const aclIntArray*, const
+    aclTensor*, const aclTensor*, double, aclTensor*, aclTensor*, aclTensor*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnLayerNormGetWorkspaceSize aclnnLayerNormGetWorkspaceSize,
+    aclnnFastLayerNormGetWorkspaceSize;
+
+// Computes the gradients of LayerNorm.
+aclnnStatus aclnnLayerNormBackwardGetWorkspaceSize(const aclTensor* gradOut, const aclTensor* input,
+    const aclIntArray* normalizedShape, const aclTensor* mean, const aclTensor* rstd,
+    const aclTensor* weight, const aclTensor* bias, const aclBoolArray* outputMask,
+    aclTensor* gradInput, aclTensor* gradWeight, aclTensor* gradBias, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Computes `x * rstd * gamma`, where `rstd` is `1 / sqrt(mean(x * x) + eps)` of each row.
+aclnnStatus aclnnRmsNormGetWorkspaceSize(const aclTensor* x, const aclTensor* gamma, double eps,
+    aclTensor* yOut, aclTensor* rstdOut, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Adds two tensors, and applies RmsNorm to the sum.
+aclnnStatus aclnnAddRmsNormGetWorkspaceSize(const aclTensor* x1, const aclTensor* x2,
+    const aclTensor* gamma, double eps, aclTensor* yOut, aclTensor* rstdOut, aclTensor* xOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes the gradients of RmsNorm.
+aclnnStatus aclnnRmsNormGradGetWorkspaceSize(const aclTensor* dy, const aclTensor* x,
+    const aclTensor* rstd, const aclTensor* gamma, aclTensor* dxOut, aclTensor* dgammaOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes `(self - mean) * rstd * gamma + beta`, with the statistics of each group of channels of
+// each sample.
+aclnnStatus aclnnGroupNormGetWorkspaceSize(const aclTensor* self, const aclTensor* gamma,
+    const aclTensor* beta, int64_t N, int64_t C, int64_t HxW, int64_t group, double eps,
+    aclTensor* out, aclTensor* meanOut, aclTensor* rstdOut, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Computes the gradients of GroupNorm.
+aclnnStatus aclnnGroupNormBackwardGetWorkspaceSize(const aclTensor* gradOut, const aclTensor* input,
+    const aclTensor* mean, const aclTensor* rstd, const aclTensor* gamma, int64_t N, int64_t C,
+    int64_t HxW, int64_t group, const aclBoolArray* outputMask, aclTensor* gradInput,
+    aclTensor* gradGamma, aclTensor* gradBeta, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes `(input - mean) * invstd * weight + bias`, with the statistics of each channel.
+aclnnStatus aclnnBatchNormGetWorkspaceSize(const aclTensor* input, const aclTensor* weight,
+    const aclTensor* bias, aclTensor* runningMean, aclTensor* runningVar, bool training,
+    double momentum, double eps, aclTensor* out, aclTensor* saveMean, aclTensor* saveInvstd,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes the gradients of BatchNorm.
+aclnnStatus aclnnBatchNormBackwardGetWorkspaceSize(const aclTensor* gradOut, const aclTensor* input,
+    const aclTensor* weight, const aclTensor* runningMean, const aclTensor* runningVar,
+    const aclTensor* saveMean, const aclTensor* saveInvstd, bool training, double eps,
+    const aclBoolArray* outputMask, aclTensor* gradInput, aclTensor* gradWeight,
+    aclTensor* gradBias, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Takes one step of AdamW, in one pass over its operands.
+aclnnStatus aclnnApplyAdamWV2GetWorkspaceSize(aclTensor* varRef, aclTensor* mRef, aclTensor* vRef,
+    aclTensor* maxGradNormRef, const aclTensor* grad, const aclTensor* step, float lr, float beta1,
+    float beta2, float weightDecay, float eps, bool amsgrad, bool maximize, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Lowers a loss scale after an overflow, and raises it after enough steps without one.
+aclnnStatus aclnnAmpUpdateScaleGetWorkspaceSize(const aclTensor* scale, const aclTensor* tracker,
+    const aclTensor* foundInf, double growth, double backoff, int64_t interval, aclTensor* newScale,
+    aclTensor* newTracker, uint64_t* workspaceSize, aclOpExecutor** executor);
 
 // Writes or adds values at flat positions of a tensor.
 aclnnStatus aclnnInplacePutGetWorkspaceSize(aclTensor* selfRef, const aclTensor* index,
@@ -1688,6 +1826,60 @@ aclnnStatus aclnnAvgPool3dBackwardGetWorkspaceSize(const aclTensor* gradOutput,
     const aclTensor* self, const aclIntArray* kernel, const aclIntArray* stride,
     const aclIntArray* padding, bool ceilMode, bool countIncludePad, int64_t divisor,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Fills a tensor with uniform numbers from `from` up to `to`.
+aclnnStatus aclnnInplaceUniformGetWorkspaceSize(aclTensor* self, double from, double to,
+    int64_t seed, int64_t offset, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Fills a tensor with normally distributed numbers.
+aclnnStatus aclnnInplaceNormalGetWorkspaceSize(aclTensor* self, float mean, float std, int64_t seed,
+    int64_t offset, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Fills a tensor with normally distributed numbers.
+aclnnStatus aclnnNormalFloatFloatGetWorkspaceSize(float mean, float std, int64_t seed,
+    int64_t offset, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Fills a tensor with normally distributed numbers.
+aclnnStatus aclnnNormalTensorFloatGetWorkspaceSize(const aclTensor* mean, float std, int64_t seed,
+    int64_t offset, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Fills a tensor with normally distributed numbers.
+aclnnStatus aclnnNormalFloatTensorGetWorkspaceSize(float mean, const aclTensor* std, int64_t seed,
+    int64_t offset, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Fills a tensor with uniform integers from `from` up to `to`.
+aclnnStatus aclnnInplaceRandomGetWorkspaceSize(aclTensor* self, int64_t from, int64_t to,
+    int64_t seed, int64_t offset, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Puts the integers below `n` in a random order.
+aclnnStatus aclnnRandpermGetWorkspaceSize(int64_t n, int64_t seed, int64_t offset, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Fills a tensor with ones and zeros.
+aclnnStatus aclnnInplaceBernoulliGetWorkspaceSize(aclTensor* self, const aclScalar* p, int64_t seed,
+    int64_t offset, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Fills a tensor with ones and zeros.
+aclnnStatus aclnnInplaceBernoulliTensorGetWorkspaceSize(aclTensor* self, const aclTensor* p,
+    int64_t seed, int64_t offset, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+aclnnStatus aclnnDropoutGenMaskGetWorkspaceSize(const aclIntArray* shape, double p, int64_t seed,
+    int64_t offset, aclTensor* mask, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+aclnnStatus aclnnDropoutGenMaskV2GetWorkspaceSize(const aclIntArray* shape, double p, int64_t seed,
+    int64_t offset, aclDataType dtype, aclTensor* mask, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Multiplies the elements that a mask keeps by `1 / (1 - p)`, and the others by 0.
+aclnnStatus aclnnDropoutDoMaskGetWorkspaceSize(const aclTensor* self, const aclTensor* mask,
+    double p, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Picks categories, each with a chance in proportion to its weight.
+aclnnStatus aclnnMultinomialGetWorkspaceSize(const aclTensor* self, int64_t samples,
+    bool replacement, int64_t seed, int64_t offset, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
 
 typedef aclnnStatus like_aclnnReduceSumGetWorkspaceSize(const aclTensor*, const aclIntArray*, bool,
     aclDataType, aclTensor*, uint64_t*, aclOpExecutor**);
@@ -1841,11 +2033,6 @@ aclnnStatus aclnnTopkGetWorkspaceSize(const aclTensor* self, int64_t k, int64_t 
 typedef aclnnStatus like_aclnnCummaxGetWorkspaceSize(const aclTensor*, int64_t, aclTensor*,
     aclTensor*, uint64_t*, aclOpExecutor**);
 like_aclnnCummaxGetWorkspaceSize aclnnCummaxGetWorkspaceSize, aclnnCumminGetWorkspaceSize;
-
-// Gives the `k`-th smallest element along an axis, and its position.
-aclnnStatus aclnnKthvalueGetWorkspaceSize(const aclTensor* self, int64_t k, int64_t dim,
-    bool keepdim, aclTensor* values, aclTensor* indices, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
 
 // Gives the distinct elements, in ascending order.
 aclnnStatus aclnnUniqueGetWorkspaceSize(const aclTensor* self, bool sorted, bool returnInverse,

@@ -83,6 +83,11 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "foreach_zero_inplace",
     "foreach_norm",
     "foreach_non_finite_check_and_unscale",
+    "glu",
+    "glu_backward",
+    "swi_glu",
+    "swi_glu_grad",
+    "ge_glu_v3",
     "index_select",
     "gather_v2",
     "gather",
@@ -108,6 +113,24 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "masked_select",
     "nonzero",
     "nonzero_v2",
+    "mse_loss",
+    "mse_loss_backward",
+    "l1_loss",
+    "l1_loss_backward",
+    "smooth_l1_loss",
+    "smooth_l1_loss_backward",
+    "binary_cross_entropy",
+    "binary_cross_entropy_backward",
+    "binary_cross_entropy_with_logits",
+    "binary_cross_entropy_with_logits_backward",
+    "kl_div",
+    "kl_div_backward",
+    "kl_div_target_backward",
+    "nll_loss",
+    "nll_loss_backward",
+    "nll_loss2d",
+    "nll_loss2d_backward",
+    "softmax_cross_entropy_with_logits",
     "mm",
     "batch_mat_mul",
     "matmul",
@@ -162,6 +185,22 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "circular_pad1d_backward",
     "circular_pad2d_backward",
     "circular_pad3d_backward",
+    "softmax",
+    "log_softmax",
+    "softmax_backward",
+    "log_softmax_backward",
+    "layer_norm",
+    "fast_layer_norm",
+    "layer_norm_backward",
+    "rms_norm",
+    "add_rms_norm",
+    "rms_norm_grad",
+    "group_norm",
+    "group_norm_backward",
+    "batch_norm",
+    "batch_norm_backward",
+    "apply_adam_wv2",
+    "amp_update_scale",
     "foreach_copy",
     "foreach_sub_scalar",
     "inplace_put",
@@ -203,6 +242,20 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "adaptive_avg_pool2d_backward",
     "adaptive_avg_pool3d",
     "adaptive_avg_pool3d_backward",
+    "inplace_uniform",
+    "inplace_normal",
+    "normal_float_float",
+    "normal_tensor_float",
+    "normal_tensor_tensor",
+    "normal_float_tensor",
+    "inplace_random",
+    "randperm",
+    "inplace_bernoulli",
+    "inplace_bernoulli_tensor",
+    "dropout_gen_mask",
+    "dropout_gen_mask_v2",
+    "dropout_do_mask",
+    "multinomial",
     "reduce_sum",
     "reduce_nansum",
     "prod",
@@ -3347,6 +3400,210 @@ def foreach_non_finite_check_and_unscale(
     )
 
 
+def glu(
+    self: object,
+    dim: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `a * sigmoid(b)`, where `a` and `b` are the halves of an axis.
+
+    In PyTorch: `torch.nn.functional.glu(self, dim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dim: The axis, whose extent is even. A negative one counts from the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            axis is out of range or odd, a shape or an option does not fit, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGluGetWorkspaceSize,
+        lib.aclnnGlu,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def glu_backward(
+    grad_output: object,
+    self: object,
+    dim: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of Glu's input.
+
+    In PyTorch: `torch.ops.aten.glu_backward(gradOutput, self, dim)`.
+
+    Args:
+        grad_output: The gradient of the forward result: of its shape, and of any of the input's
+            types.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dim: The axis, whose extent is even. A negative one counts from the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            axis is out of range or odd, a shape or an option does not fit, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGluBackwardGetWorkspaceSize,
+        lib.aclnnGluBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def swi_glu(
+    x: object,
+    dim: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `silu(a) * b`, where `a` and `b` are the halves of an axis.
+
+    In PyTorch: `torch.nn.functional.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1]`.
+
+    Args:
+        x: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dim: The axis, whose extent is even. A negative one counts from the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            axis is out of range or odd, a shape or an option does not fit, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSwiGluGetWorkspaceSize,
+        lib.aclnnSwiGlu,
+        [
+            _operand.tensor("x", x),
+            _attributes.int64("dim", dim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def swi_glu_grad(
+    grad_output: object,
+    x: object,
+    dim: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of SwiGlu's input.
+
+    In PyTorch: `torch.cat([torch.ops.aten.silu_backward(gradOutput * x.chunk(2, dim)[1], x.chunk(2,
+    dim)[0]), gradOutput * torch.nn.functional.silu(x.chunk(2, dim)[0])], dim)`.
+
+    Args:
+        grad_output: The gradient of the forward result: of its shape, and of any of the input's
+            types.
+        x: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dim: The axis, whose extent is even. A negative one counts from the end.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            axis is out of range or odd, a shape or an option does not fit, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSwiGluGradGetWorkspaceSize,
+        lib.aclnnSwiGluGrad,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("x", x),
+            _attributes.int64("dim", dim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def ge_glu_v3(
+    self: object,
+    dim: SupportsIndex,
+    approximate: SupportsIndex,
+    activate_left: bool,
+    out: object,
+    out_gelu: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Multiplies one half of an axis by the GELU of the other.
+
+    In PyTorch: `((gelu := torch.nn.functional.gelu(self.chunk(2, dim)[not activateLeft],
+    approximate=('none', 'tanh')[approximate])) * self.chunk(2, dim)[activateLeft], gelu)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dim: The axis, whose extent is even. A negative one counts from the end.
+        approximate: 0 for the form with erf, and 1 for that with tanh.
+        activate_left: Whether GELU applies to the first half, and not the second.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        out_gelu: Likewise the GELU alone.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            axis is out of range or odd, a shape or an option does not fit, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGeGluV3GetWorkspaceSize,
+        lib.aclnnGeGluV3,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _attributes.int64("approximate", approximate),
+            _attributes.boolean("activateLeft", activate_left),
+            _operand.tensor("out", out, written=True),
+            _operand.tensor("outGelu", out_gelu, written=True),
+        ],
+        stream,
+    )
+
+
 def index_select(
     self: object,
     dim: SupportsIndex,
@@ -4488,6 +4745,851 @@ def nonzero_v2(
         [
             _operand.tensor("self", self),
             _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def mse_loss(
+    self: object,
+    target: object,
+    reduction: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the squared differences, or their mean or sum.
+
+    In PyTorch: `torch.ops.aten.mse_loss(self, target, reduction)`.
+
+    Args:
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMseLossGetWorkspaceSize,
+        lib.aclnnMseLoss,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.int64("reduction", reduction),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def mse_loss_backward(
+    grad_output: object,
+    self: object,
+    target: object,
+    reduction: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of MseLoss's `self`.
+
+    In PyTorch: `torch.ops.aten.mse_loss_backward(gradOutput, self, target, reduction)`.
+
+    Args:
+        grad_output: The gradient of the loss, of any of the types of `self`. It is broadcast. The
+            result has the shape of the unreduced loss, or is summed to that of the input.
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMseLossBackwardGetWorkspaceSize,
+        lib.aclnnMseLossBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.int64("reduction", reduction),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def l1_loss(
+    self: object,
+    target: object,
+    reduction: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the absolute differences, or their mean or sum.
+
+    In PyTorch: `torch.ops.aten.l1_loss(self, target, reduction)`.
+
+    Args:
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnL1LossGetWorkspaceSize,
+        lib.aclnnL1Loss,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.int64("reduction", reduction),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def l1_loss_backward(
+    grad_output: object,
+    self: object,
+    target: object,
+    reduction: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of L1Loss's `self`.
+
+    In PyTorch: `gradOutput * torch.sign(self - target) / (self.numel() if reduction == 1 else 1)`.
+
+    Args:
+        grad_output: The gradient of the loss, of any of the types of `self`. It is broadcast. The
+            result has the shape of the unreduced loss, or is summed to that of the input.
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnL1LossBackwardGetWorkspaceSize,
+        lib.aclnnL1LossBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.int64("reduction", reduction),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def smooth_l1_loss(
+    self: object,
+    target: object,
+    reduction: SupportsIndex,
+    beta: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes a loss that is quadratic for small differences, and linear for the others.
+
+    In PyTorch: `torch.ops.aten.smooth_l1_loss(self, target, reduction, beta)`.
+
+    Args:
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        beta: The difference at which the one becomes the other. It is not negative.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSmoothL1LossGetWorkspaceSize,
+        lib.aclnnSmoothL1Loss,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.int64("reduction", reduction),
+            _attributes.float32("beta", beta),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def smooth_l1_loss_backward(
+    grad_output: object,
+    self: object,
+    target: object,
+    reduction: SupportsIndex,
+    beta: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of SmoothL1Loss's `self`.
+
+    In PyTorch: `torch.ops.aten.smooth_l1_loss_backward(gradOutput, self, target, reduction, beta)`.
+
+    Args:
+        grad_output: The gradient of the loss, of any of the types of `self`. It is broadcast. The
+            result has the shape of the unreduced loss, or is summed to that of the input.
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        beta: The forward operator's. With 0 the gradient is L1Loss's.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSmoothL1LossBackwardGetWorkspaceSize,
+        lib.aclnnSmoothL1LossBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.int64("reduction", reduction),
+            _attributes.float32("beta", beta),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def binary_cross_entropy(
+    self: object,
+    target: object,
+    weight: object,
+    reduction: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `-weight * (target * log(self) + (1 - target) * log(1 - self))`, and reduces it.
+
+    Each logarithm is at least -100.
+
+    In PyTorch: `torch.ops.aten.binary_cross_entropy(self, target, weight, reduction)`.
+
+    Args:
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        weight: A factor for each loss, of any of the types of `self`. It is broadcast. May be
+            `None`.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an element of `self` or `target` is not in
+            [0, 1], or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBinaryCrossEntropyGetWorkspaceSize,
+        lib.aclnnBinaryCrossEntropy,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.int64("reduction", reduction),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def binary_cross_entropy_backward(
+    grad_output: object,
+    self: object,
+    target: object,
+    weight: object,
+    reduction: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of BinaryCrossEntropy's `self`.
+
+    In PyTorch: `torch.ops.aten.binary_cross_entropy_backward(gradOutput, self, target, weight,
+    reduction)`.
+
+    Args:
+        grad_output: The gradient of the loss, of any of the types of `self`. It is broadcast. The
+            result has the shape of the unreduced loss, or is summed to that of the input.
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        weight: A factor for each loss, of any of the types of `self`. It is broadcast. May be
+            `None`.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBinaryCrossEntropyBackwardGetWorkspaceSize,
+        lib.aclnnBinaryCrossEntropyBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.int64("reduction", reduction),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def binary_cross_entropy_with_logits(
+    self: object,
+    target: object,
+    weight: object,
+    pos_weight: object,
+    reduction: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the binary cross entropy of `sigmoid(self)`, which no logit overflows.
+
+    In PyTorch: `torch.binary_cross_entropy_with_logits(self, target, weight, posWeight,
+    reduction)`.
+
+    Args:
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        weight: A factor for each loss, of any of the types of `self`. It is broadcast. May be
+            `None`.
+        pos_weight: Likewise, for the term of `target` alone. May be `None`.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize,
+        lib.aclnnBinaryCrossEntropyWithLogits,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.ABSENT if pos_weight is None else _operand.tensor("posWeight", pos_weight),
+            _attributes.int64("reduction", reduction),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def binary_cross_entropy_with_logits_backward(
+    grad_output: object,
+    self: object,
+    target: object,
+    weight: object,
+    pos_weight: object,
+    reduction: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of BinaryCrossEntropyWithLogits's `self`.
+
+    In PyTorch: `torch.autograd.functional.vjp(lambda x: torch.binary_cross_entropy_with_logits(x,
+    target, weight, posWeight, reduction), self, gradOutput)[1]`.
+
+    Args:
+        grad_output: The gradient of the loss, of any of the types of `self`. It is broadcast. The
+            result has the shape of the unreduced loss, or is summed to that of the input.
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        weight: A factor for each loss, of any of the types of `self`. It is broadcast. May be
+            `None`.
+        pos_weight: Likewise, for the term of `target` alone. May be `None`.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize,
+        lib.aclnnBinaryCrossEntropyWithLogitsBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.ABSENT if pos_weight is None else _operand.tensor("posWeight", pos_weight),
+            _attributes.int64("reduction", reduction),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def kl_div(
+    self: object,
+    target: object,
+    reduction: SupportsIndex,
+    log_target: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `target * (log(target) - self)`, the Kullback-Leibler divergence, and reduces it.
+
+    In PyTorch: `torch.kl_div(self, target, reduction, log_target=logTarget)`.
+
+    Args:
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        log_target: Whether `target` holds logarithms, as `self` does.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnKlDivGetWorkspaceSize,
+        lib.aclnnKlDiv,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.int64("reduction", reduction),
+            _attributes.boolean("logTarget", log_target),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def kl_div_backward(
+    grad_output: object,
+    self: object,
+    target: object,
+    reduction: SupportsIndex,
+    log_target: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of KlDiv's `self`.
+
+    In PyTorch: `torch.autograd.functional.vjp(lambda x: torch.kl_div(x, target, reduction,
+    log_target=logTarget), self, gradOutput)[1]`.
+
+    Args:
+        grad_output: The gradient of the loss, of any of the types of `self`. It is broadcast. The
+            result has the shape of the unreduced loss, or is summed to that of the input.
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        log_target: Whether `target` holds logarithms, as `self` does.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnKlDivBackwardGetWorkspaceSize,
+        lib.aclnnKlDivBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.int64("reduction", reduction),
+            _attributes.boolean("logTarget", log_target),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def kl_div_target_backward(
+    grad_output: object,
+    self: object,
+    target: object,
+    reduction: SupportsIndex,
+    log_target: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of KlDiv's `target`.
+
+    In PyTorch: `torch.autograd.functional.vjp(lambda t: torch.kl_div(self, t, reduction,
+    log_target=logTarget), target, gradOutput)[1]`.
+
+    Args:
+        grad_output: The gradient of the loss, of any of the types of `self`. It is broadcast. The
+            result has the shape of the unreduced loss, or is summed to that of the input.
+        self: The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Of any real type. It and `self` are broadcast and promoted.
+        reduction: 0 keeps each loss, 1 takes their mean, and 2 their sum.
+        log_target: Whether `target` holds logarithms, as `self` does.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnKlDivTargetBackwardGetWorkspaceSize,
+        lib.aclnnKlDivTargetBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.int64("reduction", reduction),
+            _attributes.boolean("logTarget", log_target),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def nll_loss(
+    self: object,
+    target: object,
+    weight: object,
+    reduction: SupportsIndex,
+    ignore_index: SupportsIndex,
+    out: object,
+    total_weight: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `-weight[target] * self[target]` for each sample, and reduces it.
+
+    In PyTorch: `torch.ops.aten.nll_loss_forward(self, target, weight, reduction, ignoreIndex)`.
+
+    Args:
+        self: Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: The class of each sample, as INT64, INT32 or UINT8.
+        weight: A factor for each class, of any of the types of `self`. May be `None`.
+        reduction: 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+            sum.
+        ignore_index: A target with this value counts for nothing.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        total_weight: The sum of the weights of the targets, or 0 for a batch that is not reduced.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a target is no class, or data is misaligned
+            or leaves its memory.
+    """
+    run(
+        lib.aclnnNLLLossGetWorkspaceSize,
+        lib.aclnnNLLLoss,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.int64("reduction", reduction),
+            _attributes.int64("ignoreIndex", ignore_index),
+            _operand.tensor("out", out, written=True),
+            _operand.tensor("totalWeight", total_weight, written=True),
+        ],
+        stream,
+    )
+
+
+def nll_loss_backward(
+    grad_output: object,
+    self: object,
+    target: object,
+    weight: object,
+    reduction: SupportsIndex,
+    ignore_index: SupportsIndex,
+    total_weight: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of NLLLoss's `self`.
+
+    In PyTorch: `torch.ops.aten.nll_loss_backward(gradOutput, self, target, weight, reduction,
+    ignoreIndex, totalWeight)`.
+
+    Args:
+        grad_output: The gradient of the loss: of its shape, and of any of the types of `self`.
+        self: Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: The class of each sample, as INT64, INT32 or UINT8.
+        weight: A factor for each class, of any of the types of `self`. May be `None`.
+        reduction: 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+            sum.
+        ignore_index: A target with this value counts for nothing.
+        total_weight: The forward operator's.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a target is no class, or data is misaligned
+            or leaves its memory.
+    """
+    run(
+        lib.aclnnNLLLossBackwardGetWorkspaceSize,
+        lib.aclnnNLLLossBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.int64("reduction", reduction),
+            _attributes.int64("ignoreIndex", ignore_index),
+            _operand.tensor("totalWeight", total_weight),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def nll_loss2d(
+    self: object,
+    target: object,
+    weight: object,
+    reduction: SupportsIndex,
+    ignore_index: SupportsIndex,
+    out: object,
+    total_weight: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes NLLLoss for each pixel.
+
+    In PyTorch: `torch.ops.aten.nll_loss2d_forward(self, target, weight, reduction, ignoreIndex)`.
+
+    Args:
+        self: Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+        weight: A factor for each class, of any of the types of `self`. May be `None`.
+        reduction: 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+            sum.
+        ignore_index: A target with this value counts for nothing.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        total_weight: The sum of the weights of the targets, or 0 for a batch that is not reduced.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a target is no class, or data is misaligned
+            or leaves its memory.
+    """
+    run(
+        lib.aclnnNLLLoss2dGetWorkspaceSize,
+        lib.aclnnNLLLoss2d,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.int64("reduction", reduction),
+            _attributes.int64("ignoreIndex", ignore_index),
+            _operand.tensor("out", out, written=True),
+            _operand.tensor("totalWeight", total_weight, written=True),
+        ],
+        stream,
+    )
+
+
+def nll_loss2d_backward(
+    grad_output: object,
+    self: object,
+    target: object,
+    weight: object,
+    reduction: SupportsIndex,
+    ignore_index: SupportsIndex,
+    total_weight: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of NLLLoss2d's `self`.
+
+    In PyTorch: `torch.ops.aten.nll_loss2d_backward(gradOutput, self, target, weight, reduction,
+    ignoreIndex, totalWeight)`.
+
+    Args:
+        grad_output: The gradient of the loss: of its shape, and of any of the types of `self`.
+        self: Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        target: Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+        weight: A factor for each class, of any of the types of `self`. May be `None`.
+        reduction: 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes their
+            sum.
+        ignore_index: A target with this value counts for nothing.
+        total_weight: The forward operator's.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a target is no class, or data is misaligned
+            or leaves its memory.
+    """
+    run(
+        lib.aclnnNLLLoss2dBackwardGetWorkspaceSize,
+        lib.aclnnNLLLoss2dBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("target", target),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.int64("reduction", reduction),
+            _attributes.int64("ignoreIndex", ignore_index),
+            _operand.tensor("totalWeight", total_weight),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def softmax_cross_entropy_with_logits(
+    features: object,
+    labels: object,
+    loss: object,
+    backprop: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the cross entropy of each row of logits, with its gradient.
+
+    In PyTorch: `(-(labels * features.log_softmax(1)).sum(1), features.softmax(1) - labels)`.
+
+    Args:
+        features: The logits, of shape [rows, classes], and of one of the types FLOAT, FLOAT16, BF16
+            and DOUBLE.
+        labels: The probability of each class: of the same shape, and of any of those types.
+        loss: `-sum(labels * log_softmax(features))` for each row.
+        backprop: `softmax(features) - labels`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit, an option is out of range, a descriptor is dead or malformed, or the
+            elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize,
+        lib.aclnnSoftmaxCrossEntropyWithLogits,
+        [
+            _operand.tensor("features", features),
+            _operand.tensor("labels", labels),
+            _operand.tensor("loss", loss, written=True),
+            _operand.tensor("backprop", backprop, written=True),
         ],
         stream,
     )
@@ -6850,6 +7952,900 @@ def circular_pad3d_backward(
     )
 
 
+def softmax(
+    self: object,
+    dim: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `exp(self) / sum(exp(self))` along an axis.
+
+    A line that holds NaN, or positive infinity, or only negative infinity, gives NaN.
+
+    In PyTorch: `torch.softmax(self, dim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dim: The axis. A negative one counts from the end.
+        out: The result: of the input's shape, give or take extents of 1, and of any type that it
+            can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSoftmaxGetWorkspaceSize,
+        lib.aclnnSoftmax,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def log_softmax(
+    self: object,
+    dim: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - log(sum(exp(self)))` along an axis.
+
+    A line that holds NaN, or positive infinity, or only negative infinity, gives NaN.
+
+    In PyTorch: `torch.log_softmax(self, dim)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dim: The axis. A negative one counts from the end.
+        out: The result: of the input's shape, give or take extents of 1, and of any type that it
+            can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogSoftmaxGetWorkspaceSize,
+        lib.aclnnLogSoftmax,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("dim", dim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def softmax_backward(
+    grad_output: object,
+    output: object,
+    dim: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of Softmax's input.
+
+    In PyTorch: `torch._softmax_backward_data(gradOutput, output, dim, output.dtype)`.
+
+    Args:
+        grad_output: The gradient of `output`: of its shape, and of any of its types.
+        output: The forward result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dim: The axis. A negative one counts from the end.
+        out: The result: of the input's shape, give or take extents of 1, and of any type that it
+            can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSoftmaxBackwardGetWorkspaceSize,
+        lib.aclnnSoftmaxBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("output", output),
+            _attributes.int64("dim", dim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def log_softmax_backward(
+    grad_output: object,
+    output: object,
+    dim: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of LogSoftmax's input.
+
+    In PyTorch: `torch._log_softmax_backward_data(gradOutput, output, dim, output.dtype)`.
+
+    Args:
+        grad_output: The gradient of `output`: of its shape, and of any of its types.
+        output: The forward result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        dim: The axis. A negative one counts from the end.
+        out: The result: of the input's shape, give or take extents of 1, and of any type that it
+            can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogSoftmaxBackwardGetWorkspaceSize,
+        lib.aclnnLogSoftmaxBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("output", output),
+            _attributes.int64("dim", dim),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def layer_norm(
+    input: object,
+    normalized_shape: Iterable[SupportsIndex],
+    weight: object,
+    bias: object,
+    eps: SupportsFloat,
+    out: object,
+    mean_out: object,
+    rstd_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `(input - mean) * rstd * weight + bias`, with the statistics of each row.
+
+    In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`.
+
+    Args:
+        input: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        normalized_shape: The last extents of `input`, at least one. They make up a row.
+        weight: Of shape `normalized_shape`, and of any of the input's types. May be `None`.
+        bias: Likewise. May be `None`.
+        eps: It is added to the variance.
+        out: The result: of the input's shape, give or take extents of 1, and of any type that it
+            can be cast to.
+        mean_out: The mean of each row: of the other extents of `input`, give or take extents of 1.
+            May be `None`.
+        rstd_out: Likewise `1 / sqrt(variance + eps)`. May be `None`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLayerNormGetWorkspaceSize,
+        lib.aclnnLayerNorm,
+        [
+            _operand.tensor("input", input),
+            _attributes.int_array("normalizedShape", normalized_shape),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.ABSENT if bias is None else _operand.tensor("bias", bias),
+            _attributes.float64("eps", eps),
+            _operand.tensor("out", out, written=True),
+            _attributes.ABSENT
+            if mean_out is None
+            else _operand.tensor("meanOut", mean_out, written=True),
+            _attributes.ABSENT
+            if rstd_out is None
+            else _operand.tensor("rstdOut", rstd_out, written=True),
+        ],
+        stream,
+    )
+
+
+def fast_layer_norm(
+    input: object,
+    normalized_shape: Iterable[SupportsIndex],
+    weight: object,
+    bias: object,
+    eps: SupportsFloat,
+    out: object,
+    mean_out: object,
+    rstd_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the same as LayerNorm.
+
+    In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`.
+
+    Args:
+        input: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        normalized_shape: The last extents of `input`, at least one. They make up a row.
+        weight: Of shape `normalized_shape`, and of any of the input's types. May be `None`.
+        bias: Likewise. May be `None`.
+        eps: It is added to the variance.
+        out: The result: of the input's shape, give or take extents of 1, and of any type that it
+            can be cast to.
+        mean_out: The mean of each row: of the other extents of `input`, give or take extents of 1.
+            May be `None`.
+        rstd_out: Likewise `1 / sqrt(variance + eps)`. May be `None`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnFastLayerNormGetWorkspaceSize,
+        lib.aclnnFastLayerNorm,
+        [
+            _operand.tensor("input", input),
+            _attributes.int_array("normalizedShape", normalized_shape),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.ABSENT if bias is None else _operand.tensor("bias", bias),
+            _attributes.float64("eps", eps),
+            _operand.tensor("out", out, written=True),
+            _attributes.ABSENT
+            if mean_out is None
+            else _operand.tensor("meanOut", mean_out, written=True),
+            _attributes.ABSENT
+            if rstd_out is None
+            else _operand.tensor("rstdOut", rstd_out, written=True),
+        ],
+        stream,
+    )
+
+
+def layer_norm_backward(
+    grad_out: object,
+    input: object,
+    normalized_shape: Iterable[SupportsIndex],
+    mean: object,
+    rstd: object,
+    weight: object,
+    bias: object,
+    output_mask: Iterable[object],
+    grad_input: object,
+    grad_weight: object,
+    grad_bias: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradients of LayerNorm.
+
+    In PyTorch: `torch.ops.aten.native_layer_norm_backward(gradOut, input, normalizedShape, mean,
+    rstd, weight, bias, outputMask)`.
+
+    Args:
+        grad_out: The gradient of the forward result: of the input's shape, and of any of its types.
+        input: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        normalized_shape: The last extents of `input`, at least one. They make up a row.
+        mean: The forward operator's `meanOut`.
+        rstd: The forward operator's `rstdOut`.
+        weight: The forward operator's. May be `None`.
+        bias: The forward operator's. No gradient depends on it. May be `None`.
+        output_mask: Three entries, which say which gradients to write. The others are left alone.
+        grad_input: The gradient of the input. May be `None`.
+        grad_weight: The gradient of the weight. May be `None`.
+        grad_bias: The gradient of the bias. May be `None`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLayerNormBackwardGetWorkspaceSize,
+        lib.aclnnLayerNormBackward,
+        [
+            _operand.tensor("gradOut", grad_out),
+            _operand.tensor("input", input),
+            _attributes.int_array("normalizedShape", normalized_shape),
+            _operand.tensor("mean", mean),
+            _operand.tensor("rstd", rstd),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.ABSENT if bias is None else _operand.tensor("bias", bias),
+            _attributes.bool_array("outputMask", output_mask),
+            _attributes.ABSENT
+            if grad_input is None
+            else _operand.tensor("gradInput", grad_input, written=True),
+            _attributes.ABSENT
+            if grad_weight is None
+            else _operand.tensor("gradWeight", grad_weight, written=True),
+            _attributes.ABSENT
+            if grad_bias is None
+            else _operand.tensor("gradBias", grad_bias, written=True),
+        ],
+        stream,
+    )
+
+
+def rms_norm(
+    x: object,
+    gamma: object,
+    eps: SupportsFloat,
+    y_out: object,
+    rstd_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `x * rstd * gamma`, where `rstd` is `1 / sqrt(mean(x * x) + eps)` of each row.
+
+    In PyTorch: `torch._fused_rms_norm(x, gamma.shape, gamma, eps)`.
+
+    Args:
+        x: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        gamma: Of any of the same types. Its shape is the last extents of the input, which make up a
+            row.
+        eps: It is added to the mean of the squares.
+        y_out: The result: of the input's shape, give or take extents of 1, and of any type that it
+            can be cast to.
+        rstd_out: The `rstd` of each row: of the other extents of the input, give or take extents of
+            1. May be `None`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRmsNormGetWorkspaceSize,
+        lib.aclnnRmsNorm,
+        [
+            _operand.tensor("x", x),
+            _operand.tensor("gamma", gamma),
+            _attributes.float64("eps", eps),
+            _operand.tensor("yOut", y_out, written=True),
+            _attributes.ABSENT
+            if rstd_out is None
+            else _operand.tensor("rstdOut", rstd_out, written=True),
+        ],
+        stream,
+    )
+
+
+def add_rms_norm(
+    x1: object,
+    x2: object,
+    gamma: object,
+    eps: SupportsFloat,
+    y_out: object,
+    rstd_out: object,
+    x_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Adds two tensors, and applies RmsNorm to the sum.
+
+    In PyTorch: `(*torch._fused_rms_norm(x1 + x2, gamma.shape, gamma, eps), x1 + x2)`.
+
+    Args:
+        x1: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x2: A tensor of the same type and shape.
+        gamma: Of any of the same types. Its shape is the last extents of the input, which make up a
+            row.
+        eps: It is added to the mean of the squares.
+        y_out: The result: of the input's shape, give or take extents of 1, and of any type that it
+            can be cast to.
+        rstd_out: The `rstd` of each row: of the other extents of the input, give or take extents of
+            1. May be `None`.
+        x_out: The sum, of any of the same types. It is normalised as it was rounded to this type.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAddRmsNormGetWorkspaceSize,
+        lib.aclnnAddRmsNorm,
+        [
+            _operand.tensor("x1", x1),
+            _operand.tensor("x2", x2),
+            _operand.tensor("gamma", gamma),
+            _attributes.float64("eps", eps),
+            _operand.tensor("yOut", y_out, written=True),
+            _attributes.ABSENT
+            if rstd_out is None
+            else _operand.tensor("rstdOut", rstd_out, written=True),
+            _operand.tensor("xOut", x_out, written=True),
+        ],
+        stream,
+    )
+
+
+def rms_norm_grad(
+    dy: object,
+    x: object,
+    rstd: object,
+    gamma: object,
+    dx_out: object,
+    dgamma_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradients of RmsNorm.
+
+    In PyTorch: `(rstd * (dy * gamma - x * rstd**2 * (dy * gamma * x).mean(tuple(range(-gamma.ndim,
+    0)), True)), (dy * x * rstd).sum_to_size(gamma.shape))`.
+
+    Args:
+        dy: The gradient of the forward result: of the shape of `x`, and of any of its types.
+        x: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        rstd: The forward operator's `rstdOut`.
+        gamma: The forward operator's.
+        dx_out: The gradient of `x`.
+        dgamma_out: The gradient of `gamma`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRmsNormGradGetWorkspaceSize,
+        lib.aclnnRmsNormGrad,
+        [
+            _operand.tensor("dy", dy),
+            _operand.tensor("x", x),
+            _operand.tensor("rstd", rstd),
+            _operand.tensor("gamma", gamma),
+            _operand.tensor("dxOut", dx_out, written=True),
+            _operand.tensor("dgammaOut", dgamma_out, written=True),
+        ],
+        stream,
+    )
+
+
+def group_norm(
+    self: object,
+    gamma: object,
+    beta: object,
+    n: SupportsIndex,
+    c: SupportsIndex,
+    hx_w: SupportsIndex,
+    group: SupportsIndex,
+    eps: SupportsFloat,
+    out: object,
+    mean_out: object,
+    rstd_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `(self - mean) * rstd * gamma + beta`, with the statistics of each group of channels
+    of each sample.
+
+    In PyTorch: `torch.native_group_norm(self, gamma, beta, N, C, HxW, group, eps)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        gamma: A weight for each channel, of any of the input's types. May be `None`.
+        beta: Likewise a bias. May be `None`.
+        n: The first extent of the input: its samples.
+        c: The second: its channels.
+        hx_w: The product of the others.
+        group: The number of groups, which divides `c`.
+        eps: It is added to the variance.
+        out: The result: of the input's shape, give or take extents of 1, and of any type that it
+            can be cast to.
+        mean_out: The means, of shape [N, group]. May be `None`.
+        rstd_out: Likewise `1 / sqrt(variance + eps)`. May be `None`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGroupNormGetWorkspaceSize,
+        lib.aclnnGroupNorm,
+        [
+            _operand.tensor("self", self),
+            _attributes.ABSENT if gamma is None else _operand.tensor("gamma", gamma),
+            _attributes.ABSENT if beta is None else _operand.tensor("beta", beta),
+            _attributes.int64("N", n),
+            _attributes.int64("C", c),
+            _attributes.int64("HxW", hx_w),
+            _attributes.int64("group", group),
+            _attributes.float64("eps", eps),
+            _operand.tensor("out", out, written=True),
+            _attributes.ABSENT
+            if mean_out is None
+            else _operand.tensor("meanOut", mean_out, written=True),
+            _attributes.ABSENT
+            if rstd_out is None
+            else _operand.tensor("rstdOut", rstd_out, written=True),
+        ],
+        stream,
+    )
+
+
+def group_norm_backward(
+    grad_out: object,
+    input: object,
+    mean: object,
+    rstd: object,
+    gamma: object,
+    n: SupportsIndex,
+    c: SupportsIndex,
+    hx_w: SupportsIndex,
+    group: SupportsIndex,
+    output_mask: Iterable[object],
+    grad_input: object,
+    grad_gamma: object,
+    grad_beta: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradients of GroupNorm.
+
+    In PyTorch: `torch.ops.aten.native_group_norm_backward(gradOut, input, mean, rstd, gamma, N, C,
+    HxW, group, outputMask)`.
+
+    Args:
+        grad_out: The gradient of the forward result: of the input's shape, and of any of its types.
+        input: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        mean: The forward operator's `meanOut`.
+        rstd: The forward operator's `rstdOut`.
+        gamma: A weight for each channel, of any of the input's types. May be `None`.
+        n: The first extent of the input: its samples.
+        c: The second: its channels.
+        hx_w: The product of the others.
+        group: The number of groups, which divides `c`.
+        output_mask: Three entries, which say which gradients to write. The others are left alone.
+        grad_input: The gradient of the input. May be `None`.
+        grad_gamma: The gradient of the weight. May be `None`.
+        grad_beta: The gradient of the bias. May be `None`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGroupNormBackwardGetWorkspaceSize,
+        lib.aclnnGroupNormBackward,
+        [
+            _operand.tensor("gradOut", grad_out),
+            _operand.tensor("input", input),
+            _operand.tensor("mean", mean),
+            _operand.tensor("rstd", rstd),
+            _attributes.ABSENT if gamma is None else _operand.tensor("gamma", gamma),
+            _attributes.int64("N", n),
+            _attributes.int64("C", c),
+            _attributes.int64("HxW", hx_w),
+            _attributes.int64("group", group),
+            _attributes.bool_array("outputMask", output_mask),
+            _attributes.ABSENT
+            if grad_input is None
+            else _operand.tensor("gradInput", grad_input, written=True),
+            _attributes.ABSENT
+            if grad_gamma is None
+            else _operand.tensor("gradGamma", grad_gamma, written=True),
+            _attributes.ABSENT
+            if grad_beta is None
+            else _operand.tensor("gradBeta", grad_beta, written=True),
+        ],
+        stream,
+    )
+
+
+def batch_norm(
+    input: object,
+    weight: object,
+    bias: object,
+    running_mean: object,
+    running_var: object,
+    training: bool,
+    momentum: SupportsFloat,
+    eps: SupportsFloat,
+    out: object,
+    save_mean: object,
+    save_invstd: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `(input - mean) * invstd * weight + bias`, with the statistics of each channel.
+
+    In PyTorch: `torch.native_batch_norm(input, weight, bias, runningMean, runningVar, training,
+    momentum, eps)`.
+
+    Args:
+        input: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, whose second axis is
+            the channels.
+        weight: One for each channel, of any of the input's types. May be `None`.
+        bias: Likewise. May be `None`.
+        running_mean: One for each channel. Training updates it, and evaluation needs it. May be
+            `None`.
+        running_var: Likewise the unbiased variance. May be `None`.
+        training: Whether the statistics are the input's own, and not the running ones.
+        momentum: The share of the input's statistics in the updated running ones.
+        eps: It is added to the variance.
+        out: The result: of the input's shape, give or take extents of 1, and of any type that it
+            can be cast to.
+        save_mean: The mean that was used for each channel. In evaluation, where PyTorch's is empty,
+            it may be empty too.
+        save_invstd: Likewise `1 / sqrt(variance + eps)`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBatchNormGetWorkspaceSize,
+        lib.aclnnBatchNorm,
+        [
+            _operand.tensor("input", input),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.ABSENT if bias is None else _operand.tensor("bias", bias),
+            _attributes.ABSENT
+            if running_mean is None
+            else _operand.tensor("runningMean", running_mean, written=True),
+            _attributes.ABSENT
+            if running_var is None
+            else _operand.tensor("runningVar", running_var, written=True),
+            _attributes.boolean("training", training),
+            _attributes.float64("momentum", momentum),
+            _attributes.float64("eps", eps),
+            _operand.tensor("out", out, written=True),
+            _operand.tensor("saveMean", save_mean, written=True),
+            _operand.tensor("saveInvstd", save_invstd, written=True),
+        ],
+        stream,
+    )
+
+
+def batch_norm_backward(
+    grad_out: object,
+    input: object,
+    weight: object,
+    running_mean: object,
+    running_var: object,
+    save_mean: object,
+    save_invstd: object,
+    training: bool,
+    eps: SupportsFloat,
+    output_mask: Iterable[object],
+    grad_input: object,
+    grad_weight: object,
+    grad_bias: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradients of BatchNorm.
+
+    In PyTorch: `torch.ops.aten.native_batch_norm_backward(gradOut, input, weight, runningMean,
+    runningVar, saveMean, saveInvstd, training, eps, outputMask)`.
+
+    Args:
+        grad_out: The gradient of the forward result: of the input's shape, and of any of its types.
+        input: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, whose second axis is
+            the channels.
+        weight: One for each channel, of any of the input's types. May be `None`.
+        running_mean: The forward operator's. Only evaluation reads it. May be `None`.
+        running_var: Likewise. May be `None`.
+        save_mean: The forward operator's. Only training reads it. May be `None`.
+        save_invstd: Likewise. May be `None`.
+        training: Whether the statistics are the input's own, and not the running ones.
+        eps: It is added to the variance.
+        output_mask: Three entries, which say which gradients to write. The others are left alone.
+        grad_input: The gradient of the input. May be `None`.
+        grad_weight: The gradient of the weight. May be `None`.
+        grad_bias: The gradient of the bias. May be `None`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, the
+            shapes do not fit each other or the other arguments, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBatchNormBackwardGetWorkspaceSize,
+        lib.aclnnBatchNormBackward,
+        [
+            _operand.tensor("gradOut", grad_out),
+            _operand.tensor("input", input),
+            _attributes.ABSENT if weight is None else _operand.tensor("weight", weight),
+            _attributes.ABSENT
+            if running_mean is None
+            else _operand.tensor("runningMean", running_mean),
+            _attributes.ABSENT
+            if running_var is None
+            else _operand.tensor("runningVar", running_var),
+            _attributes.ABSENT if save_mean is None else _operand.tensor("saveMean", save_mean),
+            _attributes.ABSENT
+            if save_invstd is None
+            else _operand.tensor("saveInvstd", save_invstd),
+            _attributes.boolean("training", training),
+            _attributes.float64("eps", eps),
+            _attributes.bool_array("outputMask", output_mask),
+            _attributes.ABSENT
+            if grad_input is None
+            else _operand.tensor("gradInput", grad_input, written=True),
+            _attributes.ABSENT
+            if grad_weight is None
+            else _operand.tensor("gradWeight", grad_weight, written=True),
+            _attributes.ABSENT
+            if grad_bias is None
+            else _operand.tensor("gradBias", grad_bias, written=True),
+        ],
+        stream,
+    )
+
+
+def apply_adam_wv2(
+    var_ref: object,
+    m_ref: object,
+    v_ref: object,
+    max_grad_norm_ref: object,
+    grad: object,
+    step: object,
+    lr: SupportsFloat,
+    beta1: SupportsFloat,
+    beta2: SupportsFloat,
+    weight_decay: SupportsFloat,
+    eps: SupportsFloat,
+    amsgrad: bool,
+    maximize: bool,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Takes one step of AdamW, in one pass over its operands.
+
+    In PyTorch: `torch._fused_adamw_([varRef], [grad], [mRef], [vRef], [maxGradNormRef] * amsgrad,
+    [step.float() + 1], lr=lr, beta1=beta1, beta2=beta2, weight_decay=weightDecay, eps=eps,
+    amsgrad=amsgrad, maximize=maximize)`.
+
+    Args:
+        var_ref: The parameters, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        m_ref: The running mean of the gradient: of the same shape, and of any of those types.
+        v_ref: Likewise that of its square.
+        max_grad_norm_ref: Likewise the largest `v_ref` so far, which only `amsgrad` needs and
+            updates. May be `None`.
+        grad: Likewise the gradient.
+        step: The number of steps before this one: one element of FLOAT, DOUBLE, INT32 or INT64.
+        lr: The learning rate.
+        beta1: The share of `m_ref` that stays.
+        beta2: The share of `v_ref` that stays.
+        weight_decay: The parameters are first multiplied by `1 - lr * weightDecay`.
+        eps: It is added to the divisor.
+        amsgrad: Whether the divisor comes from `max_grad_norm_ref`.
+        maximize: Whether to go up the gradient.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the shapes do not fit, a
+            descriptor is dead or malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnApplyAdamWV2GetWorkspaceSize,
+        lib.aclnnApplyAdamWV2,
+        [
+            _operand.tensor("varRef", var_ref, written=True),
+            _operand.tensor("mRef", m_ref, written=True),
+            _operand.tensor("vRef", v_ref, written=True),
+            _attributes.ABSENT
+            if max_grad_norm_ref is None
+            else _operand.tensor("maxGradNormRef", max_grad_norm_ref, written=True),
+            _operand.tensor("grad", grad),
+            _operand.tensor("step", step),
+            _attributes.float32("lr", lr),
+            _attributes.float32("beta1", beta1),
+            _attributes.float32("beta2", beta2),
+            _attributes.float32("weightDecay", weight_decay),
+            _attributes.float32("eps", eps),
+            _attributes.boolean("amsgrad", amsgrad),
+            _attributes.boolean("maximize", maximize),
+        ],
+        stream,
+    )
+
+
+def amp_update_scale(
+    scale: object,
+    tracker: object,
+    found_inf: object,
+    growth: SupportsFloat,
+    backoff: SupportsFloat,
+    interval: SupportsIndex,
+    new_scale: object,
+    new_tracker: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Lowers a loss scale after an overflow, and raises it after enough steps without one.
+
+    In PyTorch: `torch.ops.aten._amp_update_scale(scale, tracker, foundInf, growth, backoff,
+    interval)`.
+
+    Args:
+        scale: One FLOAT.
+        tracker: One INT32: the steps since the scale last changed.
+        found_inf: One FLOAT, which is 0 unless this step overflowed.
+        growth: The factor that raises the scale, unless that would overflow.
+        backoff: The factor that lowers it.
+        interval: How many steps without an overflow raise it.
+        new_scale: One FLOAT, which may be `scale`.
+        new_tracker: One INT32, which may be `tracker`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the shapes do not fit, a
+            descriptor is dead or malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAmpUpdateScaleGetWorkspaceSize,
+        lib.aclnnAmpUpdateScale,
+        [
+            _operand.tensor("scale", scale),
+            _operand.tensor("tracker", tracker),
+            _operand.tensor("foundInf", found_inf),
+            _attributes.float64("growth", growth),
+            _attributes.float64("backoff", backoff),
+            _attributes.int64("interval", interval),
+            _operand.tensor("newScale", new_scale, written=True),
+            _operand.tensor("newTracker", new_tracker, written=True),
+        ],
+        stream,
+    )
+
+
 def foreach_copy(
     x: Iterable[object],
     out: Iterable[object],
@@ -8743,6 +10739,645 @@ def adaptive_avg_pool3d_backward(
         [
             _operand.tensor("gradOutput", grad_output),
             _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_uniform(
+    self: object,
+    from_: SupportsFloat,
+    to: SupportsFloat,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Fills a tensor with uniform numbers from `from` up to `to`.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `self.uniform_(from_, to)`.
+
+    Args:
+        self: The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        from_: The lowest value. It is the only one if the type has none in the range.
+        to: Every value is below it, even once rounded. It, `from` and their difference fit the
+            type.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceUniformGetWorkspaceSize,
+        lib.aclnnInplaceUniform,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.float64("from", from_),
+            _attributes.float64("to", to),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+        ],
+        stream,
+    )
+
+
+def inplace_normal(
+    self: object,
+    mean: SupportsFloat,
+    std: SupportsFloat,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Fills a tensor with normally distributed numbers.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `self.normal_(mean, std)`.
+
+    Args:
+        self: The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        mean: Their mean.
+        std: Their standard deviation, which is not negative.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceNormalGetWorkspaceSize,
+        lib.aclnnInplaceNormal,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.float32("mean", mean),
+            _attributes.float32("std", std),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+        ],
+        stream,
+    )
+
+
+def normal_float_float(
+    mean: SupportsFloat,
+    std: SupportsFloat,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Fills a tensor with normally distributed numbers.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `torch.normal(mean, std, out.shape)`.
+
+    Args:
+        mean: Their mean.
+        std: Their standard deviation, which is not negative.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+        out: The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNormalFloatFloatGetWorkspaceSize,
+        lib.aclnnNormalFloatFloat,
+        [
+            _attributes.float32("mean", mean),
+            _attributes.float32("std", std),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def normal_tensor_float(
+    mean: object,
+    std: SupportsFloat,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Fills a tensor with normally distributed numbers.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `torch.normal(mean, std)`.
+
+    Args:
+        mean: Their means, of any of the types of `out`. They are broadcast to it.
+        std: Their standard deviation, which is not negative.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+        out: The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNormalTensorFloatGetWorkspaceSize,
+        lib.aclnnNormalTensorFloat,
+        [
+            _operand.tensor("mean", mean),
+            _attributes.float32("std", std),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def normal_tensor_tensor(
+    mean: object,
+    std: object,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Fills a tensor with normally distributed numbers.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `torch.normal(mean, std)`.
+
+    Args:
+        mean: Their means, of any of the types of `out`. They are broadcast to it.
+        std: Their standard deviations, of any of the types of `out`. They are broadcast to it.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+        out: The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an element of `std` is negative or NaN, or
+            data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNormalTensorTensorGetWorkspaceSize,
+        lib.aclnnNormalTensorTensor,
+        [
+            _operand.tensor("mean", mean),
+            _operand.tensor("std", std),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def normal_float_tensor(
+    mean: SupportsFloat,
+    std: object,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Fills a tensor with normally distributed numbers.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `torch.normal(mean, std)`.
+
+    Args:
+        mean: Their mean.
+        std: Their standard deviations, of any of the types of `out`. They are broadcast to it.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+        out: The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an element of `std` is negative or NaN, or
+            data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNormalFloatTensorGetWorkspaceSize,
+        lib.aclnnNormalFloatTensor,
+        [
+            _attributes.float32("mean", mean),
+            _operand.tensor("std", std),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_random(
+    self: object,
+    from_: SupportsIndex,
+    to: SupportsIndex,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Fills a tensor with uniform integers from `from` up to `to`.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `self.random_(from_, to)`.
+
+    Args:
+        self: The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+            INT32, INT64, UINT8, BOOL, UINT16, UINT32 and UINT64.
+        from_: The lowest value, which fits the type.
+        to: One more than the highest, which fits it too. A float stays in the range when it is
+            rounded.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceRandomGetWorkspaceSize,
+        lib.aclnnInplaceRandom,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.int64("from", from_),
+            _attributes.int64("to", to),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+        ],
+        stream,
+    )
+
+
+def randperm(
+    n: SupportsIndex,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Puts the integers below `n` in a random order.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `torch.randperm(n)`.
+
+    Args:
+        n: The number of elements of `out`, whose type holds every integer below it.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+        out: The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+            INT32, INT64 and UINT8.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRandpermGetWorkspaceSize,
+        lib.aclnnRandperm,
+        [
+            _attributes.int64("n", n),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_bernoulli(
+    self: object,
+    p: _attributes.Number,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Fills a tensor with ones and zeros.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `self.bernoulli_(p)`.
+
+    Args:
+        self: The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+            INT32, INT64, UINT8 and BOOL.
+        p: The chance of a one, from 0 to 1.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceBernoulliGetWorkspaceSize,
+        lib.aclnnInplaceBernoulli,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("p", p),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+        ],
+        stream,
+    )
+
+
+def inplace_bernoulli_tensor(
+    self: object,
+    p: object,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Fills a tensor with ones and zeros.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `self.bernoulli_(p)`.
+
+    Args:
+        self: The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+            INT32, INT64, UINT8 and BOOL.
+        p: The chance of a one for each element, in a float type. It is broadcast to `self`.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an element of `p` is not in [0, 1], or data
+            is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceBernoulliTensorGetWorkspaceSize,
+        lib.aclnnInplaceBernoulliTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("p", p),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+        ],
+        stream,
+    )
+
+
+def dropout_gen_mask(
+    shape: Iterable[SupportsIndex],
+    p: SupportsFloat,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    mask: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
+
+    Args:
+        shape: That of the tensor to be masked.
+        p: The chance of dropping an element, from 0 to 1.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+        mask: UINT8, with at least a bit for each element. Element i has bit `i % 8` of byte `i /
+            8`, counted from the least significant. Any further bits are drawn too.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnDropoutGenMaskGetWorkspaceSize,
+        lib.aclnnDropoutGenMask,
+        [
+            _attributes.int_array("shape", shape),
+            _attributes.float64("p", p),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+            _operand.tensor("mask", mask, written=True),
+        ],
+        stream,
+    )
+
+
+def dropout_gen_mask_v2(
+    shape: Iterable[SupportsIndex],
+    p: SupportsFloat,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    dtype: object,
+    mask: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
+
+    Args:
+        shape: That of the tensor to be masked.
+        p: The chance of dropping an element, from 0 to 1.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+        dtype: That of the tensor to be masked, one of FLOAT, FLOAT16, BF16 and DOUBLE. `p` is not
+            rounded to it.
+        mask: UINT8, with at least a bit for each element. Element i has bit `i % 8` of byte `i /
+            8`, counted from the least significant. Any further bits are drawn too.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnDropoutGenMaskV2GetWorkspaceSize,
+        lib.aclnnDropoutGenMaskV2,
+        [
+            _attributes.int_array("shape", shape),
+            _attributes.float64("p", p),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
+            _attributes.data_type("dtype", dtype),
+            _operand.tensor("mask", mask, written=True),
+        ],
+        stream,
+    )
+
+
+def dropout_do_mask(
+    self: object,
+    mask: object,
+    p: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Multiplies the elements that a mask keeps by `1 / (1 - p)`, and the others by 0.
+
+    It is also its own gradient.
+
+    In PyTorch: `self * (mask.reshape(-1, 1) >> torch.arange(8) &
+    1).flatten()[:self.numel()].view(self.shape) * (p < 1 and 1 / (1 - p))`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        mask: As DropoutGenMask writes it, for the elements in row-major order.
+        p: The chance with which elements were dropped, from 0 to 1.
+        out: The result: of the shape of `self`, give or take extents of 1, and of any type that it
+            can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnDropoutDoMaskGetWorkspaceSize,
+        lib.aclnnDropoutDoMask,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("mask", mask),
+            _attributes.float64("p", p),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def multinomial(
+    self: object,
+    samples: SupportsIndex,
+    replacement: bool,
+    seed: SupportsIndex,
+    offset: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Picks categories, each with a chance in proportion to its weight.
+
+    The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    threads. They are not those of PyTorch or of the vendor's library.
+
+    In PyTorch: `torch.multinomial(self, samples, replacement)`.
+
+    Args:
+        self: A row of weights, or a matrix of such rows, of one of the types FLOAT, FLOAT16, BF16
+            and DOUBLE.
+        samples: How many to pick from each row, at least 1. None has a weight of 0.
+        replacement: Whether a category can be picked again.
+        seed: The generator's key.
+        offset: It selects one of the key's streams, which do not overlap.
+        out: The indices: `samples` for each row, in any type that INT64 can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a number is out of range, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a weight is negative or not finite, or a row
+            has too few positive ones, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMultinomialGetWorkspaceSize,
+        lib.aclnnMultinomial,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("samples", samples),
+            _attributes.boolean("replacement", replacement),
+            _attributes.int64("seed", seed),
+            _attributes.int64("offset", offset),
             _operand.tensor("out", out, written=True),
         ],
         stream,

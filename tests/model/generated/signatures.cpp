@@ -28,6 +28,8 @@ constexpr aclDataType kTypesOfWeightQuantBatchMatmulV2[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
 constexpr aclDataType kTypesOfRepeatInterleaveTensor[] = {
     ACL_INT32, ACL_INT64};
+constexpr aclDataType kTypesOfAmpUpdateScale[] = {
+    ACL_FLOAT};
 constexpr aclDataType kTypesOfForeachCopy[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32};
@@ -42,6 +44,9 @@ constexpr aclDataType kTypesOfInplaceZero[] = {
     ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8, ACL_FLOAT4_E1M2, ACL_FLOAT4_E2M1};
 constexpr aclDataType kTypesOfAvgPool2d[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT64};
+constexpr aclDataType kTypesOfInplaceRandom[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
+    ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64};
 constexpr aclDataType kTypesOfBincount[] = {
     ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8};
 constexpr aclDataType kTypesOfUpsampleNearest1d[] = {
@@ -479,6 +484,41 @@ constexpr Parameter kForeachNonFiniteCheckAndUnscale[] = {
     {"invScale", Form::tensor, Role::input},
 };
 
+constexpr Parameter kGlu[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGluBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSwiGlu[] = {
+    {"x", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSwiGluGrad[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"x", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGeGluV3[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"approximate", Form::integer, Role::input},
+    {"activateLeft", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"outGelu", Form::tensor, Role::output},
+};
+
 constexpr Parameter kIndexSelect[] = {
     {"self", Form::tensor, Role::input},
     {"dim", Form::integer, Role::input},
@@ -658,6 +698,164 @@ constexpr Parameter kNonzero[] = {
 constexpr Parameter kNonzeroV2[] = {
     {"self", Form::tensor, Role::input},
     {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMseLoss[] = {
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"reduction", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMseLossBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"reduction", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kL1Loss[] = {
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"reduction", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kL1LossBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"reduction", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSmoothL1Loss[] = {
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"reduction", Form::integer, Role::input},
+    {"beta", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSmoothL1LossBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"reduction", Form::integer, Role::input},
+    {"beta", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBinaryCrossEntropy[] = {
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"reduction", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBinaryCrossEntropyBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"reduction", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBinaryCrossEntropyWithLogits[] = {
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"posWeight", Form::tensor, Role::input, Use::none, false, true},
+    {"reduction", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBinaryCrossEntropyWithLogitsBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"posWeight", Form::tensor, Role::input, Use::none, false, true},
+    {"reduction", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kKlDiv[] = {
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"reduction", Form::integer, Role::input},
+    {"logTarget", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kKlDivBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"reduction", Form::integer, Role::input},
+    {"logTarget", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kKlDivTargetBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"reduction", Form::integer, Role::input},
+    {"logTarget", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNLLLoss[] = {
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"reduction", Form::integer, Role::input},
+    {"ignoreIndex", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"totalWeight", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNLLLossBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"reduction", Form::integer, Role::input},
+    {"ignoreIndex", Form::integer, Role::input},
+    {"totalWeight", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNLLLoss2d[] = {
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"reduction", Form::integer, Role::input},
+    {"ignoreIndex", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"totalWeight", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNLLLoss2dBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"target", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"reduction", Form::integer, Role::input},
+    {"ignoreIndex", Form::integer, Role::input},
+    {"totalWeight", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSoftmaxCrossEntropyWithLogits[] = {
+    {"features", Form::tensor, Role::input},
+    {"labels", Form::tensor, Role::input},
+    {"loss", Form::tensor, Role::output},
+    {"backprop", Form::tensor, Role::output},
 };
 
 constexpr Parameter kMm[] = {
@@ -1042,6 +1240,182 @@ constexpr Parameter kCircularPad3dBackward[] = {
     {"gradInput", Form::tensor, Role::output},
 };
 
+constexpr Parameter kSoftmax[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLogSoftmax[] = {
+    {"self", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSoftmaxBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"output", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLogSoftmaxBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"output", Form::tensor, Role::input},
+    {"dim", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLayerNorm[] = {
+    {"input", Form::tensor, Role::input},
+    {"normalizedShape", Form::int_array, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"bias", Form::tensor, Role::input, Use::none, false, true},
+    {"eps", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"meanOut", Form::tensor, Role::output, Use::none, false, true},
+    {"rstdOut", Form::tensor, Role::output, Use::none, false, true},
+};
+
+constexpr Parameter kFastLayerNorm[] = {
+    {"input", Form::tensor, Role::input},
+    {"normalizedShape", Form::int_array, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"bias", Form::tensor, Role::input, Use::none, false, true},
+    {"eps", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"meanOut", Form::tensor, Role::output, Use::none, false, true},
+    {"rstdOut", Form::tensor, Role::output, Use::none, false, true},
+};
+
+constexpr Parameter kLayerNormBackward[] = {
+    {"gradOut", Form::tensor, Role::input},
+    {"input", Form::tensor, Role::input},
+    {"normalizedShape", Form::int_array, Role::input},
+    {"mean", Form::tensor, Role::input},
+    {"rstd", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"bias", Form::tensor, Role::input, Use::none, false, true},
+    {"outputMask", Form::bool_array, Role::input},
+    {"gradInput", Form::tensor, Role::output, Use::none, false, true},
+    {"gradWeight", Form::tensor, Role::output, Use::none, false, true},
+    {"gradBias", Form::tensor, Role::output, Use::none, false, true},
+};
+
+constexpr Parameter kRmsNorm[] = {
+    {"x", Form::tensor, Role::input},
+    {"gamma", Form::tensor, Role::input},
+    {"eps", Form::real, Role::input},
+    {"yOut", Form::tensor, Role::output},
+    {"rstdOut", Form::tensor, Role::output, Use::none, false, true},
+};
+
+constexpr Parameter kAddRmsNorm[] = {
+    {"x1", Form::tensor, Role::input},
+    {"x2", Form::tensor, Role::input},
+    {"gamma", Form::tensor, Role::input},
+    {"eps", Form::real, Role::input},
+    {"yOut", Form::tensor, Role::output},
+    {"rstdOut", Form::tensor, Role::output, Use::none, false, true},
+    {"xOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRmsNormGrad[] = {
+    {"dy", Form::tensor, Role::input},
+    {"x", Form::tensor, Role::input},
+    {"rstd", Form::tensor, Role::input},
+    {"gamma", Form::tensor, Role::input},
+    {"dxOut", Form::tensor, Role::output},
+    {"dgammaOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGroupNorm[] = {
+    {"self", Form::tensor, Role::input},
+    {"gamma", Form::tensor, Role::input, Use::none, false, true},
+    {"beta", Form::tensor, Role::input, Use::none, false, true},
+    {"N", Form::integer, Role::input},
+    {"C", Form::integer, Role::input},
+    {"HxW", Form::integer, Role::input},
+    {"group", Form::integer, Role::input},
+    {"eps", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"meanOut", Form::tensor, Role::output, Use::none, false, true},
+    {"rstdOut", Form::tensor, Role::output, Use::none, false, true},
+};
+
+constexpr Parameter kGroupNormBackward[] = {
+    {"gradOut", Form::tensor, Role::input},
+    {"input", Form::tensor, Role::input},
+    {"mean", Form::tensor, Role::input},
+    {"rstd", Form::tensor, Role::input},
+    {"gamma", Form::tensor, Role::input, Use::none, false, true},
+    {"N", Form::integer, Role::input},
+    {"C", Form::integer, Role::input},
+    {"HxW", Form::integer, Role::input},
+    {"group", Form::integer, Role::input},
+    {"outputMask", Form::bool_array, Role::input},
+    {"gradInput", Form::tensor, Role::output, Use::none, false, true},
+    {"gradGamma", Form::tensor, Role::output, Use::none, false, true},
+    {"gradBeta", Form::tensor, Role::output, Use::none, false, true},
+};
+
+constexpr Parameter kBatchNorm[] = {
+    {"input", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"bias", Form::tensor, Role::input, Use::none, false, true},
+    {"runningMean", Form::tensor, Role::in_place, Use::none, false, true},
+    {"runningVar", Form::tensor, Role::in_place, Use::none, false, true},
+    {"training", Form::flag, Role::input},
+    {"momentum", Form::real, Role::input},
+    {"eps", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"saveMean", Form::tensor, Role::output},
+    {"saveInvstd", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBatchNormBackward[] = {
+    {"gradOut", Form::tensor, Role::input},
+    {"input", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input, Use::none, false, true},
+    {"runningMean", Form::tensor, Role::input, Use::none, false, true},
+    {"runningVar", Form::tensor, Role::input, Use::none, false, true},
+    {"saveMean", Form::tensor, Role::input, Use::none, false, true},
+    {"saveInvstd", Form::tensor, Role::input, Use::none, false, true},
+    {"training", Form::flag, Role::input},
+    {"eps", Form::real, Role::input},
+    {"outputMask", Form::bool_array, Role::input},
+    {"gradInput", Form::tensor, Role::output, Use::none, false, true},
+    {"gradWeight", Form::tensor, Role::output, Use::none, false, true},
+    {"gradBias", Form::tensor, Role::output, Use::none, false, true},
+};
+
+constexpr Parameter kApplyAdamWV2[] = {
+    {"varRef", Form::tensor, Role::in_place},
+    {"mRef", Form::tensor, Role::in_place},
+    {"vRef", Form::tensor, Role::in_place},
+    {"maxGradNormRef", Form::tensor, Role::in_place, Use::none, false, true},
+    {"grad", Form::tensor, Role::input},
+    {"step", Form::tensor, Role::input},
+    {"lr", Form::real, Role::input},
+    {"beta1", Form::real, Role::input},
+    {"beta2", Form::real, Role::input},
+    {"weightDecay", Form::real, Role::input},
+    {"eps", Form::real, Role::input},
+    {"amsgrad", Form::flag, Role::input},
+    {"maximize", Form::flag, Role::input},
+};
+
+constexpr Parameter kAmpUpdateScale[] = {
+    {"scale", Form::tensor, Role::input},
+    {"tracker", Form::tensor, Role::input},
+    {"foundInf", Form::tensor, Role::input},
+    {"growth", Form::real, Role::input},
+    {"backoff", Form::real, Role::input},
+    {"interval", Form::integer, Role::input},
+    {"newScale", Form::tensor, Role::output},
+    {"newTracker", Form::tensor, Role::output},
+};
+
 constexpr Parameter kForeachCopy[] = {
     {"x", Form::tensor_list, Role::input},
     {"out", Form::tensor_list, Role::output},
@@ -1348,6 +1722,116 @@ constexpr Parameter kAdaptiveAvgPool3d[] = {
 constexpr Parameter kAdaptiveAvgPool3dBackward[] = {
     {"gradOutput", Form::tensor, Role::input},
     {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceUniform[] = {
+    {"self", Form::tensor, Role::output},
+    {"from", Form::real, Role::input},
+    {"to", Form::real, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+};
+
+constexpr Parameter kInplaceNormal[] = {
+    {"self", Form::tensor, Role::output},
+    {"mean", Form::real, Role::input},
+    {"std", Form::real, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+};
+
+constexpr Parameter kNormalFloatFloat[] = {
+    {"mean", Form::real, Role::input},
+    {"std", Form::real, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNormalTensorFloat[] = {
+    {"mean", Form::tensor, Role::input},
+    {"std", Form::real, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNormalTensorTensor[] = {
+    {"mean", Form::tensor, Role::input},
+    {"std", Form::tensor, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNormalFloatTensor[] = {
+    {"mean", Form::real, Role::input},
+    {"std", Form::tensor, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceRandom[] = {
+    {"self", Form::tensor, Role::output},
+    {"from", Form::integer, Role::input},
+    {"to", Form::integer, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+};
+
+constexpr Parameter kRandperm[] = {
+    {"n", Form::integer, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceBernoulli[] = {
+    {"self", Form::tensor, Role::output},
+    {"p", Form::scalar, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+};
+
+constexpr Parameter kInplaceBernoulliTensor[] = {
+    {"self", Form::tensor, Role::output},
+    {"p", Form::tensor, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+};
+
+constexpr Parameter kDropoutGenMask[] = {
+    {"shape", Form::int_array, Role::input},
+    {"p", Form::real, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+    {"mask", Form::tensor, Role::output},
+};
+
+constexpr Parameter kDropoutGenMaskV2[] = {
+    {"shape", Form::int_array, Role::input},
+    {"p", Form::real, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
+    {"dtype", Form::data_type, Role::input},
+    {"mask", Form::tensor, Role::output},
+};
+
+constexpr Parameter kDropoutDoMask[] = {
+    {"self", Form::tensor, Role::input},
+    {"mask", Form::tensor, Role::input},
+    {"p", Form::real, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMultinomial[] = {
+    {"self", Form::tensor, Role::input},
+    {"samples", Form::integer, Role::input},
+    {"replacement", Form::flag, Role::input},
+    {"seed", Form::integer, Role::input},
+    {"offset", Form::integer, Role::input},
     {"out", Form::tensor, Role::output},
 };
 
@@ -3110,6 +3594,91 @@ constexpr Operator kOperators[] = {
     .launch = aclnnForeachNonFiniteCheckAndUnscale,
   },
   {
+    .name = "aclnnGlu",
+    .group = "gated",
+    .family = "",
+    .parameters = kGlu,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGluGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnGlu,
+  },
+  {
+    .name = "aclnnGluBackward",
+    .group = "gated",
+    .family = "",
+    .parameters = kGluBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGluBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnGluBackward,
+  },
+  {
+    .name = "aclnnSwiGlu",
+    .group = "gated",
+    .family = "",
+    .parameters = kSwiGlu,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSwiGluGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnSwiGlu,
+  },
+  {
+    .name = "aclnnSwiGluGrad",
+    .group = "gated",
+    .family = "",
+    .parameters = kSwiGluGrad,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSwiGluGradGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnSwiGluGrad,
+  },
+  {
+    .name = "aclnnGeGluV3",
+    .group = "gated",
+    .family = "",
+    .parameters = kGeGluV3,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGeGluV3GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnGeGluV3,
+  },
+  {
     .name = "aclnnIndexSelect",
     .group = "indexing",
     .family = "",
@@ -3539,6 +4108,344 @@ constexpr Operator kOperators[] = {
           size, executor);
     },
     .launch = aclnnNonzeroV2,
+  },
+  {
+    .name = "aclnnMseLoss",
+    .group = "loss",
+    .family = "",
+    .parameters = kMseLoss,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMseLossGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnMseLoss,
+  },
+  {
+    .name = "aclnnMseLossBackward",
+    .group = "loss",
+    .family = "",
+    .parameters = kMseLossBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMseLossBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnMseLossBackward,
+  },
+  {
+    .name = "aclnnL1Loss",
+    .group = "loss",
+    .family = "",
+    .parameters = kL1Loss,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnL1LossGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnL1Loss,
+  },
+  {
+    .name = "aclnnL1LossBackward",
+    .group = "loss",
+    .family = "",
+    .parameters = kL1LossBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnL1LossBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnL1LossBackward,
+  },
+  {
+    .name = "aclnnSmoothL1Loss",
+    .group = "loss",
+    .family = "",
+    .parameters = kSmoothL1Loss,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSmoothL1LossGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<float>(given[3].real),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnSmoothL1Loss,
+  },
+  {
+    .name = "aclnnSmoothL1LossBackward",
+    .group = "loss",
+    .family = "",
+    .parameters = kSmoothL1LossBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSmoothL1LossBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<float>(given[4].real),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnSmoothL1LossBackward,
+  },
+  {
+    .name = "aclnnBinaryCrossEntropy",
+    .group = "loss",
+    .family = "",
+    .parameters = kBinaryCrossEntropy,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBinaryCrossEntropyGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnBinaryCrossEntropy,
+  },
+  {
+    .name = "aclnnBinaryCrossEntropyBackward",
+    .group = "loss",
+    .family = "",
+    .parameters = kBinaryCrossEntropyBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBinaryCrossEntropyBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnBinaryCrossEntropyBackward,
+  },
+  {
+    .name = "aclnnBinaryCrossEntropyWithLogits",
+    .group = "loss",
+    .family = "",
+    .parameters = kBinaryCrossEntropyWithLogits,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnBinaryCrossEntropyWithLogits,
+  },
+  {
+    .name = "aclnnBinaryCrossEntropyWithLogitsBackward",
+    .group = "loss",
+    .family = "",
+    .parameters = kBinaryCrossEntropyWithLogitsBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<const aclTensor*>(given[4].pointer),
+          static_cast<int64_t>(given[5].integer),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnBinaryCrossEntropyWithLogitsBackward,
+  },
+  {
+    .name = "aclnnKlDiv",
+    .group = "loss",
+    .family = "",
+    .parameters = kKlDiv,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnKlDivGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnKlDiv,
+  },
+  {
+    .name = "aclnnKlDivBackward",
+    .group = "loss",
+    .family = "",
+    .parameters = kKlDivBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnKlDivBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<bool>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnKlDivBackward,
+  },
+  {
+    .name = "aclnnKlDivTargetBackward",
+    .group = "loss",
+    .family = "",
+    .parameters = kKlDivTargetBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnKlDivTargetBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<bool>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnKlDivTargetBackward,
+  },
+  {
+    .name = "aclnnNLLLoss",
+    .group = "loss",
+    .family = "",
+    .parameters = kNLLLoss,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNLLLossGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnNLLLoss,
+  },
+  {
+    .name = "aclnnNLLLossBackward",
+    .group = "loss",
+    .family = "",
+    .parameters = kNLLLossBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNLLLossBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<int64_t>(given[5].integer),
+          static_cast<const aclTensor*>(given[6].pointer),
+          static_cast<aclTensor*>(given[7].pointer),
+          size, executor);
+    },
+    .launch = aclnnNLLLossBackward,
+  },
+  {
+    .name = "aclnnNLLLoss2d",
+    .group = "loss",
+    .family = "",
+    .parameters = kNLLLoss2d,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNLLLoss2dGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnNLLLoss2d,
+  },
+  {
+    .name = "aclnnNLLLoss2dBackward",
+    .group = "loss",
+    .family = "",
+    .parameters = kNLLLoss2dBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNLLLoss2dBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<int64_t>(given[5].integer),
+          static_cast<const aclTensor*>(given[6].pointer),
+          static_cast<aclTensor*>(given[7].pointer),
+          size, executor);
+    },
+    .launch = aclnnNLLLoss2dBackward,
+  },
+  {
+    .name = "aclnnSoftmaxCrossEntropyWithLogits",
+    .group = "loss",
+    .family = "",
+    .parameters = kSoftmaxCrossEntropyWithLogits,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnSoftmaxCrossEntropyWithLogits,
   },
   {
     .name = "aclnnMm",
@@ -4463,6 +5370,342 @@ constexpr Operator kOperators[] = {
     .launch = aclnnCircularPad3dBackward,
   },
   {
+    .name = "aclnnSoftmax",
+    .group = "normalization",
+    .family = "",
+    .parameters = kSoftmax,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSoftmaxGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnSoftmax,
+  },
+  {
+    .name = "aclnnLogSoftmax",
+    .group = "normalization",
+    .family = "",
+    .parameters = kLogSoftmax,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogSoftmaxGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogSoftmax,
+  },
+  {
+    .name = "aclnnSoftmaxBackward",
+    .group = "normalization",
+    .family = "",
+    .parameters = kSoftmaxBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSoftmaxBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnSoftmaxBackward,
+  },
+  {
+    .name = "aclnnLogSoftmaxBackward",
+    .group = "normalization",
+    .family = "",
+    .parameters = kLogSoftmaxBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogSoftmaxBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogSoftmaxBackward,
+  },
+  {
+    .name = "aclnnLayerNorm",
+    .group = "normalization",
+    .family = "",
+    .parameters = kLayerNorm,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLayerNormGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<double>(given[4].real),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          static_cast<aclTensor*>(given[7].pointer),
+          size, executor);
+    },
+    .launch = aclnnLayerNorm,
+  },
+  {
+    .name = "aclnnFastLayerNorm",
+    .group = "normalization",
+    .family = "",
+    .parameters = kFastLayerNorm,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnFastLayerNormGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<double>(given[4].real),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          static_cast<aclTensor*>(given[7].pointer),
+          size, executor);
+    },
+    .launch = aclnnFastLayerNorm,
+  },
+  {
+    .name = "aclnnLayerNormBackward",
+    .group = "normalization",
+    .family = "",
+    .parameters = kLayerNormBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLayerNormBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<const aclTensor*>(given[4].pointer),
+          static_cast<const aclTensor*>(given[5].pointer),
+          static_cast<const aclTensor*>(given[6].pointer),
+          static_cast<const aclBoolArray*>(given[7].pointer),
+          static_cast<aclTensor*>(given[8].pointer),
+          static_cast<aclTensor*>(given[9].pointer),
+          static_cast<aclTensor*>(given[10].pointer),
+          size, executor);
+    },
+    .launch = aclnnLayerNormBackward,
+  },
+  {
+    .name = "aclnnRmsNorm",
+    .group = "normalization",
+    .family = "",
+    .parameters = kRmsNorm,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRmsNormGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<double>(given[2].real),
+          static_cast<aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnRmsNorm,
+  },
+  {
+    .name = "aclnnAddRmsNorm",
+    .group = "normalization",
+    .family = "",
+    .parameters = kAddRmsNorm,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAddRmsNormGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<double>(given[3].real),
+          static_cast<aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnAddRmsNorm,
+  },
+  {
+    .name = "aclnnRmsNormGrad",
+    .group = "normalization",
+    .family = "",
+    .parameters = kRmsNormGrad,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRmsNormGradGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnRmsNormGrad,
+  },
+  {
+    .name = "aclnnGroupNorm",
+    .group = "normalization",
+    .family = "",
+    .parameters = kGroupNorm,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGroupNormGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<int64_t>(given[5].integer),
+          static_cast<int64_t>(given[6].integer),
+          static_cast<double>(given[7].real),
+          static_cast<aclTensor*>(given[8].pointer),
+          static_cast<aclTensor*>(given[9].pointer),
+          static_cast<aclTensor*>(given[10].pointer),
+          size, executor);
+    },
+    .launch = aclnnGroupNorm,
+  },
+  {
+    .name = "aclnnGroupNormBackward",
+    .group = "normalization",
+    .family = "",
+    .parameters = kGroupNormBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGroupNormBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<const aclTensor*>(given[4].pointer),
+          static_cast<int64_t>(given[5].integer),
+          static_cast<int64_t>(given[6].integer),
+          static_cast<int64_t>(given[7].integer),
+          static_cast<int64_t>(given[8].integer),
+          static_cast<const aclBoolArray*>(given[9].pointer),
+          static_cast<aclTensor*>(given[10].pointer),
+          static_cast<aclTensor*>(given[11].pointer),
+          static_cast<aclTensor*>(given[12].pointer),
+          size, executor);
+    },
+    .launch = aclnnGroupNormBackward,
+  },
+  {
+    .name = "aclnnBatchNorm",
+    .group = "normalization",
+    .family = "",
+    .parameters = kBatchNorm,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBatchNormGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          static_cast<bool>(given[5].integer),
+          static_cast<double>(given[6].real),
+          static_cast<double>(given[7].real),
+          static_cast<aclTensor*>(given[8].pointer),
+          static_cast<aclTensor*>(given[9].pointer),
+          static_cast<aclTensor*>(given[10].pointer),
+          size, executor);
+    },
+    .launch = aclnnBatchNorm,
+  },
+  {
+    .name = "aclnnBatchNormBackward",
+    .group = "normalization",
+    .family = "",
+    .parameters = kBatchNormBackward,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBatchNormBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<const aclTensor*>(given[4].pointer),
+          static_cast<const aclTensor*>(given[5].pointer),
+          static_cast<const aclTensor*>(given[6].pointer),
+          static_cast<bool>(given[7].integer),
+          static_cast<double>(given[8].real),
+          static_cast<const aclBoolArray*>(given[9].pointer),
+          static_cast<aclTensor*>(given[10].pointer),
+          static_cast<aclTensor*>(given[11].pointer),
+          static_cast<aclTensor*>(given[12].pointer),
+          size, executor);
+    },
+    .launch = aclnnBatchNormBackward,
+  },
+  {
+    .name = "aclnnApplyAdamWV2",
+    .group = "optimizer",
+    .family = "",
+    .parameters = kApplyAdamWV2,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnApplyAdamWV2GetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          static_cast<const aclTensor*>(given[4].pointer),
+          static_cast<const aclTensor*>(given[5].pointer),
+          static_cast<float>(given[6].real),
+          static_cast<float>(given[7].real),
+          static_cast<float>(given[8].real),
+          static_cast<float>(given[9].real),
+          static_cast<float>(given[10].real),
+          static_cast<bool>(given[11].integer),
+          static_cast<bool>(given[12].integer),
+          size, executor);
+    },
+    .launch = aclnnApplyAdamWV2,
+  },
+  {
+    .name = "aclnnAmpUpdateScale",
+    .group = "optimizer",
+    .family = "",
+    .parameters = kAmpUpdateScale,
+    .dtypes = kTypesOfAmpUpdateScale,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAmpUpdateScaleGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<double>(given[3].real),
+          static_cast<double>(given[4].real),
+          static_cast<int64_t>(given[5].integer),
+          static_cast<aclTensor*>(given[6].pointer),
+          static_cast<aclTensor*>(given[7].pointer),
+          size, executor);
+    },
+    .launch = aclnnAmpUpdateScale,
+  },
+  {
     .name = "aclnnForeachCopy",
     .group = "pages",
     .family = "",
@@ -5191,6 +6434,256 @@ constexpr Operator kOperators[] = {
           size, executor);
     },
     .launch = aclnnAdaptiveAvgPool3dBackward,
+  },
+  {
+    .name = "aclnnInplaceUniform",
+    .group = "random",
+    .family = "",
+    .parameters = kInplaceUniform,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceUniformGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<double>(given[1].real),
+          static_cast<double>(given[2].real),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<int64_t>(given[4].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceUniform,
+  },
+  {
+    .name = "aclnnInplaceNormal",
+    .group = "random",
+    .family = "",
+    .parameters = kInplaceNormal,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceNormalGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<float>(given[1].real),
+          static_cast<float>(given[2].real),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<int64_t>(given[4].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceNormal,
+  },
+  {
+    .name = "aclnnNormalFloatFloat",
+    .group = "random",
+    .family = "",
+    .parameters = kNormalFloatFloat,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNormalFloatFloatGetWorkspaceSize(
+          static_cast<float>(given[0].real),
+          static_cast<float>(given[1].real),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnNormalFloatFloat,
+  },
+  {
+    .name = "aclnnNormalTensorFloat",
+    .group = "random",
+    .family = "",
+    .parameters = kNormalTensorFloat,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNormalTensorFloatGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<float>(given[1].real),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnNormalTensorFloat,
+  },
+  {
+    .name = "aclnnNormalTensorTensor",
+    .group = "random",
+    .family = "",
+    .parameters = kNormalTensorTensor,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNormalTensorTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnNormalTensorTensor,
+  },
+  {
+    .name = "aclnnNormalFloatTensor",
+    .group = "random",
+    .family = "",
+    .parameters = kNormalFloatTensor,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNormalFloatTensorGetWorkspaceSize(
+          static_cast<float>(given[0].real),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnNormalFloatTensor,
+  },
+  {
+    .name = "aclnnInplaceRandom",
+    .group = "random",
+    .family = "",
+    .parameters = kInplaceRandom,
+    .dtypes = kTypesOfInplaceRandom,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceRandomGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<int64_t>(given[4].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceRandom,
+  },
+  {
+    .name = "aclnnRandperm",
+    .group = "random",
+    .family = "",
+    .parameters = kRandperm,
+    .dtypes = kTypesOfArange,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRandpermGetWorkspaceSize(
+          static_cast<int64_t>(given[0].integer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnRandperm,
+  },
+  {
+    .name = "aclnnInplaceBernoulli",
+    .group = "random",
+    .family = "",
+    .parameters = kInplaceBernoulli,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceBernoulliGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceBernoulli,
+  },
+  {
+    .name = "aclnnInplaceBernoulliTensor",
+    .group = "random",
+    .family = "",
+    .parameters = kInplaceBernoulliTensor,
+    .dtypes = kTypesOfOneHot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceBernoulliTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceBernoulliTensor,
+  },
+  {
+    .name = "aclnnDropoutGenMask",
+    .group = "random",
+    .family = "",
+    .parameters = kDropoutGenMask,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnDropoutGenMaskGetWorkspaceSize(
+          static_cast<const aclIntArray*>(given[0].pointer),
+          static_cast<double>(given[1].real),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnDropoutGenMask,
+  },
+  {
+    .name = "aclnnDropoutGenMaskV2",
+    .group = "random",
+    .family = "",
+    .parameters = kDropoutGenMaskV2,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnDropoutGenMaskV2GetWorkspaceSize(
+          static_cast<const aclIntArray*>(given[0].pointer),
+          static_cast<double>(given[1].real),
+          static_cast<int64_t>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclDataType>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnDropoutGenMaskV2,
+  },
+  {
+    .name = "aclnnDropoutDoMask",
+    .group = "random",
+    .family = "",
+    .parameters = kDropoutDoMask,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnDropoutDoMaskGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<double>(given[2].real),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnDropoutDoMask,
+  },
+  {
+    .name = "aclnnMultinomial",
+    .group = "random",
+    .family = "",
+    .parameters = kMultinomial,
+    .dtypes = kTypesOfForeachRoundOffNumber,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMultinomialGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<bool>(given[2].integer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<int64_t>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnMultinomial,
   },
   {
     .name = "aclnnReduceSum",

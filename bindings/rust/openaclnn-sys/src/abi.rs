@@ -4124,6 +4124,74 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Adds two tensors, and applies RmsNorm to the sum.
+    ///
+    /// In PyTorch: `(*torch._fused_rms_norm(x1 + x2, gamma.shape, gamma, eps), x1 + x2)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `x1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `x2`: (in) A tensor of the same type and shape.
+    /// - `gamma`: (in) Of any of the same types. Its shape is the last extents of the input, which
+    ///   make up a row.
+    /// - `eps`: (in) It is added to the mean of the squares.
+    /// - `yOut`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+    ///   that it can be cast to.
+    /// - `rstdOut`: (out) The `rstd` of each row: of the other extents of the input, give or take
+    ///   extents of 1. May be NULL.
+    /// - `xOut`: (out) The sum, of any of the same types. It is normalised as it was rounded to
+    ///   this type.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAddRmsNorm() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAddRmsNormGetWorkspaceSize(
+        x1: *const aclTensor,
+        x2: *const aclTensor,
+        gamma: *const aclTensor,
+        eps: f64,
+        yOut: *mut aclTensor,
+        rstdOut: *mut aclTensor,
+        xOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAddRmsNormGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAddRmsNorm(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Adds `alpha` times the sum of a batch of matrix products to `beta * self`.
     ///
     /// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of
@@ -4855,6 +4923,74 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Lowers a loss scale after an overflow, and raises it after enough steps without one.
+    ///
+    /// In PyTorch: `torch.ops.aten._amp_update_scale(scale, tracker, foundInf, growth, backoff,
+    /// interval)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `scale`: (in) One FLOAT.
+    /// - `tracker`: (in) One INT32: the steps since the scale last changed.
+    /// - `foundInf`: (in) One FLOAT, which is 0 unless this step overflowed.
+    /// - `growth`: (in) The factor that raises the scale, unless that would overflow.
+    /// - `backoff`: (in) The factor that lowers it.
+    /// - `interval`: (in) How many steps without an overflow raise it.
+    /// - `newScale`: (out) One FLOAT, which may be `scale`.
+    /// - `newTracker`: (out) One INT32, which may be `tracker`.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAmpUpdateScale()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a descriptor is
+    ///   dead or malformed, or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAmpUpdateScaleGetWorkspaceSize(
+        scale: *const aclTensor,
+        tracker: *const aclTensor,
+        foundInf: *const aclTensor,
+        growth: f64,
+        backoff: f64,
+        interval: i64,
+        newScale: *mut aclTensor,
+        newTracker: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAmpUpdateScaleGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAmpUpdateScale(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Tells whether any element along some axes is other than 0.
     ///
     /// In PyTorch: `torch.any(self, dims or None, keepdim).bool()`.
@@ -4910,6 +5046,86 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnAny(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Takes one step of AdamW, in one pass over its operands.
+    ///
+    /// In PyTorch: `torch._fused_adamw_([varRef], [grad], [mRef], [vRef], [maxGradNormRef] *
+    /// amsgrad, [step.float() + 1], lr=lr, beta1=beta1, beta2=beta2, weight_decay=weightDecay,
+    /// eps=eps, amsgrad=amsgrad, maximize=maximize)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `varRef`: (in,out) The parameters, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `mRef`: (in,out) The running mean of the gradient: of the same shape, and of any of those
+    ///   types.
+    /// - `vRef`: (in,out) Likewise that of its square.
+    /// - `maxGradNormRef`: (in,out) Likewise the largest `vRef` so far, which only `amsgrad` needs
+    ///   and updates. May be NULL.
+    /// - `grad`: (in) Likewise the gradient.
+    /// - `step`: (in) The number of steps before this one: one element of FLOAT, DOUBLE, INT32 or
+    ///   INT64.
+    /// - `lr`: (in) The learning rate.
+    /// - `beta1`: (in) The share of `mRef` that stays.
+    /// - `beta2`: (in) The share of `vRef` that stays.
+    /// - `weightDecay`: (in) The parameters are first multiplied by `1 - lr * weightDecay`.
+    /// - `eps`: (in) It is added to the divisor.
+    /// - `amsgrad`: (in) Whether the divisor comes from `maxGradNormRef`.
+    /// - `maximize`: (in) Whether to go up the gradient.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnApplyAdamWV2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a descriptor is
+    ///   dead or malformed, or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnApplyAdamWV2GetWorkspaceSize(
+        varRef: *mut aclTensor,
+        mRef: *mut aclTensor,
+        vRef: *mut aclTensor,
+        maxGradNormRef: *mut aclTensor,
+        grad: *const aclTensor,
+        step: *const aclTensor,
+        lr: f32,
+        beta1: f32,
+        beta2: f32,
+        weightDecay: f32,
+        eps: f32,
+        amsgrad: bool,
+        maximize: bool,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnApplyAdamWV2GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnApplyAdamWV2(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -5672,6 +5888,568 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnBatchMatMul(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `(input - mean) * invstd * weight + bias`, with the statistics of each channel.
+    ///
+    /// In PyTorch: `torch.native_batch_norm(input, weight, bias, runningMean, runningVar, training,
+    /// momentum, eps)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, whose second
+    ///   axis is the channels.
+    /// - `weight`: (in) One for each channel, of any of the input's types. May be NULL.
+    /// - `bias`: (in) Likewise. May be NULL.
+    /// - `runningMean`: (in,out) One for each channel. Training updates it, and evaluation needs
+    ///   it. May be NULL.
+    /// - `runningVar`: (in,out) Likewise the unbiased variance. May be NULL.
+    /// - `training`: (in) Whether the statistics are the input's own, and not the running ones.
+    /// - `momentum`: (in) The share of the input's statistics in the updated running ones.
+    /// - `eps`: (in) It is added to the variance.
+    /// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+    ///   that it can be cast to.
+    /// - `saveMean`: (out) The mean that was used for each channel. In evaluation, where PyTorch's
+    ///   is empty, it may be empty too.
+    /// - `saveInvstd`: (out) Likewise `1 / sqrt(variance + eps)`.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnBatchNorm() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBatchNormGetWorkspaceSize(
+        input: *const aclTensor,
+        weight: *const aclTensor,
+        bias: *const aclTensor,
+        runningMean: *mut aclTensor,
+        runningVar: *mut aclTensor,
+        training: bool,
+        momentum: f64,
+        eps: f64,
+        out: *mut aclTensor,
+        saveMean: *mut aclTensor,
+        saveInvstd: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBatchNormGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBatchNorm(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradients of BatchNorm.
+    ///
+    /// In PyTorch: `torch.ops.aten.native_batch_norm_backward(gradOut, input, weight, runningMean,
+    /// runningVar, saveMean, saveInvstd, training, eps, outputMask)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOut`: (in) The gradient of the forward result: of the input's shape, and of any of
+    ///   its types.
+    /// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, whose second
+    ///   axis is the channels.
+    /// - `weight`: (in) One for each channel, of any of the input's types. May be NULL.
+    /// - `runningMean`: (in) The forward operator's. Only evaluation reads it. May be NULL.
+    /// - `runningVar`: (in) Likewise. May be NULL.
+    /// - `saveMean`: (in) The forward operator's. Only training reads it. May be NULL.
+    /// - `saveInvstd`: (in) Likewise. May be NULL.
+    /// - `training`: (in) Whether the statistics are the input's own, and not the running ones.
+    /// - `eps`: (in) It is added to the variance.
+    /// - `outputMask`: (in) Three entries, which say which gradients to write. The others are left
+    ///   alone.
+    /// - `gradInput`: (out) The gradient of the input. May be NULL.
+    /// - `gradWeight`: (out) The gradient of the weight. May be NULL.
+    /// - `gradBias`: (out) The gradient of the bias. May be NULL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnBatchNormBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBatchNormBackwardGetWorkspaceSize(
+        gradOut: *const aclTensor,
+        input: *const aclTensor,
+        weight: *const aclTensor,
+        runningMean: *const aclTensor,
+        runningVar: *const aclTensor,
+        saveMean: *const aclTensor,
+        saveInvstd: *const aclTensor,
+        training: bool,
+        eps: f64,
+        outputMask: *const aclBoolArray,
+        gradInput: *mut aclTensor,
+        gradWeight: *mut aclTensor,
+        gradBias: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBatchNormBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBatchNormBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Fills a tensor with ones and zeros.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `self.bernoulli_(p)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `p`: (in) The chance of a one, from 0 to 1.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceBernoulli()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBernoulliGetWorkspaceSize(
+        self_: *mut aclTensor,
+        p: *const aclScalar,
+        seed: i64,
+        offset: i64,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceBernoulliGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBernoulli(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Fills a tensor with ones and zeros.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `self.bernoulli_(p)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `p`: (in) The chance of a one for each element, in a float type. It is broadcast to
+    ///   `self`.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceBernoulliTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBernoulliTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        p: *const aclTensor,
+        seed: i64,
+        offset: i64,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceBernoulliTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an element of `p` is not in [0, 1], or data is misaligned
+    ///   or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBernoulliTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `-weight * (target * log(self) + (1 - target) * log(1 - self))`, and reduces it.
+    ///
+    /// Each logarithm is at least -100.
+    ///
+    /// In PyTorch: `torch.ops.aten.binary_cross_entropy(self, target, weight, reduction)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May
+    ///   be NULL.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnBinaryCrossEntropy()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBinaryCrossEntropyGetWorkspaceSize(
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        weight: *const aclTensor,
+        reduction: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBinaryCrossEntropyGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an element of `self` or `target` is not in [0, 1], or data
+    ///   is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBinaryCrossEntropy(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of BinaryCrossEntropy's `self`.
+    ///
+    /// In PyTorch: `torch.ops.aten.binary_cross_entropy_backward(gradOutput, self, target, weight,
+    /// reduction)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is
+    ///   broadcast. The result has the shape of the unreduced loss, or is summed to that of the
+    ///   input.
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May
+    ///   be NULL.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnBinaryCrossEntropyBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBinaryCrossEntropyBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        weight: *const aclTensor,
+        reduction: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBinaryCrossEntropyBackwardGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBinaryCrossEntropyBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the binary cross entropy of `sigmoid(self)`, which no logit overflows.
+    ///
+    /// In PyTorch: `torch.binary_cross_entropy_with_logits(self, target, weight, posWeight,
+    /// reduction)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May
+    ///   be NULL.
+    /// - `posWeight`: (in) Likewise, for the term of `target` alone. May be NULL.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnBinaryCrossEntropyWithLogits() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize(
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        weight: *const aclTensor,
+        posWeight: *const aclTensor,
+        reduction: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBinaryCrossEntropyWithLogits(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of BinaryCrossEntropyWithLogits's `self`.
+    ///
+    /// In PyTorch: `torch.autograd.functional.vjp(lambda x:
+    /// torch.binary_cross_entropy_with_logits(x, target, weight, posWeight, reduction), self,
+    /// gradOutput)[1]`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is
+    ///   broadcast. The result has the shape of the unreduced loss, or is summed to that of the
+    ///   input.
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May
+    ///   be NULL.
+    /// - `posWeight`: (in) Likewise, for the term of `target` alone. May be NULL.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnBinaryCrossEntropyWithLogitsBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        weight: *const aclTensor,
+        posWeight: *const aclTensor,
+        reduction: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize() planned. A refused
+    /// launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBinaryCrossEntropyWithLogitsBackward(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -6912,6 +7690,201 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Multiplies the elements that a mask keeps by `1 / (1 - p)`, and the others by 0.
+    ///
+    /// It is also its own gradient.
+    ///
+    /// In PyTorch: `self * (mask.reshape(-1, 1) >> torch.arange(8) &
+    /// 1).flatten()[:self.numel()].view(self.shape) * (p < 1 and 1 / (1 - p))`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `mask`: (in) As DropoutGenMask writes it, for the elements in row-major order.
+    /// - `p`: (in) The chance with which elements were dropped, from 0 to 1.
+    /// - `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any
+    ///   type that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnDropoutDoMask()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnDropoutDoMaskGetWorkspaceSize(
+        self_: *const aclTensor,
+        mask: *const aclTensor,
+        p: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnDropoutDoMaskGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnDropoutDoMask(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `shape`: (in) That of the tensor to be masked.
+    /// - `p`: (in) The chance of dropping an element, from 0 to 1.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `mask`: (out) UINT8, with at least a bit for each element. Element i has bit `i % 8` of
+    ///   byte `i / 8`, counted from the least significant. Any further bits are drawn too.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnDropoutGenMask()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnDropoutGenMaskGetWorkspaceSize(
+        shape: *const aclIntArray,
+        p: f64,
+        seed: i64,
+        offset: i64,
+        mask: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnDropoutGenMaskGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnDropoutGenMask(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `shape`: (in) That of the tensor to be masked.
+    /// - `p`: (in) The chance of dropping an element, from 0 to 1.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `dtype`: (in) That of the tensor to be masked, one of FLOAT, FLOAT16, BF16 and DOUBLE. `p`
+    ///   is not rounded to it.
+    /// - `mask`: (out) UINT8, with at least a bit for each element. Element i has bit `i % 8` of
+    ///   byte `i / 8`, counted from the least significant. Any further bits are drawn too.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnDropoutGenMaskV2()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnDropoutGenMaskV2GetWorkspaceSize(
+        shape: *const aclIntArray,
+        p: f64,
+        seed: i64,
+        offset: i64,
+        dtype: aclDataType,
+        mask: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnDropoutGenMaskV2GetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnDropoutGenMaskV2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Looks up rows of a table.
     ///
     /// In PyTorch: `torch.embedding(weight, indices)`.
@@ -7213,6 +8186,75 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnEye(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the same as LayerNorm.
+    ///
+    /// In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `normalizedShape`: (in) The last extents of `input`, at least one. They make up a row.
+    /// - `weight`: (in) Of shape `normalizedShape`, and of any of the input's types. May be NULL.
+    /// - `bias`: (in) Likewise. May be NULL.
+    /// - `eps`: (in) It is added to the variance.
+    /// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+    ///   that it can be cast to.
+    /// - `meanOut`: (out) The mean of each row: of the other extents of `input`, give or take
+    ///   extents of 1. May be NULL.
+    /// - `rstdOut`: (out) Likewise `1 / sqrt(variance + eps)`. May be NULL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnFastLayerNorm()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFastLayerNormGetWorkspaceSize(
+        input: *const aclTensor,
+        normalizedShape: *const aclIntArray,
+        weight: *const aclTensor,
+        bias: *const aclTensor,
+        eps: f64,
+        out: *mut aclTensor,
+        meanOut: *mut aclTensor,
+        rstdOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnFastLayerNormGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFastLayerNorm(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -11873,6 +12915,70 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Multiplies one half of an axis by the GELU of the other.
+    ///
+    /// In PyTorch: `((gelu := torch.nn.functional.gelu(self.chunk(2, dim)[not activateLeft],
+    /// approximate=('none', 'tanh')[approximate])) * self.chunk(2, dim)[activateLeft], gelu)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+    /// - `approximate`: (in) 0 for the form with erf, and 1 for that with tanh.
+    /// - `activateLeft`: (in) Whether GELU applies to the first half, and not the second.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `outGelu`: (out) Likewise the GELU alone.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeGluV3() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is
+    ///   out of range or odd, a shape or an option does not fit, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeGluV3GetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        approximate: i64,
+        activateLeft: bool,
+        out: *mut aclTensor,
+        outGelu: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGeGluV3GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeGluV3(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Computes the outer product of two vectors.
     ///
     /// The operands are promoted as in PyTorch.
@@ -11927,6 +13033,278 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGer(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `a * sigmoid(b)`, where `a` and `b` are the halves of an axis.
+    ///
+    /// In PyTorch: `torch.nn.functional.glu(self, dim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGlu() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is
+    ///   out of range or odd, a shape or an option does not fit, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGluGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGluGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGlu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of Glu's input.
+    ///
+    /// In PyTorch: `torch.ops.aten.glu_backward(gradOutput, self, dim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the forward result: of its shape, and of any of the
+    ///   input's types.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGluBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is
+    ///   out of range or odd, a shape or an option does not fit, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGluBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        dim: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGluBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGluBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `(self - mean) * rstd * gamma + beta`, with the statistics of each group of
+    /// channels of each sample.
+    ///
+    /// In PyTorch: `torch.native_group_norm(self, gamma, beta, N, C, HxW, group, eps)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `gamma`: (in) A weight for each channel, of any of the input's types. May be NULL.
+    /// - `beta`: (in) Likewise a bias. May be NULL.
+    /// - `N`: (in) The first extent of the input: its samples.
+    /// - `C`: (in) The second: its channels.
+    /// - `HxW`: (in) The product of the others.
+    /// - `group`: (in) The number of groups, which divides `C`.
+    /// - `eps`: (in) It is added to the variance.
+    /// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+    ///   that it can be cast to.
+    /// - `meanOut`: (out) The means, of shape [N, group]. May be NULL.
+    /// - `rstdOut`: (out) Likewise `1 / sqrt(variance + eps)`. May be NULL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGroupNorm() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGroupNormGetWorkspaceSize(
+        self_: *const aclTensor,
+        gamma: *const aclTensor,
+        beta: *const aclTensor,
+        N: i64,
+        C: i64,
+        HxW: i64,
+        group: i64,
+        eps: f64,
+        out: *mut aclTensor,
+        meanOut: *mut aclTensor,
+        rstdOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGroupNormGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGroupNorm(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradients of GroupNorm.
+    ///
+    /// In PyTorch: `torch.ops.aten.native_group_norm_backward(gradOut, input, mean, rstd, gamma, N,
+    /// C, HxW, group, outputMask)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOut`: (in) The gradient of the forward result: of the input's shape, and of any of
+    ///   its types.
+    /// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `mean`: (in) The forward operator's `meanOut`.
+    /// - `rstd`: (in) The forward operator's `rstdOut`.
+    /// - `gamma`: (in) A weight for each channel, of any of the input's types. May be NULL.
+    /// - `N`: (in) The first extent of the input: its samples.
+    /// - `C`: (in) The second: its channels.
+    /// - `HxW`: (in) The product of the others.
+    /// - `group`: (in) The number of groups, which divides `C`.
+    /// - `outputMask`: (in) Three entries, which say which gradients to write. The others are left
+    ///   alone.
+    /// - `gradInput`: (out) The gradient of the input. May be NULL.
+    /// - `gradGamma`: (out) The gradient of the weight. May be NULL.
+    /// - `gradBeta`: (out) The gradient of the bias. May be NULL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGroupNormBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGroupNormBackwardGetWorkspaceSize(
+        gradOut: *const aclTensor,
+        input: *const aclTensor,
+        mean: *const aclTensor,
+        rstd: *const aclTensor,
+        gamma: *const aclTensor,
+        N: i64,
+        C: i64,
+        HxW: i64,
+        group: i64,
+        outputMask: *const aclBoolArray,
+        gradInput: *mut aclTensor,
+        gradGamma: *mut aclTensor,
+        gradBeta: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGroupNormBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGroupNormBackward(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -12784,6 +14162,202 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `target * (log(target) - self)`, the Kullback-Leibler divergence, and reduces it.
+    ///
+    /// In PyTorch: `torch.kl_div(self, target, reduction, log_target=logTarget)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `logTarget`: (in) Whether `target` holds logarithms, as `self` does.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnKlDiv() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnKlDivGetWorkspaceSize(
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        reduction: i64,
+        logTarget: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnKlDivGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnKlDiv(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of KlDiv's `self`.
+    ///
+    /// In PyTorch: `torch.autograd.functional.vjp(lambda x: torch.kl_div(x, target, reduction,
+    /// log_target=logTarget), self, gradOutput)[1]`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is
+    ///   broadcast. The result has the shape of the unreduced loss, or is summed to that of the
+    ///   input.
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `logTarget`: (in) Whether `target` holds logarithms, as `self` does.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnKlDivBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnKlDivBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        reduction: i64,
+        logTarget: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnKlDivBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnKlDivBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of KlDiv's `target`.
+    ///
+    /// In PyTorch: `torch.autograd.functional.vjp(lambda t: torch.kl_div(self, t, reduction,
+    /// log_target=logTarget), target, gradOutput)[1]`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is
+    ///   broadcast. The result has the shape of the unreduced loss, or is summed to that of the
+    ///   input.
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `logTarget`: (in) Whether `target` holds logarithms, as `self` does.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnKlDivTargetBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnKlDivTargetBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        reduction: i64,
+        logTarget: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnKlDivTargetBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnKlDivTargetBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Gives the `k`-th smallest element along an axis, and its position.
     ///
     /// It is the `k`-th of a stable sort, in which NaN is above every number. PyTorch leaves open
@@ -12847,6 +14421,276 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnKthvalue(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the absolute differences, or their mean or sum.
+    ///
+    /// In PyTorch: `torch.ops.aten.l1_loss(self, target, reduction)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnL1Loss() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnL1LossGetWorkspaceSize(
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        reduction: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnL1LossGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnL1Loss(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of L1Loss's `self`.
+    ///
+    /// In PyTorch: `gradOutput * torch.sign(self - target) / (self.numel() if reduction == 1 else
+    /// 1)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is
+    ///   broadcast. The result has the shape of the unreduced loss, or is summed to that of the
+    ///   input.
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnL1LossBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnL1LossBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        reduction: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnL1LossBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnL1LossBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `(input - mean) * rstd * weight + bias`, with the statistics of each row.
+    ///
+    /// In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `normalizedShape`: (in) The last extents of `input`, at least one. They make up a row.
+    /// - `weight`: (in) Of shape `normalizedShape`, and of any of the input's types. May be NULL.
+    /// - `bias`: (in) Likewise. May be NULL.
+    /// - `eps`: (in) It is added to the variance.
+    /// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+    ///   that it can be cast to.
+    /// - `meanOut`: (out) The mean of each row: of the other extents of `input`, give or take
+    ///   extents of 1. May be NULL.
+    /// - `rstdOut`: (out) Likewise `1 / sqrt(variance + eps)`. May be NULL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLayerNorm() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLayerNormGetWorkspaceSize(
+        input: *const aclTensor,
+        normalizedShape: *const aclIntArray,
+        weight: *const aclTensor,
+        bias: *const aclTensor,
+        eps: f64,
+        out: *mut aclTensor,
+        meanOut: *mut aclTensor,
+        rstdOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLayerNormGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLayerNorm(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradients of LayerNorm.
+    ///
+    /// In PyTorch: `torch.ops.aten.native_layer_norm_backward(gradOut, input, normalizedShape,
+    /// mean, rstd, weight, bias, outputMask)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOut`: (in) The gradient of the forward result: of the input's shape, and of any of
+    ///   its types.
+    /// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `normalizedShape`: (in) The last extents of `input`, at least one. They make up a row.
+    /// - `mean`: (in) The forward operator's `meanOut`.
+    /// - `rstd`: (in) The forward operator's `rstdOut`.
+    /// - `weight`: (in) The forward operator's. May be NULL.
+    /// - `bias`: (in) The forward operator's. No gradient depends on it. May be NULL.
+    /// - `outputMask`: (in) Three entries, which say which gradients to write. The others are left
+    ///   alone.
+    /// - `gradInput`: (out) The gradient of the input. May be NULL.
+    /// - `gradWeight`: (out) The gradient of the weight. May be NULL.
+    /// - `gradBias`: (out) The gradient of the bias. May be NULL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLayerNormBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLayerNormBackwardGetWorkspaceSize(
+        gradOut: *const aclTensor,
+        input: *const aclTensor,
+        normalizedShape: *const aclIntArray,
+        mean: *const aclTensor,
+        rstd: *const aclTensor,
+        weight: *const aclTensor,
+        bias: *const aclTensor,
+        outputMask: *const aclBoolArray,
+        gradInput: *mut aclTensor,
+        gradWeight: *mut aclTensor,
+        gradBias: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLayerNormBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLayerNormBackward(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -12978,6 +14822,126 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLinspace(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - log(sum(exp(self)))` along an axis.
+    ///
+    /// A line that holds NaN, or positive infinity, or only negative infinity, gives NaN.
+    ///
+    /// In PyTorch: `torch.log_softmax(self, dim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dim`: (in) The axis. A negative one counts from the end.
+    /// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+    ///   that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSoftmax() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSoftmaxGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogSoftmaxGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSoftmax(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of LogSoftmax's input.
+    ///
+    /// In PyTorch: `torch._log_softmax_backward_data(gradOutput, output, dim, output.dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of `output`: of its shape, and of any of its types.
+    /// - `output`: (in) The forward result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dim`: (in) The axis. A negative one counts from the end.
+    /// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+    ///   that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSoftmaxBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSoftmaxBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        output: *const aclTensor,
+        dim: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogSoftmaxBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSoftmaxBackward(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -14295,6 +16259,130 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes the squared differences, or their mean or sum.
+    ///
+    /// In PyTorch: `torch.ops.aten.mse_loss(self, target, reduction)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMseLoss() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMseLossGetWorkspaceSize(
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        reduction: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMseLossGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMseLoss(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of MseLoss's `self`.
+    ///
+    /// In PyTorch: `torch.ops.aten.mse_loss_backward(gradOutput, self, target, reduction)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is
+    ///   broadcast. The result has the shape of the unreduced loss, or is summed to that of the
+    ///   input.
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMseLossBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMseLossBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        reduction: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMseLossBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMseLossBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Computes `self * other` for each element.
     ///
     /// The inputs are broadcast and promoted as in PyTorch.
@@ -14531,6 +16619,72 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Picks categories, each with a chance in proportion to its weight.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `torch.multinomial(self, samples, replacement)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A row of weights, or a matrix of such rows, of one of the types FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `samples`: (in) How many to pick from each row, at least 1. None has a weight of 0.
+    /// - `replacement`: (in) Whether a category can be picked again.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `out`: (out) The indices: `samples` for each row, in any type that INT64 can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMultinomial() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMultinomialGetWorkspaceSize(
+        self_: *const aclTensor,
+        samples: i64,
+        replacement: bool,
+        seed: i64,
+        offset: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMultinomialGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, a weight is negative or not finite, or a row has too few
+    ///   positive ones, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMultinomial(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Multiplies a matrix by a vector.
     ///
     /// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of
@@ -14718,6 +16872,293 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `-weight[target] * self[target]` for each sample, and reduces it.
+    ///
+    /// In PyTorch: `torch.ops.aten.nll_loss_forward(self, target, weight, reduction, ignoreIndex)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and
+    ///   DOUBLE.
+    /// - `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
+    /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
+    /// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
+    ///   their sum.
+    /// - `ignoreIndex`: (in) A target with this value counts for nothing.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `totalWeight`: (out) The sum of the weights of the targets, or 0 for a batch that is not
+    ///   reduced.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNLLLoss() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNLLLossGetWorkspaceSize(
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        weight: *const aclTensor,
+        reduction: i64,
+        ignoreIndex: i64,
+        out: *mut aclTensor,
+        totalWeight: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNLLLossGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, a target is no class, or data is misaligned or leaves its
+    ///   memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNLLLoss(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes NLLLoss for each pixel.
+    ///
+    /// In PyTorch: `torch.ops.aten.nll_loss2d_forward(self, target, weight, reduction,
+    /// ignoreIndex)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and
+    ///   DOUBLE.
+    /// - `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+    /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
+    /// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
+    ///   their sum.
+    /// - `ignoreIndex`: (in) A target with this value counts for nothing.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `totalWeight`: (out) The sum of the weights of the targets, or 0 for a batch that is not
+    ///   reduced.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNLLLoss2d() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNLLLoss2dGetWorkspaceSize(
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        weight: *const aclTensor,
+        reduction: i64,
+        ignoreIndex: i64,
+        out: *mut aclTensor,
+        totalWeight: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNLLLoss2dGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, a target is no class, or data is misaligned or leaves its
+    ///   memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNLLLoss2d(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of NLLLoss2d's `self`.
+    ///
+    /// In PyTorch: `torch.ops.aten.nll_loss2d_backward(gradOutput, self, target, weight, reduction,
+    /// ignoreIndex, totalWeight)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the loss: of its shape, and of any of the types of
+    ///   `self`.
+    /// - `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and
+    ///   DOUBLE.
+    /// - `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+    /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
+    /// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
+    ///   their sum.
+    /// - `ignoreIndex`: (in) A target with this value counts for nothing.
+    /// - `totalWeight`: (in) The forward operator's.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNLLLoss2dBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNLLLoss2dBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        weight: *const aclTensor,
+        reduction: i64,
+        ignoreIndex: i64,
+        totalWeight: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNLLLoss2dBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, a target is no class, or data is misaligned or leaves its
+    ///   memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNLLLoss2dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of NLLLoss's `self`.
+    ///
+    /// In PyTorch: `torch.ops.aten.nll_loss_backward(gradOutput, self, target, weight, reduction,
+    /// ignoreIndex, totalWeight)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the loss: of its shape, and of any of the types of
+    ///   `self`.
+    /// - `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and
+    ///   DOUBLE.
+    /// - `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
+    /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
+    /// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
+    ///   their sum.
+    /// - `ignoreIndex`: (in) A target with this value counts for nothing.
+    /// - `totalWeight`: (in) The forward operator's.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNLLLossBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNLLLossBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        weight: *const aclTensor,
+        reduction: i64,
+        ignoreIndex: i64,
+        totalWeight: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNLLLossBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, a target is no class, or data is misaligned or leaves its
+    ///   memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNLLLossBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Lists the INT64 coordinates of the elements that are not zero, as [found, rank].
     ///
     /// The launch waits for its work, and gives the descriptor of `out` the shape of the result,
@@ -14897,6 +17338,329 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNorm(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Fills a tensor with normally distributed numbers.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `self.normal_(mean, std)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `mean`: (in) Their mean.
+    /// - `std`: (in) Their standard deviation, which is not negative.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceNormal()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceNormalGetWorkspaceSize(
+        self_: *mut aclTensor,
+        mean: f32,
+        std: f32,
+        seed: i64,
+        offset: i64,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceNormalGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceNormal(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Fills a tensor with normally distributed numbers.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `torch.normal(mean, std, out.shape)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `mean`: (in) Their mean.
+    /// - `std`: (in) Their standard deviation, which is not negative.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNormalFloatFloat()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNormalFloatFloatGetWorkspaceSize(
+        mean: f32,
+        std: f32,
+        seed: i64,
+        offset: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNormalFloatFloatGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNormalFloatFloat(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Fills a tensor with normally distributed numbers.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `torch.normal(mean, std)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `mean`: (in) Their means, of any of the types of `out`. They are broadcast to it.
+    /// - `std`: (in) Their standard deviation, which is not negative.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNormalTensorFloat()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNormalTensorFloatGetWorkspaceSize(
+        mean: *const aclTensor,
+        std: f32,
+        seed: i64,
+        offset: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNormalTensorFloatGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNormalTensorFloat(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Fills a tensor with normally distributed numbers.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `torch.normal(mean, std)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `mean`: (in) Their means, of any of the types of `out`. They are broadcast to it.
+    /// - `std`: (in) Their standard deviations, of any of the types of `out`. They are broadcast to
+    ///   it.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNormalTensorTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNormalTensorTensorGetWorkspaceSize(
+        mean: *const aclTensor,
+        std: *const aclTensor,
+        seed: i64,
+        offset: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNormalTensorTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an element of `std` is negative or NaN, or data is
+    ///   misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNormalTensorTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Fills a tensor with normally distributed numbers.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `torch.normal(mean, std)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `mean`: (in) Their mean.
+    /// - `std`: (in) Their standard deviations, of any of the types of `out`. They are broadcast to
+    ///   it.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNormalFloatTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNormalFloatTensorGetWorkspaceSize(
+        mean: f32,
+        std: *const aclTensor,
+        seed: i64,
+        offset: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNormalFloatTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an element of `std` is negative or NaN, or data is
+    ///   misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNormalFloatTensor(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -15202,6 +17966,132 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnProdDim(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Fills a tensor with uniform integers from `from` up to `to`.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `self.random_(from_, to)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32 and UINT64.
+    /// - `from`: (in) The lowest value, which fits the type.
+    /// - `to`: (in) One more than the highest, which fits it too. A float stays in the range when
+    ///   it is rounded.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceRandom()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceRandomGetWorkspaceSize(
+        self_: *mut aclTensor,
+        from: i64,
+        to: i64,
+        seed: i64,
+        offset: i64,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceRandomGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceRandom(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Puts the integers below `n` in a random order.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `torch.randperm(n)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `n`: (in) The number of elements of `out`, whose type holds every integer below it.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    ///   INT16, INT32, INT64 and UINT8.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRandperm() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRandpermGetWorkspaceSize(
+        n: i64,
+        seed: i64,
+        offset: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRandpermGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRandperm(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -17802,6 +20692,71 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Fills a tensor with uniform numbers from `from` up to `to`.
+    ///
+    /// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+    /// threads. They are not those of PyTorch or of the vendor's library.
+    ///
+    /// In PyTorch: `self.uniform_(from_, to)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `from`: (in) The lowest value. It is the only one if the type has none in the range.
+    /// - `to`: (in) Every value is below it, even once rounded. It, `from` and their difference fit
+    ///   the type.
+    /// - `seed`: (in) The generator's key.
+    /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceUniform()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceUniformGetWorkspaceSize(
+        self_: *mut aclTensor,
+        from: f64,
+        to: f64,
+        seed: i64,
+        offset: i64,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceUniformGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceUniform(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Gives the distinct elements, in ascending order.
     ///
     /// Each NaN is distinct. The launch waits for its work, since it sets the shape of an output.
@@ -18339,6 +21294,133 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `x * rstd * gamma`, where `rstd` is `1 / sqrt(mean(x * x) + eps)` of each row.
+    ///
+    /// In PyTorch: `torch._fused_rms_norm(x, gamma.shape, gamma, eps)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `gamma`: (in) Of any of the same types. Its shape is the last extents of the input, which
+    ///   make up a row.
+    /// - `eps`: (in) It is added to the mean of the squares.
+    /// - `yOut`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+    ///   that it can be cast to.
+    /// - `rstdOut`: (out) The `rstd` of each row: of the other extents of the input, give or take
+    ///   extents of 1. May be NULL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRmsNorm() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRmsNormGetWorkspaceSize(
+        x: *const aclTensor,
+        gamma: *const aclTensor,
+        eps: f64,
+        yOut: *mut aclTensor,
+        rstdOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRmsNormGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRmsNorm(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradients of RmsNorm.
+    ///
+    /// In PyTorch: `(rstd * (dy * gamma - x * rstd**2 * (dy * gamma *
+    /// x).mean(tuple(range(-gamma.ndim, 0)), True)), (dy * x * rstd).sum_to_size(gamma.shape))`.
+    ///
+    /// # Arguments
+    ///
+    /// - `dy`: (in) The gradient of the forward result: of the shape of `x`, and of any of its
+    ///   types.
+    /// - `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `rstd`: (in) The forward operator's `rstdOut`.
+    /// - `gamma`: (in) The forward operator's.
+    /// - `dxOut`: (out) The gradient of `x`.
+    /// - `dgammaOut`: (out) The gradient of `gamma`.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRmsNormGrad() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRmsNormGradGetWorkspaceSize(
+        dy: *const aclTensor,
+        x: *const aclTensor,
+        rstd: *const aclTensor,
+        gamma: *const aclTensor,
+        dxOut: *mut aclTensor,
+        dgammaOut: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRmsNormGradGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRmsNormGrad(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Updates an element along an axis for each element of an index.
     ///
     /// For a matrix and `dim` 0, update `[i][j]` goes to `[index[i][j]][j]`. Updates apply in
@@ -18693,6 +21775,435 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnScatterAdd(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes a loss that is quadratic for small differences, and linear for the others.
+    ///
+    /// In PyTorch: `torch.ops.aten.smooth_l1_loss(self, target, reduction, beta)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `beta`: (in) The difference at which the one becomes the other. It is not negative.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSmoothL1Loss() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSmoothL1LossGetWorkspaceSize(
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        reduction: i64,
+        beta: f32,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSmoothL1LossGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSmoothL1Loss(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of SmoothL1Loss's `self`.
+    ///
+    /// In PyTorch: `torch.ops.aten.smooth_l1_loss_backward(gradOutput, self, target, reduction,
+    /// beta)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the loss, of any of the types of `self`. It is
+    ///   broadcast. The result has the shape of the unreduced loss, or is summed to that of the
+    ///   input.
+    /// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+    /// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+    /// - `beta`: (in) The forward operator's. With 0 the gradient is L1Loss's.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnSmoothL1LossBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSmoothL1LossBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        target: *const aclTensor,
+        reduction: i64,
+        beta: f32,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSmoothL1LossBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSmoothL1LossBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `exp(self) / sum(exp(self))` along an axis.
+    ///
+    /// A line that holds NaN, or positive infinity, or only negative infinity, gives NaN.
+    ///
+    /// In PyTorch: `torch.softmax(self, dim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dim`: (in) The axis. A negative one counts from the end.
+    /// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+    ///   that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSoftmax() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSoftmaxGetWorkspaceSize(
+        self_: *const aclTensor,
+        dim: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSoftmaxGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSoftmax(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of Softmax's input.
+    ///
+    /// In PyTorch: `torch._softmax_backward_data(gradOutput, output, dim, output.dtype)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of `output`: of its shape, and of any of its types.
+    /// - `output`: (in) The forward result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dim`: (in) The axis. A negative one counts from the end.
+    /// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+    ///   that it can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSoftmaxBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit each other or the other arguments, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSoftmaxBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        output: *const aclTensor,
+        dim: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSoftmaxBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSoftmaxBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the cross entropy of each row of logits, with its gradient.
+    ///
+    /// In PyTorch: `(-(labels * features.log_softmax(1)).sum(1), features.softmax(1) - labels)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `features`: (in) The logits, of shape [rows, classes], and of one of the types FLOAT,
+    ///   FLOAT16, BF16 and DOUBLE.
+    /// - `labels`: (in) The probability of each class: of the same shape, and of any of those
+    ///   types.
+    /// - `loss`: (out) `-sum(labels * log_softmax(features))` for each row.
+    /// - `backprop`: (out) `softmax(features) - labels`.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnSoftmaxCrossEntropyWithLogits() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do
+    ///   not fit, an option is out of range, a descriptor is dead or malformed, or the elements of
+    ///   an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize(
+        features: *const aclTensor,
+        labels: *const aclTensor,
+        loss: *mut aclTensor,
+        backprop: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSoftmaxCrossEntropyWithLogits(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `silu(a) * b`, where `a` and `b` are the halves of an axis.
+    ///
+    /// In PyTorch: `torch.nn.functional.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1]`.
+    ///
+    /// # Arguments
+    ///
+    /// - `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSwiGlu() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is
+    ///   out of range or odd, a shape or an option does not fit, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSwiGluGetWorkspaceSize(
+        x: *const aclTensor,
+        dim: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSwiGluGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSwiGlu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of SwiGlu's input.
+    ///
+    /// In PyTorch: `torch.cat([torch.ops.aten.silu_backward(gradOutput * x.chunk(2, dim)[1],
+    /// x.chunk(2, dim)[0]), gradOutput * torch.nn.functional.silu(x.chunk(2, dim)[0])], dim)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the forward result: of its shape, and of any of the
+    ///   input's types.
+    /// - `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSwiGluGrad() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is
+    ///   out of range or odd, a shape or an option does not fit, a descriptor is dead or malformed,
+    ///   or the elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSwiGluGradGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        x: *const aclTensor,
+        dim: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSwiGluGradGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSwiGluGrad(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,

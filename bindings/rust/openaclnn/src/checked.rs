@@ -3089,6 +3089,219 @@ pub fn foreach_non_finite_check_and_unscale(
     unsafe { call.run(plan, sys::aclnnForeachNonFiniteCheckAndUnscale) }
 }
 
+/// Computes `a * sigmoid(b)`, where `a` and `b` are the halves of an axis.
+///
+/// In PyTorch: `torch.nn.functional.glu(self, dim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out
+///   of range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn glu(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGluGetWorkspaceSize(self_, dim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGlu) }
+}
+
+/// Computes the gradient of Glu's input.
+///
+/// In PyTorch: `torch.ops.aten.glu_backward(gradOutput, self, dim)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the forward result: of its shape, and of any of the
+///   input's types.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out
+///   of range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn glu_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGluBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            dim,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGluBackward) }
+}
+
+/// Computes `silu(a) * b`, where `a` and `b` are the halves of an axis.
+///
+/// In PyTorch: `torch.nn.functional.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1]`.
+///
+/// # Arguments
+///
+/// - `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out
+///   of range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn swi_glu(
+    stream: Option<&Stream>,
+    x: &View<'_, Erased>,
+    dim: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let x = call.input(x)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSwiGluGetWorkspaceSize(x, dim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSwiGlu) }
+}
+
+/// Computes the gradient of SwiGlu's input.
+///
+/// In PyTorch: `torch.cat([torch.ops.aten.silu_backward(gradOutput * x.chunk(2, dim)[1], x.chunk(2,
+/// dim)[0]), gradOutput * torch.nn.functional.silu(x.chunk(2, dim)[0])], dim)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the forward result: of its shape, and of any of the
+///   input's types.
+/// - `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out
+///   of range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn swi_glu_grad(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    x: &View<'_, Erased>,
+    dim: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let x = call.input(x)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSwiGluGradGetWorkspaceSize(grad_output, x, dim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSwiGluGrad) }
+}
+
+/// Multiplies one half of an axis by the GELU of the other.
+///
+/// In PyTorch: `((gelu := torch.nn.functional.gelu(self.chunk(2, dim)[not activateLeft],
+/// approximate=('none', 'tanh')[approximate])) * self.chunk(2, dim)[activateLeft], gelu)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dim`: (in) The axis, whose extent is even. A negative one counts from the end.
+/// - `approximate`: (in) 0 for the form with erf, and 1 for that with tanh.
+/// - `activate_left`: (in) Whether GELU applies to the first half, and not the second.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `out_gelu`: (out) Likewise the GELU alone.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the axis is out
+///   of range or odd, a shape or an option does not fit, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn ge_glu_v3(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    approximate: i64,
+    activate_left: bool,
+    out: &mut ViewMut<'_, Erased>,
+    out_gelu: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    let out_gelu = call.output(out_gelu)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGeGluV3GetWorkspaceSize(
+            self_,
+            dim,
+            approximate,
+            activate_left,
+            out,
+            out_gelu,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGeGluV3) }
+}
+
 /// Copies the slices at some positions along an axis.
 ///
 /// In PyTorch: `torch.index_select(self, dim, index)`.
@@ -4319,6 +4532,967 @@ pub fn nonzero_v2(
     };
     // SAFETY: these are the phases of one operator, whose header names its outputs.
     unsafe { call.run(plan, sys::aclnnNonzeroV2) }
+}
+
+/// Computes the squared differences, or their mean or sum.
+///
+/// In PyTorch: `torch.ops.aten.mse_loss(self, target, reduction)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn mse_loss(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    reduction: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMseLossGetWorkspaceSize(self_, target, reduction, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMseLoss) }
+}
+
+/// Computes the gradient of MseLoss's `self`.
+///
+/// In PyTorch: `torch.ops.aten.mse_loss_backward(gradOutput, self, target, reduction)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast.
+///   The result has the shape of the unreduced loss, or is summed to that of the input.
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn mse_loss_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    reduction: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMseLossBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            target,
+            reduction,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMseLossBackward) }
+}
+
+/// Computes the absolute differences, or their mean or sum.
+///
+/// In PyTorch: `torch.ops.aten.l1_loss(self, target, reduction)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn l1_loss(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    reduction: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnL1LossGetWorkspaceSize(self_, target, reduction, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnL1Loss) }
+}
+
+/// Computes the gradient of L1Loss's `self`.
+///
+/// In PyTorch: `gradOutput * torch.sign(self - target) / (self.numel() if reduction == 1 else 1)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast.
+///   The result has the shape of the unreduced loss, or is summed to that of the input.
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn l1_loss_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    reduction: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnL1LossBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            target,
+            reduction,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnL1LossBackward) }
+}
+
+/// Computes a loss that is quadratic for small differences, and linear for the others.
+///
+/// In PyTorch: `torch.ops.aten.smooth_l1_loss(self, target, reduction, beta)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `beta`: (in) The difference at which the one becomes the other. It is not negative.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn smooth_l1_loss(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    reduction: i64,
+    beta: f32,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSmoothL1LossGetWorkspaceSize(
+            self_,
+            target,
+            reduction,
+            beta,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSmoothL1Loss) }
+}
+
+/// Computes the gradient of SmoothL1Loss's `self`.
+///
+/// In PyTorch: `torch.ops.aten.smooth_l1_loss_backward(gradOutput, self, target, reduction, beta)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast.
+///   The result has the shape of the unreduced loss, or is summed to that of the input.
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `beta`: (in) The forward operator's. With 0 the gradient is L1Loss's.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn smooth_l1_loss_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    reduction: i64,
+    beta: f32,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSmoothL1LossBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            target,
+            reduction,
+            beta,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSmoothL1LossBackward) }
+}
+
+/// Computes `-weight * (target * log(self) + (1 - target) * log(1 - self))`, and reduces it.
+///
+/// Each logarithm is at least -100.
+///
+/// In PyTorch: `torch.ops.aten.binary_cross_entropy(self, target, weight, reduction)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+///   `None`.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an element of `self` or `target` is not in [0, 1], or data is
+///   misaligned or leaves its memory.
+pub fn binary_cross_entropy(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    weight: Option<&View<'_, Erased>>,
+    reduction: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBinaryCrossEntropyGetWorkspaceSize(
+            self_,
+            target,
+            weight,
+            reduction,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBinaryCrossEntropy) }
+}
+
+/// Computes the gradient of BinaryCrossEntropy's `self`.
+///
+/// In PyTorch: `torch.ops.aten.binary_cross_entropy_backward(gradOutput, self, target, weight,
+/// reduction)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast.
+///   The result has the shape of the unreduced loss, or is summed to that of the input.
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+///   `None`.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn binary_cross_entropy_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    weight: Option<&View<'_, Erased>>,
+    reduction: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBinaryCrossEntropyBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            target,
+            weight,
+            reduction,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBinaryCrossEntropyBackward) }
+}
+
+/// Computes the binary cross entropy of `sigmoid(self)`, which no logit overflows.
+///
+/// In PyTorch: `torch.binary_cross_entropy_with_logits(self, target, weight, posWeight,
+/// reduction)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+///   `None`.
+/// - `pos_weight`: (in) Likewise, for the term of `target` alone. May be `None`.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn binary_cross_entropy_with_logits(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    weight: Option<&View<'_, Erased>>,
+    pos_weight: Option<&View<'_, Erased>>,
+    reduction: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let pos_weight = pos_weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize(
+            self_,
+            target,
+            weight,
+            pos_weight,
+            reduction,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBinaryCrossEntropyWithLogits) }
+}
+
+/// Computes the gradient of BinaryCrossEntropyWithLogits's `self`.
+///
+/// In PyTorch: `torch.autograd.functional.vjp(lambda x: torch.binary_cross_entropy_with_logits(x,
+/// target, weight, posWeight, reduction), self, gradOutput)[1]`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast.
+///   The result has the shape of the unreduced loss, or is summed to that of the input.
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `weight`: (in) A factor for each loss, of any of the types of `self`. It is broadcast. May be
+///   `None`.
+/// - `pos_weight`: (in) Likewise, for the term of `target` alone. May be `None`.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn binary_cross_entropy_with_logits_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    weight: Option<&View<'_, Erased>>,
+    pos_weight: Option<&View<'_, Erased>>,
+    reduction: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let pos_weight = pos_weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            target,
+            weight,
+            pos_weight,
+            reduction,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBinaryCrossEntropyWithLogitsBackward) }
+}
+
+/// Computes `target * (log(target) - self)`, the Kullback-Leibler divergence, and reduces it.
+///
+/// In PyTorch: `torch.kl_div(self, target, reduction, log_target=logTarget)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `log_target`: (in) Whether `target` holds logarithms, as `self` does.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn kl_div(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    reduction: i64,
+    log_target: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnKlDivGetWorkspaceSize(
+            self_,
+            target,
+            reduction,
+            log_target,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnKlDiv) }
+}
+
+/// Computes the gradient of KlDiv's `self`.
+///
+/// In PyTorch: `torch.autograd.functional.vjp(lambda x: torch.kl_div(x, target, reduction,
+/// log_target=logTarget), self, gradOutput)[1]`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast.
+///   The result has the shape of the unreduced loss, or is summed to that of the input.
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `log_target`: (in) Whether `target` holds logarithms, as `self` does.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn kl_div_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    reduction: i64,
+    log_target: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnKlDivBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            target,
+            reduction,
+            log_target,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnKlDivBackward) }
+}
+
+/// Computes the gradient of KlDiv's `target`.
+///
+/// In PyTorch: `torch.autograd.functional.vjp(lambda t: torch.kl_div(self, t, reduction,
+/// log_target=logTarget), target, gradOutput)[1]`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the loss, of any of the types of `self`. It is broadcast.
+///   The result has the shape of the unreduced loss, or is summed to that of the input.
+/// - `self`: (in) The prediction, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Of any real type. It and `self` are broadcast and promoted.
+/// - `reduction`: (in) 0 keeps each loss, 1 takes their mean, and 2 their sum.
+/// - `log_target`: (in) Whether `target` holds logarithms, as `self` does.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn kl_div_target_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    reduction: i64,
+    log_target: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnKlDivTargetBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            target,
+            reduction,
+            log_target,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnKlDivTargetBackward) }
+}
+
+/// Computes `-weight[target] * self[target]` for each sample, and reduces it.
+///
+/// In PyTorch: `torch.ops.aten.nll_loss_forward(self, target, weight, reduction, ignoreIndex)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
+/// - `weight`: (in) A factor for each class, of any of the types of `self`. May be `None`.
+/// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
+///   their sum.
+/// - `ignore_index`: (in) A target with this value counts for nothing.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `total_weight`: (out) The sum of the weights of the targets, or 0 for a batch that is not
+///   reduced.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+pub fn nll_loss(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    weight: Option<&View<'_, Erased>>,
+    reduction: i64,
+    ignore_index: i64,
+    out: &mut ViewMut<'_, Erased>,
+    total_weight: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    let total_weight = call.output(total_weight)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNLLLossGetWorkspaceSize(
+            self_,
+            target,
+            weight,
+            reduction,
+            ignore_index,
+            out,
+            total_weight,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNLLLoss) }
+}
+
+/// Computes the gradient of NLLLoss's `self`.
+///
+/// In PyTorch: `torch.ops.aten.nll_loss_backward(gradOutput, self, target, weight, reduction,
+/// ignoreIndex, totalWeight)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the loss: of its shape, and of any of the types of `self`.
+/// - `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
+/// - `weight`: (in) A factor for each class, of any of the types of `self`. May be `None`.
+/// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
+///   their sum.
+/// - `ignore_index`: (in) A target with this value counts for nothing.
+/// - `total_weight`: (in) The forward operator's.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+pub fn nll_loss_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    weight: Option<&View<'_, Erased>>,
+    reduction: i64,
+    ignore_index: i64,
+    total_weight: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let total_weight = call.input(total_weight)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNLLLossBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            target,
+            weight,
+            reduction,
+            ignore_index,
+            total_weight,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNLLLossBackward) }
+}
+
+/// Computes NLLLoss for each pixel.
+///
+/// In PyTorch: `torch.ops.aten.nll_loss2d_forward(self, target, weight, reduction, ignoreIndex)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+/// - `weight`: (in) A factor for each class, of any of the types of `self`. May be `None`.
+/// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
+///   their sum.
+/// - `ignore_index`: (in) A target with this value counts for nothing.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `total_weight`: (out) The sum of the weights of the targets, or 0 for a batch that is not
+///   reduced.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+pub fn nll_loss2d(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    weight: Option<&View<'_, Erased>>,
+    reduction: i64,
+    ignore_index: i64,
+    out: &mut ViewMut<'_, Erased>,
+    total_weight: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    let total_weight = call.output(total_weight)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNLLLoss2dGetWorkspaceSize(
+            self_,
+            target,
+            weight,
+            reduction,
+            ignore_index,
+            out,
+            total_weight,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNLLLoss2d) }
+}
+
+/// Computes the gradient of NLLLoss2d's `self`.
+///
+/// In PyTorch: `torch.ops.aten.nll_loss2d_backward(gradOutput, self, target, weight, reduction,
+/// ignoreIndex, totalWeight)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the loss: of its shape, and of any of the types of `self`.
+/// - `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+/// - `weight`: (in) A factor for each class, of any of the types of `self`. May be `None`.
+/// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
+///   their sum.
+/// - `ignore_index`: (in) A target with this value counts for nothing.
+/// - `total_weight`: (in) The forward operator's.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, a target is no class, or data is misaligned or leaves its memory.
+pub fn nll_loss2d_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    target: &View<'_, Erased>,
+    weight: Option<&View<'_, Erased>>,
+    reduction: i64,
+    ignore_index: i64,
+    total_weight: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let target = call.input(target)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let total_weight = call.input(total_weight)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNLLLoss2dBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            target,
+            weight,
+            reduction,
+            ignore_index,
+            total_weight,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNLLLoss2dBackward) }
+}
+
+/// Computes the cross entropy of each row of logits, with its gradient.
+///
+/// In PyTorch: `(-(labels * features.log_softmax(1)).sum(1), features.softmax(1) - labels)`.
+///
+/// # Arguments
+///
+/// - `features`: (in) The logits, of shape [rows, classes], and of one of the types FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `labels`: (in) The probability of each class: of the same shape, and of any of those types.
+/// - `loss`: (out) `-sum(labels * log_softmax(features))` for each row.
+/// - `backprop`: (out) `softmax(features) - labels`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit, an option is out of range, a descriptor is dead or malformed, or the elements of an
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn softmax_cross_entropy_with_logits(
+    stream: Option<&Stream>,
+    features: &View<'_, Erased>,
+    labels: &View<'_, Erased>,
+    loss: &mut ViewMut<'_, Erased>,
+    backprop: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let features = call.input(features)?;
+    let labels = call.input(labels)?;
+    let loss = call.output(loss)?;
+    let backprop = call.output(backprop)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize(
+            features,
+            labels,
+            loss,
+            backprop,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSoftmaxCrossEntropyWithLogits) }
 }
 
 /// Multiplies two matrices.
@@ -6859,6 +8033,987 @@ pub fn circular_pad3d_backward(
     unsafe { call.run(plan, sys::aclnnCircularPad3dBackward) }
 }
 
+/// Computes `exp(self) / sum(exp(self))` along an axis.
+///
+/// A line that holds NaN, or positive infinity, or only negative infinity, gives NaN.
+///
+/// In PyTorch: `torch.softmax(self, dim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dim`: (in) The axis. A negative one counts from the end.
+/// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that
+///   it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn softmax(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSoftmaxGetWorkspaceSize(self_, dim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSoftmax) }
+}
+
+/// Computes `self - log(sum(exp(self)))` along an axis.
+///
+/// A line that holds NaN, or positive infinity, or only negative infinity, gives NaN.
+///
+/// In PyTorch: `torch.log_softmax(self, dim)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dim`: (in) The axis. A negative one counts from the end.
+/// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that
+///   it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn log_softmax(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    dim: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogSoftmaxGetWorkspaceSize(self_, dim, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogSoftmax) }
+}
+
+/// Computes the gradient of Softmax's input.
+///
+/// In PyTorch: `torch._softmax_backward_data(gradOutput, output, dim, output.dtype)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of `output`: of its shape, and of any of its types.
+/// - `output`: (in) The forward result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dim`: (in) The axis. A negative one counts from the end.
+/// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that
+///   it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn softmax_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output: &View<'_, Erased>,
+    dim: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output = call.input(output)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSoftmaxBackwardGetWorkspaceSize(
+            grad_output,
+            output,
+            dim,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSoftmaxBackward) }
+}
+
+/// Computes the gradient of LogSoftmax's input.
+///
+/// In PyTorch: `torch._log_softmax_backward_data(gradOutput, output, dim, output.dtype)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of `output`: of its shape, and of any of its types.
+/// - `output`: (in) The forward result, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `dim`: (in) The axis. A negative one counts from the end.
+/// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that
+///   it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn log_softmax_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output: &View<'_, Erased>,
+    dim: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output = call.input(output)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogSoftmaxBackwardGetWorkspaceSize(
+            grad_output,
+            output,
+            dim,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogSoftmaxBackward) }
+}
+
+/// Computes `(input - mean) * rstd * weight + bias`, with the statistics of each row.
+///
+/// In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`.
+///
+/// # Arguments
+///
+/// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `normalized_shape`: (in) The last extents of `input`, at least one. They make up a row.
+/// - `weight`: (in) Of shape `normalized_shape`, and of any of the input's types. May be `None`.
+/// - `bias`: (in) Likewise. May be `None`.
+/// - `eps`: (in) It is added to the variance.
+/// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that
+///   it can be cast to.
+/// - `mean_out`: (out) The mean of each row: of the other extents of `input`, give or take extents
+///   of 1. May be `None`.
+/// - `rstd_out`: (out) Likewise `1 / sqrt(variance + eps)`. May be `None`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn layer_norm(
+    stream: Option<&Stream>,
+    input: &View<'_, Erased>,
+    normalized_shape: &[i64],
+    weight: Option<&View<'_, Erased>>,
+    bias: Option<&View<'_, Erased>>,
+    eps: f64,
+    out: &mut ViewMut<'_, Erased>,
+    mean_out: Option<&mut ViewMut<'_, Erased>>,
+    rstd_out: Option<&mut ViewMut<'_, Erased>>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let input = call.input(input)?;
+    let normalized_shape = call.attributes.ints(normalized_shape)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let bias = bias.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    let mean_out = mean_out.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let rstd_out = rstd_out.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLayerNormGetWorkspaceSize(
+            input,
+            normalized_shape,
+            weight,
+            bias,
+            eps,
+            out,
+            mean_out,
+            rstd_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLayerNorm) }
+}
+
+/// Computes the same as LayerNorm.
+///
+/// In PyTorch: `torch.native_layer_norm(input, normalizedShape, weight, bias, eps)`.
+///
+/// # Arguments
+///
+/// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `normalized_shape`: (in) The last extents of `input`, at least one. They make up a row.
+/// - `weight`: (in) Of shape `normalized_shape`, and of any of the input's types. May be `None`.
+/// - `bias`: (in) Likewise. May be `None`.
+/// - `eps`: (in) It is added to the variance.
+/// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that
+///   it can be cast to.
+/// - `mean_out`: (out) The mean of each row: of the other extents of `input`, give or take extents
+///   of 1. May be `None`.
+/// - `rstd_out`: (out) Likewise `1 / sqrt(variance + eps)`. May be `None`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn fast_layer_norm(
+    stream: Option<&Stream>,
+    input: &View<'_, Erased>,
+    normalized_shape: &[i64],
+    weight: Option<&View<'_, Erased>>,
+    bias: Option<&View<'_, Erased>>,
+    eps: f64,
+    out: &mut ViewMut<'_, Erased>,
+    mean_out: Option<&mut ViewMut<'_, Erased>>,
+    rstd_out: Option<&mut ViewMut<'_, Erased>>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let input = call.input(input)?;
+    let normalized_shape = call.attributes.ints(normalized_shape)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let bias = bias.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    let mean_out = mean_out.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let rstd_out = rstd_out.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnFastLayerNormGetWorkspaceSize(
+            input,
+            normalized_shape,
+            weight,
+            bias,
+            eps,
+            out,
+            mean_out,
+            rstd_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnFastLayerNorm) }
+}
+
+/// Computes the gradients of LayerNorm.
+///
+/// In PyTorch: `torch.ops.aten.native_layer_norm_backward(gradOut, input, normalizedShape, mean,
+/// rstd, weight, bias, outputMask)`.
+///
+/// # Arguments
+///
+/// - `grad_out`: (in) The gradient of the forward result: of the input's shape, and of any of its
+///   types.
+/// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `normalized_shape`: (in) The last extents of `input`, at least one. They make up a row.
+/// - `mean`: (in) The forward operator's `meanOut`.
+/// - `rstd`: (in) The forward operator's `rstdOut`.
+/// - `weight`: (in) The forward operator's. May be `None`.
+/// - `bias`: (in) The forward operator's. No gradient depends on it. May be `None`.
+/// - `output_mask`: (in) Three entries, which say which gradients to write. The others are left
+///   alone.
+/// - `grad_input`: (out) The gradient of the input. May be `None`.
+/// - `grad_weight`: (out) The gradient of the weight. May be `None`.
+/// - `grad_bias`: (out) The gradient of the bias. May be `None`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn layer_norm_backward(
+    stream: Option<&Stream>,
+    grad_out: &View<'_, Erased>,
+    input: &View<'_, Erased>,
+    normalized_shape: &[i64],
+    mean: &View<'_, Erased>,
+    rstd: &View<'_, Erased>,
+    weight: Option<&View<'_, Erased>>,
+    bias: Option<&View<'_, Erased>>,
+    output_mask: &[bool],
+    grad_input: Option<&mut ViewMut<'_, Erased>>,
+    grad_weight: Option<&mut ViewMut<'_, Erased>>,
+    grad_bias: Option<&mut ViewMut<'_, Erased>>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_out = call.input(grad_out)?;
+    let input = call.input(input)?;
+    let normalized_shape = call.attributes.ints(normalized_shape)?;
+    let mean = call.input(mean)?;
+    let rstd = call.input(rstd)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let bias = bias.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let output_mask = call.attributes.bools(output_mask)?;
+    let grad_input = grad_input.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let grad_weight = grad_weight.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let grad_bias = grad_bias.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLayerNormBackwardGetWorkspaceSize(
+            grad_out,
+            input,
+            normalized_shape,
+            mean,
+            rstd,
+            weight,
+            bias,
+            output_mask,
+            grad_input,
+            grad_weight,
+            grad_bias,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLayerNormBackward) }
+}
+
+/// Computes `x * rstd * gamma`, where `rstd` is `1 / sqrt(mean(x * x) + eps)` of each row.
+///
+/// In PyTorch: `torch._fused_rms_norm(x, gamma.shape, gamma, eps)`.
+///
+/// # Arguments
+///
+/// - `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `gamma`: (in) Of any of the same types. Its shape is the last extents of the input, which make
+///   up a row.
+/// - `eps`: (in) It is added to the mean of the squares.
+/// - `y_out`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+///   that it can be cast to.
+/// - `rstd_out`: (out) The `rstd` of each row: of the other extents of the input, give or take
+///   extents of 1. May be `None`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn rms_norm(
+    stream: Option<&Stream>,
+    x: &View<'_, Erased>,
+    gamma: &View<'_, Erased>,
+    eps: f64,
+    y_out: &mut ViewMut<'_, Erased>,
+    rstd_out: Option<&mut ViewMut<'_, Erased>>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let x = call.input(x)?;
+    let gamma = call.input(gamma)?;
+    let y_out = call.output(y_out)?;
+    let rstd_out = rstd_out.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRmsNormGetWorkspaceSize(x, gamma, eps, y_out, rstd_out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRmsNorm) }
+}
+
+/// Adds two tensors, and applies RmsNorm to the sum.
+///
+/// In PyTorch: `(*torch._fused_rms_norm(x1 + x2, gamma.shape, gamma, eps), x1 + x2)`.
+///
+/// # Arguments
+///
+/// - `x1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `x2`: (in) A tensor of the same type and shape.
+/// - `gamma`: (in) Of any of the same types. Its shape is the last extents of the input, which make
+///   up a row.
+/// - `eps`: (in) It is added to the mean of the squares.
+/// - `y_out`: (out) The result: of the input's shape, give or take extents of 1, and of any type
+///   that it can be cast to.
+/// - `rstd_out`: (out) The `rstd` of each row: of the other extents of the input, give or take
+///   extents of 1. May be `None`.
+/// - `x_out`: (out) The sum, of any of the same types. It is normalised as it was rounded to this
+///   type.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn add_rms_norm(
+    stream: Option<&Stream>,
+    x1: &View<'_, Erased>,
+    x2: &View<'_, Erased>,
+    gamma: &View<'_, Erased>,
+    eps: f64,
+    y_out: &mut ViewMut<'_, Erased>,
+    rstd_out: Option<&mut ViewMut<'_, Erased>>,
+    x_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let x1 = call.input(x1)?;
+    let x2 = call.input(x2)?;
+    let gamma = call.input(gamma)?;
+    let y_out = call.output(y_out)?;
+    let rstd_out = rstd_out.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let x_out = call.output(x_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAddRmsNormGetWorkspaceSize(
+            x1,
+            x2,
+            gamma,
+            eps,
+            y_out,
+            rstd_out,
+            x_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAddRmsNorm) }
+}
+
+/// Computes the gradients of RmsNorm.
+///
+/// In PyTorch: `(rstd * (dy * gamma - x * rstd**2 * (dy * gamma * x).mean(tuple(range(-gamma.ndim,
+/// 0)), True)), (dy * x * rstd).sum_to_size(gamma.shape))`.
+///
+/// # Arguments
+///
+/// - `dy`: (in) The gradient of the forward result: of the shape of `x`, and of any of its types.
+/// - `x`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `rstd`: (in) The forward operator's `rstdOut`.
+/// - `gamma`: (in) The forward operator's.
+/// - `dx_out`: (out) The gradient of `x`.
+/// - `dgamma_out`: (out) The gradient of `gamma`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn rms_norm_grad(
+    stream: Option<&Stream>,
+    dy: &View<'_, Erased>,
+    x: &View<'_, Erased>,
+    rstd: &View<'_, Erased>,
+    gamma: &View<'_, Erased>,
+    dx_out: &mut ViewMut<'_, Erased>,
+    dgamma_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let dy = call.input(dy)?;
+    let x = call.input(x)?;
+    let rstd = call.input(rstd)?;
+    let gamma = call.input(gamma)?;
+    let dx_out = call.output(dx_out)?;
+    let dgamma_out = call.output(dgamma_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRmsNormGradGetWorkspaceSize(
+            dy,
+            x,
+            rstd,
+            gamma,
+            dx_out,
+            dgamma_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRmsNormGrad) }
+}
+
+/// Computes `(self - mean) * rstd * gamma + beta`, with the statistics of each group of channels of
+/// each sample.
+///
+/// In PyTorch: `torch.native_group_norm(self, gamma, beta, N, C, HxW, group, eps)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `gamma`: (in) A weight for each channel, of any of the input's types. May be `None`.
+/// - `beta`: (in) Likewise a bias. May be `None`.
+/// - `n`: (in) The first extent of the input: its samples.
+/// - `c`: (in) The second: its channels.
+/// - `hx_w`: (in) The product of the others.
+/// - `group`: (in) The number of groups, which divides `c`.
+/// - `eps`: (in) It is added to the variance.
+/// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that
+///   it can be cast to.
+/// - `mean_out`: (out) The means, of shape [N, group]. May be `None`.
+/// - `rstd_out`: (out) Likewise `1 / sqrt(variance + eps)`. May be `None`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn group_norm(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    gamma: Option<&View<'_, Erased>>,
+    beta: Option<&View<'_, Erased>>,
+    n: i64,
+    c: i64,
+    hx_w: i64,
+    group: i64,
+    eps: f64,
+    out: &mut ViewMut<'_, Erased>,
+    mean_out: Option<&mut ViewMut<'_, Erased>>,
+    rstd_out: Option<&mut ViewMut<'_, Erased>>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let gamma = gamma.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let beta = beta.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    let mean_out = mean_out.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let rstd_out = rstd_out.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGroupNormGetWorkspaceSize(
+            self_,
+            gamma,
+            beta,
+            n,
+            c,
+            hx_w,
+            group,
+            eps,
+            out,
+            mean_out,
+            rstd_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGroupNorm) }
+}
+
+/// Computes the gradients of GroupNorm.
+///
+/// In PyTorch: `torch.ops.aten.native_group_norm_backward(gradOut, input, mean, rstd, gamma, N, C,
+/// HxW, group, outputMask)`.
+///
+/// # Arguments
+///
+/// - `grad_out`: (in) The gradient of the forward result: of the input's shape, and of any of its
+///   types.
+/// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `mean`: (in) The forward operator's `meanOut`.
+/// - `rstd`: (in) The forward operator's `rstdOut`.
+/// - `gamma`: (in) A weight for each channel, of any of the input's types. May be `None`.
+/// - `n`: (in) The first extent of the input: its samples.
+/// - `c`: (in) The second: its channels.
+/// - `hx_w`: (in) The product of the others.
+/// - `group`: (in) The number of groups, which divides `c`.
+/// - `output_mask`: (in) Three entries, which say which gradients to write. The others are left
+///   alone.
+/// - `grad_input`: (out) The gradient of the input. May be `None`.
+/// - `grad_gamma`: (out) The gradient of the weight. May be `None`.
+/// - `grad_beta`: (out) The gradient of the bias. May be `None`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn group_norm_backward(
+    stream: Option<&Stream>,
+    grad_out: &View<'_, Erased>,
+    input: &View<'_, Erased>,
+    mean: &View<'_, Erased>,
+    rstd: &View<'_, Erased>,
+    gamma: Option<&View<'_, Erased>>,
+    n: i64,
+    c: i64,
+    hx_w: i64,
+    group: i64,
+    output_mask: &[bool],
+    grad_input: Option<&mut ViewMut<'_, Erased>>,
+    grad_gamma: Option<&mut ViewMut<'_, Erased>>,
+    grad_beta: Option<&mut ViewMut<'_, Erased>>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_out = call.input(grad_out)?;
+    let input = call.input(input)?;
+    let mean = call.input(mean)?;
+    let rstd = call.input(rstd)?;
+    let gamma = gamma.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let output_mask = call.attributes.bools(output_mask)?;
+    let grad_input = grad_input.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let grad_gamma = grad_gamma.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let grad_beta = grad_beta.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGroupNormBackwardGetWorkspaceSize(
+            grad_out,
+            input,
+            mean,
+            rstd,
+            gamma,
+            n,
+            c,
+            hx_w,
+            group,
+            output_mask,
+            grad_input,
+            grad_gamma,
+            grad_beta,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGroupNormBackward) }
+}
+
+/// Computes `(input - mean) * invstd * weight + bias`, with the statistics of each channel.
+///
+/// In PyTorch: `torch.native_batch_norm(input, weight, bias, runningMean, runningVar, training,
+/// momentum, eps)`.
+///
+/// # Arguments
+///
+/// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, whose second axis
+///   is the channels.
+/// - `weight`: (in) One for each channel, of any of the input's types. May be `None`.
+/// - `bias`: (in) Likewise. May be `None`.
+/// - `running_mean`: (in,out) One for each channel. Training updates it, and evaluation needs it.
+///   May be `None`.
+/// - `running_var`: (in,out) Likewise the unbiased variance. May be `None`.
+/// - `training`: (in) Whether the statistics are the input's own, and not the running ones.
+/// - `momentum`: (in) The share of the input's statistics in the updated running ones.
+/// - `eps`: (in) It is added to the variance.
+/// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that
+///   it can be cast to.
+/// - `save_mean`: (out) The mean that was used for each channel. In evaluation, where PyTorch's is
+///   empty, it may be empty too.
+/// - `save_invstd`: (out) Likewise `1 / sqrt(variance + eps)`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn batch_norm(
+    stream: Option<&Stream>,
+    input: &View<'_, Erased>,
+    weight: Option<&View<'_, Erased>>,
+    bias: Option<&View<'_, Erased>>,
+    running_mean: Option<&mut ViewMut<'_, Erased>>,
+    running_var: Option<&mut ViewMut<'_, Erased>>,
+    training: bool,
+    momentum: f64,
+    eps: f64,
+    out: &mut ViewMut<'_, Erased>,
+    save_mean: &mut ViewMut<'_, Erased>,
+    save_invstd: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let input = call.input(input)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let bias = bias.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let running_mean = running_mean.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let running_var = running_var.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let out = call.output(out)?;
+    let save_mean = call.output(save_mean)?;
+    let save_invstd = call.output(save_invstd)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBatchNormGetWorkspaceSize(
+            input,
+            weight,
+            bias,
+            running_mean,
+            running_var,
+            training,
+            momentum,
+            eps,
+            out,
+            save_mean,
+            save_invstd,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBatchNorm) }
+}
+
+/// Computes the gradients of BatchNorm.
+///
+/// In PyTorch: `torch.ops.aten.native_batch_norm_backward(gradOut, input, weight, runningMean,
+/// runningVar, saveMean, saveInvstd, training, eps, outputMask)`.
+///
+/// # Arguments
+///
+/// - `grad_out`: (in) The gradient of the forward result: of the input's shape, and of any of its
+///   types.
+/// - `input`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, whose second axis
+///   is the channels.
+/// - `weight`: (in) One for each channel, of any of the input's types. May be `None`.
+/// - `running_mean`: (in) The forward operator's. Only evaluation reads it. May be `None`.
+/// - `running_var`: (in) Likewise. May be `None`.
+/// - `save_mean`: (in) The forward operator's. Only training reads it. May be `None`.
+/// - `save_invstd`: (in) Likewise. May be `None`.
+/// - `training`: (in) Whether the statistics are the input's own, and not the running ones.
+/// - `eps`: (in) It is added to the variance.
+/// - `output_mask`: (in) Three entries, which say which gradients to write. The others are left
+///   alone.
+/// - `grad_input`: (out) The gradient of the input. May be `None`.
+/// - `grad_weight`: (out) The gradient of the weight. May be `None`.
+/// - `grad_bias`: (out) The gradient of the bias. May be `None`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, the shapes do not
+///   fit each other or the other arguments, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn batch_norm_backward(
+    stream: Option<&Stream>,
+    grad_out: &View<'_, Erased>,
+    input: &View<'_, Erased>,
+    weight: Option<&View<'_, Erased>>,
+    running_mean: Option<&View<'_, Erased>>,
+    running_var: Option<&View<'_, Erased>>,
+    save_mean: Option<&View<'_, Erased>>,
+    save_invstd: Option<&View<'_, Erased>>,
+    training: bool,
+    eps: f64,
+    output_mask: &[bool],
+    grad_input: Option<&mut ViewMut<'_, Erased>>,
+    grad_weight: Option<&mut ViewMut<'_, Erased>>,
+    grad_bias: Option<&mut ViewMut<'_, Erased>>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_out = call.input(grad_out)?;
+    let input = call.input(input)?;
+    let weight = weight.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let running_mean = running_mean.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let running_var = running_var.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let save_mean = save_mean.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let save_invstd = save_invstd.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let output_mask = call.attributes.bools(output_mask)?;
+    let grad_input = grad_input.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let grad_weight = grad_weight.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let grad_bias = grad_bias.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBatchNormBackwardGetWorkspaceSize(
+            grad_out,
+            input,
+            weight,
+            running_mean,
+            running_var,
+            save_mean,
+            save_invstd,
+            training,
+            eps,
+            output_mask,
+            grad_input,
+            grad_weight,
+            grad_bias,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBatchNormBackward) }
+}
+
+/// Takes one step of AdamW, in one pass over its operands.
+///
+/// In PyTorch: `torch._fused_adamw_([varRef], [grad], [mRef], [vRef], [maxGradNormRef] * amsgrad,
+/// [step.float() + 1], lr=lr, beta1=beta1, beta2=beta2, weight_decay=weightDecay, eps=eps,
+/// amsgrad=amsgrad, maximize=maximize)`.
+///
+/// # Arguments
+///
+/// - `var_ref`: (in,out) The parameters, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `m_ref`: (in,out) The running mean of the gradient: of the same shape, and of any of those
+///   types.
+/// - `v_ref`: (in,out) Likewise that of its square.
+/// - `max_grad_norm_ref`: (in,out) Likewise the largest `v_ref` so far, which only `amsgrad` needs
+///   and updates. May be `None`.
+/// - `grad`: (in) Likewise the gradient.
+/// - `step`: (in) The number of steps before this one: one element of FLOAT, DOUBLE, INT32 or
+///   INT64.
+/// - `lr`: (in) The learning rate.
+/// - `beta1`: (in) The share of `m_ref` that stays.
+/// - `beta2`: (in) The share of `v_ref` that stays.
+/// - `weight_decay`: (in) The parameters are first multiplied by `1 - lr * weightDecay`.
+/// - `eps`: (in) It is added to the divisor.
+/// - `amsgrad`: (in) Whether the divisor comes from `max_grad_norm_ref`.
+/// - `maximize`: (in) Whether to go up the gradient.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a descriptor is
+///   dead or malformed, or the elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn apply_adam_wv2(
+    stream: Option<&Stream>,
+    var_ref: &mut ViewMut<'_, Erased>,
+    m_ref: &mut ViewMut<'_, Erased>,
+    v_ref: &mut ViewMut<'_, Erased>,
+    max_grad_norm_ref: Option<&mut ViewMut<'_, Erased>>,
+    grad: &View<'_, Erased>,
+    step: &View<'_, Erased>,
+    lr: f32,
+    beta1: f32,
+    beta2: f32,
+    weight_decay: f32,
+    eps: f32,
+    amsgrad: bool,
+    maximize: bool,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let var_ref = call.output(var_ref)?;
+    let m_ref = call.output(m_ref)?;
+    let v_ref = call.output(v_ref)?;
+    let max_grad_norm_ref = max_grad_norm_ref.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let grad = call.input(grad)?;
+    let step = call.input(step)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnApplyAdamWV2GetWorkspaceSize(
+            var_ref,
+            m_ref,
+            v_ref,
+            max_grad_norm_ref,
+            grad,
+            step,
+            lr,
+            beta1,
+            beta2,
+            weight_decay,
+            eps,
+            amsgrad,
+            maximize,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnApplyAdamWV2) }
+}
+
+/// Lowers a loss scale after an overflow, and raises it after enough steps without one.
+///
+/// In PyTorch: `torch.ops.aten._amp_update_scale(scale, tracker, foundInf, growth, backoff,
+/// interval)`.
+///
+/// # Arguments
+///
+/// - `scale`: (in) One FLOAT.
+/// - `tracker`: (in) One INT32: the steps since the scale last changed.
+/// - `found_inf`: (in) One FLOAT, which is 0 unless this step overflowed.
+/// - `growth`: (in) The factor that raises the scale, unless that would overflow.
+/// - `backoff`: (in) The factor that lowers it.
+/// - `interval`: (in) How many steps without an overflow raise it.
+/// - `new_scale`: (out) One FLOAT, which may be `scale`.
+/// - `new_tracker`: (out) One INT32, which may be `tracker`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a descriptor is
+///   dead or malformed, or the elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn amp_update_scale(
+    stream: Option<&Stream>,
+    scale: &View<'_, Erased>,
+    tracker: &View<'_, Erased>,
+    found_inf: &View<'_, Erased>,
+    growth: f64,
+    backoff: f64,
+    interval: i64,
+    new_scale: &mut ViewMut<'_, Erased>,
+    new_tracker: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let scale = call.input(scale)?;
+    let tracker = call.input(tracker)?;
+    let found_inf = call.input(found_inf)?;
+    let new_scale = call.output(new_scale)?;
+    let new_tracker = call.output(new_tracker)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAmpUpdateScaleGetWorkspaceSize(
+            scale,
+            tracker,
+            found_inf,
+            growth,
+            backoff,
+            interval,
+            new_scale,
+            new_tracker,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAmpUpdateScale) }
+}
+
 /// Copies each tensor of a list into its partner in another, bit for bit.
 ///
 /// Each `x[i]` is read in row-major order into the first row-major positions of `out[i]`; shapes
@@ -8904,6 +11059,678 @@ pub fn adaptive_avg_pool3d_backward(
     };
     // SAFETY: these are the phases of one operator, whose header names its outputs.
     unsafe { call.run(plan, sys::aclnnAdaptiveAvgPool3dBackward) }
+}
+
+/// Fills a tensor with uniform numbers from `from` up to `to`.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `self.uniform_(from_, to)`.
+///
+/// # Arguments
+///
+/// - `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `from`: (in) The lowest value. It is the only one if the type has none in the range.
+/// - `to`: (in) Every value is below it, even once rounded. It, `from` and their difference fit the
+///   type.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_uniform(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    from: f64,
+    to: f64,
+    seed: i64,
+    offset: i64,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceUniformGetWorkspaceSize(
+            self_,
+            from,
+            to,
+            seed,
+            offset,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceUniform) }
+}
+
+/// Fills a tensor with normally distributed numbers.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `self.normal_(mean, std)`.
+///
+/// # Arguments
+///
+/// - `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `mean`: (in) Their mean.
+/// - `std`: (in) Their standard deviation, which is not negative.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_normal(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    mean: f32,
+    std: f32,
+    seed: i64,
+    offset: i64,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceNormalGetWorkspaceSize(
+            self_,
+            mean,
+            std,
+            seed,
+            offset,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceNormal) }
+}
+
+/// Fills a tensor with normally distributed numbers.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `torch.normal(mean, std, out.shape)`.
+///
+/// # Arguments
+///
+/// - `mean`: (in) Their mean.
+/// - `std`: (in) Their standard deviation, which is not negative.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+/// - `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn normal_float_float(
+    stream: Option<&Stream>,
+    mean: f32,
+    std: f32,
+    seed: i64,
+    offset: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNormalFloatFloatGetWorkspaceSize(
+            mean,
+            std,
+            seed,
+            offset,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNormalFloatFloat) }
+}
+
+/// Fills a tensor with normally distributed numbers.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `torch.normal(mean, std)`.
+///
+/// # Arguments
+///
+/// - `mean`: (in) Their means, of any of the types of `out`. They are broadcast to it.
+/// - `std`: (in) Their standard deviation, which is not negative.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+/// - `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn normal_tensor_float(
+    stream: Option<&Stream>,
+    mean: &View<'_, Erased>,
+    std: f32,
+    seed: i64,
+    offset: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let mean = call.input(mean)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNormalTensorFloatGetWorkspaceSize(
+            mean,
+            std,
+            seed,
+            offset,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNormalTensorFloat) }
+}
+
+/// Fills a tensor with normally distributed numbers.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `torch.normal(mean, std)`.
+///
+/// # Arguments
+///
+/// - `mean`: (in) Their means, of any of the types of `out`. They are broadcast to it.
+/// - `std`: (in) Their standard deviations, of any of the types of `out`. They are broadcast to it.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+/// - `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an element of `std` is negative or NaN, or data is misaligned or
+///   leaves its memory.
+pub fn normal_tensor_tensor(
+    stream: Option<&Stream>,
+    mean: &View<'_, Erased>,
+    std: &View<'_, Erased>,
+    seed: i64,
+    offset: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let mean = call.input(mean)?;
+    let std = call.input(std)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNormalTensorTensorGetWorkspaceSize(
+            mean,
+            std,
+            seed,
+            offset,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNormalTensorTensor) }
+}
+
+/// Fills a tensor with normally distributed numbers.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `torch.normal(mean, std)`.
+///
+/// # Arguments
+///
+/// - `mean`: (in) Their mean.
+/// - `std`: (in) Their standard deviations, of any of the types of `out`. They are broadcast to it.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+/// - `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an element of `std` is negative or NaN, or data is misaligned or
+///   leaves its memory.
+pub fn normal_float_tensor(
+    stream: Option<&Stream>,
+    mean: f32,
+    std: &View<'_, Erased>,
+    seed: i64,
+    offset: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let std = call.input(std)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNormalFloatTensorGetWorkspaceSize(
+            mean,
+            std,
+            seed,
+            offset,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNormalFloatTensor) }
+}
+
+/// Fills a tensor with uniform integers from `from` up to `to`.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `self.random_(from_, to)`.
+///
+/// # Arguments
+///
+/// - `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32 and UINT64.
+/// - `from`: (in) The lowest value, which fits the type.
+/// - `to`: (in) One more than the highest, which fits it too. A float stays in the range when it is
+///   rounded.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_random(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    from: i64,
+    to: i64,
+    seed: i64,
+    offset: i64,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceRandomGetWorkspaceSize(
+            self_,
+            from,
+            to,
+            seed,
+            offset,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceRandom) }
+}
+
+/// Puts the integers below `n` in a random order.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `torch.randperm(n)`.
+///
+/// # Arguments
+///
+/// - `n`: (in) The number of elements of `out`, whose type holds every integer below it.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+/// - `out`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64 and UINT8.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn randperm(
+    stream: Option<&Stream>,
+    n: i64,
+    seed: i64,
+    offset: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRandpermGetWorkspaceSize(n, seed, offset, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRandperm) }
+}
+
+/// Fills a tensor with ones and zeros.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `self.bernoulli_(p)`.
+///
+/// # Arguments
+///
+/// - `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
+/// - `p`: (in) The chance of a one, from 0 to 1.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_bernoulli(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    p: impl Element,
+    seed: i64,
+    offset: i64,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let p = call.attributes.scalar(p)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceBernoulliGetWorkspaceSize(self_, p, seed, offset, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceBernoulli) }
+}
+
+/// Fills a tensor with ones and zeros.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `self.bernoulli_(p)`.
+///
+/// # Arguments
+///
+/// - `self`: (out) The tensor to fill, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
+/// - `p`: (in) The chance of a one for each element, in a float type. It is broadcast to `self`.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an element of `p` is not in [0, 1], or data is misaligned or leaves
+///   its memory.
+pub fn inplace_bernoulli_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    p: &View<'_, Erased>,
+    seed: i64,
+    offset: i64,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let p = call.input(p)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceBernoulliTensorGetWorkspaceSize(
+            self_,
+            p,
+            seed,
+            offset,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceBernoulliTensor) }
+}
+
+/// Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
+///
+/// # Arguments
+///
+/// - `shape`: (in) That of the tensor to be masked.
+/// - `p`: (in) The chance of dropping an element, from 0 to 1.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+/// - `mask`: (out) UINT8, with at least a bit for each element. Element i has bit `i % 8` of byte
+///   `i / 8`, counted from the least significant. Any further bits are drawn too.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn dropout_gen_mask(
+    stream: Option<&Stream>,
+    shape: &[i64],
+    p: f64,
+    seed: i64,
+    offset: i64,
+    mask: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let shape = call.attributes.ints(shape)?;
+    let mask = call.output(mask)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnDropoutGenMaskGetWorkspaceSize(
+            shape,
+            p,
+            seed,
+            offset,
+            mask,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnDropoutGenMask) }
+}
+
+/// Draws the mask of a dropout: one bit for each element, which is 1 to keep it.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `torch.empty(shape).bernoulli_(1 - p)`.
+///
+/// # Arguments
+///
+/// - `shape`: (in) That of the tensor to be masked.
+/// - `p`: (in) The chance of dropping an element, from 0 to 1.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+/// - `dtype`: (in) That of the tensor to be masked, one of FLOAT, FLOAT16, BF16 and DOUBLE. `p` is
+///   not rounded to it.
+/// - `mask`: (out) UINT8, with at least a bit for each element. Element i has bit `i % 8` of byte
+///   `i / 8`, counted from the least significant. Any further bits are drawn too.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn dropout_gen_mask_v2(
+    stream: Option<&Stream>,
+    shape: &[i64],
+    p: f64,
+    seed: i64,
+    offset: i64,
+    dtype: DataType,
+    mask: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let shape = call.attributes.ints(shape)?;
+    let dtype = dtype.0;
+    let mask = call.output(mask)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnDropoutGenMaskV2GetWorkspaceSize(
+            shape,
+            p,
+            seed,
+            offset,
+            dtype,
+            mask,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnDropoutGenMaskV2) }
+}
+
+/// Multiplies the elements that a mask keeps by `1 / (1 - p)`, and the others by 0.
+///
+/// It is also its own gradient.
+///
+/// In PyTorch: `self * (mask.reshape(-1, 1) >> torch.arange(8) &
+/// 1).flatten()[:self.numel()].view(self.shape) * (p < 1 and 1 / (1 - p))`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `mask`: (in) As DropoutGenMask writes it, for the elements in row-major order.
+/// - `p`: (in) The chance with which elements were dropped, from 0 to 1.
+/// - `out`: (out) The result: of the shape of `self`, give or take extents of 1, and of any type
+///   that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn dropout_do_mask(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    mask: &View<'_, Erased>,
+    p: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let mask = call.input(mask)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnDropoutDoMaskGetWorkspaceSize(self_, mask, p, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnDropoutDoMask) }
+}
+
+/// Picks categories, each with a chance in proportion to its weight.
+///
+/// The numbers come from Philox4x32-10, and depend on neither the strides nor the number of
+/// threads. They are not those of PyTorch or of the vendor's library.
+///
+/// In PyTorch: `torch.multinomial(self, samples, replacement)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A row of weights, or a matrix of such rows, of one of the types FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `samples`: (in) How many to pick from each row, at least 1. None has a weight of 0.
+/// - `replacement`: (in) Whether a category can be picked again.
+/// - `seed`: (in) The generator's key.
+/// - `offset`: (in) It selects one of the key's streams, which do not overlap.
+/// - `out`: (out) The indices: `samples` for each row, in any type that INT64 can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a number is out of range, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, a weight is negative or not finite, or a row has too few positive
+///   ones, or data is misaligned or leaves its memory.
+pub fn multinomial(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    samples: i64,
+    replacement: bool,
+    seed: i64,
+    offset: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMultinomialGetWorkspaceSize(
+            self_,
+            samples,
+            replacement,
+            seed,
+            offset,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMultinomial) }
 }
 
 /// Adds up the elements along some axes.

@@ -469,6 +469,116 @@ aclnnStatus aclnnRsqrtGetWorkspaceSize(
 }
 STANDIN_PHASE_TWO(aclnnRsqrt)
 
+aclnnStatus aclnnInplaceUniformGetWorkspaceSize(
+    aclTensor* self, double from, double to, int64_t seed, int64_t offset, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceUniform", words(self, from, to, seed, offset), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceUniform)
+
+aclnnStatus aclnnInplaceNormalGetWorkspaceSize(
+    aclTensor* self, float mean, float std, int64_t seed, int64_t offset, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceNormal", words(self, mean, std, seed, offset), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceNormal)
+
+aclnnStatus aclnnNormalFloatFloatGetWorkspaceSize(
+    float mean, float std, int64_t seed, int64_t offset, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnNormalFloatFloat", words(mean, std, seed, offset, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnNormalFloatFloat)
+
+aclnnStatus aclnnNormalTensorFloatGetWorkspaceSize(
+    const aclTensor* mean, float std, int64_t seed, int64_t offset, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNormalTensorFloat", words(mean, std, seed, offset, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnNormalTensorFloat)
+
+aclnnStatus aclnnNormalTensorTensorGetWorkspaceSize(
+    const aclTensor* mean, const aclTensor* std, int64_t seed, int64_t offset, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNormalTensorTensor", words(mean, std, seed, offset, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnNormalTensorTensor)
+
+aclnnStatus aclnnNormalFloatTensorGetWorkspaceSize(
+    float mean, const aclTensor* std, int64_t seed, int64_t offset, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNormalFloatTensor", words(mean, std, seed, offset, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnNormalFloatTensor)
+
+aclnnStatus aclnnInplaceRandomGetWorkspaceSize(
+    aclTensor* self, int64_t from, int64_t to, int64_t seed, int64_t offset,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceRandom", words(self, from, to, seed, offset), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceRandom)
+
+aclnnStatus aclnnRandpermGetWorkspaceSize(
+    int64_t n, int64_t seed, int64_t offset, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnRandperm", words(n, seed, offset, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRandperm)
+
+aclnnStatus aclnnInplaceBernoulliGetWorkspaceSize(
+    aclTensor* self, const aclScalar* p, int64_t seed, int64_t offset, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceBernoulli", words(self, p, seed, offset), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceBernoulli)
+
+aclnnStatus aclnnInplaceBernoulliTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* p, int64_t seed, int64_t offset, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceBernoulliTensor", words(self, p, seed, offset), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceBernoulliTensor)
+
+aclnnStatus aclnnDropoutGenMaskGetWorkspaceSize(
+    const aclIntArray* shape, double p, int64_t seed, int64_t offset, aclTensor* mask,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnDropoutGenMask", words(shape, p, seed, offset, mask), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnDropoutGenMask)
+
+aclnnStatus aclnnDropoutGenMaskV2GetWorkspaceSize(
+    const aclIntArray* shape, double p, int64_t seed, int64_t offset, aclDataType dtype,
+    aclTensor* mask, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnDropoutGenMaskV2", words(shape, p, seed, offset, dtype, mask),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnDropoutGenMaskV2)
+
+aclnnStatus aclnnDropoutDoMaskGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* mask, double p, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnDropoutDoMask", words(self, mask, p, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnDropoutDoMask)
+
+aclnnStatus aclnnMultinomialGetWorkspaceSize(
+    const aclTensor* self, int64_t samples, bool replacement, int64_t seed, int64_t offset,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMultinomial", words(self, samples, replacement, seed, offset, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMultinomial)
+
 aclnnStatus aclnnReduceSumGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepDims, aclDataType dtype,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {

@@ -489,6 +489,43 @@ aclnnStatus aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(
 }
 STANDIN_PHASE_TWO(aclnnForeachNonFiniteCheckAndUnscale)
 
+aclnnStatus aclnnGluGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnGlu", words(self, dim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGlu)
+
+aclnnStatus aclnnGluBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, int64_t dim, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnGluBackward", words(gradOutput, self, dim, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnGluBackward)
+
+aclnnStatus aclnnSwiGluGetWorkspaceSize(
+    const aclTensor* x, int64_t dim, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnSwiGlu", words(x, dim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSwiGlu)
+
+aclnnStatus aclnnSwiGluGradGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* x, int64_t dim, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSwiGluGrad", words(gradOutput, x, dim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSwiGluGrad)
+
+aclnnStatus aclnnGeGluV3GetWorkspaceSize(
+    const aclTensor* self, int64_t dim, int64_t approximate, bool activateLeft, aclTensor* out,
+    aclTensor* outGelu, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnGeGluV3", words(self, dim, approximate, activateLeft, out, outGelu),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGeGluV3)
+
 aclnnStatus aclnnIndexSelectGetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclTensor* index, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
@@ -678,6 +715,155 @@ aclnnStatus aclnnNonzeroV2GetWorkspaceSize(
 }
 STANDIN_PHASE_TWO(aclnnNonzeroV2)
 
+aclnnStatus aclnnMseLossGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMseLoss", words(self, target, reduction, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMseLoss)
+
+aclnnStatus aclnnMseLossBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMseLossBackward", words(gradOutput, self, target, reduction, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMseLossBackward)
+
+aclnnStatus aclnnL1LossGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnL1Loss", words(self, target, reduction, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnL1Loss)
+
+aclnnStatus aclnnL1LossBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnL1LossBackward", words(gradOutput, self, target, reduction, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnL1LossBackward)
+
+aclnnStatus aclnnSmoothL1LossGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* target, int64_t reduction, float beta, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSmoothL1Loss", words(self, target, reduction, beta, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnSmoothL1Loss)
+
+aclnnStatus aclnnSmoothL1LossBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction,
+    float beta, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSmoothL1LossBackward", words(gradOutput, self, target, reduction, beta,
+      out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSmoothL1LossBackward)
+
+aclnnStatus aclnnBinaryCrossEntropyGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* target, const aclTensor* weight, int64_t reduction,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnBinaryCrossEntropy", words(self, target, weight, reduction, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBinaryCrossEntropy)
+
+aclnnStatus aclnnBinaryCrossEntropyBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target,
+    const aclTensor* weight, int64_t reduction, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnBinaryCrossEntropyBackward", words(gradOutput, self, target, weight,
+      reduction, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBinaryCrossEntropyBackward)
+
+aclnnStatus aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* target, const aclTensor* weight,
+    const aclTensor* posWeight, int64_t reduction, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnBinaryCrossEntropyWithLogits", words(self, target, weight, posWeight,
+      reduction, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBinaryCrossEntropyWithLogits)
+
+aclnnStatus aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target,
+    const aclTensor* weight, const aclTensor* posWeight, int64_t reduction, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnBinaryCrossEntropyWithLogitsBackward", words(gradOutput, self, target,
+      weight, posWeight, reduction, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBinaryCrossEntropyWithLogitsBackward)
+
+aclnnStatus aclnnKlDivGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* target, int64_t reduction, bool logTarget,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnKlDiv", words(self, target, reduction, logTarget, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnKlDiv)
+
+aclnnStatus aclnnKlDivBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction,
+    bool logTarget, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnKlDivBackward", words(gradOutput, self, target, reduction, logTarget,
+      out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnKlDivBackward)
+
+aclnnStatus aclnnKlDivTargetBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction,
+    bool logTarget, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnKlDivTargetBackward", words(gradOutput, self, target, reduction,
+      logTarget, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnKlDivTargetBackward)
+
+aclnnStatus aclnnNLLLossGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* target, const aclTensor* weight, int64_t reduction,
+    int64_t ignoreIndex, aclTensor* out, aclTensor* totalWeight, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnNLLLoss", words(self, target, weight, reduction, ignoreIndex, out,
+      totalWeight), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNLLLoss)
+
+aclnnStatus aclnnNLLLossBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target,
+    const aclTensor* weight, int64_t reduction, int64_t ignoreIndex, const aclTensor* totalWeight,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNLLLossBackward", words(gradOutput, self, target, weight, reduction,
+      ignoreIndex, totalWeight, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNLLLossBackward)
+
+aclnnStatus aclnnNLLLoss2dGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* target, const aclTensor* weight, int64_t reduction,
+    int64_t ignoreIndex, aclTensor* out, aclTensor* totalWeight, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnNLLLoss2d", words(self, target, weight, reduction, ignoreIndex, out,
+      totalWeight), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNLLLoss2d)
+
+aclnnStatus aclnnNLLLoss2dBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target,
+    const aclTensor* weight, int64_t reduction, int64_t ignoreIndex, const aclTensor* totalWeight,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNLLLoss2dBackward", words(gradOutput, self, target, weight, reduction,
+      ignoreIndex, totalWeight, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNLLLoss2dBackward)
+
+aclnnStatus aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize(
+    const aclTensor* features, const aclTensor* labels, aclTensor* loss, aclTensor* backprop,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSoftmaxCrossEntropyWithLogits", words(features, labels, loss, backprop),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSoftmaxCrossEntropyWithLogits)
+
 aclnnStatus aclnnMmGetWorkspaceSize(
     const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
@@ -786,6 +972,146 @@ aclnnStatus aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(
       executor);
 }
 STANDIN_PHASE_TWO(aclnnWeightQuantBatchMatmulV2)
+
+aclnnStatus aclnnSoftmaxGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnSoftmax", words(self, dim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSoftmax)
+
+aclnnStatus aclnnLogSoftmaxGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogSoftmax", words(self, dim, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLogSoftmax)
+
+aclnnStatus aclnnSoftmaxBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* output, int64_t dim, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSoftmaxBackward", words(gradOutput, output, dim, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnSoftmaxBackward)
+
+aclnnStatus aclnnLogSoftmaxBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* output, int64_t dim, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogSoftmaxBackward", words(gradOutput, output, dim, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnLogSoftmaxBackward)
+
+aclnnStatus aclnnLayerNormGetWorkspaceSize(
+    const aclTensor* input, const aclIntArray* normalizedShape, const aclTensor* weight,
+    const aclTensor* bias, double eps, aclTensor* out, aclTensor* meanOut, aclTensor* rstdOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLayerNorm", words(input, normalizedShape, weight, bias, eps, out,
+      meanOut, rstdOut), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLayerNorm)
+
+aclnnStatus aclnnFastLayerNormGetWorkspaceSize(
+    const aclTensor* input, const aclIntArray* normalizedShape, const aclTensor* weight,
+    const aclTensor* bias, double eps, aclTensor* out, aclTensor* meanOut, aclTensor* rstdOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnFastLayerNorm", words(input, normalizedShape, weight, bias, eps, out,
+      meanOut, rstdOut), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnFastLayerNorm)
+
+aclnnStatus aclnnLayerNormBackwardGetWorkspaceSize(
+    const aclTensor* gradOut, const aclTensor* input, const aclIntArray* normalizedShape,
+    const aclTensor* mean, const aclTensor* rstd, const aclTensor* weight, const aclTensor* bias,
+    const aclBoolArray* outputMask, aclTensor* gradInput, aclTensor* gradWeight,
+    aclTensor* gradBias, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLayerNormBackward", words(gradOut, input, normalizedShape, mean, rstd,
+      weight, bias, outputMask, gradInput, gradWeight, gradBias), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLayerNormBackward)
+
+aclnnStatus aclnnRmsNormGetWorkspaceSize(
+    const aclTensor* x, const aclTensor* gamma, double eps, aclTensor* yOut, aclTensor* rstdOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRmsNorm", words(x, gamma, eps, yOut, rstdOut), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRmsNorm)
+
+aclnnStatus aclnnAddRmsNormGetWorkspaceSize(
+    const aclTensor* x1, const aclTensor* x2, const aclTensor* gamma, double eps, aclTensor* yOut,
+    aclTensor* rstdOut, aclTensor* xOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAddRmsNorm", words(x1, x2, gamma, eps, yOut, rstdOut, xOut),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAddRmsNorm)
+
+aclnnStatus aclnnRmsNormGradGetWorkspaceSize(
+    const aclTensor* dy, const aclTensor* x, const aclTensor* rstd, const aclTensor* gamma,
+    aclTensor* dxOut, aclTensor* dgammaOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRmsNormGrad", words(dy, x, rstd, gamma, dxOut, dgammaOut),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRmsNormGrad)
+
+aclnnStatus aclnnGroupNormGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* gamma, const aclTensor* beta, int64_t N, int64_t C,
+    int64_t HxW, int64_t group, double eps, aclTensor* out, aclTensor* meanOut, aclTensor* rstdOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnGroupNorm", words(self, gamma, beta, N, C, HxW, group, eps, out,
+      meanOut, rstdOut), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGroupNorm)
+
+aclnnStatus aclnnGroupNormBackwardGetWorkspaceSize(
+    const aclTensor* gradOut, const aclTensor* input, const aclTensor* mean, const aclTensor* rstd,
+    const aclTensor* gamma, int64_t N, int64_t C, int64_t HxW, int64_t group,
+    const aclBoolArray* outputMask, aclTensor* gradInput, aclTensor* gradGamma, aclTensor* gradBeta,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnGroupNormBackward", words(gradOut, input, mean, rstd, gamma, N, C, HxW,
+      group, outputMask, gradInput, gradGamma, gradBeta), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGroupNormBackward)
+
+aclnnStatus aclnnBatchNormGetWorkspaceSize(
+    const aclTensor* input, const aclTensor* weight, const aclTensor* bias, aclTensor* runningMean,
+    aclTensor* runningVar, bool training, double momentum, double eps, aclTensor* out,
+    aclTensor* saveMean, aclTensor* saveInvstd, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnBatchNorm", words(input, weight, bias, runningMean, runningVar,
+      training, momentum, eps, out, saveMean, saveInvstd), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBatchNorm)
+
+aclnnStatus aclnnBatchNormBackwardGetWorkspaceSize(
+    const aclTensor* gradOut, const aclTensor* input, const aclTensor* weight,
+    const aclTensor* runningMean, const aclTensor* runningVar, const aclTensor* saveMean,
+    const aclTensor* saveInvstd, bool training, double eps, const aclBoolArray* outputMask,
+    aclTensor* gradInput, aclTensor* gradWeight, aclTensor* gradBias, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnBatchNormBackward", words(gradOut, input, weight, runningMean,
+      runningVar, saveMean, saveInvstd, training, eps, outputMask, gradInput, gradWeight, gradBias),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBatchNormBackward)
+
+aclnnStatus aclnnApplyAdamWV2GetWorkspaceSize(
+    aclTensor* varRef, aclTensor* mRef, aclTensor* vRef, aclTensor* maxGradNormRef,
+    const aclTensor* grad, const aclTensor* step, float lr, float beta1, float beta2,
+    float weightDecay, float eps, bool amsgrad, bool maximize, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnApplyAdamWV2", words(varRef, mRef, vRef, maxGradNormRef, grad, step, lr,
+      beta1, beta2, weightDecay, eps, amsgrad, maximize), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnApplyAdamWV2)
+
+aclnnStatus aclnnAmpUpdateScaleGetWorkspaceSize(
+    const aclTensor* scale, const aclTensor* tracker, const aclTensor* foundInf, double growth,
+    double backoff, int64_t interval, aclTensor* newScale, aclTensor* newTracker,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAmpUpdateScale", words(scale, tracker, foundInf, growth, backoff,
+      interval, newScale, newTracker), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAmpUpdateScale)
 
 aclnnStatus aclnnMaxPool2dWithIndicesGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* kernel, const aclIntArray* stride,

@@ -1,0 +1,71 @@
+#include "ops/normalization/norms.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "cpu/dense/assign.h"
+
+namespace openaclnn {
+
+NormGradients NormGradients::masked(std::span<const uint8_t> mask) const {
+  const auto if_asked_for = [&](size_t i, const Operand& gradient) {
+    return i < mask.size() && mask[i] != 0 ? gradient : absent(gradient);
+  };
+  return {if_asked_for(0, input), if_asked_for(1, weight), if_asked_for(2, bias)};
+}
+
+Status require_gradients(std::span<const uint8_t> mask, const NormGradients& given,
+                         const View& input, const Extents& parameter_shape) {
+  if (mask.size() != 3) return invalid("outputMask has {} entries, but needs 3", mask.size());
+  const auto require_gradient = [&](size_t i, const Operand& out, const Extents& shape) {
+    if (mask[i] == 0) return kOk;
+    return out ? require_result(input.dtype, shape, out)
+               : fail(ACLNN_ERR_PARAM_NULLPTR, "{} is NULL, but outputMask[{}] asks for it",
+                      out.name(), i);
+  };
+  TRY(require_gradient(0, given.input, Extents(input)));
+  TRY(require_gradient(1, given.weight, parameter_shape));
+  return require_gradient(2, given.bias, parameter_shape);
+}
+
+Status require_trailing_shape(const Operand& input, const char* name,
+                              std::span<const int64_t> shape) {
+  if (shape.empty()) return invalid("{} has no extents, but needs at least 1", name);
+  if (shape.size() <= input->rank &&
+      std::ranges::equal(input->axes().last(shape.size()), shape, {}, &Axis::extent)) {
+    return kOk;
+  }
+  return invalid("{} has shape {}, but needs to end in the {} of {}", input.name(),
+                 Shape{input->axes()}, shape, name);
+}
+
+Status require_statistic(const Operand& statistic, DType input, const Extents& shape) {
+  if (!statistic) return kOk;
+  TRY(require_castable(input, {statistic.name()}, statistic->dtype));
+  return statistic->empty() && shape.count() == 0 ? kOk : require_result_shape(shape, statistic);
+}
+
+void write_empty_statistics(const Operand& mean, const Operand& rstd) {
+  constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+  if (mean) cpu::fill_with_zeros(*mean);
+  if (rstd) cpu::fill(*rstd, Scalar(&kNan, ACL_DOUBLE));
+}
+
+void write_zero_gradients(const NormGradients& gradients) {
+  if (gradients.weight) cpu::fill_with_zeros(*gradients.weight);
+  if (gradients.bias) cpu::fill_with_zeros(*gradients.bias);
+}
+
+Doubles::Doubles(const Operand& input, int64_t count, double fallback) : Doubles(count) {
+  if (input) {
+    cpu::assign(*input, values_);
+  } else {
+    std::fill_n(values_.elements<double>(), count, fallback);
+  }
+}
+
+void Doubles::write(const Operand& out) const {
+  if (out) cpu::assign(values_.narrow(0, 0, out->count), *out);
+}
+
+}  // namespace openaclnn
