@@ -12,6 +12,417 @@ using ..OpenACLNN: ElementType, Raw, Scalar, Stream
 using ..OpenACLNN: attribute, attributes, input, inputs, output, outputs, run_operator
 
 """
+    flash_attention_score!(query, key, value, pse, drop_mask, padding_mask, atten_mask, prefix, scale_value, keep_prob, pre_tokens, next_tokens, head_num, input_layout, inner_precise, sparse_mode, softmax_max, softmax_sum, softmax_out, attention_out; stream=nothing)
+
+Computes `softmax(scaleValue * query @ key^T) @ value`, with masks and dropout.
+
+It holds only a block of the scores at a time. A query that sees no key gets zeros. A key whose
+weight is below e^-64 of the largest may count as 0.
+
+In PyTorch: `torch.nn.functional.scaled_dot_product_attention(query, key, value, ~attenMask,
+scale=scaleValue, enable_gqa=True)`.
+
+# Arguments
+
+- `query`: (in) B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16 and
+  BF16.
+- `key`: (in) T keys of width D for each of its heads, whose number divides N.
+- `value`: (in) Shaped like `key`, but of any width.
+- `pse`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `drop_mask`: (in) UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest bit of
+  each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `nothing`.
+- `padding_mask`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `atten_mask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1 it
+  is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one, but do not
+  read it. May be `nothing`.
+- `prefix`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `scale_value`: (in) The factor of each product of a query and a key.
+- `keep_prob`: (in) From 0 to 1. The weights that are kept are divided by it.
+- `pre_tokens`: (in) In modes 0 and 4 with an `atten_mask`, how many keys before its own a query
+  sees.
+- `next_tokens`: (in) Likewise, how many after its own.
+- `head_num`: (in) N.
+- `input_layout`: (in) `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries, keys
+  and values and of the results, in which H is N times the width.
+- `inner_precise`: (in) From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no key.
+- `sparse_mode`: (in) 0 applies the mask and the band of tokens, and 1 the mask alone. 2 is causal,
+  with the first query at the first key. 3 is causal and 4 is the band, with the last query at the
+  last key. 5 to 8 are not implemented.
+- `softmax_max`: (out) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of
+  -inf.
+- `softmax_sum`: (out) Likewise, the sum of `exp(score - largest)`.
+- `softmax_out`: (out) Not implemented: it must be NULL or empty. May be `nothing`.
+- `attention_out`: (out) The result: shaped like `query`, but with the width of `value`, and of any
+  type that it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+  range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function flash_attention_score!(
+    query,
+    key,
+    value,
+    pse,
+    drop_mask,
+    padding_mask,
+    atten_mask,
+    prefix,
+    scale_value,
+    keep_prob,
+    pre_tokens,
+    next_tokens,
+    head_num,
+    input_layout,
+    inner_precise,
+    sparse_mode,
+    softmax_max,
+    softmax_sum,
+    softmax_out,
+    attention_out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnFlashAttentionScoreGetWorkspaceSize,
+        Raw.aclnnFlashAttentionScore,
+        stream,
+        input(query),
+        input(key),
+        input(value),
+        pse === nothing ? C_NULL : input(pse),
+        drop_mask === nothing ? C_NULL : input(drop_mask),
+        padding_mask === nothing ? C_NULL : input(padding_mask),
+        atten_mask === nothing ? C_NULL : input(atten_mask),
+        prefix === nothing ? C_NULL : attributes(Int64, "prefix", prefix),
+        attribute(Cdouble, "scale_value", scale_value),
+        attribute(Cdouble, "keep_prob", keep_prob),
+        attribute(Int64, "pre_tokens", pre_tokens),
+        attribute(Int64, "next_tokens", next_tokens),
+        attribute(Int64, "head_num", head_num),
+        attribute(String, "input_layout", input_layout),
+        attribute(Int64, "inner_precise", inner_precise),
+        attribute(Int64, "sparse_mode", sparse_mode),
+        output(softmax_max),
+        output(softmax_sum),
+        softmax_out === nothing ? C_NULL : output(softmax_out),
+        output(attention_out),
+    )
+end
+
+"""
+    flash_attention_score_grad!(query, key, value, dy, pse, drop_mask, padding_mask, atten_mask, softmax_max, softmax_sum, softmax_in, attention_in, prefix, scale_value, keep_prob, pre_tokens, next_tokens, head_num, input_layout, inner_precise, sparse_mode, dq, dk, dv, dpse; stream=nothing)
+
+Computes the gradients of FlashAttentionScore, from its arguments and results.
+
+It holds only a block of the scores at a time. A query that sees no key gets zeros. A key whose
+weight is below e^-64 of the largest may count as 0.
+
+In PyTorch: `torch.autograd.grad(attentionIn, (query, key, value), dy)`.
+
+# Arguments
+
+- `query`: (in) B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16 and
+  BF16.
+- `key`: (in) T keys of width D for each of its heads, whose number divides N.
+- `value`: (in) Shaped like `key`, but of any width.
+- `dy`: (in) The gradient of its result.
+- `pse`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `drop_mask`: (in) UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest bit of
+  each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `nothing`.
+- `padding_mask`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `atten_mask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1 it
+  is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one, but do not
+  read it. May be `nothing`.
+- `softmax_max`: (in) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of -inf.
+- `softmax_sum`: (in) Likewise, the sum of `exp(score - largest)`.
+- `softmax_in`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `attention_in`: (in) Its result.
+- `prefix`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `scale_value`: (in) The factor of each product of a query and a key.
+- `keep_prob`: (in) From 0 to 1. The weights that are kept are divided by it.
+- `pre_tokens`: (in) In modes 0 and 4 with an `atten_mask`, how many keys before its own a query
+  sees.
+- `next_tokens`: (in) Likewise, how many after its own.
+- `head_num`: (in) N.
+- `input_layout`: (in) `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries, keys
+  and values and of the results, in which H is N times the width.
+- `inner_precise`: (in) From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no key.
+- `sparse_mode`: (in) 0 applies the mask and the band of tokens, and 1 the mask alone. 2 is causal,
+  with the first query at the first key. 3 is causal and 4 is the band, with the last query at the
+  last key. 5 to 8 are not implemented.
+- `dq`: (out) The gradient of `query`, of any type that it can be cast to.
+- `dk`: (out) That of `key`.
+- `dv`: (out) That of `value`.
+- `dpse`: (out) Not implemented: it must be NULL or empty. May be `nothing`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+  range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function flash_attention_score_grad!(
+    query,
+    key,
+    value,
+    dy,
+    pse,
+    drop_mask,
+    padding_mask,
+    atten_mask,
+    softmax_max,
+    softmax_sum,
+    softmax_in,
+    attention_in,
+    prefix,
+    scale_value,
+    keep_prob,
+    pre_tokens,
+    next_tokens,
+    head_num,
+    input_layout,
+    inner_precise,
+    sparse_mode,
+    dq,
+    dk,
+    dv,
+    dpse;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnFlashAttentionScoreGradGetWorkspaceSize,
+        Raw.aclnnFlashAttentionScoreGrad,
+        stream,
+        input(query),
+        input(key),
+        input(value),
+        input(dy),
+        pse === nothing ? C_NULL : input(pse),
+        drop_mask === nothing ? C_NULL : input(drop_mask),
+        padding_mask === nothing ? C_NULL : input(padding_mask),
+        atten_mask === nothing ? C_NULL : input(atten_mask),
+        input(softmax_max),
+        input(softmax_sum),
+        softmax_in === nothing ? C_NULL : input(softmax_in),
+        input(attention_in),
+        prefix === nothing ? C_NULL : attributes(Int64, "prefix", prefix),
+        attribute(Cdouble, "scale_value", scale_value),
+        attribute(Cdouble, "keep_prob", keep_prob),
+        attribute(Int64, "pre_tokens", pre_tokens),
+        attribute(Int64, "next_tokens", next_tokens),
+        attribute(Int64, "head_num", head_num),
+        attribute(String, "input_layout", input_layout),
+        attribute(Int64, "inner_precise", inner_precise),
+        attribute(Int64, "sparse_mode", sparse_mode),
+        output(dq),
+        output(dk),
+        output(dv),
+        dpse === nothing ? C_NULL : output(dpse),
+    )
+end
+
+"""
+    fused_infer_attention_score_v2!(query, key, value, pse_shift, atten_mask, actual_seq_lengths, actual_seq_lengths_kv, deq_scale1, quant_scale1, deq_scale2, quant_scale2, quant_offset2, antiquant_scale, antiquant_offset, block_table, query_padding_size, kv_padding_size, key_antiquant_scale, key_antiquant_offset, value_antiquant_scale, value_antiquant_offset, key_shared_prefix, value_shared_prefix, actual_shared_prefix_len, num_heads, scale_value, pre_tokens, next_tokens, input_layout, num_key_value_heads, sparse_mode, inner_precise, block_size, antiquant_mode, softmax_lse_flag, key_antiquant_mode, value_antiquant_mode, attention_out, softmax_lse; stream=nothing)
+
+Computes `softmax(scaleValue * query @ key^T + pseShift) @ value`.
+
+It is FlashAttentionScore with a mask that is added. Quantisation, paging, padding and shared
+prefixes are not implemented.
+
+In PyTorch: `torch.nn.functional.scaled_dot_product_attention(query, key[0], value[0], pseShift,
+scale=scaleValue, enable_gqa=True)`.
+
+# Arguments
+
+- `query`: (in) B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16 and
+  BF16.
+- `key`: (in) One tensor, with T keys of width D for each of its heads, whose number divides N.
+- `value`: (in) One tensor, shaped like that of `key`, but of any width.
+- `pse_shift`: (in) Floats of rank 4, which are broadcast to [B, N, S, T]. -inf excludes a key. May
+  be `nothing`.
+- `atten_mask`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `actual_seq_lengths`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `actual_seq_lengths_kv`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `deq_scale1`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `quant_scale1`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `deq_scale2`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `quant_scale2`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `quant_offset2`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `antiquant_scale`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `antiquant_offset`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `block_table`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `query_padding_size`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `kv_padding_size`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `key_antiquant_scale`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `key_antiquant_offset`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `value_antiquant_scale`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `value_antiquant_offset`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `key_shared_prefix`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `value_shared_prefix`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `actual_shared_prefix_len`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
+- `num_heads`: (in) N.
+- `scale_value`: (in) The factor of each product of a query and a key.
+- `pre_tokens`: (in) It applies only with an `atten_mask`, so never here.
+- `next_tokens`: (in) Likewise.
+- `input_layout`: (in) `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries, keys
+  and values and of the results, in which H is N times the width.
+- `num_key_value_heads`: (in) The heads of `key`, or 0 for N.
+- `sparse_mode`: (in) Only 0 is implemented.
+- `inner_precise`: (in) From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no key.
+- `block_size`: (in) Only 0 is implemented.
+- `antiquant_mode`: (in) Only 0 is implemented.
+- `softmax_lse_flag`: (in) Only false is implemented.
+- `key_antiquant_mode`: (in) Only 0 is implemented.
+- `value_antiquant_mode`: (in) Only 0 is implemented.
+- `attention_out`: (out) The result: shaped like `query`, but with the width of `value`, and of any
+  type that it can be cast to.
+- `softmax_lse`: (out) It is left alone, since `softmax_lse_flag` is false. May be `nothing`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+  range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function fused_infer_attention_score_v2!(
+    query,
+    key,
+    value,
+    pse_shift,
+    atten_mask,
+    actual_seq_lengths,
+    actual_seq_lengths_kv,
+    deq_scale1,
+    quant_scale1,
+    deq_scale2,
+    quant_scale2,
+    quant_offset2,
+    antiquant_scale,
+    antiquant_offset,
+    block_table,
+    query_padding_size,
+    kv_padding_size,
+    key_antiquant_scale,
+    key_antiquant_offset,
+    value_antiquant_scale,
+    value_antiquant_offset,
+    key_shared_prefix,
+    value_shared_prefix,
+    actual_shared_prefix_len,
+    num_heads,
+    scale_value,
+    pre_tokens,
+    next_tokens,
+    input_layout,
+    num_key_value_heads,
+    sparse_mode,
+    inner_precise,
+    block_size,
+    antiquant_mode,
+    softmax_lse_flag,
+    key_antiquant_mode,
+    value_antiquant_mode,
+    attention_out,
+    softmax_lse;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnFusedInferAttentionScoreV2GetWorkspaceSize,
+        Raw.aclnnFusedInferAttentionScoreV2,
+        stream,
+        input(query),
+        inputs(key),
+        inputs(value),
+        pse_shift === nothing ? C_NULL : input(pse_shift),
+        atten_mask === nothing ? C_NULL : input(atten_mask),
+        actual_seq_lengths === nothing ? C_NULL : attributes(Int64, "actual_seq_lengths", actual_seq_lengths),
+        actual_seq_lengths_kv === nothing ? C_NULL : attributes(Int64, "actual_seq_lengths_kv", actual_seq_lengths_kv),
+        deq_scale1 === nothing ? C_NULL : input(deq_scale1),
+        quant_scale1 === nothing ? C_NULL : input(quant_scale1),
+        deq_scale2 === nothing ? C_NULL : input(deq_scale2),
+        quant_scale2 === nothing ? C_NULL : input(quant_scale2),
+        quant_offset2 === nothing ? C_NULL : input(quant_offset2),
+        antiquant_scale === nothing ? C_NULL : input(antiquant_scale),
+        antiquant_offset === nothing ? C_NULL : input(antiquant_offset),
+        block_table === nothing ? C_NULL : input(block_table),
+        query_padding_size === nothing ? C_NULL : input(query_padding_size),
+        kv_padding_size === nothing ? C_NULL : input(kv_padding_size),
+        key_antiquant_scale === nothing ? C_NULL : input(key_antiquant_scale),
+        key_antiquant_offset === nothing ? C_NULL : input(key_antiquant_offset),
+        value_antiquant_scale === nothing ? C_NULL : input(value_antiquant_scale),
+        value_antiquant_offset === nothing ? C_NULL : input(value_antiquant_offset),
+        key_shared_prefix === nothing ? C_NULL : input(key_shared_prefix),
+        value_shared_prefix === nothing ? C_NULL : input(value_shared_prefix),
+        actual_shared_prefix_len === nothing ? C_NULL : attributes(Int64, "actual_shared_prefix_len", actual_shared_prefix_len),
+        attribute(Int64, "num_heads", num_heads),
+        attribute(Cdouble, "scale_value", scale_value),
+        attribute(Int64, "pre_tokens", pre_tokens),
+        attribute(Int64, "next_tokens", next_tokens),
+        attribute(String, "input_layout", input_layout),
+        attribute(Int64, "num_key_value_heads", num_key_value_heads),
+        attribute(Int64, "sparse_mode", sparse_mode),
+        attribute(Int64, "inner_precise", inner_precise),
+        attribute(Int64, "block_size", block_size),
+        attribute(Int64, "antiquant_mode", antiquant_mode),
+        attribute(Bool, "softmax_lse_flag", softmax_lse_flag),
+        attribute(Int64, "key_antiquant_mode", key_antiquant_mode),
+        attribute(Int64, "value_antiquant_mode", value_antiquant_mode),
+        output(attention_out),
+        softmax_lse === nothing ? C_NULL : output(softmax_lse),
+    )
+end
+
+"""
+    rotary_position_embedding!(x, cos, sin, mode, out; stream=nothing)
+
+Rotates pairs of elements: `(a, b)` becomes `(a, b) * cos + (-b, a) * sin`.
+
+In PyTorch: `x * cos + sin * (torch.stack((-x[..., 1::2], x[..., `2`]), -1).flatten(-2) if mode else
+torch.cat((-x[..., x.shape[-1] // 2 :], x[..., : x.shape[-1] // 2]), -1))`.
+
+# Arguments
+
+- `x`: (in) Its last extent is even, and it has one of the types FLOAT, FLOAT16 and BF16.
+- `cos`: (in) It is broadcast to `x`, and has one of the same types.
+- `sin`: (in) Likewise.
+- `mode`: (in) 0 pairs elements that are half of the last axis apart, and 1 pairs neighbours. 2 and
+  3 are not implemented.
+- `out`: (out) The result: shaped like `x`, and of any type that it can be cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+  range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function rotary_position_embedding!(x, cos, sin, mode, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRotaryPositionEmbeddingGetWorkspaceSize,
+        Raw.aclnnRotaryPositionEmbedding,
+        stream,
+        input(x),
+        input(cos),
+        input(sin),
+        attribute(Int64, "mode", mode),
+        output(out),
+    )
+end
+
+"""
     inplace_one!(self_ref; stream=nothing)
 
 Sets every element of a tensor to 1.

@@ -9551,6 +9551,226 @@ Launches what aclnnInplaceFillTensorGetWorkspaceSize() planned. A refused launch
 )::aclnnStatus
 
 """
+Computes `softmax(scaleValue * query @ key^T) @ value`, with masks and dropout.
+
+It holds only a block of the scores at a time. A query that sees no key gets zeros. A key whose
+weight is below e^-64 of the largest may count as 0.
+
+In PyTorch: `torch.nn.functional.scaled_dot_product_attention(query, key, value, ~attenMask,
+scale=scaleValue, enable_gqa=True)`.
+
+# Arguments
+
+- `query`: (in) B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16 and
+  BF16.
+- `key`: (in) T keys of width D for each of its heads, whose number divides N.
+- `value`: (in) Shaped like `key`, but of any width.
+- `pse`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `dropMask`: (in) UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest bit of
+  each byte. 0 drops the weight. It is needed if `keepProb` is below 1. May be NULL.
+- `paddingMask`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `attenMask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1 it
+  is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one, but do not
+  read it. May be NULL.
+- `prefix`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `scaleValue`: (in) The factor of each product of a query and a key.
+- `keepProb`: (in) From 0 to 1. The weights that are kept are divided by it.
+- `preTokens`: (in) In modes 0 and 4 with an `attenMask`, how many keys before its own a query sees.
+- `nextTokens`: (in) Likewise, how many after its own.
+- `headNum`: (in) N.
+- `inputLayout`: (in) `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries, keys and
+  values and of the results, in which H is N times the width.
+- `innerPrecise`: (in) From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no key.
+- `sparseMode`: (in) 0 applies the mask and the band of tokens, and 1 the mask alone. 2 is causal,
+  with the first query at the first key. 3 is causal and 4 is the band, with the last query at the
+  last key. 5 to 8 are not implemented.
+- `softmaxMax`: (out) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of -inf.
+- `softmaxSum`: (out) Likewise, the sum of `exp(score - largest)`.
+- `softmaxOut`: (out) Not implemented: it must be NULL or empty. May be NULL.
+- `attentionOut`: (out) The result: shaped like `query`, but with the width of `value`, and of any
+  type that it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnFlashAttentionScore() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+  range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFlashAttentionScoreGetWorkspaceSize(
+    query::Ptr{aclTensor},
+    key::Ptr{aclTensor},
+    value::Ptr{aclTensor},
+    pse::Ptr{aclTensor},
+    dropMask::Ptr{aclTensor},
+    paddingMask::Ptr{aclTensor},
+    attenMask::Ptr{aclTensor},
+    prefix::Ptr{aclIntArray},
+    scaleValue::Cdouble,
+    keepProb::Cdouble,
+    preTokens::Int64,
+    nextTokens::Int64,
+    headNum::Int64,
+    inputLayout::Cstring,
+    innerPrecise::Int64,
+    sparseMode::Int64,
+    softmaxMax::Ptr{aclTensor},
+    softmaxSum::Ptr{aclTensor},
+    softmaxOut::Ptr{aclTensor},
+    attentionOut::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnFlashAttentionScoreGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFlashAttentionScore(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradients of FlashAttentionScore, from its arguments and results.
+
+It holds only a block of the scores at a time. A query that sees no key gets zeros. A key whose
+weight is below e^-64 of the largest may count as 0.
+
+In PyTorch: `torch.autograd.grad(attentionIn, (query, key, value), dy)`.
+
+# Arguments
+
+- `query`: (in) B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16 and
+  BF16.
+- `key`: (in) T keys of width D for each of its heads, whose number divides N.
+- `value`: (in) Shaped like `key`, but of any width.
+- `dy`: (in) The gradient of its result.
+- `pse`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `dropMask`: (in) UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest bit of
+  each byte. 0 drops the weight. It is needed if `keepProb` is below 1. May be NULL.
+- `paddingMask`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `attenMask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1 it
+  is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one, but do not
+  read it. May be NULL.
+- `softmaxMax`: (in) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of -inf.
+- `softmaxSum`: (in) Likewise, the sum of `exp(score - largest)`.
+- `softmaxIn`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `attentionIn`: (in) Its result.
+- `prefix`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `scaleValue`: (in) The factor of each product of a query and a key.
+- `keepProb`: (in) From 0 to 1. The weights that are kept are divided by it.
+- `preTokens`: (in) In modes 0 and 4 with an `attenMask`, how many keys before its own a query sees.
+- `nextTokens`: (in) Likewise, how many after its own.
+- `headNum`: (in) N.
+- `inputLayout`: (in) `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries, keys and
+  values and of the results, in which H is N times the width.
+- `innerPrecise`: (in) From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no key.
+- `sparseMode`: (in) 0 applies the mask and the band of tokens, and 1 the mask alone. 2 is causal,
+  with the first query at the first key. 3 is causal and 4 is the band, with the last query at the
+  last key. 5 to 8 are not implemented.
+- `dq`: (out) The gradient of `query`, of any type that it can be cast to.
+- `dk`: (out) That of `key`.
+- `dv`: (out) That of `value`.
+- `dpse`: (out) Not implemented: it must be NULL or empty. May be NULL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnFlashAttentionScoreGrad()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+  range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFlashAttentionScoreGradGetWorkspaceSize(
+    query::Ptr{aclTensor},
+    key::Ptr{aclTensor},
+    value::Ptr{aclTensor},
+    dy::Ptr{aclTensor},
+    pse::Ptr{aclTensor},
+    dropMask::Ptr{aclTensor},
+    paddingMask::Ptr{aclTensor},
+    attenMask::Ptr{aclTensor},
+    softmaxMax::Ptr{aclTensor},
+    softmaxSum::Ptr{aclTensor},
+    softmaxIn::Ptr{aclTensor},
+    attentionIn::Ptr{aclTensor},
+    prefix::Ptr{aclIntArray},
+    scaleValue::Cdouble,
+    keepProb::Cdouble,
+    preTokens::Int64,
+    nextTokens::Int64,
+    headNum::Int64,
+    inputLayout::Cstring,
+    innerPrecise::Int64,
+    sparseMode::Int64,
+    dq::Ptr{aclTensor},
+    dk::Ptr{aclTensor},
+    dv::Ptr{aclTensor},
+    dpse::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnFlashAttentionScoreGradGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFlashAttentionScoreGrad(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Reverses the order of the elements along some axes.
 
 In PyTorch: `torch.flip(self, dims)`.
@@ -13997,6 +14217,147 @@ Launches what aclnnForeachZeroInplaceGetWorkspaceSize() planned. A refused launc
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnForeachZeroInplace(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `softmax(scaleValue * query @ key^T + pseShift) @ value`.
+
+It is FlashAttentionScore with a mask that is added. Quantisation, paging, padding and shared
+prefixes are not implemented.
+
+In PyTorch: `torch.nn.functional.scaled_dot_product_attention(query, key[0], value[0], pseShift,
+scale=scaleValue, enable_gqa=True)`.
+
+# Arguments
+
+- `query`: (in) B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16 and
+  BF16.
+- `key`: (in) One tensor, with T keys of width D for each of its heads, whose number divides N.
+- `value`: (in) One tensor, shaped like that of `key`, but of any width.
+- `pseShift`: (in) Floats of rank 4, which are broadcast to [B, N, S, T]. -inf excludes a key. May
+  be NULL.
+- `attenMask`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `actualSeqLengths`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `actualSeqLengthsKv`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `deqScale1`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `quantScale1`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `deqScale2`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `quantScale2`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `quantOffset2`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `antiquantScale`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `antiquantOffset`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `blockTable`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `queryPaddingSize`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `kvPaddingSize`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `keyAntiquantScale`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `keyAntiquantOffset`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `valueAntiquantScale`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `valueAntiquantOffset`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `keySharedPrefix`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `valueSharedPrefix`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `actualSharedPrefixLen`: (in) Not implemented: it must be NULL or empty. May be NULL.
+- `numHeads`: (in) N.
+- `scaleValue`: (in) The factor of each product of a query and a key.
+- `preTokens`: (in) It applies only with an `attenMask`, so never here.
+- `nextTokens`: (in) Likewise.
+- `inputLayout`: (in) `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries, keys and
+  values and of the results, in which H is N times the width.
+- `numKeyValueHeads`: (in) The heads of `key`, or 0 for N.
+- `sparseMode`: (in) Only 0 is implemented.
+- `innerPrecise`: (in) From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no key.
+- `blockSize`: (in) Only 0 is implemented.
+- `antiquantMode`: (in) Only 0 is implemented.
+- `softmaxLseFlag`: (in) Only false is implemented.
+- `keyAntiquantMode`: (in) Only 0 is implemented.
+- `valueAntiquantMode`: (in) Only 0 is implemented.
+- `attentionOut`: (out) The result: shaped like `query`, but with the width of `value`, and of any
+  type that it can be cast to.
+- `softmaxLse`: (out) It is left alone, since `softmaxLseFlag` is false. May be NULL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnFusedInferAttentionScoreV2()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+  range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFusedInferAttentionScoreV2GetWorkspaceSize(
+    query::Ptr{aclTensor},
+    key::Ptr{aclTensorList},
+    value::Ptr{aclTensorList},
+    pseShift::Ptr{aclTensor},
+    attenMask::Ptr{aclTensor},
+    actualSeqLengths::Ptr{aclIntArray},
+    actualSeqLengthsKv::Ptr{aclIntArray},
+    deqScale1::Ptr{aclTensor},
+    quantScale1::Ptr{aclTensor},
+    deqScale2::Ptr{aclTensor},
+    quantScale2::Ptr{aclTensor},
+    quantOffset2::Ptr{aclTensor},
+    antiquantScale::Ptr{aclTensor},
+    antiquantOffset::Ptr{aclTensor},
+    blockTable::Ptr{aclTensor},
+    queryPaddingSize::Ptr{aclTensor},
+    kvPaddingSize::Ptr{aclTensor},
+    keyAntiquantScale::Ptr{aclTensor},
+    keyAntiquantOffset::Ptr{aclTensor},
+    valueAntiquantScale::Ptr{aclTensor},
+    valueAntiquantOffset::Ptr{aclTensor},
+    keySharedPrefix::Ptr{aclTensor},
+    valueSharedPrefix::Ptr{aclTensor},
+    actualSharedPrefixLen::Ptr{aclIntArray},
+    numHeads::Int64,
+    scaleValue::Cdouble,
+    preTokens::Int64,
+    nextTokens::Int64,
+    inputLayout::Cstring,
+    numKeyValueHeads::Int64,
+    sparseMode::Int64,
+    innerPrecise::Int64,
+    blockSize::Int64,
+    antiquantMode::Int64,
+    softmaxLseFlag::Bool,
+    keyAntiquantMode::Int64,
+    valueAntiquantMode::Int64,
+    attentionOut::Ptr{aclTensor},
+    softmaxLse::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnFusedInferAttentionScoreV2GetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFusedInferAttentionScoreV2(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -22820,6 +23181,73 @@ Launches what aclnnRmsNormGradGetWorkspaceSize() planned. A refused launch write
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnRmsNormGrad(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Rotates pairs of elements: `(a, b)` becomes `(a, b) * cos + (-b, a) * sin`.
+
+In PyTorch: `x * cos + sin * (torch.stack((-x[..., 1::2], x[..., `2`]), -1).flatten(-2) if mode else
+torch.cat((-x[..., x.shape[-1] // 2 :], x[..., : x.shape[-1] // 2]), -1))`.
+
+# Arguments
+
+- `x`: (in) Its last extent is even, and it has one of the types FLOAT, FLOAT16 and BF16.
+- `cos`: (in) It is broadcast to `x`, and has one of the same types.
+- `sin`: (in) Likewise.
+- `mode`: (in) 0 pairs elements that are half of the last axis apart, and 1 pairs neighbours. 2 and
+  3 are not implemented.
+- `out`: (out) The result: shaped like `x`, and of any type that it can be cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRotaryPositionEmbedding()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+  range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of an
+  output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRotaryPositionEmbeddingGetWorkspaceSize(
+    x::Ptr{aclTensor},
+    cos::Ptr{aclTensor},
+    sin::Ptr{aclTensor},
+    mode::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRotaryPositionEmbeddingGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRotaryPositionEmbedding(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},

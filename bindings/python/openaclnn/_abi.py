@@ -1237,17 +1237,24 @@ aclnnStatus openaclnnGetViewStrides(const aclTensor* tensor, int64_t* values, ui
 aclnnStatus openaclnnGetStorageShape(const aclTensor* tensor, int64_t* values, uint64_t capacity,
     uint64_t* count);
 
-typedef aclnnStatus like_aclnnInplaceOneGetWorkspaceSize(aclTensor*, uint64_t*, aclOpExecutor**);
-like_aclnnInplaceOneGetWorkspaceSize aclnnInplaceOneGetWorkspaceSize,
-    aclnnTransMatmulWeightGetWorkspaceSize, aclnnInplaceZeroGetWorkspaceSize;
+// Computes `softmax(scaleValue * query @ key^T) @ value`, with masks and dropout.
+aclnnStatus aclnnFlashAttentionScoreGetWorkspaceSize(const aclTensor* query, const aclTensor* key,
+    const aclTensor* value, const aclTensor* pse, const aclTensor* dropMask,
+    const aclTensor* paddingMask, const aclTensor* attenMask, const aclIntArray* prefix,
+    double scaleValue, double keepProb, int64_t preTokens, int64_t nextTokens, int64_t headNum,
+    const char* inputLayout, int64_t innerPrecise, int64_t sparseMode, aclTensor* softmaxMax,
+    aclTensor* softmaxSum, aclTensor* softmaxOut, aclTensor* attentionOut, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
 
-typedef aclnnStatus like_aclnnInplaceOne(void*, uint64_t, aclOpExecutor*, aclrtStream);
-like_aclnnInplaceOne aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTensor, aclnnArange,
-    aclnnLinspace, aclnnEye, aclnnOneHot, aclnnForeachAbs, aclnnForeachNeg, aclnnForeachSign,
-    aclnnForeachReciprocal, aclnnForeachSqrt, aclnnForeachAcos, aclnnForeachAsin, aclnnForeachAtan,
-    aclnnForeachCos, aclnnForeachCosh, aclnnForeachErf, aclnnForeachErfc, aclnnForeachExp,
-    aclnnForeachExpm1, aclnnForeachLog, aclnnForeachLog10, aclnnForeachLog1p, aclnnForeachLog2,
-    aclnnForeachSigmoid, aclnnForeachSin, aclnnForeachSinh, aclnnForeachTan, aclnnForeachTanh,
+typedef aclnnStatus like_aclnnFlashAttentionScore(void*, uint64_t, aclOpExecutor*, aclrtStream);
+like_aclnnFlashAttentionScore aclnnFlashAttentionScore, aclnnFlashAttentionScoreGrad,
+    aclnnFusedInferAttentionScoreV2, aclnnRotaryPositionEmbedding, aclnnInplaceOne,
+    aclnnInplaceFillScalar, aclnnInplaceFillTensor, aclnnArange, aclnnLinspace, aclnnEye,
+    aclnnOneHot, aclnnForeachAbs, aclnnForeachNeg, aclnnForeachSign, aclnnForeachReciprocal,
+    aclnnForeachSqrt, aclnnForeachAcos, aclnnForeachAsin, aclnnForeachAtan, aclnnForeachCos,
+    aclnnForeachCosh, aclnnForeachErf, aclnnForeachErfc, aclnnForeachExp, aclnnForeachExpm1,
+    aclnnForeachLog, aclnnForeachLog10, aclnnForeachLog1p, aclnnForeachLog2, aclnnForeachSigmoid,
+    aclnnForeachSin, aclnnForeachSinh, aclnnForeachTan, aclnnForeachTanh,
     aclnnForeachRoundOffNumber, aclnnForeachRoundOffNumberV2, aclnnForeachAddList,
     aclnnForeachAddListV2, aclnnForeachAddScalar, aclnnForeachAddScalarV2,
     aclnnForeachAddScalarList, aclnnForeachSubList, aclnnForeachSubListV2, aclnnForeachSubScalarV2,
@@ -1317,6 +1324,44 @@ like_aclnnInplaceOne aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTe
     aclnnMedianDim, aclnnNanMedianDim, aclnnMedian, aclnnNanMedian, aclnnUnique, aclnnUnique2,
     aclnnUniqueDim, aclnnUniqueConsecutive, aclnnSearchSorted, aclnnSearchSorteds, aclnnEqual,
     aclnnIsInScalarTensor, aclnnIsInTensorScalar;
+
+// Computes the gradients of FlashAttentionScore, from its arguments and results.
+aclnnStatus aclnnFlashAttentionScoreGradGetWorkspaceSize(const aclTensor* query,
+    const aclTensor* key, const aclTensor* value, const aclTensor* dy, const aclTensor* pse,
+    const aclTensor* dropMask, const aclTensor* paddingMask, const aclTensor* attenMask,
+    const aclTensor* softmaxMax, const aclTensor* softmaxSum, const aclTensor* softmaxIn,
+    const aclTensor* attentionIn, const aclIntArray* prefix, double scaleValue, double keepProb,
+    int64_t preTokens, int64_t nextTokens, int64_t headNum, const char* inputLayout,
+    int64_t innerPrecise, int64_t sparseMode, aclTensor* dq, aclTensor* dk, aclTensor* dv,
+    aclTensor* dpse, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes `softmax(scaleValue * query @ key^T + pseShift) @ value`.
+aclnnStatus aclnnFusedInferAttentionScoreV2GetWorkspaceSize(const aclTensor* query,
+    const aclTensorList* key, const aclTensorList* value, const aclTensor* pseShift,
+    const aclTensor* attenMask, const aclIntArray* actualSeqLengths,
+    const aclIntArray* actualSeqLengthsKv, const aclTensor* deqScale1, const aclTensor* quantScale1,
+    const aclTensor* deqScale2, const aclTensor* quantScale2, const aclTensor* quantOffset2,
+    const aclTensor* antiquantScale, const aclTensor* antiquantOffset, const aclTensor* blockTable,
+    const aclTensor* queryPaddingSize, const aclTensor* kvPaddingSize,
+    const aclTensor* keyAntiquantScale, const aclTensor* keyAntiquantOffset,
+    const aclTensor* valueAntiquantScale, const aclTensor* valueAntiquantOffset,
+    const aclTensor* keySharedPrefix, const aclTensor* valueSharedPrefix,
+    const aclIntArray* actualSharedPrefixLen, int64_t numHeads, double scaleValue,
+    int64_t preTokens, int64_t nextTokens, const char* inputLayout, int64_t numKeyValueHeads,
+    int64_t sparseMode, int64_t innerPrecise, int64_t blockSize, int64_t antiquantMode,
+    bool softmaxLseFlag, int64_t keyAntiquantMode, int64_t valueAntiquantMode,
+    aclTensor* attentionOut, aclTensor* softmaxLse, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnRotaryPositionEmbeddingGetWorkspaceSize(const aclTensor*, const
+    aclTensor*, const aclTensor*, int64_t, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnRotaryPositionEmbeddingGetWorkspaceSize aclnnRotaryPositionEmbeddingGetWorkspaceSize,
+    aclnnMseLossBackwardGetWorkspaceSize, aclnnL1LossBackwardGetWorkspaceSize,
+    aclnnBinaryCrossEntropyGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnInplaceOneGetWorkspaceSize(aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnInplaceOneGetWorkspaceSize aclnnInplaceOneGetWorkspaceSize,
+    aclnnTransMatmulWeightGetWorkspaceSize, aclnnInplaceZeroGetWorkspaceSize;
 
 typedef aclnnStatus like_aclnnInplaceFillScalarGetWorkspaceSize(aclTensor*, const aclScalar*,
     uint64_t*, aclOpExecutor**);
@@ -1541,11 +1586,6 @@ typedef aclnnStatus like_aclnnNonzeroGetWorkspaceSize(const aclTensor*, aclTenso
 like_aclnnNonzeroGetWorkspaceSize aclnnNonzeroGetWorkspaceSize, aclnnNonzeroV2GetWorkspaceSize,
     aclnnRsqrtGetWorkspaceSize, aclnnMaxGetWorkspaceSize, aclnnMinGetWorkspaceSize,
     aclnnMedianGetWorkspaceSize, aclnnNanMedianGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnMseLossBackwardGetWorkspaceSize(const aclTensor*, const aclTensor*,
-    const aclTensor*, int64_t, aclTensor*, uint64_t*, aclOpExecutor**);
-like_aclnnMseLossBackwardGetWorkspaceSize aclnnMseLossBackwardGetWorkspaceSize,
-    aclnnL1LossBackwardGetWorkspaceSize, aclnnBinaryCrossEntropyGetWorkspaceSize;
 
 // Computes a loss that is quadratic for small differences, and linear for the others.
 aclnnStatus aclnnSmoothL1LossGetWorkspaceSize(const aclTensor* self, const aclTensor* target,

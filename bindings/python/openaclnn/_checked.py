@@ -10,6 +10,10 @@ from ._library import lib
 from ._stream import Stream
 
 __all__ = [  # noqa: RUF022 (in the order of the spec)
+    "flash_attention_score",
+    "flash_attention_score_grad",
+    "fused_infer_attention_score_v2",
+    "rotary_position_embedding",
     "inplace_one",
     "inplace_fill_scalar",
     "inplace_fill_tensor",
@@ -328,6 +332,457 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "is_in_scalar_tensor",
     "is_in_tensor_scalar",
 ]
+
+
+def flash_attention_score(
+    query: object,
+    key: object,
+    value: object,
+    pse: object,
+    drop_mask: object,
+    padding_mask: object,
+    atten_mask: object,
+    prefix: Iterable[SupportsIndex] | None,
+    scale_value: SupportsFloat,
+    keep_prob: SupportsFloat,
+    pre_tokens: SupportsIndex,
+    next_tokens: SupportsIndex,
+    head_num: SupportsIndex,
+    input_layout: str,
+    inner_precise: SupportsIndex,
+    sparse_mode: SupportsIndex,
+    softmax_max: object,
+    softmax_sum: object,
+    softmax_out: object,
+    attention_out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `softmax(scaleValue * query @ key^T) @ value`, with masks and dropout.
+
+    It holds only a block of the scores at a time. A query that sees no key gets zeros. A key whose
+    weight is below e^-64 of the largest may count as 0.
+
+    In PyTorch: `torch.nn.functional.scaled_dot_product_attention(query, key, value, ~attenMask,
+    scale=scaleValue, enable_gqa=True)`.
+
+    Args:
+        query: B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16 and
+            BF16.
+        key: T keys of width D for each of its heads, whose number divides N.
+        value: Shaped like `key`, but of any width.
+        pse: Not implemented: it must be NULL or empty. May be `None`.
+        drop_mask: UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest bit of
+            each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `None`.
+        padding_mask: Not implemented: it must be NULL or empty. May be `None`.
+        atten_mask: BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1 it
+            is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one,
+            but do not read it. May be `None`.
+        prefix: Not implemented: it must be NULL or empty. May be `None`.
+        scale_value: The factor of each product of a query and a key.
+        keep_prob: From 0 to 1. The weights that are kept are divided by it.
+        pre_tokens: In modes 0 and 4 with an `atten_mask`, how many keys before its own a query
+            sees.
+        next_tokens: Likewise, how many after its own.
+        head_num: N.
+        input_layout: `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries, keys and
+            values and of the results, in which H is N times the width.
+        inner_precise: From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no key.
+        sparse_mode: 0 applies the mask and the band of tokens, and 1 the mask alone. 2 is causal,
+            with the first query at the first key. 3 is causal and 4 is the band, with the last
+            query at the last key. 5 to 8 are not implemented.
+        softmax_max: FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of -inf.
+        softmax_sum: Likewise, the sum of `exp(score - largest)`.
+        softmax_out: Not implemented: it must be NULL or empty. May be `None`.
+        attention_out: The result: shaped like `query`, but with the width of `value`, and of any
+            type that it can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the shapes do not fit, a
+            number is out of range, a parameter is not implemented, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnFlashAttentionScoreGetWorkspaceSize,
+        lib.aclnnFlashAttentionScore,
+        [
+            _operand.tensor("query", query),
+            _operand.tensor("key", key),
+            _operand.tensor("value", value),
+            _attributes.ABSENT if pse is None else _operand.tensor("pse", pse),
+            _attributes.ABSENT if drop_mask is None else _operand.tensor("dropMask", drop_mask),
+            _attributes.ABSENT
+            if padding_mask is None
+            else _operand.tensor("paddingMask", padding_mask),
+            _attributes.ABSENT if atten_mask is None else _operand.tensor("attenMask", atten_mask),
+            _attributes.ABSENT if prefix is None else _attributes.int_array("prefix", prefix),
+            _attributes.float64("scaleValue", scale_value),
+            _attributes.float64("keepProb", keep_prob),
+            _attributes.int64("preTokens", pre_tokens),
+            _attributes.int64("nextTokens", next_tokens),
+            _attributes.int64("headNum", head_num),
+            _attributes.string("inputLayout", input_layout),
+            _attributes.int64("innerPrecise", inner_precise),
+            _attributes.int64("sparseMode", sparse_mode),
+            _operand.tensor("softmaxMax", softmax_max, written=True),
+            _operand.tensor("softmaxSum", softmax_sum, written=True),
+            _attributes.ABSENT
+            if softmax_out is None
+            else _operand.tensor("softmaxOut", softmax_out, written=True),
+            _operand.tensor("attentionOut", attention_out, written=True),
+        ],
+        stream,
+    )
+
+
+def flash_attention_score_grad(
+    query: object,
+    key: object,
+    value: object,
+    dy: object,
+    pse: object,
+    drop_mask: object,
+    padding_mask: object,
+    atten_mask: object,
+    softmax_max: object,
+    softmax_sum: object,
+    softmax_in: object,
+    attention_in: object,
+    prefix: Iterable[SupportsIndex] | None,
+    scale_value: SupportsFloat,
+    keep_prob: SupportsFloat,
+    pre_tokens: SupportsIndex,
+    next_tokens: SupportsIndex,
+    head_num: SupportsIndex,
+    input_layout: str,
+    inner_precise: SupportsIndex,
+    sparse_mode: SupportsIndex,
+    dq: object,
+    dk: object,
+    dv: object,
+    dpse: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradients of FlashAttentionScore, from its arguments and results.
+
+    It holds only a block of the scores at a time. A query that sees no key gets zeros. A key whose
+    weight is below e^-64 of the largest may count as 0.
+
+    In PyTorch: `torch.autograd.grad(attentionIn, (query, key, value), dy)`.
+
+    Args:
+        query: B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16 and
+            BF16.
+        key: T keys of width D for each of its heads, whose number divides N.
+        value: Shaped like `key`, but of any width.
+        dy: The gradient of its result.
+        pse: Not implemented: it must be NULL or empty. May be `None`.
+        drop_mask: UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest bit of
+            each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `None`.
+        padding_mask: Not implemented: it must be NULL or empty. May be `None`.
+        atten_mask: BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1 it
+            is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one,
+            but do not read it. May be `None`.
+        softmax_max: FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of -inf.
+        softmax_sum: Likewise, the sum of `exp(score - largest)`.
+        softmax_in: Not implemented: it must be NULL or empty. May be `None`.
+        attention_in: Its result.
+        prefix: Not implemented: it must be NULL or empty. May be `None`.
+        scale_value: The factor of each product of a query and a key.
+        keep_prob: From 0 to 1. The weights that are kept are divided by it.
+        pre_tokens: In modes 0 and 4 with an `atten_mask`, how many keys before its own a query
+            sees.
+        next_tokens: Likewise, how many after its own.
+        head_num: N.
+        input_layout: `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries, keys and
+            values and of the results, in which H is N times the width.
+        inner_precise: From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no key.
+        sparse_mode: 0 applies the mask and the band of tokens, and 1 the mask alone. 2 is causal,
+            with the first query at the first key. 3 is causal and 4 is the band, with the last
+            query at the last key. 5 to 8 are not implemented.
+        dq: The gradient of `query`, of any type that it can be cast to.
+        dk: That of `key`.
+        dv: That of `value`.
+        dpse: Not implemented: it must be NULL or empty. May be `None`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the shapes do not fit, a
+            number is out of range, a parameter is not implemented, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnFlashAttentionScoreGradGetWorkspaceSize,
+        lib.aclnnFlashAttentionScoreGrad,
+        [
+            _operand.tensor("query", query),
+            _operand.tensor("key", key),
+            _operand.tensor("value", value),
+            _operand.tensor("dy", dy),
+            _attributes.ABSENT if pse is None else _operand.tensor("pse", pse),
+            _attributes.ABSENT if drop_mask is None else _operand.tensor("dropMask", drop_mask),
+            _attributes.ABSENT
+            if padding_mask is None
+            else _operand.tensor("paddingMask", padding_mask),
+            _attributes.ABSENT if atten_mask is None else _operand.tensor("attenMask", atten_mask),
+            _operand.tensor("softmaxMax", softmax_max),
+            _operand.tensor("softmaxSum", softmax_sum),
+            _attributes.ABSENT if softmax_in is None else _operand.tensor("softmaxIn", softmax_in),
+            _operand.tensor("attentionIn", attention_in),
+            _attributes.ABSENT if prefix is None else _attributes.int_array("prefix", prefix),
+            _attributes.float64("scaleValue", scale_value),
+            _attributes.float64("keepProb", keep_prob),
+            _attributes.int64("preTokens", pre_tokens),
+            _attributes.int64("nextTokens", next_tokens),
+            _attributes.int64("headNum", head_num),
+            _attributes.string("inputLayout", input_layout),
+            _attributes.int64("innerPrecise", inner_precise),
+            _attributes.int64("sparseMode", sparse_mode),
+            _operand.tensor("dq", dq, written=True),
+            _operand.tensor("dk", dk, written=True),
+            _operand.tensor("dv", dv, written=True),
+            _attributes.ABSENT if dpse is None else _operand.tensor("dpse", dpse, written=True),
+        ],
+        stream,
+    )
+
+
+def fused_infer_attention_score_v2(
+    query: object,
+    key: Iterable[object],
+    value: Iterable[object],
+    pse_shift: object,
+    atten_mask: object,
+    actual_seq_lengths: Iterable[SupportsIndex] | None,
+    actual_seq_lengths_kv: Iterable[SupportsIndex] | None,
+    deq_scale1: object,
+    quant_scale1: object,
+    deq_scale2: object,
+    quant_scale2: object,
+    quant_offset2: object,
+    antiquant_scale: object,
+    antiquant_offset: object,
+    block_table: object,
+    query_padding_size: object,
+    kv_padding_size: object,
+    key_antiquant_scale: object,
+    key_antiquant_offset: object,
+    value_antiquant_scale: object,
+    value_antiquant_offset: object,
+    key_shared_prefix: object,
+    value_shared_prefix: object,
+    actual_shared_prefix_len: Iterable[SupportsIndex] | None,
+    num_heads: SupportsIndex,
+    scale_value: SupportsFloat,
+    pre_tokens: SupportsIndex,
+    next_tokens: SupportsIndex,
+    input_layout: str,
+    num_key_value_heads: SupportsIndex,
+    sparse_mode: SupportsIndex,
+    inner_precise: SupportsIndex,
+    block_size: SupportsIndex,
+    antiquant_mode: SupportsIndex,
+    softmax_lse_flag: bool,
+    key_antiquant_mode: SupportsIndex,
+    value_antiquant_mode: SupportsIndex,
+    attention_out: object,
+    softmax_lse: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `softmax(scaleValue * query @ key^T + pseShift) @ value`.
+
+    It is FlashAttentionScore with a mask that is added. Quantisation, paging, padding and shared
+    prefixes are not implemented.
+
+    In PyTorch: `torch.nn.functional.scaled_dot_product_attention(query, key[0], value[0], pseShift,
+    scale=scaleValue, enable_gqa=True)`.
+
+    Args:
+        query: B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16 and
+            BF16.
+        key: One tensor, with T keys of width D for each of its heads, whose number divides N.
+        value: One tensor, shaped like that of `key`, but of any width.
+        pse_shift: Floats of rank 4, which are broadcast to [B, N, S, T]. -inf excludes a key. May
+            be `None`.
+        atten_mask: Not implemented: it must be NULL or empty. May be `None`.
+        actual_seq_lengths: Not implemented: it must be NULL or empty. May be `None`.
+        actual_seq_lengths_kv: Not implemented: it must be NULL or empty. May be `None`.
+        deq_scale1: Not implemented: it must be NULL or empty. May be `None`.
+        quant_scale1: Not implemented: it must be NULL or empty. May be `None`.
+        deq_scale2: Not implemented: it must be NULL or empty. May be `None`.
+        quant_scale2: Not implemented: it must be NULL or empty. May be `None`.
+        quant_offset2: Not implemented: it must be NULL or empty. May be `None`.
+        antiquant_scale: Not implemented: it must be NULL or empty. May be `None`.
+        antiquant_offset: Not implemented: it must be NULL or empty. May be `None`.
+        block_table: Not implemented: it must be NULL or empty. May be `None`.
+        query_padding_size: Not implemented: it must be NULL or empty. May be `None`.
+        kv_padding_size: Not implemented: it must be NULL or empty. May be `None`.
+        key_antiquant_scale: Not implemented: it must be NULL or empty. May be `None`.
+        key_antiquant_offset: Not implemented: it must be NULL or empty. May be `None`.
+        value_antiquant_scale: Not implemented: it must be NULL or empty. May be `None`.
+        value_antiquant_offset: Not implemented: it must be NULL or empty. May be `None`.
+        key_shared_prefix: Not implemented: it must be NULL or empty. May be `None`.
+        value_shared_prefix: Not implemented: it must be NULL or empty. May be `None`.
+        actual_shared_prefix_len: Not implemented: it must be NULL or empty. May be `None`.
+        num_heads: N.
+        scale_value: The factor of each product of a query and a key.
+        pre_tokens: It applies only with an `atten_mask`, so never here.
+        next_tokens: Likewise.
+        input_layout: `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries, keys and
+            values and of the results, in which H is N times the width.
+        num_key_value_heads: The heads of `key`, or 0 for N.
+        sparse_mode: Only 0 is implemented.
+        inner_precise: From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no key.
+        block_size: Only 0 is implemented.
+        antiquant_mode: Only 0 is implemented.
+        softmax_lse_flag: Only false is implemented.
+        key_antiquant_mode: Only 0 is implemented.
+        value_antiquant_mode: Only 0 is implemented.
+        attention_out: The result: shaped like `query`, but with the width of `value`, and of any
+            type that it can be cast to.
+        softmax_lse: It is left alone, since `softmax_lse_flag` is false. May be `None`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the shapes do not fit, a
+            number is out of range, a parameter is not implemented, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnFusedInferAttentionScoreV2GetWorkspaceSize,
+        lib.aclnnFusedInferAttentionScoreV2,
+        [
+            _operand.tensor("query", query),
+            _operand.tensor_list("key", key),
+            _operand.tensor_list("value", value),
+            _attributes.ABSENT if pse_shift is None else _operand.tensor("pseShift", pse_shift),
+            _attributes.ABSENT if atten_mask is None else _operand.tensor("attenMask", atten_mask),
+            _attributes.ABSENT
+            if actual_seq_lengths is None
+            else _attributes.int_array("actualSeqLengths", actual_seq_lengths),
+            _attributes.ABSENT
+            if actual_seq_lengths_kv is None
+            else _attributes.int_array("actualSeqLengthsKv", actual_seq_lengths_kv),
+            _attributes.ABSENT if deq_scale1 is None else _operand.tensor("deqScale1", deq_scale1),
+            _attributes.ABSENT
+            if quant_scale1 is None
+            else _operand.tensor("quantScale1", quant_scale1),
+            _attributes.ABSENT if deq_scale2 is None else _operand.tensor("deqScale2", deq_scale2),
+            _attributes.ABSENT
+            if quant_scale2 is None
+            else _operand.tensor("quantScale2", quant_scale2),
+            _attributes.ABSENT
+            if quant_offset2 is None
+            else _operand.tensor("quantOffset2", quant_offset2),
+            _attributes.ABSENT
+            if antiquant_scale is None
+            else _operand.tensor("antiquantScale", antiquant_scale),
+            _attributes.ABSENT
+            if antiquant_offset is None
+            else _operand.tensor("antiquantOffset", antiquant_offset),
+            _attributes.ABSENT
+            if block_table is None
+            else _operand.tensor("blockTable", block_table),
+            _attributes.ABSENT
+            if query_padding_size is None
+            else _operand.tensor("queryPaddingSize", query_padding_size),
+            _attributes.ABSENT
+            if kv_padding_size is None
+            else _operand.tensor("kvPaddingSize", kv_padding_size),
+            _attributes.ABSENT
+            if key_antiquant_scale is None
+            else _operand.tensor("keyAntiquantScale", key_antiquant_scale),
+            _attributes.ABSENT
+            if key_antiquant_offset is None
+            else _operand.tensor("keyAntiquantOffset", key_antiquant_offset),
+            _attributes.ABSENT
+            if value_antiquant_scale is None
+            else _operand.tensor("valueAntiquantScale", value_antiquant_scale),
+            _attributes.ABSENT
+            if value_antiquant_offset is None
+            else _operand.tensor("valueAntiquantOffset", value_antiquant_offset),
+            _attributes.ABSENT
+            if key_shared_prefix is None
+            else _operand.tensor("keySharedPrefix", key_shared_prefix),
+            _attributes.ABSENT
+            if value_shared_prefix is None
+            else _operand.tensor("valueSharedPrefix", value_shared_prefix),
+            _attributes.ABSENT
+            if actual_shared_prefix_len is None
+            else _attributes.int_array("actualSharedPrefixLen", actual_shared_prefix_len),
+            _attributes.int64("numHeads", num_heads),
+            _attributes.float64("scaleValue", scale_value),
+            _attributes.int64("preTokens", pre_tokens),
+            _attributes.int64("nextTokens", next_tokens),
+            _attributes.string("inputLayout", input_layout),
+            _attributes.int64("numKeyValueHeads", num_key_value_heads),
+            _attributes.int64("sparseMode", sparse_mode),
+            _attributes.int64("innerPrecise", inner_precise),
+            _attributes.int64("blockSize", block_size),
+            _attributes.int64("antiquantMode", antiquant_mode),
+            _attributes.boolean("softmaxLseFlag", softmax_lse_flag),
+            _attributes.int64("keyAntiquantMode", key_antiquant_mode),
+            _attributes.int64("valueAntiquantMode", value_antiquant_mode),
+            _operand.tensor("attentionOut", attention_out, written=True),
+            _attributes.ABSENT
+            if softmax_lse is None
+            else _operand.tensor("softmaxLse", softmax_lse, written=True),
+        ],
+        stream,
+    )
+
+
+def rotary_position_embedding(
+    x: object,
+    cos: object,
+    sin: object,
+    mode: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Rotates pairs of elements: `(a, b)` becomes `(a, b) * cos + (-b, a) * sin`.
+
+    In PyTorch: `x * cos + sin * (torch.stack((-x[..., 1::2], x[..., `2`]), -1).flatten(-2) if mode
+    else torch.cat((-x[..., x.shape[-1] // 2 :], x[..., : x.shape[-1] // 2]), -1))`.
+
+    Args:
+        x: Its last extent is even, and it has one of the types FLOAT, FLOAT16 and BF16.
+        cos: It is broadcast to `x`, and has one of the same types.
+        sin: Likewise.
+        mode: 0 pairs elements that are half of the last axis apart, and 1 pairs neighbours. 2 and 3
+            are not implemented.
+        out: The result: shaped like `x`, and of any type that it can be cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the shapes do not fit, a
+            number is out of range, a parameter is not implemented, a descriptor is dead or
+            malformed, or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRotaryPositionEmbeddingGetWorkspaceSize,
+        lib.aclnnRotaryPositionEmbedding,
+        [
+            _operand.tensor("x", x),
+            _operand.tensor("cos", cos),
+            _operand.tensor("sin", sin),
+            _attributes.int64("mode", mode),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
 
 
 def inplace_one(

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "cpu/kernels/element.h"
+#include "cpu/kernels/kernels.h"
 #include "cpu/maths/by_target.h"
 #include "cpu/matmul/eigen/packed.h"
 #include "cpu/matmul/unpacked.h"
@@ -56,6 +58,21 @@ Matrix staged(const Matrix& from, int64_t rows, int64_t columns, T* buffer) {
 
 bool has_unit_stride(const Matrix& matrix) {
   return matrix.row_stride == 1 || matrix.column_stride == 1;
+}
+
+// The processor does not foresee short rows that lie apart, such as one head's in a cache of keys.
+constexpr int64_t kAhead = 16;
+
+bool has_scattered_rows(const Matrix& matrix, int64_t rows, int64_t length) {
+  return rows > 4 * kAhead && length * size_of(matrix.dtype) <= 512 && matrix.row_stride > length;
+}
+
+void prefetch_next_rows(const Matrix& matrix, int64_t length) {
+  const int64_t size = size_of(matrix.dtype);
+  for (int64_t row = kAhead; row < 2 * kAhead; ++row) {
+    for (int64_t at = 0; at < length * size; at += kCacheLine)
+      prefetch<2>(matrix.data, row * matrix.row_stride * size + at);
+  }
 }
 
 // Adds a product of at most kGemmRows rows to its `out`, whose rows are adjacent elements of T.
@@ -138,11 +155,23 @@ class Accumulation {
     const UnpackedKernels<T>& kernels = *unpacked_kernels<T>(b.dtype);
     Unpacked<T> part = {p_.rows, columns,         depth, a.elements<T>(),   a.row_stride,
                         b.data,  b.column_stride, to,    p_.out.row_stride, p_.alpha};
-    if (takes_dots(b, columns, depth)) return kernels.dots(part);
+    if (takes_dots(b, columns, depth)) {
+      const int64_t step = has_scattered_rows(b.transposed(), columns, depth) ? kAhead : columns;
+      for (int64_t column = 0; column < columns; column += step) {
+        if (step < columns) prefetch_next_rows(b.transposed().from(column, 0), depth);
+        part.columns = std::min(step, columns - column);
+        part.b = b.from(0, column).data;
+        part.sums = to + column;
+        kernels.dots(part);
+      }
+      return;
+    }
+    const bool is_scattered = has_scattered_rows(b, depth, columns);
     // The processor can prefetch only so many long rows at once.
-    const int64_t step = columns > 128 ? 8 : 64;
+    const int64_t step = is_scattered ? kAhead : columns > 128 ? 8 : 64;
     part.b_pitch = b.row_stride;
     for (int64_t k = 0; k < depth; k += step) {
+      if (is_scattered) prefetch_next_rows(b.from(k, 0), columns);
       part.depth = std::min(step, depth - k);
       part.a = a.elements<T>() + k;
       part.b = b.from(k, 0).data;
@@ -158,15 +187,14 @@ class Accumulation {
   T* packed_;
 };
 
-// The kernels are at their best with few rows rather than few columns, and write along rows.
+// The kernels write along rows.
 template <class T>
 Gemm<T> oriented(Gemm<T> p) {
   p.a = with_plain_strides(p.a, p.rows, p.depth);
   p.b = with_plain_strides(p.b, p.depth, p.columns);
   p.out = with_plain_strides(p.out, p.rows, p.columns);
-  const bool is_narrow = p.columns <= 8 && p.rows > 2 * p.columns;
   const bool is_column_major = p.out.column_stride != 1 && p.out.row_stride == 1 && p.rows > 16;
-  if (!is_narrow && !is_column_major) return p;
+  if (!is_better_transposed(p.rows, p.columns) && !is_column_major) return p;
   return {p.columns,          p.rows,  p.depth, p.b.transposed(),     p.a.transposed(),
           p.out.transposed(), p.alpha, p.beta,  p.addend.transposed()};
 }

@@ -38,4 +38,9 @@ inline constexpr int64_t kGemmRows = 256;
 inline constexpr int64_t kGemmColumns = 480;
 inline constexpr int64_t kGemmStrip = 48;
 
+// Its kernels are made for few rows rather than few columns, so it transposes such a product.
+constexpr bool is_better_transposed(int64_t rows, int64_t columns) {
+  return columns <= 8 && rows > 2 * columns;
+}
+
 }  // namespace openaclnn::cpu

@@ -42,6 +42,7 @@ ProductLayout::ProductLayout(const View& a, const View& b, const View& out, cons
     batch_[batch_rank_++] = axis;
     matrices *= axis.extent;
   }
+  if (is_better_transposed(rows, columns)) transpose();
   cut();
 }
 
@@ -61,22 +62,27 @@ bool ProductLayout::join_rows(const BatchAxis& axis) {
   return true;
 }
 
+void ProductLayout::transpose() {
+  std::swap(rows, columns);
+  first_ = {first_.b.transposed(), first_.a.transposed(), first_.out.transposed(),
+            first_.addend.transposed()};
+  for (BatchAxis& axis : std::span(batch_).first(batch_rank_)) std::swap(axis.a, axis.b);
+}
+
 // Only the shape and the strides decide, so the bits are the same for every thread count.
 void ProductLayout::cut() {
   constexpr int64_t kEnoughTasks = 16;
   constexpr int64_t kLeastWork = 512 << 10;
-  // With few rows the time goes into reading `b`, and with few columns `a`. Cutting it across its
-  // runs of adjacent elements would slow that down.
-  const bool streams_b = rows <= 8 && columns > 1 && first_.b.column_stride == 1;
-  const bool streams_a = columns <= 8 && rows > 1 && first_.a.row_stride == 1;
-  const bool is_thin = std::min(rows, columns) <= 8;
+  // With few rows the time goes into reading `b`, which is slower if its rows are cut short.
+  const bool is_thin = rows <= 8;
+  const bool streams_b = is_thin && columns > 1 && first_.b.column_stride == 1;
   constexpr int64_t kLongRun = 4096;
   part_depth = depth;
-  tile_rows = even_piece(rows, streams_a ? kLongRun : kGemmRows, 8);
+  tile_rows = even_piece(rows, kGemmRows, 8);
   tile_columns = even_piece(columns, streams_b ? kLongRun : kGemmColumns, kGemmStrip);
 
   // Each tile packs its own operands, so small tiles are only for lack of others.
-  while (!streams_a && !streams_b && tiles() < kEnoughTasks && work_of_tile() >= 2 * kLeastWork &&
+  while (!streams_b && tiles() < kEnoughTasks && work_of_tile() >= 2 * kLeastWork &&
          std::max(tile_rows, tile_columns) > (is_thin || tiles() < 4 ? 96 : 192)) {
     if (tile_rows >= tile_columns) {
       tile_rows = even_piece(rows, tile_rows / 2 + 4, 8);

@@ -36,6 +36,7 @@ class ProductLayout {
   };
 
   bool join_rows(const BatchAxis& axis);
+  void transpose();
   void cut();
 
   Operands first_{};

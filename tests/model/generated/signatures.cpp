@@ -7,6 +7,8 @@
 namespace model {
 namespace {
 
+constexpr aclDataType kTypesOfFlashAttentionScore[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
 constexpr aclDataType kTypesOfInplaceOne[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64, ACL_COMPLEX128};
@@ -24,8 +26,6 @@ constexpr aclDataType kTypesOfIndexSelect[] = {
     ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8};
 constexpr aclDataType kTypesOfTransMatmulWeight[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT8};
-constexpr aclDataType kTypesOfWeightQuantBatchMatmulV2[] = {
-    ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
 constexpr aclDataType kTypesOfRepeatInterleaveTensor[] = {
     ACL_INT32, ACL_INT64};
 constexpr aclDataType kTypesOfAmpUpdateScale[] = {
@@ -51,6 +51,107 @@ constexpr aclDataType kTypesOfBincount[] = {
     ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8};
 constexpr aclDataType kTypesOfUpsampleNearest1d[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_UINT8};
+
+constexpr Parameter kFlashAttentionScore[] = {
+    {"query", Form::tensor, Role::input},
+    {"key", Form::tensor, Role::input},
+    {"value", Form::tensor, Role::input},
+    {"pse", Form::tensor, Role::input, Use::none, false, true},
+    {"dropMask", Form::tensor, Role::input, Use::none, false, true},
+    {"paddingMask", Form::tensor, Role::input, Use::none, false, true},
+    {"attenMask", Form::tensor, Role::input, Use::none, false, true},
+    {"prefix", Form::int_array, Role::input, Use::none, false, true},
+    {"scaleValue", Form::real, Role::input},
+    {"keepProb", Form::real, Role::input},
+    {"preTokens", Form::integer, Role::input},
+    {"nextTokens", Form::integer, Role::input},
+    {"headNum", Form::integer, Role::input},
+    {"inputLayout", Form::string, Role::input},
+    {"innerPrecise", Form::integer, Role::input},
+    {"sparseMode", Form::integer, Role::input},
+    {"softmaxMax", Form::tensor, Role::output},
+    {"softmaxSum", Form::tensor, Role::output},
+    {"softmaxOut", Form::tensor, Role::output, Use::none, false, true},
+    {"attentionOut", Form::tensor, Role::output},
+};
+
+constexpr Parameter kFlashAttentionScoreGrad[] = {
+    {"query", Form::tensor, Role::input},
+    {"key", Form::tensor, Role::input},
+    {"value", Form::tensor, Role::input},
+    {"dy", Form::tensor, Role::input},
+    {"pse", Form::tensor, Role::input, Use::none, false, true},
+    {"dropMask", Form::tensor, Role::input, Use::none, false, true},
+    {"paddingMask", Form::tensor, Role::input, Use::none, false, true},
+    {"attenMask", Form::tensor, Role::input, Use::none, false, true},
+    {"softmaxMax", Form::tensor, Role::input},
+    {"softmaxSum", Form::tensor, Role::input},
+    {"softmaxIn", Form::tensor, Role::input, Use::none, false, true},
+    {"attentionIn", Form::tensor, Role::input},
+    {"prefix", Form::int_array, Role::input, Use::none, false, true},
+    {"scaleValue", Form::real, Role::input},
+    {"keepProb", Form::real, Role::input},
+    {"preTokens", Form::integer, Role::input},
+    {"nextTokens", Form::integer, Role::input},
+    {"headNum", Form::integer, Role::input},
+    {"inputLayout", Form::string, Role::input},
+    {"innerPrecise", Form::integer, Role::input},
+    {"sparseMode", Form::integer, Role::input},
+    {"dq", Form::tensor, Role::output},
+    {"dk", Form::tensor, Role::output},
+    {"dv", Form::tensor, Role::output},
+    {"dpse", Form::tensor, Role::output, Use::none, false, true},
+};
+
+constexpr Parameter kFusedInferAttentionScoreV2[] = {
+    {"query", Form::tensor, Role::input},
+    {"key", Form::tensor_list, Role::input},
+    {"value", Form::tensor_list, Role::input},
+    {"pseShift", Form::tensor, Role::input, Use::none, false, true},
+    {"attenMask", Form::tensor, Role::input, Use::none, false, true},
+    {"actualSeqLengths", Form::int_array, Role::input, Use::none, false, true},
+    {"actualSeqLengthsKv", Form::int_array, Role::input, Use::none, false, true},
+    {"deqScale1", Form::tensor, Role::input, Use::none, false, true},
+    {"quantScale1", Form::tensor, Role::input, Use::none, false, true},
+    {"deqScale2", Form::tensor, Role::input, Use::none, false, true},
+    {"quantScale2", Form::tensor, Role::input, Use::none, false, true},
+    {"quantOffset2", Form::tensor, Role::input, Use::none, false, true},
+    {"antiquantScale", Form::tensor, Role::input, Use::none, false, true},
+    {"antiquantOffset", Form::tensor, Role::input, Use::none, false, true},
+    {"blockTable", Form::tensor, Role::input, Use::none, false, true},
+    {"queryPaddingSize", Form::tensor, Role::input, Use::none, false, true},
+    {"kvPaddingSize", Form::tensor, Role::input, Use::none, false, true},
+    {"keyAntiquantScale", Form::tensor, Role::input, Use::none, false, true},
+    {"keyAntiquantOffset", Form::tensor, Role::input, Use::none, false, true},
+    {"valueAntiquantScale", Form::tensor, Role::input, Use::none, false, true},
+    {"valueAntiquantOffset", Form::tensor, Role::input, Use::none, false, true},
+    {"keySharedPrefix", Form::tensor, Role::input, Use::none, false, true},
+    {"valueSharedPrefix", Form::tensor, Role::input, Use::none, false, true},
+    {"actualSharedPrefixLen", Form::int_array, Role::input, Use::none, false, true},
+    {"numHeads", Form::integer, Role::input},
+    {"scaleValue", Form::real, Role::input},
+    {"preTokens", Form::integer, Role::input},
+    {"nextTokens", Form::integer, Role::input},
+    {"inputLayout", Form::string, Role::input},
+    {"numKeyValueHeads", Form::integer, Role::input},
+    {"sparseMode", Form::integer, Role::input},
+    {"innerPrecise", Form::integer, Role::input},
+    {"blockSize", Form::integer, Role::input},
+    {"antiquantMode", Form::integer, Role::input},
+    {"softmaxLseFlag", Form::flag, Role::input},
+    {"keyAntiquantMode", Form::integer, Role::input},
+    {"valueAntiquantMode", Form::integer, Role::input},
+    {"attentionOut", Form::tensor, Role::output},
+    {"softmaxLse", Form::tensor, Role::output, Use::none, false, true},
+};
+
+constexpr Parameter kRotaryPositionEmbedding[] = {
+    {"x", Form::tensor, Role::input},
+    {"cos", Form::tensor, Role::input},
+    {"sin", Form::tensor, Role::input},
+    {"mode", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
 
 constexpr Parameter kInplaceOne[] = {
     {"selfRef", Form::tensor, Role::in_place},
@@ -2405,6 +2506,147 @@ constexpr Parameter kIsInTensorScalar[] = {
 
 constexpr Operator kOperators[] = {
   {
+    .name = "aclnnFlashAttentionScore",
+    .group = "attention",
+    .family = "",
+    .parameters = kFlashAttentionScore,
+    .dtypes = kTypesOfFlashAttentionScore,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnFlashAttentionScoreGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<const aclTensor*>(given[4].pointer),
+          static_cast<const aclTensor*>(given[5].pointer),
+          static_cast<const aclTensor*>(given[6].pointer),
+          static_cast<const aclIntArray*>(given[7].pointer),
+          static_cast<double>(given[8].real),
+          static_cast<double>(given[9].real),
+          static_cast<int64_t>(given[10].integer),
+          static_cast<int64_t>(given[11].integer),
+          static_cast<int64_t>(given[12].integer),
+          static_cast<const char*>(given[13].pointer),
+          static_cast<int64_t>(given[14].integer),
+          static_cast<int64_t>(given[15].integer),
+          static_cast<aclTensor*>(given[16].pointer),
+          static_cast<aclTensor*>(given[17].pointer),
+          static_cast<aclTensor*>(given[18].pointer),
+          static_cast<aclTensor*>(given[19].pointer),
+          size, executor);
+    },
+    .launch = aclnnFlashAttentionScore,
+  },
+  {
+    .name = "aclnnFlashAttentionScoreGrad",
+    .group = "attention",
+    .family = "",
+    .parameters = kFlashAttentionScoreGrad,
+    .dtypes = kTypesOfFlashAttentionScore,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnFlashAttentionScoreGradGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<const aclTensor*>(given[4].pointer),
+          static_cast<const aclTensor*>(given[5].pointer),
+          static_cast<const aclTensor*>(given[6].pointer),
+          static_cast<const aclTensor*>(given[7].pointer),
+          static_cast<const aclTensor*>(given[8].pointer),
+          static_cast<const aclTensor*>(given[9].pointer),
+          static_cast<const aclTensor*>(given[10].pointer),
+          static_cast<const aclTensor*>(given[11].pointer),
+          static_cast<const aclIntArray*>(given[12].pointer),
+          static_cast<double>(given[13].real),
+          static_cast<double>(given[14].real),
+          static_cast<int64_t>(given[15].integer),
+          static_cast<int64_t>(given[16].integer),
+          static_cast<int64_t>(given[17].integer),
+          static_cast<const char*>(given[18].pointer),
+          static_cast<int64_t>(given[19].integer),
+          static_cast<int64_t>(given[20].integer),
+          static_cast<aclTensor*>(given[21].pointer),
+          static_cast<aclTensor*>(given[22].pointer),
+          static_cast<aclTensor*>(given[23].pointer),
+          static_cast<aclTensor*>(given[24].pointer),
+          size, executor);
+    },
+    .launch = aclnnFlashAttentionScoreGrad,
+  },
+  {
+    .name = "aclnnFusedInferAttentionScoreV2",
+    .group = "attention",
+    .family = "",
+    .parameters = kFusedInferAttentionScoreV2,
+    .dtypes = kTypesOfFlashAttentionScore,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnFusedInferAttentionScoreV2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensorList*>(given[1].pointer),
+          static_cast<const aclTensorList*>(given[2].pointer),
+          static_cast<const aclTensor*>(given[3].pointer),
+          static_cast<const aclTensor*>(given[4].pointer),
+          static_cast<const aclIntArray*>(given[5].pointer),
+          static_cast<const aclIntArray*>(given[6].pointer),
+          static_cast<const aclTensor*>(given[7].pointer),
+          static_cast<const aclTensor*>(given[8].pointer),
+          static_cast<const aclTensor*>(given[9].pointer),
+          static_cast<const aclTensor*>(given[10].pointer),
+          static_cast<const aclTensor*>(given[11].pointer),
+          static_cast<const aclTensor*>(given[12].pointer),
+          static_cast<const aclTensor*>(given[13].pointer),
+          static_cast<const aclTensor*>(given[14].pointer),
+          static_cast<const aclTensor*>(given[15].pointer),
+          static_cast<const aclTensor*>(given[16].pointer),
+          static_cast<const aclTensor*>(given[17].pointer),
+          static_cast<const aclTensor*>(given[18].pointer),
+          static_cast<const aclTensor*>(given[19].pointer),
+          static_cast<const aclTensor*>(given[20].pointer),
+          static_cast<const aclTensor*>(given[21].pointer),
+          static_cast<const aclTensor*>(given[22].pointer),
+          static_cast<const aclIntArray*>(given[23].pointer),
+          static_cast<int64_t>(given[24].integer),
+          static_cast<double>(given[25].real),
+          static_cast<int64_t>(given[26].integer),
+          static_cast<int64_t>(given[27].integer),
+          static_cast<const char*>(given[28].pointer),
+          static_cast<int64_t>(given[29].integer),
+          static_cast<int64_t>(given[30].integer),
+          static_cast<int64_t>(given[31].integer),
+          static_cast<int64_t>(given[32].integer),
+          static_cast<int64_t>(given[33].integer),
+          static_cast<bool>(given[34].integer),
+          static_cast<int64_t>(given[35].integer),
+          static_cast<int64_t>(given[36].integer),
+          static_cast<aclTensor*>(given[37].pointer),
+          static_cast<aclTensor*>(given[38].pointer),
+          size, executor);
+    },
+    .launch = aclnnFusedInferAttentionScoreV2,
+  },
+  {
+    .name = "aclnnRotaryPositionEmbedding",
+    .group = "attention",
+    .family = "",
+    .parameters = kRotaryPositionEmbedding,
+    .dtypes = kTypesOfFlashAttentionScore,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRotaryPositionEmbeddingGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<int64_t>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnRotaryPositionEmbedding,
+  },
+  {
     .name = "aclnnInplaceOne",
     .group = "creation",
     .family = "",
@@ -4703,7 +4945,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kWeightQuantBatchMatmulV2,
-    .dtypes = kTypesOfWeightQuantBatchMatmulV2,
+    .dtypes = kTypesOfFlashAttentionScore,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(

@@ -8,6 +8,494 @@ use crate::call::Call;
 use crate::element::DataType;
 use crate::{Element, Erased, Result, Stream, View, ViewMut};
 
+/// Computes `softmax(scaleValue * query @ key^T) @ value`, with masks and dropout.
+///
+/// It holds only a block of the scores at a time. A query that sees no key gets zeros. A key whose
+/// weight is below e^-64 of the largest may count as 0.
+///
+/// In PyTorch: `torch.nn.functional.scaled_dot_product_attention(query, key, value, ~attenMask,
+/// scale=scaleValue, enable_gqa=True)`.
+///
+/// # Arguments
+///
+/// - `query`: (in) B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16
+///   and BF16.
+/// - `key`: (in) T keys of width D for each of its heads, whose number divides N.
+/// - `value`: (in) Shaped like `key`, but of any width.
+/// - `pse`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `drop_mask`: (in) UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest bit
+///   of each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `None`.
+/// - `padding_mask`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `atten_mask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and
+///   1 it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one, but
+///   do not read it. May be `None`.
+/// - `prefix`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `scale_value`: (in) The factor of each product of a query and a key.
+/// - `keep_prob`: (in) From 0 to 1. The weights that are kept are divided by it.
+/// - `pre_tokens`: (in) In modes 0 and 4 with an `atten_mask`, how many keys before its own a query
+///   sees.
+/// - `next_tokens`: (in) Likewise, how many after its own.
+/// - `head_num`: (in) N.
+/// - `input_layout`: (in) `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries,
+///   keys and values and of the results, in which H is N times the width.
+/// - `inner_precise`: (in) From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no
+///   key.
+/// - `sparse_mode`: (in) 0 applies the mask and the band of tokens, and 1 the mask alone. 2 is
+///   causal, with the first query at the first key. 3 is causal and 4 is the band, with the last
+///   query at the last key. 5 to 8 are not implemented.
+/// - `softmax_max`: (out) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of
+///   -inf.
+/// - `softmax_sum`: (out) Likewise, the sum of `exp(score - largest)`.
+/// - `softmax_out`: (out) Not implemented: it must be NULL or empty. May be `None`.
+/// - `attention_out`: (out) The result: shaped like `query`, but with the width of `value`, and of
+///   any type that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+///   range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn flash_attention_score(
+    stream: Option<&Stream>,
+    query: &View<'_, Erased>,
+    key: &View<'_, Erased>,
+    value: &View<'_, Erased>,
+    pse: Option<&View<'_, Erased>>,
+    drop_mask: Option<&View<'_, Erased>>,
+    padding_mask: Option<&View<'_, Erased>>,
+    atten_mask: Option<&View<'_, Erased>>,
+    prefix: Option<&[i64]>,
+    scale_value: f64,
+    keep_prob: f64,
+    pre_tokens: i64,
+    next_tokens: i64,
+    head_num: i64,
+    input_layout: &str,
+    inner_precise: i64,
+    sparse_mode: i64,
+    softmax_max: &mut ViewMut<'_, Erased>,
+    softmax_sum: &mut ViewMut<'_, Erased>,
+    softmax_out: Option<&mut ViewMut<'_, Erased>>,
+    attention_out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let query = call.input(query)?;
+    let key = call.input(key)?;
+    let value = call.input(value)?;
+    let pse = pse.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let drop_mask = drop_mask.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let padding_mask = padding_mask.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let atten_mask = atten_mask.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let prefix = prefix.map_or(Ok(std::ptr::null_mut()), |given| call.attributes.ints(given))?;
+    let input_layout = call.attributes.string(input_layout)?;
+    let softmax_max = call.output(softmax_max)?;
+    let softmax_sum = call.output(softmax_sum)?;
+    let softmax_out = softmax_out.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let attention_out = call.output(attention_out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnFlashAttentionScoreGetWorkspaceSize(
+            query,
+            key,
+            value,
+            pse,
+            drop_mask,
+            padding_mask,
+            atten_mask,
+            prefix,
+            scale_value,
+            keep_prob,
+            pre_tokens,
+            next_tokens,
+            head_num,
+            input_layout,
+            inner_precise,
+            sparse_mode,
+            softmax_max,
+            softmax_sum,
+            softmax_out,
+            attention_out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnFlashAttentionScore) }
+}
+
+/// Computes the gradients of FlashAttentionScore, from its arguments and results.
+///
+/// It holds only a block of the scores at a time. A query that sees no key gets zeros. A key whose
+/// weight is below e^-64 of the largest may count as 0.
+///
+/// In PyTorch: `torch.autograd.grad(attentionIn, (query, key, value), dy)`.
+///
+/// # Arguments
+///
+/// - `query`: (in) B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16
+///   and BF16.
+/// - `key`: (in) T keys of width D for each of its heads, whose number divides N.
+/// - `value`: (in) Shaped like `key`, but of any width.
+/// - `dy`: (in) The gradient of its result.
+/// - `pse`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `drop_mask`: (in) UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest bit
+///   of each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `None`.
+/// - `padding_mask`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `atten_mask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and
+///   1 it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one, but
+///   do not read it. May be `None`.
+/// - `softmax_max`: (in) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of
+///   -inf.
+/// - `softmax_sum`: (in) Likewise, the sum of `exp(score - largest)`.
+/// - `softmax_in`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `attention_in`: (in) Its result.
+/// - `prefix`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `scale_value`: (in) The factor of each product of a query and a key.
+/// - `keep_prob`: (in) From 0 to 1. The weights that are kept are divided by it.
+/// - `pre_tokens`: (in) In modes 0 and 4 with an `atten_mask`, how many keys before its own a query
+///   sees.
+/// - `next_tokens`: (in) Likewise, how many after its own.
+/// - `head_num`: (in) N.
+/// - `input_layout`: (in) `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries,
+///   keys and values and of the results, in which H is N times the width.
+/// - `inner_precise`: (in) From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no
+///   key.
+/// - `sparse_mode`: (in) 0 applies the mask and the band of tokens, and 1 the mask alone. 2 is
+///   causal, with the first query at the first key. 3 is causal and 4 is the band, with the last
+///   query at the last key. 5 to 8 are not implemented.
+/// - `dq`: (out) The gradient of `query`, of any type that it can be cast to.
+/// - `dk`: (out) That of `key`.
+/// - `dv`: (out) That of `value`.
+/// - `dpse`: (out) Not implemented: it must be NULL or empty. May be `None`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+///   range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn flash_attention_score_grad(
+    stream: Option<&Stream>,
+    query: &View<'_, Erased>,
+    key: &View<'_, Erased>,
+    value: &View<'_, Erased>,
+    dy: &View<'_, Erased>,
+    pse: Option<&View<'_, Erased>>,
+    drop_mask: Option<&View<'_, Erased>>,
+    padding_mask: Option<&View<'_, Erased>>,
+    atten_mask: Option<&View<'_, Erased>>,
+    softmax_max: &View<'_, Erased>,
+    softmax_sum: &View<'_, Erased>,
+    softmax_in: Option<&View<'_, Erased>>,
+    attention_in: &View<'_, Erased>,
+    prefix: Option<&[i64]>,
+    scale_value: f64,
+    keep_prob: f64,
+    pre_tokens: i64,
+    next_tokens: i64,
+    head_num: i64,
+    input_layout: &str,
+    inner_precise: i64,
+    sparse_mode: i64,
+    dq: &mut ViewMut<'_, Erased>,
+    dk: &mut ViewMut<'_, Erased>,
+    dv: &mut ViewMut<'_, Erased>,
+    dpse: Option<&mut ViewMut<'_, Erased>>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let query = call.input(query)?;
+    let key = call.input(key)?;
+    let value = call.input(value)?;
+    let dy = call.input(dy)?;
+    let pse = pse.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let drop_mask = drop_mask.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let padding_mask = padding_mask.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let atten_mask = atten_mask.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let softmax_max = call.input(softmax_max)?;
+    let softmax_sum = call.input(softmax_sum)?;
+    let softmax_in = softmax_in.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let attention_in = call.input(attention_in)?;
+    let prefix = prefix.map_or(Ok(std::ptr::null_mut()), |given| call.attributes.ints(given))?;
+    let input_layout = call.attributes.string(input_layout)?;
+    let dq = call.output(dq)?;
+    let dk = call.output(dk)?;
+    let dv = call.output(dv)?;
+    let dpse = dpse.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnFlashAttentionScoreGradGetWorkspaceSize(
+            query,
+            key,
+            value,
+            dy,
+            pse,
+            drop_mask,
+            padding_mask,
+            atten_mask,
+            softmax_max,
+            softmax_sum,
+            softmax_in,
+            attention_in,
+            prefix,
+            scale_value,
+            keep_prob,
+            pre_tokens,
+            next_tokens,
+            head_num,
+            input_layout,
+            inner_precise,
+            sparse_mode,
+            dq,
+            dk,
+            dv,
+            dpse,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnFlashAttentionScoreGrad) }
+}
+
+/// Computes `softmax(scaleValue * query @ key^T + pseShift) @ value`.
+///
+/// It is FlashAttentionScore with a mask that is added. Quantisation, paging, padding and shared
+/// prefixes are not implemented.
+///
+/// In PyTorch: `torch.nn.functional.scaled_dot_product_attention(query, key[0], value[0], pseShift,
+/// scale=scaleValue, enable_gqa=True)`.
+///
+/// # Arguments
+///
+/// - `query`: (in) B batches of N heads of S queries of width D, of one of the types FLOAT, FLOAT16
+///   and BF16.
+/// - `key`: (in) One tensor, with T keys of width D for each of its heads, whose number divides N.
+/// - `value`: (in) One tensor, shaped like that of `key`, but of any width.
+/// - `pse_shift`: (in) Floats of rank 4, which are broadcast to [B, N, S, T]. -inf excludes a key.
+///   May be `None`.
+/// - `atten_mask`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `actual_seq_lengths`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `actual_seq_lengths_kv`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `deq_scale1`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `quant_scale1`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `deq_scale2`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `quant_scale2`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `quant_offset2`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `antiquant_scale`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `antiquant_offset`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `block_table`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `query_padding_size`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `kv_padding_size`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `key_antiquant_scale`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `key_antiquant_offset`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `value_antiquant_scale`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `value_antiquant_offset`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `key_shared_prefix`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `value_shared_prefix`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `actual_shared_prefix_len`: (in) Not implemented: it must be NULL or empty. May be `None`.
+/// - `num_heads`: (in) N.
+/// - `scale_value`: (in) The factor of each product of a query and a key.
+/// - `pre_tokens`: (in) It applies only with an `atten_mask`, so never here.
+/// - `next_tokens`: (in) Likewise.
+/// - `input_layout`: (in) `BNSD`, `BSND`, `BSH` or `SBH`: the order of the axes of the queries,
+///   keys and values and of the results, in which H is N times the width.
+/// - `num_key_value_heads`: (in) The heads of `key`, or 0 for N.
+/// - `sparse_mode`: (in) Only 0 is implemented.
+/// - `inner_precise`: (in) From 0 to 3. The CPU always computes in FLOAT, and gives zeros for no
+///   key.
+/// - `block_size`: (in) Only 0 is implemented.
+/// - `antiquant_mode`: (in) Only 0 is implemented.
+/// - `softmax_lse_flag`: (in) Only false is implemented.
+/// - `key_antiquant_mode`: (in) Only 0 is implemented.
+/// - `value_antiquant_mode`: (in) Only 0 is implemented.
+/// - `attention_out`: (out) The result: shaped like `query`, but with the width of `value`, and of
+///   any type that it can be cast to.
+/// - `softmax_lse`: (out) It is left alone, since `softmax_lse_flag` is false. May be `None`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+///   range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn fused_infer_attention_score_v2(
+    stream: Option<&Stream>,
+    query: &View<'_, Erased>,
+    key: &[View<'_, Erased>],
+    value: &[View<'_, Erased>],
+    pse_shift: Option<&View<'_, Erased>>,
+    atten_mask: Option<&View<'_, Erased>>,
+    actual_seq_lengths: Option<&[i64]>,
+    actual_seq_lengths_kv: Option<&[i64]>,
+    deq_scale1: Option<&View<'_, Erased>>,
+    quant_scale1: Option<&View<'_, Erased>>,
+    deq_scale2: Option<&View<'_, Erased>>,
+    quant_scale2: Option<&View<'_, Erased>>,
+    quant_offset2: Option<&View<'_, Erased>>,
+    antiquant_scale: Option<&View<'_, Erased>>,
+    antiquant_offset: Option<&View<'_, Erased>>,
+    block_table: Option<&View<'_, Erased>>,
+    query_padding_size: Option<&View<'_, Erased>>,
+    kv_padding_size: Option<&View<'_, Erased>>,
+    key_antiquant_scale: Option<&View<'_, Erased>>,
+    key_antiquant_offset: Option<&View<'_, Erased>>,
+    value_antiquant_scale: Option<&View<'_, Erased>>,
+    value_antiquant_offset: Option<&View<'_, Erased>>,
+    key_shared_prefix: Option<&View<'_, Erased>>,
+    value_shared_prefix: Option<&View<'_, Erased>>,
+    actual_shared_prefix_len: Option<&[i64]>,
+    num_heads: i64,
+    scale_value: f64,
+    pre_tokens: i64,
+    next_tokens: i64,
+    input_layout: &str,
+    num_key_value_heads: i64,
+    sparse_mode: i64,
+    inner_precise: i64,
+    block_size: i64,
+    antiquant_mode: i64,
+    softmax_lse_flag: bool,
+    key_antiquant_mode: i64,
+    value_antiquant_mode: i64,
+    attention_out: &mut ViewMut<'_, Erased>,
+    softmax_lse: Option<&mut ViewMut<'_, Erased>>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let query = call.input(query)?;
+    let key = call.inputs(key)?;
+    let value = call.inputs(value)?;
+    let pse_shift = pse_shift.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let atten_mask = atten_mask.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let actual_seq_lengths = actual_seq_lengths.map_or(Ok(std::ptr::null_mut()), |given| call.attributes.ints(given))?;
+    let actual_seq_lengths_kv = actual_seq_lengths_kv.map_or(Ok(std::ptr::null_mut()), |given| call.attributes.ints(given))?;
+    let deq_scale1 = deq_scale1.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let quant_scale1 = quant_scale1.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let deq_scale2 = deq_scale2.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let quant_scale2 = quant_scale2.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let quant_offset2 = quant_offset2.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let antiquant_scale = antiquant_scale.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let antiquant_offset = antiquant_offset.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let block_table = block_table.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let query_padding_size = query_padding_size.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let kv_padding_size = kv_padding_size.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let key_antiquant_scale = key_antiquant_scale.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let key_antiquant_offset = key_antiquant_offset.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let value_antiquant_scale = value_antiquant_scale.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let value_antiquant_offset = value_antiquant_offset.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let key_shared_prefix = key_shared_prefix.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let value_shared_prefix = value_shared_prefix.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let actual_shared_prefix_len = actual_shared_prefix_len.map_or(Ok(std::ptr::null_mut()), |given| call.attributes.ints(given))?;
+    let input_layout = call.attributes.string(input_layout)?;
+    let attention_out = call.output(attention_out)?;
+    let softmax_lse = softmax_lse.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnFusedInferAttentionScoreV2GetWorkspaceSize(
+            query,
+            key,
+            value,
+            pse_shift,
+            atten_mask,
+            actual_seq_lengths,
+            actual_seq_lengths_kv,
+            deq_scale1,
+            quant_scale1,
+            deq_scale2,
+            quant_scale2,
+            quant_offset2,
+            antiquant_scale,
+            antiquant_offset,
+            block_table,
+            query_padding_size,
+            kv_padding_size,
+            key_antiquant_scale,
+            key_antiquant_offset,
+            value_antiquant_scale,
+            value_antiquant_offset,
+            key_shared_prefix,
+            value_shared_prefix,
+            actual_shared_prefix_len,
+            num_heads,
+            scale_value,
+            pre_tokens,
+            next_tokens,
+            input_layout,
+            num_key_value_heads,
+            sparse_mode,
+            inner_precise,
+            block_size,
+            antiquant_mode,
+            softmax_lse_flag,
+            key_antiquant_mode,
+            value_antiquant_mode,
+            attention_out,
+            softmax_lse,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnFusedInferAttentionScoreV2) }
+}
+
+/// Rotates pairs of elements: `(a, b)` becomes `(a, b) * cos + (-b, a) * sin`.
+///
+/// In PyTorch: `x * cos + sin * (torch.stack((-x[..., 1::2], x[..., `2`]), -1).flatten(-2) if mode
+/// else torch.cat((-x[..., x.shape[-1] // 2 :], x[..., : x.shape[-1] // 2]), -1))`.
+///
+/// # Arguments
+///
+/// - `x`: (in) Its last extent is even, and it has one of the types FLOAT, FLOAT16 and BF16.
+/// - `cos`: (in) It is broadcast to `x`, and has one of the same types.
+/// - `sin`: (in) Likewise.
+/// - `mode`: (in) 0 pairs elements that are half of the last axis apart, and 1 pairs neighbours. 2
+///   and 3 are not implemented.
+/// - `out`: (out) The result: shaped like `x`, and of any type that it can be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the shapes do not fit, a number is out of
+///   range, a parameter is not implemented, a descriptor is dead or malformed, or the elements of
+///   an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn rotary_position_embedding(
+    stream: Option<&Stream>,
+    x: &View<'_, Erased>,
+    cos: &View<'_, Erased>,
+    sin: &View<'_, Erased>,
+    mode: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let x = call.input(x)?;
+    let cos = call.input(cos)?;
+    let sin = call.input(sin)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRotaryPositionEmbeddingGetWorkspaceSize(
+            x,
+            cos,
+            sin,
+            mode,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRotaryPositionEmbedding) }
+}
+
 /// Sets every element of a tensor to 1.
 ///
 /// In PyTorch: `selfRef.fill_(1)`.

@@ -7,6 +7,70 @@
 
 using namespace standin;
 
+aclnnStatus aclnnFlashAttentionScoreGetWorkspaceSize(
+    const aclTensor* query, const aclTensor* key, const aclTensor* value, const aclTensor* pse,
+    const aclTensor* dropMask, const aclTensor* paddingMask, const aclTensor* attenMask,
+    const aclIntArray* prefix, double scaleValue, double keepProb, int64_t preTokens,
+    int64_t nextTokens, int64_t headNum, const char* inputLayout, int64_t innerPrecise,
+    int64_t sparseMode, aclTensor* softmaxMax, aclTensor* softmaxSum, aclTensor* softmaxOut,
+    aclTensor* attentionOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnFlashAttentionScore", words(query, key, value, pse, dropMask,
+      paddingMask, attenMask, prefix, scaleValue, keepProb, preTokens, nextTokens, headNum,
+      inputLayout, innerPrecise, sparseMode, softmaxMax, softmaxSum, softmaxOut, attentionOut),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnFlashAttentionScore)
+
+aclnnStatus aclnnFlashAttentionScoreGradGetWorkspaceSize(
+    const aclTensor* query, const aclTensor* key, const aclTensor* value, const aclTensor* dy,
+    const aclTensor* pse, const aclTensor* dropMask, const aclTensor* paddingMask,
+    const aclTensor* attenMask, const aclTensor* softmaxMax, const aclTensor* softmaxSum,
+    const aclTensor* softmaxIn, const aclTensor* attentionIn, const aclIntArray* prefix,
+    double scaleValue, double keepProb, int64_t preTokens, int64_t nextTokens, int64_t headNum,
+    const char* inputLayout, int64_t innerPrecise, int64_t sparseMode, aclTensor* dq, aclTensor* dk,
+    aclTensor* dv, aclTensor* dpse, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnFlashAttentionScoreGrad", words(query, key, value, dy, pse, dropMask,
+      paddingMask, attenMask, softmaxMax, softmaxSum, softmaxIn, attentionIn, prefix, scaleValue,
+      keepProb, preTokens, nextTokens, headNum, inputLayout, innerPrecise, sparseMode, dq, dk, dv,
+      dpse), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnFlashAttentionScoreGrad)
+
+aclnnStatus aclnnFusedInferAttentionScoreV2GetWorkspaceSize(
+    const aclTensor* query, const aclTensorList* key, const aclTensorList* value,
+    const aclTensor* pseShift, const aclTensor* attenMask, const aclIntArray* actualSeqLengths,
+    const aclIntArray* actualSeqLengthsKv, const aclTensor* deqScale1, const aclTensor* quantScale1,
+    const aclTensor* deqScale2, const aclTensor* quantScale2, const aclTensor* quantOffset2,
+    const aclTensor* antiquantScale, const aclTensor* antiquantOffset, const aclTensor* blockTable,
+    const aclTensor* queryPaddingSize, const aclTensor* kvPaddingSize,
+    const aclTensor* keyAntiquantScale, const aclTensor* keyAntiquantOffset,
+    const aclTensor* valueAntiquantScale, const aclTensor* valueAntiquantOffset,
+    const aclTensor* keySharedPrefix, const aclTensor* valueSharedPrefix,
+    const aclIntArray* actualSharedPrefixLen, int64_t numHeads, double scaleValue,
+    int64_t preTokens, int64_t nextTokens, const char* inputLayout, int64_t numKeyValueHeads,
+    int64_t sparseMode, int64_t innerPrecise, int64_t blockSize, int64_t antiquantMode,
+    bool softmaxLseFlag, int64_t keyAntiquantMode, int64_t valueAntiquantMode,
+    aclTensor* attentionOut, aclTensor* softmaxLse, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnFusedInferAttentionScoreV2", words(query, key, value, pseShift,
+      attenMask, actualSeqLengths, actualSeqLengthsKv, deqScale1, quantScale1, deqScale2,
+      quantScale2, quantOffset2, antiquantScale, antiquantOffset, blockTable, queryPaddingSize,
+      kvPaddingSize, keyAntiquantScale, keyAntiquantOffset, valueAntiquantScale,
+      valueAntiquantOffset, keySharedPrefix, valueSharedPrefix, actualSharedPrefixLen, numHeads,
+      scaleValue, preTokens, nextTokens, inputLayout, numKeyValueHeads, sparseMode, innerPrecise,
+      blockSize, antiquantMode, softmaxLseFlag, keyAntiquantMode, valueAntiquantMode, attentionOut,
+      softmaxLse), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnFusedInferAttentionScoreV2)
+
+aclnnStatus aclnnRotaryPositionEmbeddingGetWorkspaceSize(
+    const aclTensor* x, const aclTensor* cos, const aclTensor* sin, int64_t mode, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRotaryPositionEmbedding", words(x, cos, sin, mode, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnRotaryPositionEmbedding)
+
 aclnnStatus aclnnForeachAbsGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {

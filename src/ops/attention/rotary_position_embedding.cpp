@@ -1,0 +1,63 @@
+#include "cpu/attention/rows.h"
+#include "cpu/dense/assign.h"
+#include "cpu/dense/dense.h"
+#include "cpu/dense/parallel.h"
+#include "cpu/matmul/matrix.h"
+#include "ops/generated/attention.h"
+#include "ops/rules.h"
+
+namespace openaclnn {
+namespace {
+
+// A row as floats: where it is if it can be, and otherwise in `buffer`.
+const float* floats_of_row(const View& view, int64_t row, float* buffer) {
+  int64_t position = 0;
+  for (size_t i = view.rank - 1U; i-- > 0 && row > 0;) {
+    position += row % view.axes()[i].extent * view.axes()[i].stride;
+    row /= view.axes()[i].extent;
+  }
+  const auto [width, stride] = view.axes().back();
+  const cpu::Matrix from = cpu::Matrix{view.first(), view.dtype, 0, stride}.skip(position);
+  if (view.dtype == ACL_FLOAT && stride == 1) return from.elements<float>();
+  cpu::cast_matrix(from, cpu::Matrix::of(buffer, 0), 1, width);
+  return buffer;
+}
+
+}  // namespace
+
+Status RotaryPositionEmbedding::check() const {
+  for (const Operand& input : {x, cos, sin}) TRY(require_supported_dtype(plan, input));
+  TRY(require_rank_between(x, 1, kMaxRank));
+  if (x->axes().back().extent % 2 != 0)
+    return invalid("x has shape {}, but its last extent must be even", Shape{x->axes()});
+  TRY(require_broadcastable_to(cos, Extents(*x)));
+  TRY(require_broadcastable_to(sin, Extents(*x)));
+  if (mode == 2 || mode == 3) return unimplemented("mode is {}", mode);
+  if (mode != 0 && mode != 1) return invalid("mode is {}, but must be from 0 to 3", mode);
+  return require_result(x->dtype, Extents(*x), out);
+}
+
+Status RotaryPositionEmbedding::run() const {
+  if (out->empty()) return kOk;
+  const int64_t width = x->axes().back().extent;
+  const Subview cosines = Subview(*cos).expand(Extents(*x)),
+                sines = Subview(*sin).expand(Extents(*x));
+  const cpu::DenseOutput result(plan, out, out->dtype);
+  const cpu::Parallel rows(x->count / width, 16 * width + 256, 4 * width * int64_t{sizeof(float)});
+  const cpu::AttentionKernels& kernels = cpu::attention_kernels();
+  const auto rotate = mode == 0 ? kernels.rotate_halves : kernels.rotate_neighbours;
+  rows.run([&](int64_t first, int64_t end, std::byte* scratch) {
+    auto* buffers = reinterpret_cast<float*>(scratch);
+    for (int64_t row = first; row < end; ++row) {
+      std::byte* to = result.elements() + row * width * out->size;
+      float* rotated = out->dtype == ACL_FLOAT ? reinterpret_cast<float*>(to) : buffers + 3 * width;
+      rotate(floats_of_row(*x, row, buffers), floats_of_row(cosines, row, buffers + width),
+             floats_of_row(sines, row, buffers + 2 * width), rotated, width / 2);
+      if (out->dtype != ACL_FLOAT) cpu::cast_elements(rotated, ACL_FLOAT, to, out->dtype, width);
+    }
+  });
+  result.finish();
+  return kOk;
+}
+
+}  // namespace openaclnn
