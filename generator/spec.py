@@ -35,7 +35,8 @@ _PARAMETER = re.compile(
     r"(?P<type>\w+)(?:\((?P<use>\w+)(?P<each>\[\])?\))?(?P<written>[!&]?)(?P<optional>\??)"
     r" (?P<name>\w+)"
 )
-_CALL = re.compile(r"(\w+)\.(\w+)(?:\(((?:tensor|scalar)(?:, (?:tensor|scalar))*)\))?")
+_INPUT = "(?:tensor|scalar|mask)"
+_CALL = re.compile(rf"(\w+)\.(\w+)(?:\(({_INPUT}(?:, {_INPUT})*)\))?")
 _FIELDS = {
     *("args", "like", "family", "folder", "header", "library", "types", "result", "maths", "calls"),
     *("torch", "formula", "brief", "details", "docs", "refusals", "launch_refusal"),
@@ -52,10 +53,18 @@ class SpecError(Exception):
 
 
 class Result(enum.Enum):
-    """The type of an elementwise result."""
+    """The type of an elementwise result. `results` in common.toml describes each."""
 
-    COMMON = "common"  # that of the promoted inputs
-    FLOAT = "float"  # the same, but FLOAT in place of an integer or BOOL
+    COMMON = "common"
+    FLOAT = "float"
+    NOT_BOOL = "not_bool"
+    ONLY_FLOAT = "only_float"
+    BOOL = "bool"
+
+    @property
+    def enumerator(self) -> str:
+        """Its name in C++, where two of ours are keywords."""
+        return {"float": "floating", "bool": "boolean"}.get(self.value, self.value)
 
 
 @dataclass(frozen=True)
@@ -65,10 +74,19 @@ class Parameter:
     c_type: str
     direction: Direction
     optional: bool
-    use: str  # for a number of an elementwise operator, a key of `uses` in common.toml
+    use: str  # for an input of an elementwise operator, a key of `uses` in common.toml
     per_member: bool  # whether there is one such number for each member of the lists
     is_weight: bool  # of a matrix product, so it may be labelled FRACTAL_NZ
     doc: str
+
+    @property
+    def is_number(self) -> bool:
+        """Whether an elementwise operator takes one number from it, rather than elements."""
+        return _is_number(self.kind, self.use)
+
+
+def _is_number(kind: Kind, use: str) -> bool:
+    return bool(use) and not (kind.holds_tensors and use in {"condition", "divisor"})
 
 
 @dataclass(frozen=True, order=True)
@@ -77,7 +95,7 @@ class Maths:
 
     file: str
     functor: str
-    inputs: tuple[str, ...]  # "tensor" or "scalar" for each of `map`; none for `reduce`
+    inputs: tuple[str, ...]  # "tensor", "scalar" or "mask" for each of `map`; none for `reduce`
 
     @property
     def symbol(self) -> str:
@@ -150,11 +168,12 @@ def _parameter(text: str, entry: Mapping[str, Any], common: Mapping[str, Any]) -
         raise SpecError(f"`{name}` holds no tensors, and so cannot be written")
     if match["optional"] and (entry.get("family") or kind in {Kind.INTEGER, Kind.REAL}):
         raise SpecError(f"`{name}` cannot be optional")
-    if use and use not in common["uses"]:
+    if use and use not in common["uses" if _is_number(kind, use) else "tensor_uses"]:
         raise SpecError(f"`{name}` has the use `{use}`, which common.toml does not define")
-    form = f"{match['type']}{'(use' + (match['each'] or '') + ')' if use else ''}"
-    if entry.get("family") and form not in entry["takes"]:
-        raise SpecError(f"`{name}` is a {form}, but its family takes {in_words(entry['takes'])}")
+    forms = [f"{match['type']}({word}{match['each'] or ''})" for word in (use, "use")]
+    forms = forms if use else [match["type"]]
+    if entry.get("family") and set(forms).isdisjoint(takes := entry["takes"]):
+        raise SpecError(f"`{name}` is a {forms[0]}, but its family takes {in_words(takes)}")
     # As on the vendor's pages, a list is const even where its members are written.
     if c_type.endswith("*") and (kind is not Kind.TENSOR or direction is Direction.IN):
         c_type = f"const {c_type}"
@@ -162,8 +181,10 @@ def _parameter(text: str, entry: Mapping[str, Any], common: Mapping[str, Any]) -
     per_member = bool(match["each"]) or (kind is Kind.SCALAR_LIST and bool(use))
     if name in entry.get("docs", {}):
         doc = entry["docs"][name]
-    elif use:
+    elif _is_number(kind, use):
         doc = f"{_number_doc(kind, per_member)} {common['uses'][use]}"
+    elif use:
+        doc = common["tensor_uses"][use]
     else:
         role = {"": "input", "!": "output", "&": "in_place"}[match["written"]]
         doc = entry.get(role)
@@ -182,13 +203,23 @@ def _maths(text: str, inputs: Iterable[str] = ()) -> Maths:
     return Maths(match[1], match[2], tuple(match[3].split(", ") if match[3] else inputs))
 
 
+def _input_of_map(parameter: Parameter) -> str:
+    if parameter.is_number:
+        return "scalar"
+    return "mask" if parameter.use == "condition" else "tensor"
+
+
 def _operator(name: str, group: str, own: Mapping[str, Any], common: Mapping[str, Any]) -> Operator:
     if unknown := own.keys() - _FIELDS:
         raise SpecError(f"there is no field `{min(unknown)}`")
     family = own.get("family", "")
     entry = {**(common["families"][family] if family else {}), **own}
     parameters = tuple(_parameter(text, entry, common) for text in entry["args"].split(","))
-    inputs = ("scalar" if p.use else "tensor" for p in parameters if p.direction != Direction.OUT)
+    inputs = (_input_of_map(p) for p in parameters if p.direction != Direction.OUT)
+    result = Result(entry.get("result", "common"))
+    details = [own.get("details")]
+    if family:
+        details[:0] = common["families"][family]["details"], common["results"][result.value]
     types = _types(entry["types"], common["types"])
     stem = snake_case(name)
     if unknown := entry.get("chips", {}).keys() - set(CHIP_FAMILIES):
@@ -202,13 +233,13 @@ def _operator(name: str, group: str, own: Mapping[str, Any], common: Mapping[str
         library=entry["library"],
         parameters=parameters,
         types=types,
-        result=Result(entry.get("result", "common")),
+        result=result,
         maths=_maths(entry["maths"], inputs) if family or "maths" in entry else None,
         calls=tuple(_maths(text) for text in entry.get("calls", ())),
         torch=entry["torch"],
         formula=entry["formula"] if family else "",
         brief=entry["brief"].replace("{formula}", entry.get("formula", "")),
-        details=entry.get("details", ""),
+        details=" ".join(filter(None, details)),
         refusals=entry["refusals"],
         launch_refusal=entry.get("launch_refusal", ""),
         page=entry.get("page", False),

@@ -65,7 +65,7 @@ def _plan(operator: Operator) -> list[str]:
 
 def _launch(operator: Operator) -> list[str]:
     reads_a_number = operator.family and any(
-        parameter.use and parameter.kind.holds_tensors for parameter in operator.parameters
+        parameter.is_number and parameter.kind.holds_tensors for parameter in operator.parameters
     )
     own = operator.launch_refusal or ("a number is out of range" if reads_a_number else "")
     brief = (

@@ -95,8 +95,8 @@ def _record(operator: Operator) -> list[str]:
     ]
     if operator.maths:
         fields.append(f".maths = &cpu::{operator.maths.symbol}")
-    if operator.family and operator.result is Result.FLOAT:
-        fields.append(".result = ResultType::floating")
+    if operator.family and operator.result is not Result.COMMON:
+        fields.append(f".result = ResultType::{operator.result.enumerator}")
     if operator.page:
         fields.append(f".page = &k{name}Page")
     if operator.null_status != Operator.null_status:

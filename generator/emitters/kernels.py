@@ -9,7 +9,7 @@ _FOLDER = "cpu/maths/generated"
 
 
 def _takes_integers(operator: Operator) -> bool:
-    return operator.result is Result.COMMON and "INT32" in operator.types
+    return operator.result not in {Result.FLOAT, Result.ONLY_FLOAT} and "INT32" in operator.types
 
 
 def _uses(operators: Iterable[Operator]) -> dict[Maths, bool]:
@@ -80,7 +80,7 @@ def _unit(file: str, uses: dict[Maths, bool]) -> str:
 def _header(members: Sequence[Maths]) -> str:
     return c_file(
         [
-            "// The letters after a functor's name tell which inputs are tensors and scalars.",
+            "// The letters after a functor's name stand for its inputs: tensor, scalar or mask.",
             "#pragma once",
             "",
             '#include "cpu/maths/maths.h"',

@@ -40,6 +40,7 @@ def _plan(operator: Operator) -> list[str]:
 
 
 def _record(operator: Operator, types: str) -> list[str]:
+    result = f"    .result = ResultType::{operator.result.enumerator},"
     return [
         "  {",
         f'    .name = "aclnn{operator.name}",',
@@ -47,7 +48,7 @@ def _record(operator: Operator, types: str) -> list[str]:
         f'    .family = "{operator.family}",',
         f"    .parameters = k{operator.name},",
         f"    .dtypes = {types},",
-        *(["    .has_float_result = true,"] if operator.result is Result.FLOAT else []),
+        *([result] if operator.result is not Result.COMMON else []),
         *(["    .has_page = true,"] if operator.page else []),
         *(["    .output_may_coincide = true,"] if operator.output_may_coincide else []),
         f"    .null_status = {operator.null_status},",

@@ -59,7 +59,7 @@ def test_a_header_that_is_not_understood_is_refused(checkout, header, complaint)
         ("int8 repeats", "long repeats", "`long repeats` is not understood"),
         ("int8 repeats", "int8! repeats", "cannot be written"),
         ("int8 repeats", "int8? repeats", "cannot be optional"),
-        ("Scalar? floor", "Scalar(bound) floor", "use `bound`"),
+        ("Scalar? floor", "Scalar(limit) floor", "use `limit`"),
         ('repeats = "And a last."', "", "`repeats` needs a line in `docs`"),
         ("library =", "libary =", "no field `libary`"),
         ('torch = "None"', "", "'torch' is missing"),

@@ -2,12 +2,121 @@
 /* clang-format off */
 /**
  * @file
- * @brief Exists because clients include it. openaclnn does not have its operator.
+ * @brief The Addcdiv operator and its forms.
  */
 #ifndef OPENACLNN_ACLNNOP_ACLNN_ADDCDIV_H
 #define OPENACLNN_ACLNNOP_ACLNN_ADDCDIV_H
 
 #include "../aclnn/aclnn_base.h"
 #include "aclnn_util.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * @brief Computes `self + value * tensor1 / tensor2` for each element.
+ *
+ * The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+ *
+ * In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+ *
+ * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8 and BOOL.
+ * @param[in] tensor1 A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8 and BOOL.
+ * @param[in] tensor2 A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8 and BOOL.
+ * @param[in] value A number. It does not take part in promotion. It must fit an integer result,
+ *     though it may be negated for UINT8, and must not overflow the float that is computed in.
+ * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can
+ *     be cast to.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnAddcdiv() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported, the result cannot be cast, the shapes do
+ *     not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+ *     output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnAddcdivGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2,
+    const aclScalar* value, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnAddcdivGetWorkspaceSize() planned. A refused launch writes nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, or data is misaligned or leaves its memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnAddcdiv(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/**
+ * @brief Computes `self + value * tensor1 / tensor2` for each element.
+ *
+ * The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+ *
+ * In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+ *
+ * @param[in,out] self An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+ *     INT32, INT64, UINT8 and BOOL, which receives the result.
+ * @param[in] tensor1 A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8 and BOOL.
+ * @param[in] tensor2 A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8 and BOOL.
+ * @param[in] value A number. It does not take part in promotion. It must fit an integer result,
+ *     though it may be negated for UINT8, and must not overflow the float that is computed in.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnInplaceAddcdiv() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported, the result cannot be cast, the shapes do
+ *     not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+ *     output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceAddcdivGetWorkspaceSize(
+    aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2, const aclScalar* value,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnInplaceAddcdivGetWorkspaceSize() planned. A refused launch writes
+ * nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, or data is misaligned or leaves its memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceAddcdiv(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

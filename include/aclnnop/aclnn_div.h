@@ -17,7 +17,7 @@ extern "C" {
 /**
  * @brief Computes `self / other` for each element.
  *
- * The inputs are broadcast and promoted as in PyTorch.
+ * The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
  *
  * In PyTorch: `torch.div(self, other)`.
  *
@@ -64,7 +64,7 @@ ACLNN_API aclnnStatus aclnnDiv(
 /**
  * @brief Computes `self / other` for each element.
  *
- * The inputs are broadcast and promoted as in PyTorch.
+ * The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
  *
  * In PyTorch: `torch.div(self, other)`.
  *
@@ -110,7 +110,7 @@ ACLNN_API aclnnStatus aclnnDivs(
 /**
  * @brief Computes `self / other` for each element.
  *
- * The inputs are broadcast and promoted as in PyTorch.
+ * The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
  *
  * In PyTorch: `torch.div(self, other)`.
  *
@@ -154,7 +154,7 @@ ACLNN_API aclnnStatus aclnnInplaceDiv(
 /**
  * @brief Computes `self / other` for each element.
  *
- * The inputs are broadcast and promoted as in PyTorch.
+ * The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
  *
  * In PyTorch: `torch.div(self, other)`.
  *
@@ -192,6 +192,204 @@ ACLNN_API aclnnStatus aclnnInplaceDivsGetWorkspaceSize(
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnInplaceDivs(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/**
+ * @brief Computes `self / other` for each element, and rounds it as `mode` says.
+ *
+ * The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+ * FLOAT. Otherwise the promoted type must not be BOOL.
+ *
+ * In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+ *
+ * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8 and BOOL.
+ * @param[in] other A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+ * @param[in] mode 0 does not round, 1 rounds towards zero and 2 down.
+ * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can
+ *     be cast to.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnDivMod() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID `mode` is unknown, a type is not supported, the result cannot be
+ *     cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output
+ *     may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnDivModGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, int32_t mode, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnDivModGetWorkspaceSize() planned. A refused launch writes nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+ *     memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnDivMod(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/**
+ * @brief Computes `self / other` for each element, and rounds it as `mode` says.
+ *
+ * The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+ * FLOAT. Otherwise the promoted type must not be BOOL.
+ *
+ * In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+ *
+ * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8 and BOOL.
+ * @param[in] other A number. It takes part in promotion, and wraps with an integer result, where it
+ *     must not be 0.
+ * @param[in] mode 0 does not round, 1 rounds towards zero and 2 down.
+ * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can
+ *     be cast to.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnDivMods() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID `mode` is unknown, a type is not supported, the result cannot be
+ *     cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output
+ *     may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnDivModsGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, int32_t mode, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnDivModsGetWorkspaceSize() planned. A refused launch writes nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+ *     memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnDivMods(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/**
+ * @brief Computes `self / other` for each element, and rounds it as `mode` says.
+ *
+ * The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+ * FLOAT. Otherwise the promoted type must not be BOOL.
+ *
+ * In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+ *
+ * @param[in,out] self An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+ *     INT32, INT64, UINT8 and BOOL, which receives the result.
+ * @param[in] other A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+ * @param[in] mode 0 does not round, 1 rounds towards zero and 2 down.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnInplaceDivMod() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID `mode` is unknown, a type is not supported, the result cannot be
+ *     cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output
+ *     may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceDivModGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, int32_t mode, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnInplaceDivModGetWorkspaceSize() planned. A refused launch writes
+ * nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+ *     memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceDivMod(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/**
+ * @brief Computes `self / other` for each element, and rounds it as `mode` says.
+ *
+ * The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+ * FLOAT. Otherwise the promoted type must not be BOOL.
+ *
+ * In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+ *
+ * @param[in,out] self An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+ *     INT32, INT64, UINT8 and BOOL, which receives the result.
+ * @param[in] other A number. It takes part in promotion, and wraps with an integer result, where it
+ *     must not be 0.
+ * @param[in] mode 0 does not round, 1 rounds towards zero and 2 down.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnInplaceDivMods() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID `mode` is unknown, a type is not supported, the result cannot be
+ *     cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output
+ *     may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceDivModsGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, int32_t mode, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnInplaceDivModsGetWorkspaceSize() planned. A refused launch writes
+ * nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+ *     memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceDivMods(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus

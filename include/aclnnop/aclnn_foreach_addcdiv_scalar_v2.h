@@ -17,13 +17,17 @@ extern "C" {
 /**
  * @brief Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
  *
- * Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+ * Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+ * promoted type must be a float.
  *
  * In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
  *
- * @param[in] x1 Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
- * @param[in] x2 Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
- * @param[in] x3 Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+ * @param[in] x1 Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+ *     INT16, INT32, INT64, UINT8 and BOOL.
+ * @param[in] x2 Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+ *     INT16, INT32, INT64, UINT8 and BOOL.
+ * @param[in] x3 Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+ *     INT16, INT32, INT64, UINT8 and BOOL.
  * @param[in] scalar A number. It does not take part in promotion. It must fit an integer result,
  *     though it may be negated for UINT8, and must not overflow the float that is computed in.
  * @param[out] out The results: of the shapes of the inputs, give or take extents of 1, and all of

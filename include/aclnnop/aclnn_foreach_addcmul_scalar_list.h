@@ -17,19 +17,20 @@ extern "C" {
 /**
  * @brief Computes `x1 + scalars * x2 * x3` for each element of each member of the lists.
  *
- * Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+ * Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+ * promoted type must not be BOOL.
  *
  * In PyTorch: `torch.addcmul(x1, x2, x3, value=scalars)`.
  *
  * @param[in] x1 Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
- *     INT16, INT32, INT64 and UINT8.
+ *     INT16, INT32, INT64, UINT8 and BOOL.
  * @param[in] x2 Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
- *     INT16, INT32, INT64 and UINT8.
+ *     INT16, INT32, INT64, UINT8 and BOOL.
  * @param[in] x3 Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
- *     INT16, INT32, INT64 and UINT8.
+ *     INT16, INT32, INT64, UINT8 and BOOL.
  * @param[in] scalars A tensor of one element for each member, read at the launch. It does not take
- *     part in promotion. It must fit an integer result, though it may be negated for UINT8, and
- *     must not overflow the float that is computed in.
+ *     part in promotion. An integer result drops its fraction, and must hold the rest, which may be
+ *     negated for UINT8. It must not overflow the float that is computed in.
  * @param[out] out The results: of the shapes of the inputs, give or take extents of 1, and all of
  *     one type that they can be cast to.
  * @param[out] workspaceSize Receives the bytes of device memory that

@@ -18,6 +18,7 @@ extern "C" {
  * @brief Computes `x / scalar` for each element of each member of the lists.
  *
  * Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+ * Integers and BOOL give FLOAT.
  *
  * In PyTorch: `torch.div(x, scalar)`.
  *

@@ -17,13 +17,14 @@ extern "C" {
 /**
  * @brief Computes `pow(scalar, x)` for each element of each member of the lists.
  *
- * Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+ * Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+ * promoted type must not be BOOL.
  *
  * In PyTorch: `torch.pow(scalar, x)`.
  *
  * @param[in] scalar A number. It takes part in promotion, and must fit an integer result.
  * @param[in] x Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
- *     INT16, INT32, INT64 and UINT8.
+ *     INT16, INT32, INT64, UINT8 and BOOL.
  * @param[out] out The results: of the shapes of the inputs, give or take extents of 1, and all of
  *     one type that they can be cast to.
  * @param[out] workspaceSize Receives the bytes of device memory that

@@ -22,7 +22,7 @@ extern "C" {
  * In PyTorch: `torch.pow(x, scalar)`.
  *
  * @param[in] x Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
- *     INT16, INT32, INT64 and UINT8.
+ *     INT16, INT32, INT64, UINT8 and BOOL.
  * @param[in] scalar A number. It takes part in promotion. It must fit an integer result, and then
  *     not be negative.
  * @param[out] out The results: of the shapes of the inputs, give or take extents of 1, and all of

@@ -2,12 +2,110 @@
 /* clang-format off */
 /**
  * @file
- * @brief Exists because clients include it. openaclnn does not have its operator.
+ * @brief The LogicalNot operator and its forms.
  */
 #ifndef OPENACLNN_ACLNNOP_ACLNN_LOGICAL_NOT_H
 #define OPENACLNN_ACLNNOP_ACLNN_LOGICAL_NOT_H
 
 #include "../aclnn/aclnn_base.h"
 #include "aclnn_util.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * @brief Computes `not self` for each element.
+ *
+ * The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+ * converted to the promoted type, so a number is rounded for a 16-bit float.
+ *
+ * In PyTorch: `torch.logical_not(self)`.
+ *
+ * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64, UINT8 and BOOL.
+ * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can
+ *     be cast to.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnLogicalNot() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported, the result cannot be cast, the shapes do
+ *     not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+ *     output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnLogicalNotGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnLogicalNotGetWorkspaceSize() planned. A refused launch writes nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, or data is misaligned or leaves its memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnLogicalNot(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/**
+ * @brief Computes `not self` for each element.
+ *
+ * The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+ * converted to the promoted type, so a number is rounded for a 16-bit float.
+ *
+ * In PyTorch: `torch.logical_not(self)`.
+ *
+ * @param[in,out] self An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+ *     INT32, INT64, UINT8 and BOOL, which receives the result.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnInplaceLogicalNot()
+ *     needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported, the result cannot be cast, the shapes do
+ *     not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+ *     output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceLogicalNotGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnInplaceLogicalNotGetWorkspaceSize() planned. A refused launch writes
+ * nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, or data is misaligned or leaves its memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceLogicalNot(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -2,12 +2,69 @@
 /* clang-format off */
 /**
  * @file
- * @brief Exists because clients include it. openaclnn does not have its operator.
+ * @brief The InplaceMaskedFillScalar operator.
  */
 #ifndef OPENACLNN_ACLNNOP_ACLNN_MASKED_FILL_SCALAR_H
 #define OPENACLNN_ACLNNOP_ACLNN_MASKED_FILL_SCALAR_H
 
 #include "../aclnn/aclnn_base.h"
 #include "aclnn_util.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * @brief Computes `mask ? value : self` for each element.
+ *
+ * The inputs are broadcast and promoted as in PyTorch.
+ *
+ * In PyTorch: `self.masked_fill(mask, value)`.
+ *
+ * @param[in,out] self An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+ *     INT32, INT64, UINT8 and BOOL, which receives the result.
+ * @param[in] mask A tensor of BOOL or UINT8, which does not take part in promotion.
+ * @param[in] value A number. It does not take part in promotion. An integer result drops its
+ *     fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+ *     float that is computed in.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnInplaceMaskedFillScalar()
+ *     needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported, the result cannot be cast, the shapes do
+ *     not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+ *     output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceMaskedFillScalarGetWorkspaceSize(
+    aclTensor* self, const aclTensor* mask, const aclScalar* value, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnInplaceMaskedFillScalarGetWorkspaceSize() planned. A refused launch
+ * writes nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, or data is misaligned or leaves its memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceMaskedFillScalar(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

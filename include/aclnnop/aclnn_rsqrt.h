@@ -2,7 +2,7 @@
 /* clang-format off */
 /**
  * @file
- * @brief The Rsqrt operator.
+ * @brief The Rsqrt operator and its forms.
  */
 #ifndef OPENACLNN_ACLNNOP_ACLNN_RSQRT_H
 #define OPENACLNN_ACLNNOP_ACLNN_RSQRT_H
@@ -17,7 +17,7 @@ extern "C" {
 /**
  * @brief Computes `1 / sqrt(self)` for each element.
  *
- * The inputs are broadcast and promoted as in PyTorch.
+ * The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
  *
  * In PyTorch: `torch.rsqrt(self)`.
  *
@@ -56,6 +56,49 @@ ACLNN_API aclnnStatus aclnnRsqrtGetWorkspaceSize(
  * @retval ACLNN_ERR_INNER Out of memory.
  */
 ACLNN_API aclnnStatus aclnnRsqrt(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/**
+ * @brief Computes `1 / sqrt(self)` for each element.
+ *
+ * The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+ *
+ * In PyTorch: `torch.rsqrt(self)`.
+ *
+ * @param[in,out] self An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+ *     INT32, INT64, UINT8 and BOOL, which receives the result.
+ * @param[out] workspaceSize Receives the bytes of device memory that aclnnInplaceRsqrt() needs.
+ * @param[out] executor Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+ *     releases it.
+ * @retval ACLNN_SUCCESS The call is planned.
+ * @retval ACLNN_ERR_PARAM_NULLPTR A required argument or a list member is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID A type is not supported, the result cannot be cast, the shapes do
+ *     not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+ *     output may coincide.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceRsqrtGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+/**
+ * @brief Launches what aclnnInplaceRsqrtGetWorkspaceSize() planned. A refused launch writes
+ * nothing.
+ *
+ * @param[in] workspace Device memory, borrowed until the work has run. May be NULL if none was
+ *     asked for.
+ * @param[in] workspaceSize Its size in bytes.
+ * @param[in] executor The plan. Unless it is repeatable, the launch consumes it, even when it
+ *     fails.
+ * @param[in] stream A stream, or NULL for the default stream.
+ * @retval ACLNN_SUCCESS The work is done or queued.
+ * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
+ *     is NULL.
+ * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
+ *     small, the stream is dead, or data is misaligned or leaves its memory.
+ * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
+ * @retval ACLNN_ERR_INNER Out of memory.
+ */
+ACLNN_API aclnnStatus aclnnInplaceRsqrt(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus

@@ -44,9 +44,11 @@ Status check_foreach(const Plan& plan) {
     TRY(require_same_length(kTilingError, x, list));
     if (&parameter != x.parameter) TRY(require_shapes(x, list));
   }
-  return x.empty() ? kOk : require_result_dtype(plan);
+  return x.empty() ? kOk : require_result_dtype(plan, plan.op().result);
 }
 
-Status run_foreach(const Plan& plan) { return run_elementwise(plan); }
+Status run_foreach(const Plan& plan) {
+  return run_elementwise(plan, *plan.op().maths, plan.op().result);
+}
 
 }  // namespace openaclnn

@@ -6,14 +6,17 @@
 
 namespace openaclnn {
 
-Status check_pointwise(const Plan& plan) {
+Status require_pointwise(const Plan& plan, ResultType type) {
   TRY(require_input_dtypes(plan));
-  TRY(require_result_dtype(plan));
+  TRY(require_result_dtype(plan, type));
   Broadcast shape;
   for (const Parameter& parameter : plan.parameters()) {
-    if (!is_elementwise_input(parameter)) continue;
+    if (!parameter.is_read() || parameter.count == 0) continue;
     const View& input = plan.operands(parameter)[0];
-    if (const Broadcast before = shape; !shape.include(input)) {
+    if (!is_elementwise_input(parameter)) {
+      if (input.count != 1)
+        return invalid("{} has {} elements, but needs exactly 1", parameter.name, input.count);
+    } else if (const Broadcast before = shape; !shape.include(input)) {
       return invalid("{} has shape {}, which cannot be broadcast with the {} of those before it",
                      parameter.name, Shape{input.axes()}, Shape{before.axes()});
     }
@@ -22,6 +25,10 @@ Status check_pointwise(const Plan& plan) {
   return require_result_shape(ACLNN_ERR_PARAM_INVALID, shape.axes(), {out.name()}, out[0]);
 }
 
-Status run_pointwise(const Plan& plan) { return run_elementwise(plan); }
+Status check_pointwise(const Plan& plan) { return require_pointwise(plan, plan.op().result); }
+
+Status run_pointwise(const Plan& plan) {
+  return run_elementwise(plan, *plan.op().maths, plan.op().result);
+}
 
 }  // namespace openaclnn

@@ -29,7 +29,20 @@ enum class Form {
 enum class Role { input, output, in_place };
 
 // As in spec/common.toml.
-enum class Use { none, number, modular, coefficient, exponent, rounding };
+enum class Use {
+  none,
+  number,
+  modular,
+  coefficient,
+  exponent,
+  rounding,
+  value,
+  bound,
+  divisor,
+  setting,
+  condition
+};
+enum class ResultType { common, floating, not_bool, only_float, boolean };
 
 struct Parameter {
   const char* name;
@@ -62,7 +75,7 @@ struct Operator {
   std::string_view family;
   std::span<const Parameter> parameters;
   std::span<const aclDataType> dtypes;
-  bool has_float_result = false;
+  ResultType result = ResultType::common;
   bool has_page = false;
   bool output_may_coincide = false;
   aclnnStatus null_status;

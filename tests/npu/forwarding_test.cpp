@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 
 #include "route.h"
-#include "standin/neg.h"
+#include "standin/vendor_only.h"
 
 namespace openaclnn::test {
 namespace {
@@ -13,15 +13,15 @@ using Forwarding = NpuTest;
   reinterpret_cast<decltype(&(name))>( \
       dlsym(dlopen("libopapi_nn.so", RTLD_NOW | RTLD_NOLOAD), #name))
 
-Call neg_call(const Tensor& self, const Tensor& out) {
-  return {"aclnnNeg",
+Call vendor_only_call(const Tensor& self, const Tensor& out) {
+  return {"aclnnVendorOnly",
           {{"self", {self}}, {"out", {out}, false, true}},
           [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
-            return VENDOR(aclnnNegGetWorkspaceSize)(static_cast<aclTensor*>(handles[0]),
-                                                    static_cast<aclTensor*>(handles[1]), size,
-                                                    executor);
+            return VENDOR(aclnnVendorOnlyGetWorkspaceSize)(static_cast<aclTensor*>(handles[0]),
+                                                           static_cast<aclTensor*>(handles[1]),
+                                                           size, executor);
           },
-          VENDOR(aclnnNeg)};
+          VENDOR(aclnnVendorOnly)};
 }
 
 // The operator libraries are loaded when they are first needed.
@@ -75,7 +75,7 @@ TEST_F(Forwarding, OurOperatorsAndTheVendorsShareTensorsAndStreams) {
   require(aclrtCreateStream(&stream));
   const Tensor t = tensor<float>({5, 7});
   Invocation ours(foreach_sub_scalar_call({t}, tensor<float>({1}), {t}));
-  Invocation theirs(neg_call(t, t));
+  Invocation theirs(vendor_only_call(t, t));
   theirs.handles = {ours.descriptor(0), ours.descriptor(2)};
   ours.plan_repeatable();
   require(theirs.plan());
@@ -91,7 +91,7 @@ TEST_F(Forwarding, TheVendorsExecutorsGoToTheVendor) {
   const Tensor x = counting(ACL_INT16, {3}, 1);
   const Tensor first = noise(ACL_INT16, {3});
   const Tensor second = noise(ACL_INT16, {3});
-  Invocation theirs(neg_call(x, first));
+  Invocation theirs(vendor_only_call(x, first));
   theirs.plan_repeatable();
   require(theirs.launch());
   require(aclSetOutputTensorAddr(theirs.executor, 0, theirs.descriptor(1), second.data));
@@ -99,7 +99,7 @@ TEST_F(Forwarding, TheVendorsExecutorsGoToTheVendor) {
   EXPECT_THAT(first, Holds({-1, -2, -3}));
   EXPECT_THAT(second, Holds({-1, -2, -3}));
 
-  Invocation cached(neg_call(x, first));
+  Invocation cached(vendor_only_call(x, first));
   require(cached.plan());
   EXPECT_THAT(aclSetAclOpExecutorRepeatable(cached.executor),
               FailsWith(ACLNN_ERR_INNER, "cached plan"));

@@ -12,7 +12,7 @@
 #include "aclnnop/aclnn_ops_nn.h"
 #include "openaclnn/openaclnn.h"
 #include "standin/control.h"
-#include "standin/neg.h"
+#include "standin/vendor_only.h"
 
 namespace {
 
@@ -68,8 +68,8 @@ void mix(void* vendor) {
 
   uint64_t size = 0;
   aclOpExecutor* executor = nullptr;
-  MUST(FROM(vendor, aclnnNegGetWorkspaceSize)(first, second, &size, &executor));
-  MUST(FROM(vendor, aclnnNeg)(workspace, size, executor, stream));
+  MUST(FROM(vendor, aclnnVendorOnlyGetWorkspaceSize)(first, second, &size, &executor));
+  MUST(FROM(vendor, aclnnVendorOnly)(workspace, size, executor, stream));
   MUST(OURS(aclnnForeachCopyGetWorkspaceSize)(x, out, &size, &executor));
   MUST(OURS(aclnnForeachCopy)(workspace, size, executor, stream));
   MUST(OURS(aclrtSynchronizeStream)(stream));

@@ -74,9 +74,10 @@ std::vector<float> special_values() {
   const std::vector<float> groups[] = {
       {0, 0x1p-126F, 0x1p-25F, 0x1p23F, 0x1p24F, INFINITY, NAN},
       // Where the method changes.
-      {0.5F, float{M_SQRT1_2}, 1, float{M_SQRT2}, 2, 3, 4, 10, 10.1F, 20, 89, 90, 104, 0x1p20F},
+      {0.5F, float{M_SQRT1_2}, 0.75F, 1, float{M_SQRT2}, 2, 3, 4, 10, 10.1F, 20, 89, 90, 104,
+       0x1p20F},
       // Where results become subnormal, 0 or infinite.
-      {9.1945F, 10.0542F, 87.33655F, 88.72284F, 89.41599F, 103.97208F},
+      {9.1945F, 10.0542F, 87.33655F, 88.72284F, 89.41599F, 103.97208F, 128, 149, 150},
       // Close to multiples of pi/2.
       {float{M_PI_2}, float{M_PI}, 4.712389F, 252.89821F, 52516.434F, 0x1.f37c8ap95F}};
   std::vector<float> values;
@@ -134,25 +135,25 @@ void expect_close(const Call& call, const Numbers& truths, const Format& format)
   });
 }
 
-Argument list_of(const char* name, const Tensor& x) { return {name, {x}, true, false}; }
+Argument input(const char* name, const Tensor& x) { return {name, {x}, false, false}; }
 
 Argument output_like(const Tensor& x) {
-  return {"out", {tensor_of_bytes(x.dtype, x.bytes())}, true, true};
+  return {"out", {tensor_of_bytes(x.dtype, x.bytes())}, false, true};
 }
 
-const aclTensorList* as_list(void* handle) { return static_cast<aclTensorList*>(handle); }
+aclTensor* as_tensor(void* handle) { return static_cast<aclTensor*>(handle); }
 
 struct Function {
   const char* name;
-  decltype(&aclnnForeachExpGetWorkspaceSize) phase_one;
+  decltype(&aclnnExpGetWorkspaceSize) phase_one;
   Call::PhaseTwo phase_two;
   double (*truth)(double);
 
   Call call(const Tensor& x) const {
     return {name,
-            {list_of("x", x), output_like(x)},
+            {input("self", x), output_like(x)},
             [this](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
-              return phase_one(as_list(handles[0]), as_list(handles[1]), size, executor);
+              return phase_one(as_tensor(handles[0]), as_tensor(handles[1]), size, executor);
             },
             phase_two};
   }
@@ -168,15 +169,29 @@ double sigmoid(double x) {
   return x < 0 ? std::exp(x) / (1 + std::exp(x)) : 1 / (1 + std::exp(-x));
 }
 
+// Newton's method. From 0 it climbs to the root, since erf is concave there.
+double erfinv(double y) {
+  const long double target = std::abs(y);
+  if (!(target < 1)) return target == 1 ? y * INFINITY : NAN;
+  long double x = 0;
+  for (long double step = 1; std::abs(step) > x * 0x1p-58L; x += step) {
+    const long double rest = x < 1 ? target - std::erf(x) : std::erfc(x) - (1 - target);
+    step = rest * std::exp(x * x) / M_2_SQRTPI;
+  }
+  return std::copysign(static_cast<double>(x), y);
+}
+
 #define FUNCTION(name, truth) \
-  Function { #name, aclnnForeach##name##GetWorkspaceSize, aclnnForeach##name, truth }
+  Function { #name, aclnn##name##GetWorkspaceSize, aclnn##name, truth }
 const Function kFunctions[] = {
-    FUNCTION(Acos, std::acos), FUNCTION(Asin, std::asin),   FUNCTION(Atan, std::atan),
-    FUNCTION(Cos, std::cos),   FUNCTION(Cosh, std::cosh),   FUNCTION(Erf, std::erf),
-    FUNCTION(Erfc, std::erfc), FUNCTION(Exp, std::exp),     FUNCTION(Expm1, std::expm1),
-    FUNCTION(Log, std::log),   FUNCTION(Log10, std::log10), FUNCTION(Log1p, std::log1p),
-    FUNCTION(Log2, std::log2), FUNCTION(Sigmoid, sigmoid),  FUNCTION(Sin, std::sin),
-    FUNCTION(Sinh, std::sinh), FUNCTION(Tan, std::tan),     FUNCTION(Tanh, std::tanh)};
+    FUNCTION(Acos, std::acos),   FUNCTION(Asin, std::asin),   FUNCTION(Atan, std::atan),
+    FUNCTION(Cos, std::cos),     FUNCTION(Cosh, std::cosh),   FUNCTION(Erf, std::erf),
+    FUNCTION(Erfc, std::erfc),   FUNCTION(Exp, std::exp),     FUNCTION(Expm1, std::expm1),
+    FUNCTION(Log, std::log),     FUNCTION(Log10, std::log10), FUNCTION(Log1p, std::log1p),
+    FUNCTION(Log2, std::log2),   FUNCTION(Sigmoid, sigmoid),  FUNCTION(Sin, std::sin),
+    FUNCTION(Sinh, std::sinh),   FUNCTION(Tan, std::tan),     FUNCTION(Tanh, std::tanh),
+    FUNCTION(Acosh, std::acosh), FUNCTION(Asinh, std::asinh), FUNCTION(Atanh, std::atanh),
+    FUNCTION(Erfinv, erfinv),    FUNCTION(Exp2, std::exp2)};
 #undef FUNCTION
 
 class Elementary : public CpuOnly, public testing::WithParamInterface<Function> {};
@@ -226,13 +241,13 @@ void expect_powers(const Tensor& bases, const Tensor& exponents, const Format& f
   const Numbers y = values_of(exponents);
   for (size_t i = 0; i < truths.size(); ++i) truths[i] = std::pow(truths[i], y[i]);
   expect_close({"Pow",
-                {list_of("x1", bases), list_of("x2", exponents), output_like(bases)},
+                {input("self", bases), input("exponent", exponents), output_like(bases)},
                 [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
-                  return aclnnForeachPowListGetWorkspaceSize(as_list(handles[0]),
-                                                             as_list(handles[1]),
-                                                             as_list(handles[2]), size, executor);
+                  return aclnnPowTensorTensorGetWorkspaceSize(
+                      as_tensor(handles[0]), as_tensor(handles[1]), as_tensor(handles[2]), size,
+                      executor);
                 },
-                aclnnForeachPowList},
+                aclnnPowTensorTensor},
                truths, format);
 }
 

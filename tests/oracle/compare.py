@@ -33,9 +33,11 @@ def sampler_of(operator):
 
 
 def dtypes_of(operator):
-    """The entry's types, but for those that could not receive its result in place."""
-    needs_float = is_in_place(operator) and operator.result is spec.Result.FLOAT
-    return [dtype for dtype in named(operator.types) if dtype in FLOATS or not needs_float]
+    """The entry's types, but for those that it takes only beside another, or not in place."""
+    dtypes, result = named(operator.types), operator.result
+    if result is spec.Result.ONLY_FLOAT or (result is spec.Result.FLOAT and is_in_place(operator)):
+        return [dtype for dtype in dtypes if dtype in FLOATS]
+    return [dtype for dtype in dtypes if dtype != torch.bool or result is not spec.Result.NOT_BOOL]
 
 
 def _parts(bits, dtype):

@@ -1,5 +1,7 @@
 """Samples any member of the pointwise and foreach families from its entry in the spec."""
 
+import dataclasses
+
 import numpy as np
 import torch
 
@@ -9,15 +11,21 @@ from . import elementwise, layouts
 from .case import InvalidCall
 from .dtypes import REALS, named
 from .operands import Scalar
-from .values import draw_number
+from .values import Mix, draw_number
+
+_BY_VALUE = {"int64_t": torch.int64, "float": torch.float32, "double": torch.float64}
 
 
 def tensor_inputs(operator):
-    return [p for p in operator.parameters if p.direction is not Direction.OUT and not p.use]
+    return [p for p in operator.parameters if p.direction is not Direction.OUT and not p.is_number]
+
+
+def promoted_inputs(operator):
+    return [p for p in tensor_inputs(operator) if p.use != "condition"]
 
 
 def number_inputs(operator):
-    return [p for p in operator.parameters if p.use]
+    return [p for p in operator.parameters if p.is_number]
 
 
 def is_in_place(operator):
@@ -25,8 +33,9 @@ def is_in_place(operator):
 
 
 def _draw_dtypes(case):
-    inputs = tensor_inputs(case.operator)
-    dtypes = {parameter.name: case.dtype for parameter in inputs}
+    inputs = promoted_inputs(case.operator)
+    dtypes = {parameter.name: torch.bool for parameter in tensor_inputs(case.operator)}
+    dtypes |= {parameter.name: case.dtype for parameter in inputs}
     if case.chance(0.35):
         for parameter in case.rng.sample(inputs, len(inputs) - 1):
             dtypes[parameter.name] = case.rng.choice(named(case.operator.types))
@@ -39,10 +48,14 @@ def _draw_dtypes(case):
 def _draw_numbers(case, parameter, dtype, members):
     """Makes the argument, and gives the number of each member."""
     count = members if parameter.per_member else 1
+    dtype = _BY_VALUE.get(parameter.c_type, dtype)
     if parameter.use == "rounding":
         numbers = case.rng.choices(elementwise.ROUNDING_MODES, k=count)
     else:
-        numbers = [draw_number(case.rng, dtype) for _ in range(count)]
+        is_tame = elementwise.is_activation(case.operator) or parameter.kind is Kind.INTEGER
+        numbers = [
+            draw_number(case.rng, dtype, Mix.TAME if is_tame else None) for _ in range(count)
+        ]
     if parameter.name in case.recipe.values:
         numbers = [case.recipe.values[parameter.name]] * count
     values = torch.tensor(numbers, dtype=dtype)
@@ -54,9 +67,18 @@ def _draw_numbers(case, parameter, dtype, members):
     if parameter.kind is Kind.TENSOR:
         shape = case.output_shape(values.shape)
         case.arguments[parameter.name] = case.input(dtype, shape, values.reshape(shape))
+    elif parameter.c_type in _BY_VALUE:
+        case.arguments[parameter.name] = scalars[0].value
     else:
         case.arguments[parameter.name] = scalars if parameter.per_member else scalars[0]
     return [scalar.value for scalar in scalars] * (members // count)
+
+
+def _mend_divisor(tensor):
+    """PyTorch refuses an integer 0, and may trap on -1."""
+    if not tensor.dtype.is_floating_point:
+        bits = tensor.bits(tensor.storage.before)
+        tensor.fill(np.where((bits == 0) | (tensor.read().long().numpy() == -1), 1, bits))
 
 
 def _draw_inputs(case, dtypes, shape, broadcasts):
@@ -79,6 +101,8 @@ def _draw_inputs(case, dtypes, shape, broadcasts):
                 written=written,
                 over=peer if case.chance(0.2) else None,
             )
+        if parameter.use == "divisor":
+            _mend_divisor(tensor)
         tensors[parameter.name] = tensor
     return tensors
 
@@ -129,6 +153,21 @@ def _sample(case, shapes, broadcasts):
 def pointwise(case):
     lists = _sample(case, [case.shape()], broadcasts=True)
     case.arguments |= {name: tensor for name, (tensor,) in lists.items()}
+
+
+def pointwise_with(case, **options):
+    """For an operator that is as a member of the family once these arguments are fixed."""
+    operator = case.operator
+    fixed = ", ".join(f"{name}={value!r}" for name, value in options.items())
+    case.operator = dataclasses.replace(
+        operator,
+        parameters=tuple(p for p in operator.parameters if p.name not in options),
+        torch=f"(lambda {fixed}: {operator.torch})()",
+        maths=operator.calls[0],
+    )
+    pointwise(case)
+    case.operator = operator
+    case.arguments |= options
 
 
 def foreach(case):

@@ -11,7 +11,7 @@ from .abi import OPERATORS
 from .case import InvalidCall, Recipe
 from .compare import compare, dtypes_of
 from .dtypes import named
-from .families import is_in_place, number_inputs, tensor_inputs
+from .families import is_in_place, number_inputs, promoted_inputs, tensor_inputs
 from .values import specials
 
 
@@ -33,20 +33,32 @@ def count_valid(operator, recipes):
     return valid
 
 
-MEMBERS = [operator for operator in OPERATORS if operator.family and not is_in_place(operator)]
+# An in-place form stands for its functor only where there is no other.
+MEMBERS = sorted((operator for operator in OPERATORS if operator.family), key=is_in_place)
+
+
+def special_numbers(operator, parameter, dtype):
+    if parameter.use == "rounding":
+        return elementwise.ROUNDING_MODES
+    if parameter.c_type == "int64_t":
+        return range(-3, 4)
+    if elementwise.is_activation(operator):
+        return (-1, 0, 1, 2, 20) + (0.125, 0.75) * dtype.is_floating_point
+    return specials(dtype).tolist()
 
 
 def special_recipes(operator, dtype):
-    names = [parameter.name for parameter in tensor_inputs(operator)]
-    grids = torch.meshgrid([specials(dtype)] * len(names), indexing="ij")
-    tensors = {name: grid.flatten() for name, grid in zip(names, grids, strict=True)}
+    inputs = tensor_inputs(operator)
+    grids = torch.meshgrid([specials(dtype)] * len(inputs), indexing="ij")
+    tensors = {
+        parameter.name: grid.flatten() > 0 if parameter.use == "condition" else grid.flatten()
+        for parameter, grid in zip(inputs, grids, strict=True)
+    }
     if not number_inputs(operator):
         yield Recipe(dtype, plain=True, values=tensors)
     for parameter in number_inputs(operator):
-        is_mode = parameter.use == "rounding"
-        numbers = elementwise.ROUNDING_MODES if is_mode else specials(dtype).tolist()
         kind = torch.int64 if dtype == torch.bool else dtype
-        for number in numbers:
+        for number in special_numbers(operator, parameter, dtype):
             values = tensors | {parameter.name: number}
             yield Recipe(dtype, plain=True, dtypes={parameter.name: kind}, values=values)
 
@@ -59,12 +71,12 @@ def test_special_values(operator):
 
 def promotion_recipes(operator):
     """Every pair of types for the first two inputs. A number has one of each kind."""
-    first, second = [p.name for p in tensor_inputs(operator) + number_inputs(operator)][:2]
+    first, second = [p.name for p in promoted_inputs(operator) + number_inputs(operator)][:2]
     dtypes = named(operator.types)
     shapes = [None, ()] if operator.family == "pointwise" else [None]
     tensors = list(itertools.product(dtypes, shapes))
     numbers = [(dtype, None) for dtype in (torch.bool, torch.int64, torch.float64)]
-    others = tensors if len(tensor_inputs(operator)) > 1 else numbers
+    others = tensors if len(promoted_inputs(operator)) > 1 else numbers
     for (dtype, shape), (other_dtype, other_shape) in itertools.product(tensors, others):
         fixed = {"dtypes": {second: other_dtype}, "shapes": {first: shape, second: other_shape}}
         yield Recipe(dtype, 20, plain=True, **fixed)
@@ -72,7 +84,7 @@ def promotion_recipes(operator):
 
 def promotion_rule(operator):
     uses = tuple(parameter.use for parameter in number_inputs(operator))
-    return operator.family, operator.result, len(tensor_inputs(operator)), uses
+    return operator.family, operator.result, len(promoted_inputs(operator)), uses
 
 
 @one_for_each(promotion_rule, [each for each in MEMBERS if len(each.maths.inputs) > 1])

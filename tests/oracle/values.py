@@ -71,7 +71,7 @@ def draw_bits(rng, dtype, shape, mix):
     return (period[:count] if count <= _POOL else np.resize(period, count)).reshape(shape)
 
 
-def draw_number(rng, dtype):
+def draw_number(rng, dtype, mix=None):
     """A Python number that `dtype` holds exactly."""
-    mix = rng.choice((Mix.TAME, Mix.WILD))
+    mix = mix or rng.choice((Mix.TAME, Mix.WILD))
     return _pool(dtype, mix)[rng.randrange(_POOL)].item()

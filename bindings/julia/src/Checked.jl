@@ -12,6 +12,1489 @@ using ..OpenACLNN: ElementType, Raw, Scalar, Stream
 using ..OpenACLNN: attribute, attributes, input, inputs, output, outputs, run_operator
 
 """
+    relu!(self, out; stream=nothing)
+
+Computes `max(self, 0)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.relu(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function relu!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnReluGetWorkspaceSize,
+        Raw.aclnnRelu,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_relu!(self; stream=nothing)
+
+Computes `max(self, 0)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.relu(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_relu!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceReluGetWorkspaceSize,
+        Raw.aclnnInplaceRelu,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    threshold!(self, threshold, value, out; stream=nothing)
+
+Computes `self <= threshold ? value : self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.threshold(self, threshold, value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `threshold`: (in) A number. It does not take part in promotion. An integer result drops its
+  fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the float
+  that is computed in.
+- `value`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function threshold!(self, threshold, value, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnThresholdGetWorkspaceSize,
+        Raw.aclnnThreshold,
+        stream,
+        input(self),
+        attribute(Scalar, "threshold", threshold),
+        attribute(Scalar, "value", value),
+        output(out),
+    )
+end
+
+"""
+    inplace_threshold!(self, threshold, value; stream=nothing)
+
+Computes `self <= threshold ? value : self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.threshold(self, threshold, value)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+- `threshold`: (in) A number. It does not take part in promotion. An integer result drops its
+  fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the float
+  that is computed in.
+- `value`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_threshold!(self, threshold, value; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceThresholdGetWorkspaceSize,
+        Raw.aclnnInplaceThreshold,
+        stream,
+        output(self),
+        attribute(Scalar, "threshold", threshold),
+        attribute(Scalar, "value", value),
+    )
+end
+
+"""
+    threshold_backward!(grad_output, self, threshold, out; stream=nothing)
+
+Computes `self <= threshold ? 0 : gradOutput` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.threshold_backward(gradOutput, self, threshold)`.
+
+# Arguments
+
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `threshold`: (in) A number. It does not take part in promotion. An integer result drops its
+  fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the float
+  that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function threshold_backward!(
+    grad_output,
+    self,
+    threshold,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnThresholdBackwardGetWorkspaceSize,
+        Raw.aclnnThresholdBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attribute(Scalar, "threshold", threshold),
+        output(out),
+    )
+end
+
+"""
+    leaky_relu!(self, negative_slope, out; stream=nothing)
+
+Computes `self > 0 ? self : negativeSlope * self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `negative_slope`: (in) A number. It does not take part in promotion. It must fit an integer
+  result, though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function leaky_relu!(self, negative_slope, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLeakyReluGetWorkspaceSize,
+        Raw.aclnnLeakyRelu,
+        stream,
+        input(self),
+        attribute(Scalar, "negative_slope", negative_slope),
+        output(out),
+    )
+end
+
+"""
+    inplace_leaky_relu!(self, negative_slope; stream=nothing)
+
+Computes `self > 0 ? self : negativeSlope * self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `negative_slope`: (in) A number. It does not take part in promotion. It must fit an integer
+  result, though it may be negated for UINT8, and must not overflow the float that is computed in.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_leaky_relu!(self, negative_slope; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLeakyReluGetWorkspaceSize,
+        Raw.aclnnInplaceLeakyRelu,
+        stream,
+        output(self),
+        attribute(Scalar, "negative_slope", negative_slope),
+    )
+end
+
+"""
+    leaky_relu_backward!(grad_output, self, negative_slope, self_is_result, out; stream=nothing)
+
+Computes the gradient of LeakyRelu.
+
+In PyTorch: `torch.ops.aten.leaky_relu_backward(gradOutput, self, negativeSlope, selfIsResult)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The input of the activation, of one of the same types.
+- `negative_slope`: (in) A number. It does not take part in promotion. It must fit an integer
+  result, though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `self_is_result`: (in) Whether `self` is the result instead. The slope must then not be negative.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: The slope is out of range, a type is not supported, the result cannot
+  be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function leaky_relu_backward!(
+    grad_output,
+    self,
+    negative_slope,
+    self_is_result,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnLeakyReluBackwardGetWorkspaceSize,
+        Raw.aclnnLeakyReluBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attribute(Scalar, "negative_slope", negative_slope),
+        attribute(Bool, "self_is_result", self_is_result),
+        output(out),
+    )
+end
+
+"""
+    hardtanh!(self, min, max, out; stream=nothing)
+
+Computes `clamp(self, min, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `min`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+- `max`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function hardtanh!(self, min, max, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnHardtanhGetWorkspaceSize,
+        Raw.aclnnHardtanh,
+        stream,
+        input(self),
+        attribute(Scalar, "min", min),
+        attribute(Scalar, "max", max),
+        output(out),
+    )
+end
+
+"""
+    inplace_hardtanh!(self, min, max; stream=nothing)
+
+Computes `clamp(self, min, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+- `min`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+- `max`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_hardtanh!(self, min, max; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceHardtanhGetWorkspaceSize,
+        Raw.aclnnInplaceHardtanh,
+        stream,
+        output(self),
+        attribute(Scalar, "min", min),
+        attribute(Scalar, "max", max),
+    )
+end
+
+"""
+    hardtanh_backward!(grad_output, self, min, max, out; stream=nothing)
+
+Computes `self <= min or self >= max ? 0 : gradOutput` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.hardtanh_backward(gradOutput, self, min, max)`.
+
+# Arguments
+
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `min`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+- `max`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function hardtanh_backward!(grad_output, self, min, max, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnHardtanhBackwardGetWorkspaceSize,
+        Raw.aclnnHardtanhBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attribute(Scalar, "min", min),
+        attribute(Scalar, "max", max),
+        output(out),
+    )
+end
+
+"""
+    hardsigmoid!(self, out; stream=nothing)
+
+Computes `clamp(self + 3, 0, 6) / 6` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function hardsigmoid!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnHardsigmoidGetWorkspaceSize,
+        Raw.aclnnHardsigmoid,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_hardsigmoid!(self; stream=nothing)
+
+Computes `clamp(self + 3, 0, 6) / 6` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_hardsigmoid!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceHardsigmoidGetWorkspaceSize,
+        Raw.aclnnInplaceHardsigmoid,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    hardsigmoid_backward!(grad_output, self, out; stream=nothing)
+
+Computes `gradOutput * hardsigmoid'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.hardsigmoid_backward(gradOutput, self)`.
+
+# Arguments
+
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function hardsigmoid_backward!(grad_output, self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnHardsigmoidBackwardGetWorkspaceSize,
+        Raw.aclnnHardsigmoidBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    hardswish!(self, out; stream=nothing)
+
+Computes `self * clamp(self + 3, 0, 6) / 6` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.hardswish(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function hardswish!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnHardswishGetWorkspaceSize,
+        Raw.aclnnHardswish,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_hardswish!(self; stream=nothing)
+
+Computes `self * clamp(self + 3, 0, 6) / 6` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.hardswish(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_hardswish!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceHardswishGetWorkspaceSize,
+        Raw.aclnnInplaceHardswish,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    hardswish_backward!(grad_output, self, out; stream=nothing)
+
+Computes `gradOutput * hardswish'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The slope is 0 at -3, and 1 at 3.
+
+In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
+
+# Arguments
+
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function hardswish_backward!(grad_output, self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnHardswishBackwardGetWorkspaceSize,
+        Raw.aclnnHardswishBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    hardswish_backward_v2!(grad_output, self, out; stream=nothing)
+
+Computes `gradOutput * hardswish'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The slope is 0 at -3, and 1 at 3.
+
+In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
+
+# Arguments
+
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function hardswish_backward_v2!(grad_output, self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnHardswishBackwardV2GetWorkspaceSize,
+        Raw.aclnnHardswishBackwardV2,
+        stream,
+        input(grad_output),
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    sigmoid_backward!(grad_output, output_, out; stream=nothing)
+
+Computes `gradOutput * (1 - output) * output` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.sigmoid_backward(gradOutput, output)`.
+
+# Arguments
+
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function sigmoid_backward!(grad_output, output_, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSigmoidBackwardGetWorkspaceSize,
+        Raw.aclnnSigmoidBackward,
+        stream,
+        input(grad_output),
+        input(output_),
+        output(out),
+    )
+end
+
+"""
+    tanh_backward!(grad_output, output_, out; stream=nothing)
+
+Computes `gradOutput * (1 - output^2)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.tanh_backward(gradOutput, output)`.
+
+# Arguments
+
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function tanh_backward!(grad_output, output_, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnTanhBackwardGetWorkspaceSize,
+        Raw.aclnnTanhBackward,
+        stream,
+        input(grad_output),
+        input(output_),
+        output(out),
+    )
+end
+
+"""
+    silu!(self, out; stream=nothing)
+
+Computes `self * sigmoid(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.silu(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function silu!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSiluGetWorkspaceSize,
+        Raw.aclnnSilu,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    silu_backward!(grad_output, self, out; stream=nothing)
+
+Computes `gradOutput * silu'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.silu_backward(gradOutput, self)`.
+
+# Arguments
+
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function silu_backward!(grad_output, self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSiluBackwardGetWorkspaceSize,
+        Raw.aclnnSiluBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    mish!(self, out; stream=nothing)
+
+Computes `self * tanh(log(1 + exp(self)))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.mish(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function mish!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMishGetWorkspaceSize,
+        Raw.aclnnMish,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_mish!(self; stream=nothing)
+
+Computes `self * tanh(log(1 + exp(self)))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.mish(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_mish!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceMishGetWorkspaceSize,
+        Raw.aclnnInplaceMish,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    mish_backward!(grad_output, self, out; stream=nothing)
+
+Computes `gradOutput * mish'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.mish_backward(gradOutput, self)`.
+
+# Arguments
+
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function mish_backward!(grad_output, self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMishBackwardGetWorkspaceSize,
+        Raw.aclnnMishBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    softplus!(self, beta, threshold, out; stream=nothing)
+
+Computes `beta * self > threshold ? self : log(1 + exp(beta * self)) / beta` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.softplus(self, beta, threshold)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `beta`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `threshold`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function softplus!(self, beta, threshold, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSoftplusGetWorkspaceSize,
+        Raw.aclnnSoftplus,
+        stream,
+        input(self),
+        attribute(Scalar, "beta", beta),
+        attribute(Scalar, "threshold", threshold),
+        output(out),
+    )
+end
+
+"""
+    softplus_backward!(grad_output, self, beta, threshold, out; stream=nothing)
+
+Computes `gradOutput * softplus'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.softplus_backward(gradOutput, self, beta, threshold)`.
+
+# Arguments
+
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `beta`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `threshold`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function softplus_backward!(
+    grad_output,
+    self,
+    beta,
+    threshold,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnSoftplusBackwardGetWorkspaceSize,
+        Raw.aclnnSoftplusBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        attribute(Scalar, "beta", beta),
+        attribute(Scalar, "threshold", threshold),
+        output(out),
+    )
+end
+
+"""
+    gelu!(self, out; stream=nothing)
+
+Computes `self * (1 + erf(self / sqrt(2))) / 2` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.gelu(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function gelu!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGeluGetWorkspaceSize,
+        Raw.aclnnGelu,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    gelu_backward!(grad_output, self, out; stream=nothing)
+
+Computes `gradOutput * gelu'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self)`.
+
+# Arguments
+
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function gelu_backward!(grad_output, self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGeluBackwardGetWorkspaceSize,
+        Raw.aclnnGeluBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    gelu_v2!(self, approximate, out; stream=nothing)
+
+Computes GELU, or its approximation by tanh, for each element.
+
+In PyTorch: `torch.nn.functional.gelu(self, approximate=['none', 'tanh'][approximate])`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `approximate`: (in) 0 for the form with erf, and 1 for that with tanh.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: `approximate` is unknown, a type is not supported, the result cannot be
+  cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function gelu_v2!(self, approximate, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGeluV2GetWorkspaceSize,
+        Raw.aclnnGeluV2,
+        stream,
+        input(self),
+        attribute(Int64, "approximate", approximate),
+        output(out),
+    )
+end
+
+"""
+    gelu_backward_v2!(grad_output, self, approximate, out; stream=nothing)
+
+Computes the gradient of GeluV2.
+
+In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self, approximate=approximate)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The input of the activation, of one of the same types.
+- `approximate`: (in) `none` for the form with erf, or `tanh`.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: `approximate` is unknown, a type is not supported, the result cannot be
+  cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function gelu_backward_v2!(
+    grad_output,
+    self,
+    approximate,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnGeluBackwardV2GetWorkspaceSize,
+        Raw.aclnnGeluBackwardV2,
+        stream,
+        input(grad_output),
+        input(self),
+        attribute(String, "approximate", approximate),
+        output(out),
+    )
+end
+
+"""
+    elu!(self, alpha, scale, input_scale, out; stream=nothing)
+
+Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `scale`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `input_scale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function elu!(self, alpha, scale, input_scale, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnEluGetWorkspaceSize,
+        Raw.aclnnElu,
+        stream,
+        input(self),
+        attribute(Scalar, "alpha", alpha),
+        attribute(Scalar, "scale", scale),
+        attribute(Scalar, "input_scale", input_scale),
+        output(out),
+    )
+end
+
+"""
+    inplace_elu!(self, alpha, scale, input_scale; stream=nothing)
+
+Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `scale`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `input_scale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_elu!(self, alpha, scale, input_scale; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceEluGetWorkspaceSize,
+        Raw.aclnnInplaceElu,
+        stream,
+        output(self),
+        attribute(Scalar, "alpha", alpha),
+        attribute(Scalar, "scale", scale),
+        attribute(Scalar, "input_scale", input_scale),
+    )
+end
+
+"""
+    elu_backward!(grad_output, alpha, scale, input_scale, is_result, self_or_result, out; stream=nothing)
+
+Computes the gradient of Elu.
+
+In PyTorch: `torch.ops.aten.elu_backward(gradOutput, alpha, scale, inputScale, isResult,
+selfOrResult)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `scale`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `input_scale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `is_result`: (in) Whether `self_or_result` is the result. `alpha` must then not be negative.
+- `self_or_result`: (in) The input or the result of Elu, of one of the same types.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A number is out of range, a type is not supported, the result cannot be
+  cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function elu_backward!(
+    grad_output,
+    alpha,
+    scale,
+    input_scale,
+    is_result,
+    self_or_result,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnEluBackwardGetWorkspaceSize,
+        Raw.aclnnEluBackward,
+        stream,
+        input(grad_output),
+        attribute(Scalar, "alpha", alpha),
+        attribute(Scalar, "scale", scale),
+        attribute(Scalar, "input_scale", input_scale),
+        attribute(Bool, "is_result", is_result),
+        input(self_or_result),
+        output(out),
+    )
+end
+
+"""
+    log_sigmoid!(self, out; stream=nothing)
+
+Computes `log(sigmoid(self))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.logsigmoid(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function log_sigmoid!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLogSigmoidGetWorkspaceSize,
+        Raw.aclnnLogSigmoid,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    log_sigmoid_forward!(self, out, buffer; stream=nothing)
+
+Computes `log(sigmoid(self))` for each element.
+
+In PyTorch: `torch.nn.functional.logsigmoid(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `buffer`: (out) Any tensor, such as an empty one. It is left as it is, since the gradient does not
+  need it.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function log_sigmoid_forward!(self, out, buffer; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLogSigmoidForwardGetWorkspaceSize,
+        Raw.aclnnLogSigmoidForward,
+        stream,
+        input(self),
+        output(out),
+        output(buffer),
+    )
+end
+
+"""
+    log_sigmoid_backward!(grad_output, self, buffer, out; stream=nothing)
+
+Computes the gradient of LogSigmoid.
+
+In PyTorch: `gradOutput * torch.sigmoid(-self)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result: of the type of `self`, and broadcast to its shape.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `buffer`: (in) Any tensor, such as an empty one. It is not read.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function log_sigmoid_backward!(
+    grad_output,
+    self,
+    buffer,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnLogSigmoidBackwardGetWorkspaceSize,
+        Raw.aclnnLogSigmoidBackward,
+        stream,
+        input(grad_output),
+        input(self),
+        input(buffer),
+        output(out),
+    )
+end
+
+"""
+    logit!(self, eps, out; stream=nothing)
+
+Computes `log(self / (1 - self))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.logit(self, eps)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `eps`: (in) Unless it is negative, `self` is first clamped between it and `1 - eps`.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function logit!(self, eps, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLogitGetWorkspaceSize,
+        Raw.aclnnLogit,
+        stream,
+        input(self),
+        attribute(Cdouble, "eps", eps),
+        output(out),
+    )
+end
+
+"""
+    logit_grad!(self, grad_output, eps, out; stream=nothing)
+
+Computes `gradOutput / (self * (1 - self))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.logit_backward(gradOutput, self, eps)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `eps`: (in) Where `self` is not between it and `1 - eps`, the result is 0. If it is negative, the
+  result is NaN outside [0, 1].
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function logit_grad!(self, grad_output, eps, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLogitGradGetWorkspaceSize,
+        Raw.aclnnLogitGrad,
+        stream,
+        input(self),
+        input(grad_output),
+        attribute(Cdouble, "eps", eps),
+        output(out),
+    )
+end
+
+"""
     flash_attention_score!(query, key, value, pse, drop_mask, padding_mask, atten_mask, prefix, scale_value, keep_prob, pre_tokens, next_tokens, head_num, input_layout, inner_precise, sparse_mode, softmax_max, softmax_sum, softmax_out, attention_out; stream=nothing)
 
 Computes `softmax(scaleValue * query @ key^T) @ value`, with masks and dropout.
@@ -423,6 +1906,1837 @@ function rotary_position_embedding!(x, cos, sin, mode, out; stream::Union{Stream
 end
 
 """
+    eq_tensor!(self, other, out; stream=nothing)
+
+Computes `self == other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.eq(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function eq_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnEqTensorGetWorkspaceSize,
+        Raw.aclnnEqTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    eq_scalar!(self, other, out; stream=nothing)
+
+Computes `self == other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.eq(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function eq_scalar!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnEqScalarGetWorkspaceSize,
+        Raw.aclnnEqScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_eq_tensor!(self, other; stream=nothing)
+
+Computes `self == other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.eq(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_eq_tensor!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceEqTensorGetWorkspaceSize,
+        Raw.aclnnInplaceEqTensor,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_eq_scalar!(self, other; stream=nothing)
+
+Computes `self == other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.eq(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_eq_scalar!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceEqScalarGetWorkspaceSize,
+        Raw.aclnnInplaceEqScalar,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    ne_tensor!(self, other, out; stream=nothing)
+
+Computes `self != other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ne(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function ne_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNeTensorGetWorkspaceSize,
+        Raw.aclnnNeTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    ne_scalar!(self, other, out; stream=nothing)
+
+Computes `self != other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ne(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function ne_scalar!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNeScalarGetWorkspaceSize,
+        Raw.aclnnNeScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_ne_tensor!(self, other; stream=nothing)
+
+Computes `self != other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ne(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_ne_tensor!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceNeTensorGetWorkspaceSize,
+        Raw.aclnnInplaceNeTensor,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_ne_scalar!(self, other; stream=nothing)
+
+Computes `self != other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ne(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_ne_scalar!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceNeScalarGetWorkspaceSize,
+        Raw.aclnnInplaceNeScalar,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    lt_tensor!(self, other, out; stream=nothing)
+
+Computes `self < other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.lt(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function lt_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLtTensorGetWorkspaceSize,
+        Raw.aclnnLtTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    lt_scalar!(self, other, out; stream=nothing)
+
+Computes `self < other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.lt(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function lt_scalar!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLtScalarGetWorkspaceSize,
+        Raw.aclnnLtScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_lt_tensor!(self, other; stream=nothing)
+
+Computes `self < other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.lt(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_lt_tensor!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLtTensorGetWorkspaceSize,
+        Raw.aclnnInplaceLtTensor,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_lt_scalar!(self, other; stream=nothing)
+
+Computes `self < other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.lt(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_lt_scalar!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLtScalarGetWorkspaceSize,
+        Raw.aclnnInplaceLtScalar,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    le_tensor!(self, other, out; stream=nothing)
+
+Computes `self <= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.le(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function le_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLeTensorGetWorkspaceSize,
+        Raw.aclnnLeTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    le_scalar!(self, other, out; stream=nothing)
+
+Computes `self <= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.le(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function le_scalar!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLeScalarGetWorkspaceSize,
+        Raw.aclnnLeScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_le_tensor!(self, other; stream=nothing)
+
+Computes `self <= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.le(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_le_tensor!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLeTensorGetWorkspaceSize,
+        Raw.aclnnInplaceLeTensor,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_le_scalar!(self, other; stream=nothing)
+
+Computes `self <= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.le(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_le_scalar!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLeScalarGetWorkspaceSize,
+        Raw.aclnnInplaceLeScalar,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    gt_tensor!(self, other, out; stream=nothing)
+
+Computes `self > other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.gt(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function gt_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGtTensorGetWorkspaceSize,
+        Raw.aclnnGtTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    gt_scalar!(self, other, out; stream=nothing)
+
+Computes `self > other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.gt(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function gt_scalar!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGtScalarGetWorkspaceSize,
+        Raw.aclnnGtScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_gt_tensor!(self, other; stream=nothing)
+
+Computes `self > other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.gt(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_gt_tensor!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceGtTensorGetWorkspaceSize,
+        Raw.aclnnInplaceGtTensor,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_gt_scalar!(self, other; stream=nothing)
+
+Computes `self > other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.gt(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_gt_scalar!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceGtScalarGetWorkspaceSize,
+        Raw.aclnnInplaceGtScalar,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    ge_tensor!(self, other, out; stream=nothing)
+
+Computes `self >= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ge(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function ge_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGeTensorGetWorkspaceSize,
+        Raw.aclnnGeTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    ge_scalar!(self, other, out; stream=nothing)
+
+Computes `self >= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ge(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function ge_scalar!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnGeScalarGetWorkspaceSize,
+        Raw.aclnnGeScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_ge_tensor!(self, other; stream=nothing)
+
+Computes `self >= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ge(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_ge_tensor!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceGeTensorGetWorkspaceSize,
+        Raw.aclnnInplaceGeTensor,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_ge_scalar!(self, other; stream=nothing)
+
+Computes `self >= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ge(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_ge_scalar!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceGeScalarGetWorkspaceSize,
+        Raw.aclnnInplaceGeScalar,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    is_close!(self, other, rtol, atol, equal_nan, out; stream=nothing)
+
+Tells for each element whether `|self - other| <= atol + rtol * |other|`.
+
+The inputs are broadcast. An infinity is close only to itself. Every type but DOUBLE is measured in
+FLOAT, though integers are compared exactly if both tolerances are 0.
+
+In PyTorch: `torch.isclose(self, other, rtol, atol, equalNan)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of the same type.
+- `rtol`: (in) The relative tolerance: 0 or more.
+- `atol`: (in) The absolute tolerance: 0 or more.
+- `equal_nan`: (in) Whether NaN is close to NaN.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A tolerance is negative or NaN, the inputs differ in type, a type is
+  not supported, the result cannot be cast, the shapes do not fit, a descriptor is dead or
+  malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function is_close!(self, other, rtol, atol, equal_nan, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnIsCloseGetWorkspaceSize,
+        Raw.aclnnIsClose,
+        stream,
+        input(self),
+        input(other),
+        attribute(Cdouble, "rtol", rtol),
+        attribute(Cdouble, "atol", atol),
+        attribute(Bool, "equal_nan", equal_nan),
+        output(out),
+    )
+end
+
+"""
+    is_finite!(self, out; stream=nothing)
+
+Computes `isfinite(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.isfinite(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function is_finite!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnIsFiniteGetWorkspaceSize,
+        Raw.aclnnIsFinite,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    is_pos_inf!(self, out; stream=nothing)
+
+Computes `self == inf` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.isposinf(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function is_pos_inf!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnIsPosInfGetWorkspaceSize,
+        Raw.aclnnIsPosInf,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    is_neg_inf!(self, out; stream=nothing)
+
+Computes `self == -inf` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.isneginf(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function is_neg_inf!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnIsNegInfGetWorkspaceSize,
+        Raw.aclnnIsNegInf,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    signbit!(self, out; stream=nothing)
+
+Computes `signbit(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.signbit(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function signbit!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSignbitGetWorkspaceSize,
+        Raw.aclnnSignbit,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    logical_not!(self, out; stream=nothing)
+
+Computes `not self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_not(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function logical_not!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLogicalNotGetWorkspaceSize,
+        Raw.aclnnLogicalNot,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_logical_not!(self; stream=nothing)
+
+Computes `not self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_not(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_logical_not!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLogicalNotGetWorkspaceSize,
+        Raw.aclnnInplaceLogicalNot,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    logical_and!(self, other, out; stream=nothing)
+
+Computes `self and other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_and(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function logical_and!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLogicalAndGetWorkspaceSize,
+        Raw.aclnnLogicalAnd,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    inplace_logical_and!(self, other; stream=nothing)
+
+Computes `self and other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_and(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_logical_and!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLogicalAndGetWorkspaceSize,
+        Raw.aclnnInplaceLogicalAnd,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    logical_or!(self, other, out; stream=nothing)
+
+Computes `self or other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_or(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function logical_or!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLogicalOrGetWorkspaceSize,
+        Raw.aclnnLogicalOr,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    inplace_logical_or!(self, other; stream=nothing)
+
+Computes `self or other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_or(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_logical_or!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLogicalOrGetWorkspaceSize,
+        Raw.aclnnInplaceLogicalOr,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    logical_xor!(self, other, out; stream=nothing)
+
+Computes `self xor other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_xor(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function logical_xor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLogicalXorGetWorkspaceSize,
+        Raw.aclnnLogicalXor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    bitwise_not!(self, out; stream=nothing)
+
+Computes `~self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_not(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function bitwise_not!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnBitwiseNotGetWorkspaceSize,
+        Raw.aclnnBitwiseNot,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    bitwise_and_tensor!(self, other, out; stream=nothing)
+
+Computes `self & other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_and(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function bitwise_and_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnBitwiseAndTensorGetWorkspaceSize,
+        Raw.aclnnBitwiseAndTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    bitwise_and_scalar!(self, other, out; stream=nothing)
+
+Computes `self & other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_and(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function bitwise_and_scalar!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnBitwiseAndScalarGetWorkspaceSize,
+        Raw.aclnnBitwiseAndScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_bitwise_and_tensor!(self, other; stream=nothing)
+
+Computes `self & other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_and(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+  receives the result.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_bitwise_and_tensor!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceBitwiseAndTensorGetWorkspaceSize,
+        Raw.aclnnInplaceBitwiseAndTensor,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_bitwise_and_scalar!(self, other; stream=nothing)
+
+Computes `self & other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_and(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+  receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_bitwise_and_scalar!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceBitwiseAndScalarGetWorkspaceSize,
+        Raw.aclnnInplaceBitwiseAndScalar,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    bitwise_or_tensor!(self, other, out; stream=nothing)
+
+Computes `self | other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_or(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function bitwise_or_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnBitwiseOrTensorGetWorkspaceSize,
+        Raw.aclnnBitwiseOrTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    bitwise_or_scalar!(self, other, out; stream=nothing)
+
+Computes `self | other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_or(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function bitwise_or_scalar!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnBitwiseOrScalarGetWorkspaceSize,
+        Raw.aclnnBitwiseOrScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    bitwise_xor_tensor!(self, other, out; stream=nothing)
+
+Computes `self ^ other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_xor(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function bitwise_xor_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnBitwiseXorTensorGetWorkspaceSize,
+        Raw.aclnnBitwiseXorTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    bitwise_xor_scalar!(self, other, out; stream=nothing)
+
+Computes `self ^ other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_xor(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function bitwise_xor_scalar!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnBitwiseXorScalarGetWorkspaceSize,
+        Raw.aclnnBitwiseXorScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_bitwise_xor_tensor!(self, other; stream=nothing)
+
+Computes `self ^ other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_xor(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+  receives the result.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_bitwise_xor_tensor!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceBitwiseXorTensorGetWorkspaceSize,
+        Raw.aclnnInplaceBitwiseXorTensor,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_bitwise_xor_scalar!(self, other; stream=nothing)
+
+Computes `self ^ other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_xor(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+  receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_bitwise_xor_scalar!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceBitwiseXorScalarGetWorkspaceSize,
+        Raw.aclnnInplaceBitwiseXorScalar,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    left_shift!(self, other, out; stream=nothing)
+
+Computes `self << other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+that is negative or too large shifts every bit out.
+
+In PyTorch: `torch.bitwise_left_shift(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function left_shift!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLeftShiftGetWorkspaceSize,
+        Raw.aclnnLeftShift,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    left_shifts!(self, other, out; stream=nothing)
+
+Computes `self << other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+that is negative or too large shifts every bit out.
+
+In PyTorch: `torch.bitwise_left_shift(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function left_shifts!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLeftShiftsGetWorkspaceSize,
+        Raw.aclnnLeftShifts,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    right_shift!(self, other, out; stream=nothing)
+
+Computes `self >> other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+that is negative or too large shifts every bit out.
+
+In PyTorch: `torch.bitwise_right_shift(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function right_shift!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRightShiftGetWorkspaceSize,
+        Raw.aclnnRightShift,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
     inplace_one!(self_ref; stream=nothing)
 
 Sets every element of a tensor to 1.
@@ -677,6 +3991,1953 @@ function one_hot!(
 end
 
 """
+    acos!(self, out; stream=nothing)
+
+Computes `acos(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.acos(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function acos!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAcosGetWorkspaceSize,
+        Raw.aclnnAcos,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_acos!(self; stream=nothing)
+
+Computes `acos(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.acos(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_acos!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceAcosGetWorkspaceSize,
+        Raw.aclnnInplaceAcos,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    acosh!(self, out; stream=nothing)
+
+Computes `acosh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.acosh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function acosh!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAcoshGetWorkspaceSize,
+        Raw.aclnnAcosh,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_acosh!(self; stream=nothing)
+
+Computes `acosh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.acosh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_acosh!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceAcoshGetWorkspaceSize,
+        Raw.aclnnInplaceAcosh,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    asin!(self, out; stream=nothing)
+
+Computes `asin(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.asin(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function asin!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAsinGetWorkspaceSize,
+        Raw.aclnnAsin,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_asin!(self; stream=nothing)
+
+Computes `asin(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.asin(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_asin!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceAsinGetWorkspaceSize,
+        Raw.aclnnInplaceAsin,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    asinh!(self, out; stream=nothing)
+
+Computes `asinh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.asinh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function asinh!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAsinhGetWorkspaceSize,
+        Raw.aclnnAsinh,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_asinh!(self; stream=nothing)
+
+Computes `asinh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.asinh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_asinh!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceAsinhGetWorkspaceSize,
+        Raw.aclnnInplaceAsinh,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    atan!(self, out; stream=nothing)
+
+Computes `atan(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atan(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function atan!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAtanGetWorkspaceSize,
+        Raw.aclnnAtan,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_atan!(self; stream=nothing)
+
+Computes `atan(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atan(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_atan!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceAtanGetWorkspaceSize,
+        Raw.aclnnInplaceAtan,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    atanh!(self, out; stream=nothing)
+
+Computes `atanh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atanh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function atanh!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAtanhGetWorkspaceSize,
+        Raw.aclnnAtanh,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_atanh!(self; stream=nothing)
+
+Computes `atanh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atanh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_atanh!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceAtanhGetWorkspaceSize,
+        Raw.aclnnInplaceAtanh,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    cos!(self, out; stream=nothing)
+
+Computes `cos(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.cos(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function cos!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCosGetWorkspaceSize,
+        Raw.aclnnCos,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_cos!(self; stream=nothing)
+
+Computes `cos(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.cos(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_cos!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceCosGetWorkspaceSize,
+        Raw.aclnnInplaceCos,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    cosh!(self, out; stream=nothing)
+
+Computes `cosh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.cosh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function cosh!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCoshGetWorkspaceSize,
+        Raw.aclnnCosh,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_cosh!(self; stream=nothing)
+
+Computes `cosh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.cosh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_cosh!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceCoshGetWorkspaceSize,
+        Raw.aclnnInplaceCosh,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    erf!(self, out; stream=nothing)
+
+Computes `erf(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erf(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function erf!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnErfGetWorkspaceSize,
+        Raw.aclnnErf,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_erf!(self; stream=nothing)
+
+Computes `erf(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erf(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_erf!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceErfGetWorkspaceSize,
+        Raw.aclnnInplaceErf,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    erfc!(self, out; stream=nothing)
+
+Computes `erfc(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erfc(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function erfc!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnErfcGetWorkspaceSize,
+        Raw.aclnnErfc,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_erfc!(self; stream=nothing)
+
+Computes `erfc(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erfc(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_erfc!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceErfcGetWorkspaceSize,
+        Raw.aclnnInplaceErfc,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    erfinv!(self, out; stream=nothing)
+
+Computes `erfinv(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erfinv(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function erfinv!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnErfinvGetWorkspaceSize,
+        Raw.aclnnErfinv,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_erfinv!(self; stream=nothing)
+
+Computes `erfinv(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erfinv(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_erfinv!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceErfinvGetWorkspaceSize,
+        Raw.aclnnInplaceErfinv,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    exp!(self, out; stream=nothing)
+
+Computes `exp(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.exp(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function exp!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnExpGetWorkspaceSize,
+        Raw.aclnnExp,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_exp!(self; stream=nothing)
+
+Computes `exp(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.exp(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_exp!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceExpGetWorkspaceSize,
+        Raw.aclnnInplaceExp,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    exp2!(self, out; stream=nothing)
+
+Computes `exp2(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.exp2(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function exp2!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnExp2GetWorkspaceSize,
+        Raw.aclnnExp2,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_exp2!(self; stream=nothing)
+
+Computes `exp2(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.exp2(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_exp2!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceExp2GetWorkspaceSize,
+        Raw.aclnnInplaceExp2,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    expm1!(self, out; stream=nothing)
+
+Computes `expm1(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.expm1(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function expm1!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnExpm1GetWorkspaceSize,
+        Raw.aclnnExpm1,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_expm1!(self; stream=nothing)
+
+Computes `expm1(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.expm1(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_expm1!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceExpm1GetWorkspaceSize,
+        Raw.aclnnInplaceExpm1,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    log!(self, out; stream=nothing)
+
+Computes `log(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function log!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLogGetWorkspaceSize,
+        Raw.aclnnLog,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_log!(self; stream=nothing)
+
+Computes `log(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_log!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLogGetWorkspaceSize,
+        Raw.aclnnInplaceLog,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    log10!(self, out; stream=nothing)
+
+Computes `log10(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log10(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function log10!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLog10GetWorkspaceSize,
+        Raw.aclnnLog10,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_log10!(self; stream=nothing)
+
+Computes `log10(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log10(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_log10!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLog10GetWorkspaceSize,
+        Raw.aclnnInplaceLog10,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    log1p!(self, out; stream=nothing)
+
+Computes `log1p(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log1p(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function log1p!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLog1pGetWorkspaceSize,
+        Raw.aclnnLog1p,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_log1p!(self; stream=nothing)
+
+Computes `log1p(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log1p(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_log1p!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLog1pGetWorkspaceSize,
+        Raw.aclnnInplaceLog1p,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    log2!(self, out; stream=nothing)
+
+Computes `log2(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log2(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function log2!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLog2GetWorkspaceSize,
+        Raw.aclnnLog2,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_log2!(self; stream=nothing)
+
+Computes `log2(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log2(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_log2!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLog2GetWorkspaceSize,
+        Raw.aclnnInplaceLog2,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    sigmoid!(self, out; stream=nothing)
+
+Computes `sigmoid(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sigmoid(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function sigmoid!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSigmoidGetWorkspaceSize,
+        Raw.aclnnSigmoid,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_sigmoid!(self; stream=nothing)
+
+Computes `sigmoid(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sigmoid(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_sigmoid!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceSigmoidGetWorkspaceSize,
+        Raw.aclnnInplaceSigmoid,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    sin!(self, out; stream=nothing)
+
+Computes `sin(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sin(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function sin!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSinGetWorkspaceSize,
+        Raw.aclnnSin,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_sin!(self; stream=nothing)
+
+Computes `sin(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sin(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_sin!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceSinGetWorkspaceSize,
+        Raw.aclnnInplaceSin,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    sinh!(self, out; stream=nothing)
+
+Computes `sinh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sinh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function sinh!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSinhGetWorkspaceSize,
+        Raw.aclnnSinh,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_sinh!(self; stream=nothing)
+
+Computes `sinh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sinh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_sinh!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceSinhGetWorkspaceSize,
+        Raw.aclnnInplaceSinh,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    tan!(self, out; stream=nothing)
+
+Computes `tan(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.tan(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function tan!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnTanGetWorkspaceSize,
+        Raw.aclnnTan,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_tan!(self; stream=nothing)
+
+Computes `tan(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.tan(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_tan!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceTanGetWorkspaceSize,
+        Raw.aclnnInplaceTan,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    tanh!(self, out; stream=nothing)
+
+Computes `tanh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.tanh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function tanh!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnTanhGetWorkspaceSize,
+        Raw.aclnnTanh,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_tanh!(self; stream=nothing)
+
+Computes `tanh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.tanh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_tanh!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceTanhGetWorkspaceSize,
+        Raw.aclnnInplaceTanh,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    atan2!(self, other, out; stream=nothing)
+
+Computes `atan2(self, other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atan2(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function atan2!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAtan2GetWorkspaceSize,
+        Raw.aclnnAtan2,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    inplace_atan2!(self, other; stream=nothing)
+
+Computes `atan2(self, other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atan2(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_atan2!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceAtan2GetWorkspaceSize,
+        Raw.aclnnInplaceAtan2,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    pow_tensor_tensor!(self, exponent, out; stream=nothing)
+
+Computes `pow(self, exponent)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.pow(self, exponent)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function pow_tensor_tensor!(self, exponent, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnPowTensorTensorGetWorkspaceSize,
+        Raw.aclnnPowTensorTensor,
+        stream,
+        input(self),
+        input(exponent),
+        output(out),
+    )
+end
+
+"""
+    inplace_pow_tensor_tensor!(self, exponent; stream=nothing)
+
+Computes `pow(self, exponent)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.pow(self, exponent)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_pow_tensor_tensor!(self, exponent; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplacePowTensorTensorGetWorkspaceSize,
+        Raw.aclnnInplacePowTensorTensor,
+        stream,
+        output(self),
+        input(exponent),
+    )
+end
+
+"""
+    pow_tensor_scalar!(self, exponent, out; stream=nothing)
+
+Computes `pow(self, exponent)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.pow(self, exponent)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `exponent`: (in) A number. It takes part in promotion. It must fit an integer result, and then not
+  be negative.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function pow_tensor_scalar!(self, exponent, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnPowTensorScalarGetWorkspaceSize,
+        Raw.aclnnPowTensorScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "exponent", exponent),
+        output(out),
+    )
+end
+
+"""
+    inplace_pow_tensor_scalar!(self, exponent; stream=nothing)
+
+Computes `pow(self, exponent)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.pow(self, exponent)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `exponent`: (in) A number. It takes part in promotion. It must fit an integer result, and then not
+  be negative.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_pow_tensor_scalar!(self, exponent; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplacePowTensorScalarGetWorkspaceSize,
+        Raw.aclnnInplacePowTensorScalar,
+        stream,
+        output(self),
+        attribute(Scalar, "exponent", exponent),
+    )
+end
+
+"""
+    pow_scalar_tensor!(self, exponent, out; stream=nothing)
+
+Computes `pow(self, exponent)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.pow(self, exponent)`.
+
+# Arguments
+
+- `self`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function pow_scalar_tensor!(self, exponent, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnPowScalarTensorGetWorkspaceSize,
+        Raw.aclnnPowScalarTensor,
+        stream,
+        attribute(Scalar, "self", self),
+        input(exponent),
+        output(out),
+    )
+end
+
+"""
+    x_log_y_tensor!(self, other, out; stream=nothing)
+
+Computes `self * log(other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self` is 0
+so is the result, unless `other` is NaN.
+
+In PyTorch: `torch.xlogy(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function x_log_y_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnXLogYTensorGetWorkspaceSize,
+        Raw.aclnnXLogYTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    x_log_y_scalar_other!(self, other, out; stream=nothing)
+
+Computes `self * log(other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self` is 0
+so is the result, unless `other` is NaN.
+
+In PyTorch: `torch.xlogy(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function x_log_y_scalar_other!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnXLogYScalarOtherGetWorkspaceSize,
+        Raw.aclnnXLogYScalarOther,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    x_log_y_scalar_self!(self, other, out; stream=nothing)
+
+Computes `self * log(other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self` is 0
+so is the result, unless `other` is NaN.
+
+In PyTorch: `torch.xlogy(self, other)`.
+
+# Arguments
+
+- `self`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function x_log_y_scalar_self!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnXLogYScalarSelfGetWorkspaceSize,
+        Raw.aclnnXLogYScalarSelf,
+        stream,
+        attribute(Scalar, "self", self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    inplace_x_log_y_scalar_other!(self, other; stream=nothing)
+
+Computes `self * log(other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self` is 0
+so is the result, unless `other` is NaN.
+
+In PyTorch: `torch.xlogy(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and must fit an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_x_log_y_scalar_other!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceXLogYScalarOtherGetWorkspaceSize,
+        Raw.aclnnInplaceXLogYScalarOther,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
     foreach_abs!(x, out; stream=nothing)
 
 Computes `|x|` for each element of each member of the lists.
@@ -790,6 +6051,7 @@ end
 Computes `1 / x` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.reciprocal(x)`.
 
@@ -826,6 +6088,7 @@ end
 Computes `sqrt(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.sqrt(x)`.
 
@@ -862,6 +6125,7 @@ end
 Computes `acos(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.acos(x)`.
 
@@ -898,6 +6162,7 @@ end
 Computes `asin(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.asin(x)`.
 
@@ -934,6 +6199,7 @@ end
 Computes `atan(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.atan(x)`.
 
@@ -970,6 +6236,7 @@ end
 Computes `cos(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.cos(x)`.
 
@@ -1006,6 +6273,7 @@ end
 Computes `cosh(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.cosh(x)`.
 
@@ -1042,6 +6310,7 @@ end
 Computes `erf(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.erf(x)`.
 
@@ -1078,6 +6347,7 @@ end
 Computes `erfc(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.erfc(x)`.
 
@@ -1114,6 +6384,7 @@ end
 Computes `exp(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.exp(x)`.
 
@@ -1150,6 +6421,7 @@ end
 Computes `expm1(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.expm1(x)`.
 
@@ -1186,6 +6458,7 @@ end
 Computes `log(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.log(x)`.
 
@@ -1222,6 +6495,7 @@ end
 Computes `log10(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.log10(x)`.
 
@@ -1258,6 +6532,7 @@ end
 Computes `log1p(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.log1p(x)`.
 
@@ -1294,6 +6569,7 @@ end
 Computes `log2(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.log2(x)`.
 
@@ -1330,6 +6606,7 @@ end
 Computes `sigmoid(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.sigmoid(x)`.
 
@@ -1366,6 +6643,7 @@ end
 Computes `sin(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.sin(x)`.
 
@@ -1402,6 +6680,7 @@ end
 Computes `sinh(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.sinh(x)`.
 
@@ -1438,6 +6717,7 @@ end
 Computes `tan(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.tan(x)`.
 
@@ -1474,6 +6754,7 @@ end
 Computes `tanh(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.tanh(x)`.
 
@@ -2106,6 +7387,7 @@ end
 Computes `x1 / x2` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(x1, x2)`.
 
@@ -2145,6 +7427,7 @@ end
 Computes `x / scalar` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(x, scalar)`.
 
@@ -2184,6 +7467,7 @@ end
 Computes `x / scalar` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(x, scalar)`.
 
@@ -2222,6 +7506,7 @@ end
 Computes `x / scalars` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(x, scalars)`.
 
@@ -2570,16 +7855,17 @@ end
 
 Computes `pow(x1, x2)` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must not be BOOL.
 
 In PyTorch: `torch.pow(x1, x2)`.
 
 # Arguments
 
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2616,7 +7902,7 @@ In PyTorch: `torch.pow(x, scalar)`.
 # Arguments
 
 - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalar`: (in) A tensor of one element, read at the launch. It takes part in promotion. It must
   fit an integer result, and then not be negative.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -2655,7 +7941,7 @@ In PyTorch: `torch.pow(x, scalar)`.
 # Arguments
 
 - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalar`: (in) A number. It takes part in promotion. It must fit an integer result, and then not
   be negative.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -2694,7 +7980,7 @@ In PyTorch: `torch.pow(x, scalars)`.
 # Arguments
 
 - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalars`: (in) One number for each member. It takes part in promotion. It must fit an integer
   result, and then not be negative.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -2726,7 +8012,8 @@ end
 
 Computes `pow(scalar, x)` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must not be BOOL.
 
 In PyTorch: `torch.pow(scalar, x)`.
 
@@ -2734,7 +8021,7 @@ In PyTorch: `torch.pow(scalar, x)`.
 
 - `scalar`: (in) A number. It takes part in promotion, and must fit an integer result.
 - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2764,21 +8051,22 @@ end
 
 Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must not be BOOL.
 
 In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
 
 # Arguments
 
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
-- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
-  must fit an integer result, though it may be negated for UINT8, and must not overflow the float
-  that is computed in.
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion. An
+  integer result drops its fraction, and must hold the rest, which may be negated for UINT8. It must
+  not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2810,20 +8098,22 @@ end
 
 Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must not be BOOL.
 
 In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
 
 # Arguments
 
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
-- `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result, though
-  it may be negated for UINT8, and must not overflow the float that is computed in.
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2855,21 +8145,22 @@ end
 
 Computes `x1 + scalars * x2 * x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must not be BOOL.
 
 In PyTorch: `torch.addcmul(x1, x2, x3, value=scalars)`.
 
 # Arguments
 
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take part
-  in promotion. It must fit an integer result, though it may be negated for UINT8, and must not
-  overflow the float that is computed in.
+  in promotion. An integer result drops its fraction, and must hold the rest, which may be negated
+  for UINT8. It must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 
@@ -2908,15 +8199,19 @@ end
 
 Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must be a float.
 
 In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 
 # Arguments
 
-- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
   must fit an integer result, though it may be negated for UINT8, and must not overflow the float
   that is computed in.
@@ -2951,15 +8246,19 @@ end
 
 Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must be a float.
 
 In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 
 # Arguments
 
-- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result, though
   it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -2993,15 +8292,19 @@ end
 
 Computes `x1 + scalars * x2 / x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must be a float.
 
 In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalars)`.
 
 # Arguments
 
-- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take part
   in promotion. It must fit an integer result, though it may be negated for UINT8, and must not
   overflow the float that is computed in.
@@ -9076,7 +14379,7 @@ end
 
 Computes `self / other` for each element.
 
-The inputs are broadcast and promoted as in PyTorch.
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(self, other)`.
 
@@ -9114,7 +14417,7 @@ end
 
 Computes `self / other` for each element.
 
-The inputs are broadcast and promoted as in PyTorch.
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(self, other)`.
 
@@ -9151,7 +14454,7 @@ end
 
 Computes `self / other` for each element.
 
-The inputs are broadcast and promoted as in PyTorch.
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(self, other)`.
 
@@ -9186,7 +14489,7 @@ end
 
 Computes `self / other` for each element.
 
-The inputs are broadcast and promoted as in PyTorch.
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(self, other)`.
 
@@ -9220,7 +14523,7 @@ end
 
 Computes `1 / sqrt(self)` for each element.
 
-The inputs are broadcast and promoted as in PyTorch.
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.rsqrt(self)`.
 
@@ -9247,6 +14550,1653 @@ function rsqrt!(self, out; stream::Union{Stream,Nothing}=nothing)
         stream,
         input(self),
         output(out),
+    )
+end
+
+"""
+    inplace_rsqrt!(self; stream=nothing)
+
+Computes `1 / sqrt(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.rsqrt(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_rsqrt!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceRsqrtGetWorkspaceSize,
+        Raw.aclnnInplaceRsqrt,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    sqrt!(self, out; stream=nothing)
+
+Computes `sqrt(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sqrt(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function sqrt!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSqrtGetWorkspaceSize,
+        Raw.aclnnSqrt,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_sqrt!(self; stream=nothing)
+
+Computes `sqrt(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sqrt(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_sqrt!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceSqrtGetWorkspaceSize,
+        Raw.aclnnInplaceSqrt,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    reciprocal!(self, out; stream=nothing)
+
+Computes `1 / self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.reciprocal(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function reciprocal!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnReciprocalGetWorkspaceSize,
+        Raw.aclnnReciprocal,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_reciprocal!(self; stream=nothing)
+
+Computes `1 / self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.reciprocal(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_reciprocal!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceReciprocalGetWorkspaceSize,
+        Raw.aclnnInplaceReciprocal,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    abs!(self, out; stream=nothing)
+
+Computes `|self|` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.abs(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function abs!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAbsGetWorkspaceSize,
+        Raw.aclnnAbs,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    neg!(self, out; stream=nothing)
+
+Computes `-self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.neg(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function neg!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNegGetWorkspaceSize,
+        Raw.aclnnNeg,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    sign!(self, out; stream=nothing)
+
+Computes `sign(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN gives 0.
+
+In PyTorch: `torch.sign(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function sign!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSignGetWorkspaceSize,
+        Raw.aclnnSign,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    rsub!(self, other, alpha, out; stream=nothing)
+
+Computes `other - alpha * self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function rsub!(self, other, alpha, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRsubGetWorkspaceSize,
+        Raw.aclnnRsub,
+        stream,
+        input(self),
+        input(other),
+        attribute(Scalar, "alpha", alpha),
+        output(out),
+    )
+end
+
+"""
+    rsubs!(self, other, alpha, out; stream=nothing)
+
+Computes `other - alpha * self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function rsubs!(self, other, alpha, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRsubsGetWorkspaceSize,
+        Raw.aclnnRsubs,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        attribute(Scalar, "alpha", alpha),
+        output(out),
+    )
+end
+
+"""
+    addcmul!(self, tensor1, tensor2, value, out; stream=nothing)
+
+Computes `self + value * tensor1 * tensor2` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `value`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function addcmul!(self, tensor1, tensor2, value, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAddcmulGetWorkspaceSize,
+        Raw.aclnnAddcmul,
+        stream,
+        input(self),
+        input(tensor1),
+        input(tensor2),
+        attribute(Scalar, "value", value),
+        output(out),
+    )
+end
+
+"""
+    inplace_addcmul!(self, tensor1, tensor2, value; stream=nothing)
+
+Computes `self + value * tensor1 * tensor2` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `value`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_addcmul!(self, tensor1, tensor2, value; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceAddcmulGetWorkspaceSize,
+        Raw.aclnnInplaceAddcmul,
+        stream,
+        output(self),
+        input(tensor1),
+        input(tensor2),
+        attribute(Scalar, "value", value),
+    )
+end
+
+"""
+    addcdiv!(self, tensor1, tensor2, value, out; stream=nothing)
+
+Computes `self + value * tensor1 / tensor2` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+
+In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `value`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function addcdiv!(self, tensor1, tensor2, value, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnAddcdivGetWorkspaceSize,
+        Raw.aclnnAddcdiv,
+        stream,
+        input(self),
+        input(tensor1),
+        input(tensor2),
+        attribute(Scalar, "value", value),
+        output(out),
+    )
+end
+
+"""
+    inplace_addcdiv!(self, tensor1, tensor2, value; stream=nothing)
+
+Computes `self + value * tensor1 / tensor2` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+
+In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `value`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_addcdiv!(self, tensor1, tensor2, value; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceAddcdivGetWorkspaceSize,
+        Raw.aclnnInplaceAddcdiv,
+        stream,
+        output(self),
+        input(tensor1),
+        input(tensor2),
+        attribute(Scalar, "value", value),
+    )
+end
+
+"""
+    lerp!(self, end_, weight, out; stream=nothing)
+
+Computes `self + weight * (end - self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.lerp(self, end, weight)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function lerp!(self, end_, weight, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLerpGetWorkspaceSize,
+        Raw.aclnnLerp,
+        stream,
+        input(self),
+        input(end_),
+        input(weight),
+        output(out),
+    )
+end
+
+"""
+    lerps!(self, end_, weight, out; stream=nothing)
+
+Computes `self + weight * (end - self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.lerp(self, end, weight)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function lerps!(self, end_, weight, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnLerpsGetWorkspaceSize,
+        Raw.aclnnLerps,
+        stream,
+        input(self),
+        input(end_),
+        attribute(Scalar, "weight", weight),
+        output(out),
+    )
+end
+
+"""
+    inplace_lerp!(self, end_, weight; stream=nothing)
+
+Computes `self + weight * (end - self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.lerp(self, end, weight)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_lerp!(self, end_, weight; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLerpGetWorkspaceSize,
+        Raw.aclnnInplaceLerp,
+        stream,
+        output(self),
+        input(end_),
+        input(weight),
+    )
+end
+
+"""
+    inplace_lerps!(self, end_, weight; stream=nothing)
+
+Computes `self + weight * (end - self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.lerp(self, end, weight)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_lerps!(self, end_, weight; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceLerpsGetWorkspaceSize,
+        Raw.aclnnInplaceLerps,
+        stream,
+        output(self),
+        input(end_),
+        attribute(Scalar, "weight", weight),
+    )
+end
+
+"""
+    ceil!(self, out; stream=nothing)
+
+Computes `ceil(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ceil(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function ceil!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnCeilGetWorkspaceSize,
+        Raw.aclnnCeil,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_ceil!(self; stream=nothing)
+
+Computes `ceil(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ceil(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_ceil!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceCeilGetWorkspaceSize,
+        Raw.aclnnInplaceCeil,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    floor!(self, out; stream=nothing)
+
+Computes `floor(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.floor(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function floor!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnFloorGetWorkspaceSize,
+        Raw.aclnnFloor,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_floor!(self; stream=nothing)
+
+Computes `floor(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.floor(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_floor!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceFloorGetWorkspaceSize,
+        Raw.aclnnInplaceFloor,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    trunc!(self, out; stream=nothing)
+
+Computes `trunc(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.trunc(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function trunc!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnTruncGetWorkspaceSize,
+        Raw.aclnnTrunc,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    frac!(self, out; stream=nothing)
+
+Computes `self - trunc(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.frac(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function frac!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnFracGetWorkspaceSize,
+        Raw.aclnnFrac,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    inplace_frac!(self; stream=nothing)
+
+Computes `self - trunc(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.frac(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_frac!(self; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceFracGetWorkspaceSize,
+        Raw.aclnnInplaceFrac,
+        stream,
+        output(self),
+    )
+end
+
+"""
+    round!(self, out; stream=nothing)
+
+Computes `round(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. A tie goes to the even neighbour.
+
+In PyTorch: `torch.round(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function round!(self, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRoundGetWorkspaceSize,
+        Raw.aclnnRound,
+        stream,
+        input(self),
+        output(out),
+    )
+end
+
+"""
+    round_decimals!(self, decimals, out; stream=nothing)
+
+Computes `round(self * 10^decimals) / 10^decimals` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.round(self, decimals=decimals)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `decimals`: (in) How many decimal places to keep. It may be negative.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function round_decimals!(self, decimals, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRoundDecimalsGetWorkspaceSize,
+        Raw.aclnnRoundDecimals,
+        stream,
+        input(self),
+        attribute(Int64, "decimals", decimals),
+        output(out),
+    )
+end
+
+"""
+    inplace_round_decimals!(self, decimals; stream=nothing)
+
+Computes `round(self * 10^decimals) / 10^decimals` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.round(self, decimals=decimals)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `decimals`: (in) How many decimal places to keep. It may be negative.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_round_decimals!(self, decimals; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceRoundDecimalsGetWorkspaceSize,
+        Raw.aclnnInplaceRoundDecimals,
+        stream,
+        output(self),
+        attribute(Int64, "decimals", decimals),
+    )
+end
+
+"""
+    floor_divide!(self, other, out; stream=nothing)
+
+Computes `floor(self / other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.floor_divide(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function floor_divide!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnFloorDivideGetWorkspaceSize,
+        Raw.aclnnFloorDivide,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    floor_divides!(self, other, out; stream=nothing)
+
+Computes `floor(self / other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.floor_divide(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function floor_divides!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnFloorDividesGetWorkspaceSize,
+        Raw.aclnnFloorDivides,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_floor_divide!(self, other; stream=nothing)
+
+Computes `floor(self / other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.floor_divide(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function inplace_floor_divide!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceFloorDivideGetWorkspaceSize,
+        Raw.aclnnInplaceFloorDivide,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_floor_divides!(self, other; stream=nothing)
+
+Computes `floor(self / other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.floor_divide(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function inplace_floor_divides!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceFloorDividesGetWorkspaceSize,
+        Raw.aclnnInplaceFloorDivides,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    remainder_tensor_tensor!(self, other, out; stream=nothing)
+
+Computes `self - floor(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.remainder(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function remainder_tensor_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRemainderTensorTensorGetWorkspaceSize,
+        Raw.aclnnRemainderTensorTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    remainder_tensor_scalar!(self, other, out; stream=nothing)
+
+Computes `self - floor(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.remainder(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function remainder_tensor_scalar!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRemainderTensorScalarGetWorkspaceSize,
+        Raw.aclnnRemainderTensorScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    remainder_scalar_tensor!(self, other, out; stream=nothing)
+
+Computes `self - floor(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.remainder(self, other)`.
+
+# Arguments
+
+- `self`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function remainder_scalar_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnRemainderScalarTensorGetWorkspaceSize,
+        Raw.aclnnRemainderScalarTensor,
+        stream,
+        attribute(Scalar, "self", self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    inplace_remainder_tensor_tensor!(self, other; stream=nothing)
+
+Computes `self - floor(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.remainder(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function inplace_remainder_tensor_tensor!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceRemainderTensorTensorGetWorkspaceSize,
+        Raw.aclnnInplaceRemainderTensorTensor,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_remainder_tensor_scalar!(self, other; stream=nothing)
+
+Computes `self - floor(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.remainder(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function inplace_remainder_tensor_scalar!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceRemainderTensorScalarGetWorkspaceSize,
+        Raw.aclnnInplaceRemainderTensorScalar,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    fmod_tensor!(self, other, out; stream=nothing)
+
+Computes `self - trunc(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.fmod(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function fmod_tensor!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnFmodTensorGetWorkspaceSize,
+        Raw.aclnnFmodTensor,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    fmod_scalar!(self, other, out; stream=nothing)
+
+Computes `self - trunc(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.fmod(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function fmod_scalar!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnFmodScalarGetWorkspaceSize,
+        Raw.aclnnFmodScalar,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        output(out),
+    )
+end
+
+"""
+    inplace_fmod_tensor!(self, other; stream=nothing)
+
+Computes `self - trunc(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.fmod(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function inplace_fmod_tensor!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceFmodTensorGetWorkspaceSize,
+        Raw.aclnnInplaceFmodTensor,
+        stream,
+        output(self),
+        input(other),
+    )
+end
+
+"""
+    inplace_fmod_scalar!(self, other; stream=nothing)
+
+Computes `self - trunc(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.fmod(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function inplace_fmod_scalar!(self, other; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceFmodScalarGetWorkspaceSize,
+        Raw.aclnnInplaceFmodScalar,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+    )
+end
+
+"""
+    div_mod!(self, other, mode, out; stream=nothing)
+
+Computes `self / other` for each element, and rounds it as `mode` says.
+
+The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give FLOAT.
+Otherwise the promoted type must not be BOOL.
+
+In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be cast,
+  the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function div_mod!(self, other, mode, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnDivModGetWorkspaceSize,
+        Raw.aclnnDivMod,
+        stream,
+        input(self),
+        input(other),
+        attribute(Int32, "mode", mode),
+        output(out),
+    )
+end
+
+"""
+    div_mods!(self, other, mode, out; stream=nothing)
+
+Computes `self / other` for each element, and rounds it as `mode` says.
+
+The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give FLOAT.
+Otherwise the promoted type must not be BOOL.
+
+In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be cast,
+  the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function div_mods!(self, other, mode, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnDivModsGetWorkspaceSize,
+        Raw.aclnnDivMods,
+        stream,
+        input(self),
+        attribute(Scalar, "other", other),
+        attribute(Int32, "mode", mode),
+        output(out),
+    )
+end
+
+"""
+    inplace_div_mod!(self, other, mode; stream=nothing)
+
+Computes `self / other` for each element, and rounds it as `mode` says.
+
+The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give FLOAT.
+Otherwise the promoted type must not be BOOL.
+
+In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be cast,
+  the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function inplace_div_mod!(self, other, mode; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceDivModGetWorkspaceSize,
+        Raw.aclnnInplaceDivMod,
+        stream,
+        output(self),
+        input(other),
+        attribute(Int32, "mode", mode),
+    )
+end
+
+"""
+    inplace_div_mods!(self, other, mode; stream=nothing)
+
+Computes `self / other` for each element, and rounds it as `mode` says.
+
+The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give FLOAT.
+Otherwise the promoted type must not be BOOL.
+
+In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be cast,
+  the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+"""
+function inplace_div_mods!(self, other, mode; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceDivModsGetWorkspaceSize,
+        Raw.aclnnInplaceDivMods,
+        stream,
+        output(self),
+        attribute(Scalar, "other", other),
+        attribute(Int32, "mode", mode),
     )
 end
 
@@ -13006,6 +19956,614 @@ function cumprod!(self, dim, dtype, out; stream::Union{Stream,Nothing}=nothing)
         input(self),
         attribute(Scalar, "dim", dim),
         attribute(ElementType, "dtype", dtype),
+        output(out),
+    )
+end
+
+"""
+    s_where!(condition, self, other, out; stream=nothing)
+
+Computes `condition ? self : other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.where(condition, self, other)`.
+
+# Arguments
+
+- `condition`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function s_where!(condition, self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnSWhereGetWorkspaceSize,
+        Raw.aclnnSWhere,
+        stream,
+        input(condition),
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    inplace_masked_fill_scalar!(self, mask, value; stream=nothing)
+
+Computes `mask ? value : self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `self.masked_fill(mask, value)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `mask`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+- `value`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_masked_fill_scalar!(self, mask, value; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceMaskedFillScalarGetWorkspaceSize,
+        Raw.aclnnInplaceMaskedFillScalar,
+        stream,
+        output(self),
+        input(mask),
+        attribute(Scalar, "value", value),
+    )
+end
+
+"""
+    inplace_masked_fill_tensor!(self, mask, value; stream=nothing)
+
+Computes `mask ? value : self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `self.masked_fill(mask, value)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `mask`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+- `value`: (in) A tensor of one element, read at the launch. It does not take part in promotion. An
+  integer result drops its fraction, and must hold the rest, which may be negated for UINT8. It must
+  not overflow the float that is computed in.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+"""
+function inplace_masked_fill_tensor!(self, mask, value; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceMaskedFillTensorGetWorkspaceSize,
+        Raw.aclnnInplaceMaskedFillTensor,
+        stream,
+        output(self),
+        input(mask),
+        input(value),
+    )
+end
+
+"""
+    nan_to_num!(self, nan, posinf, neginf, out; stream=nothing)
+
+Computes `nan_to_num(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `nan`: (in) What replaces NaN.
+- `posinf`: (in) What replaces positive infinity.
+- `neginf`: (in) What replaces negative infinity.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function nan_to_num!(self, nan, posinf, neginf, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnNanToNumGetWorkspaceSize,
+        Raw.aclnnNanToNum,
+        stream,
+        input(self),
+        attribute(Cfloat, "nan", nan),
+        attribute(Cfloat, "posinf", posinf),
+        attribute(Cfloat, "neginf", neginf),
+        output(out),
+    )
+end
+
+"""
+    inplace_nan_to_num!(self, nan, posinf, neginf; stream=nothing)
+
+Computes `nan_to_num(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `nan`: (in) What replaces NaN.
+- `posinf`: (in) What replaces positive infinity.
+- `neginf`: (in) What replaces negative infinity.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_nan_to_num!(self, nan, posinf, neginf; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceNanToNumGetWorkspaceSize,
+        Raw.aclnnInplaceNanToNum,
+        stream,
+        output(self),
+        attribute(Cfloat, "nan", nan),
+        attribute(Cfloat, "posinf", posinf),
+        attribute(Cfloat, "neginf", neginf),
+    )
+end
+
+"""
+    maximum!(self, other, out; stream=nothing)
+
+Computes `max(self, other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.maximum(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function maximum!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMaximumGetWorkspaceSize,
+        Raw.aclnnMaximum,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    minimum!(self, other, out; stream=nothing)
+
+Computes `min(self, other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.minimum(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function minimum!(self, other, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnMinimumGetWorkspaceSize,
+        Raw.aclnnMinimum,
+        stream,
+        input(self),
+        input(other),
+        output(out),
+    )
+end
+
+"""
+    clamp_min!(self, min, out; stream=nothing)
+
+Computes `max(self, min)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in any
+input gives NaN.
+
+In PyTorch: `torch.clamp_min(self, min)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `min`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function clamp_min!(self, min, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnClampMinGetWorkspaceSize,
+        Raw.aclnnClampMin,
+        stream,
+        input(self),
+        attribute(Scalar, "min", min),
+        output(out),
+    )
+end
+
+"""
+    clamp_min_tensor!(self, min, out; stream=nothing)
+
+Computes `max(self, min)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp_min(self, min)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `min`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function clamp_min_tensor!(self, min, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnClampMinTensorGetWorkspaceSize,
+        Raw.aclnnClampMinTensor,
+        stream,
+        input(self),
+        input(min),
+        output(out),
+    )
+end
+
+"""
+    inplace_clamp_min_tensor!(self, min; stream=nothing)
+
+Computes `max(self, min)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp_min(self, min)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `min`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_clamp_min_tensor!(self, min; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceClampMinTensorGetWorkspaceSize,
+        Raw.aclnnInplaceClampMinTensor,
+        stream,
+        output(self),
+        input(min),
+    )
+end
+
+"""
+    clamp_max!(self, max, out; stream=nothing)
+
+Computes `min(self, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in any
+input gives NaN.
+
+In PyTorch: `torch.clamp_max(self, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `max`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function clamp_max!(self, max, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnClampMaxGetWorkspaceSize,
+        Raw.aclnnClampMax,
+        stream,
+        input(self),
+        attribute(Scalar, "max", max),
+        output(out),
+    )
+end
+
+"""
+    clamp_max_tensor!(self, max, out; stream=nothing)
+
+Computes `min(self, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp_max(self, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `max`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function clamp_max_tensor!(self, max, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnClampMaxTensorGetWorkspaceSize,
+        Raw.aclnnClampMaxTensor,
+        stream,
+        input(self),
+        input(max),
+        output(out),
+    )
+end
+
+"""
+    inplace_clamp_max!(self, max; stream=nothing)
+
+Computes `min(self, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in any
+input gives NaN.
+
+In PyTorch: `torch.clamp_max(self, max)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `max`: (in) A number. It takes part in promotion, and must fit an integer result.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_clamp_max!(self, max; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceClampMaxGetWorkspaceSize,
+        Raw.aclnnInplaceClampMax,
+        stream,
+        output(self),
+        attribute(Scalar, "max", max),
+    )
+end
+
+"""
+    inplace_clamp_max_tensor!(self, max; stream=nothing)
+
+Computes `min(self, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp_max(self, max)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `max`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function inplace_clamp_max_tensor!(self, max; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnInplaceClampMaxTensorGetWorkspaceSize,
+        Raw.aclnnInplaceClampMaxTensor,
+        stream,
+        output(self),
+        input(max),
+    )
+end
+
+"""
+    clamp!(self, min, max, out; stream=nothing)
+
+Raises each element to `min`, and then lowers it to `max`.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp(self, min, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `min`: (in) A number. It takes part in promotion, and must fit an integer result. May be
+  `nothing`.
+- `max`: (in) A number. It takes part in promotion, and must fit an integer result. May be
+  `nothing`.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: Both bounds are NULL, a number is out of range, a type is not
+  supported, the result cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or
+  the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function clamp!(self, min, max, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnClampGetWorkspaceSize,
+        Raw.aclnnClamp,
+        stream,
+        input(self),
+        min === nothing ? C_NULL : attribute(Scalar, "min", min),
+        max === nothing ? C_NULL : attribute(Scalar, "max", max),
+        output(out),
+    )
+end
+
+"""
+    clamp_tensor!(self, min, max, out; stream=nothing)
+
+Raises each element to `min`, and then lowers it to `max`.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp(self, min, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `min`: (in) The lower bounds, of one of the same types. May be `nothing`.
+- `max`: (in) The upper bounds, of one of the same types. May be `nothing`.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: Both bounds are NULL, a number is out of range, a type is not
+  supported, the result cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or
+  the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function clamp_tensor!(self, min, max, out; stream::Union{Stream,Nothing}=nothing)
+    return run_operator(
+        Raw.aclnnClampTensorGetWorkspaceSize,
+        Raw.aclnnClampTensor,
+        stream,
+        input(self),
+        min === nothing ? C_NULL : input(min),
+        max === nothing ? C_NULL : input(max),
         output(out),
     )
 end

@@ -4413,6 +4413,305 @@ Copies the storage dims of a tensor into the caller's buffer.
 )::aclnnStatus
 
 """
+Computes `|self|` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.abs(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAbs() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAbsGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAbsGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAbs(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `acos(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.acos(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAcos() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAcosGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAcosGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAcos(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `acos(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.acos(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAcos() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAcosGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceAcosGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAcos(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `acosh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.acosh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAcosh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAcoshGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAcoshGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAcosh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `acosh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.acosh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAcosh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAcoshGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceAcoshGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAcosh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Divides two spatial axes into windows, and averages each.
 
 In PyTorch: `torch.ops.aten._adaptive_avg_pool2d(self, outputSize)`.
@@ -5401,6 +5700,282 @@ Launches what aclnnInplaceAddbmmGetWorkspaceSize() planned. A refused launch wri
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplaceAddbmm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self + value * tensor1 / tensor2` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+
+In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `value`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAddcdiv() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddcdivGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    tensor1::Ptr{aclTensor},
+    tensor2::Ptr{aclTensor},
+    value::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAddcdivGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddcdiv(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self + value * tensor1 / tensor2` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+
+In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `value`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAddcdiv() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAddcdivGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    tensor1::Ptr{aclTensor},
+    tensor2::Ptr{aclTensor},
+    value::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceAddcdivGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAddcdiv(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self + value * tensor1 * tensor2` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `value`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAddcmul() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddcmulGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    tensor1::Ptr{aclTensor},
+    tensor2::Ptr{aclTensor},
+    value::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAddcmulGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAddcmul(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self + value * tensor1 * tensor2` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `value`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAddcmul() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAddcmulGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    tensor1::Ptr{aclTensor},
+    tensor2::Ptr{aclTensor},
+    value::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceAddcmulGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAddcmul(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -6478,6 +7053,607 @@ Launches what aclnnArgsortGetWorkspaceSize() planned. A refused launch writes no
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnArgsort(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `asin(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.asin(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAsin() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAsinGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAsinGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAsin(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `asin(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.asin(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAsin() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAsinGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceAsinGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAsin(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `asinh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.asinh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAsinh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAsinhGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAsinhGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAsinh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `asinh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.asinh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAsinh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAsinhGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceAsinhGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAsinh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `atan(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atan(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAtan() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAtanGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAtanGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAtan(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `atan(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atan(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAtan() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAtanGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceAtanGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAtan(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `atan2(self, other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atan2(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAtan2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAtan2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAtan2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAtan2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `atan2(self, other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atan2(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAtan2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAtan2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceAtan2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAtan2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `atanh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atanh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnAtanh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAtanhGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnAtanhGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnAtanh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `atanh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.atanh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAtanh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAtanhGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceAtanhGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceAtanh(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -7642,6 +8818,686 @@ Launches what aclnnBincountGetWorkspaceSize() planned. A refused launch writes n
 )::aclnnStatus
 
 """
+Computes `self & other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_and(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseAndTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseAndTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBitwiseAndTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseAndTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self & other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_and(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseAndScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseAndScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBitwiseAndScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseAndScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self & other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_and(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+  receives the result.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceBitwiseAndTensor()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBitwiseAndTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceBitwiseAndTensorGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBitwiseAndTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self & other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_and(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+  receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceBitwiseAndScalar()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBitwiseAndScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceBitwiseAndScalarGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBitwiseAndScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `~self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_not(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseNot() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseNotGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBitwiseNotGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseNot(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self | other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_or(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseOrTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseOrTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBitwiseOrTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseOrTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self | other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_or(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseOrScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseOrScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBitwiseOrScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseOrScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self ^ other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_xor(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseXorTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseXorTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBitwiseXorTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseXorTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self ^ other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_xor(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseXorScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseXorScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnBitwiseXorScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnBitwiseXorScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self ^ other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_xor(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+  receives the result.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceBitwiseXorTensor()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBitwiseXorTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceBitwiseXorTensorGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBitwiseXorTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self ^ other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.bitwise_xor(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+  receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceBitwiseXorScalar()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBitwiseXorScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceBitwiseXorScalarGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceBitwiseXorScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Converts each element to another type.
 
 Floats round to the nearest even, and integers wrap. A float loses its fraction to become an
@@ -7763,6 +9619,125 @@ Launches what aclnnCatGetWorkspaceSize() planned. A refused launch writes nothin
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnCat(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `ceil(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ceil(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCeil() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCeilGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCeilGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCeil(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `ceil(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ceil(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceCeil() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceCeilGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceCeilGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceCeil(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -8154,6 +10129,577 @@ Launches what aclnnCircularPad3dBackwardGetWorkspaceSize() planned. A refused la
 )::aclnnStatus
 
 """
+Computes `max(self, min)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in any
+input gives NaN.
+
+In PyTorch: `torch.clamp_min(self, min)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `min`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnClampMin() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClampMinGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    min::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnClampMinGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClampMin(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `max(self, min)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp_min(self, min)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `min`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnClampMinTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClampMinTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    min::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnClampMinTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClampMinTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `max(self, min)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp_min(self, min)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `min`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceClampMinTensor()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceClampMinTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    min::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceClampMinTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceClampMinTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `min(self, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in any
+input gives NaN.
+
+In PyTorch: `torch.clamp_max(self, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `max`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnClampMax() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClampMaxGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    max::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnClampMaxGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClampMax(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `min(self, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp_max(self, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `max`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnClampMaxTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClampMaxTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    max::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnClampMaxTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClampMaxTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `min(self, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in any
+input gives NaN.
+
+In PyTorch: `torch.clamp_max(self, max)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `max`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceClampMax() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceClampMaxGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    max::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceClampMaxGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceClampMax(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `min(self, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp_max(self, max)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `max`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceClampMaxTensor()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceClampMaxTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    max::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceClampMaxTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceClampMaxTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Raises each element to `min`, and then lowers it to `max`.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp(self, min, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `min`: (in) A number. It takes part in promotion, and must fit an integer result. May be NULL.
+- `max`: (in) A number. It takes part in promotion, and must fit an integer result. May be NULL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnClamp() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: Both bounds are NULL, a number is out of range, a type is not
+  supported, the result cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or
+  the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClampGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    min::Ptr{aclScalar},
+    max::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnClampGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClamp(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Raises each element to `min`, and then lowers it to `max`.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.clamp(self, min, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `min`: (in) The lower bounds, of one of the same types. May be NULL.
+- `max`: (in) The upper bounds, of one of the same types. May be NULL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnClampTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: Both bounds are NULL, a number is out of range, a type is not
+  supported, the result cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or
+  the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClampTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    min::Ptr{aclTensor},
+    max::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnClampTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnClampTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Surrounds a tensor with one number.
 
 In PyTorch: `torch.constant_pad_nd(self, pad, value)`.
@@ -8270,6 +10816,244 @@ Launches what aclnnInplaceCopyGetWorkspaceSize() planned. A refused launch write
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplaceCopy(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `cos(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.cos(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCos() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCosGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCosGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCos(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `cos(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.cos(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceCos() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceCosGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceCosGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceCos(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `cosh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.cosh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnCosh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCoshGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnCoshGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnCosh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `cosh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.cosh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceCosh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceCoshGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceCoshGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceCosh(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -8539,7 +11323,7 @@ Launches what aclnnCumsumGetWorkspaceSize() planned. A refused launch writes not
 """
 Computes `self / other` for each element.
 
-The inputs are broadcast and promoted as in PyTorch.
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(self, other)`.
 
@@ -8603,7 +11387,7 @@ Launches what aclnnDivGetWorkspaceSize() planned. A refused launch writes nothin
 """
 Computes `self / other` for each element.
 
-The inputs are broadcast and promoted as in PyTorch.
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(self, other)`.
 
@@ -8666,7 +11450,7 @@ Launches what aclnnDivsGetWorkspaceSize() planned. A refused launch writes nothi
 """
 Computes `self / other` for each element.
 
-The inputs are broadcast and promoted as in PyTorch.
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(self, other)`.
 
@@ -8727,7 +11511,7 @@ Launches what aclnnInplaceDivGetWorkspaceSize() planned. A refused launch writes
 """
 Computes `self / other` for each element.
 
-The inputs are broadcast and promoted as in PyTorch.
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(self, other)`.
 
@@ -8778,6 +11562,268 @@ Launches what aclnnInplaceDivsGetWorkspaceSize() planned. A refused launch write
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplaceDivs(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self / other` for each element, and rounds it as `mode` says.
+
+The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give FLOAT.
+Otherwise the promoted type must not be BOOL.
+
+In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnDivMod() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be cast,
+  the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDivModGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    mode::Int32,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnDivModGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDivMod(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self / other` for each element, and rounds it as `mode` says.
+
+The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give FLOAT.
+Otherwise the promoted type must not be BOOL.
+
+In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnDivMods() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be cast,
+  the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDivModsGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    mode::Int32,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnDivModsGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnDivMods(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self / other` for each element, and rounds it as `mode` says.
+
+The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give FLOAT.
+Otherwise the promoted type must not be BOOL.
+
+In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceDivMod() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be cast,
+  the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceDivModGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    mode::Int32,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceDivModGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceDivMod(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self / other` for each element, and rounds it as `mode` says.
+
+The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give FLOAT.
+Otherwise the promoted type must not be BOOL.
+
+In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceDivMods() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be cast,
+  the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceDivModsGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    mode::Int32,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceDivModsGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceDivMods(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -9048,6 +12094,215 @@ Launches what aclnnDropoutGenMaskV2GetWorkspaceSize() planned. A refused launch 
 )::aclnnStatus
 
 """
+Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `scale`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `inputScale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnElu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEluGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    alpha::Ptr{aclScalar},
+    scale::Ptr{aclScalar},
+    inputScale::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnEluGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnElu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `scale`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `inputScale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceElu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceEluGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    alpha::Ptr{aclScalar},
+    scale::Ptr{aclScalar},
+    inputScale::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceEluGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceElu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of Elu.
+
+In PyTorch: `torch.ops.aten.elu_backward(gradOutput, alpha, scale, inputScale, isResult,
+selfOrResult)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `scale`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `inputScale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `isResult`: (in) Whether `selfOrResult` is the result. `alpha` must then not be negative.
+- `selfOrResult`: (in) The input or the result of Elu, of one of the same types.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnEluBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A number is out of range, a type is not supported, the result cannot be
+  cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEluBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    alpha::Ptr{aclScalar},
+    scale::Ptr{aclScalar},
+    inputScale::Ptr{aclScalar},
+    isResult::Bool,
+    selfOrResult::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnEluBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEluBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Looks up rows of a table.
 
 In PyTorch: `torch.embedding(weight, indices)`.
@@ -9241,6 +12496,258 @@ Launches what aclnnEmbeddingRenormGetWorkspaceSize() planned. A refused launch w
 )::aclnnStatus
 
 """
+Computes `self == other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.eq(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnEqScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEqScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnEqScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEqScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self == other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.eq(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceEqScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceEqScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceEqScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceEqScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self == other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.eq(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnEqTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEqTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnEqTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnEqTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self == other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.eq(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceEqTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceEqTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceEqTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceEqTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Tells whether two tensors have the same shape and equal elements.
 
 The two are promoted to one type, as in PyTorch. NaN equals nothing.
@@ -9296,6 +12803,720 @@ Launches what aclnnEqualGetWorkspaceSize() planned. A refused launch writes noth
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnEqual(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `erf(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erf(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnErf() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnErfGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnErfGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnErf(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `erf(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erf(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceErf() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceErfGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceErfGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceErf(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `erfc(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erfc(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnErfc() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnErfcGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnErfcGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnErfc(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `erfc(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erfc(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceErfc() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceErfcGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceErfcGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceErfc(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `erfinv(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erfinv(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnErfinv() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnErfinvGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnErfinvGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnErfinv(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `erfinv(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.erfinv(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceErfinv() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceErfinvGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceErfinvGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceErfinv(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `exp(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.exp(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnExp() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnExpGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnExpGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnExp(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `exp(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.exp(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceExp() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceExpGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceExpGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceExp(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `exp2(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.exp2(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnExp2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnExp2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnExp2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnExp2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `exp2(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.exp2(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceExp2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceExp2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceExp2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceExp2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `expm1(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.expm1(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnExpm1() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnExpm1GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnExpm1GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnExpm1(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `expm1(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.expm1(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceExpm1() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceExpm1GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceExpm1GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceExpm1(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -9832,6 +14053,625 @@ Launches what aclnnFlipGetWorkspaceSize() planned. A refused launch writes nothi
 )::aclnnStatus
 
 """
+Computes `floor(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.floor(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnFloor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFloorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnFloorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFloor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `floor(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.floor(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFloor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFloorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceFloorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFloor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `floor(self / other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.floor_divide(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnFloorDivide() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFloorDivideGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnFloorDivideGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFloorDivide(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `floor(self / other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.floor_divide(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnFloorDivides() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFloorDividesGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnFloorDividesGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFloorDivides(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `floor(self / other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.floor_divide(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFloorDivide() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFloorDivideGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceFloorDivideGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFloorDivide(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `floor(self / other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.floor_divide(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFloorDivides() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFloorDividesGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceFloorDividesGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFloorDivides(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - trunc(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.fmod(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnFmodTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFmodTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnFmodTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFmodTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - trunc(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.fmod(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnFmodScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFmodScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnFmodScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFmodScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - trunc(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.fmod(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFmodTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFmodTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceFmodTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFmodTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - trunc(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.fmod(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFmodScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFmodScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceFmodScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFmodScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Computes `|x|` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
@@ -9897,6 +14737,7 @@ Launches what aclnnForeachAbsGetWorkspaceSize() planned. A refused launch writes
 Computes `acos(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.acos(x)`.
 
@@ -10289,15 +15130,19 @@ Launches what aclnnForeachAddScalarV2GetWorkspaceSize() planned. A refused launc
 """
 Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must be a float.
 
 In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 
 # Arguments
 
-- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
   must fit an integer result, though it may be negated for UINT8, and must not overflow the float
   that is computed in.
@@ -10358,15 +15203,19 @@ Launches what aclnnForeachAddcdivScalarGetWorkspaceSize() planned. A refused lau
 """
 Computes `x1 + scalars * x2 / x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must be a float.
 
 In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalars)`.
 
 # Arguments
 
-- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take part
   in promotion. It must fit an integer result, though it may be negated for UINT8, and must not
   overflow the float that is computed in.
@@ -10429,15 +15278,19 @@ nothing.
 """
 Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must be a float.
 
 In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 
 # Arguments
 
-- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result, though
   it may be negated for UINT8, and must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -10499,21 +15352,22 @@ nothing.
 """
 Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must not be BOOL.
 
 In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
 
 # Arguments
 
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
-- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion. It
-  must fit an integer result, though it may be negated for UINT8, and must not overflow the float
-  that is computed in.
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A tensor of one element, read at the launch. It does not take part in promotion. An
+  integer result drops its fraction, and must hold the rest, which may be negated for UINT8. It must
+  not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddcmulScalar() needs.
@@ -10571,21 +15425,22 @@ Launches what aclnnForeachAddcmulScalarGetWorkspaceSize() planned. A refused lau
 """
 Computes `x1 + scalars * x2 * x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must not be BOOL.
 
 In PyTorch: `torch.addcmul(x1, x2, x3, value=scalars)`.
 
 # Arguments
 
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take part
-  in promotion. It must fit an integer result, though it may be negated for UINT8, and must not
-  overflow the float that is computed in.
+  in promotion. An integer result drops its fraction, and must hold the rest, which may be negated
+  for UINT8. It must not overflow the float that is computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddcmulScalarList()
@@ -10645,20 +15500,22 @@ nothing.
 """
 Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must not be BOOL.
 
 In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
 
 # Arguments
 
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
-- `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result, though
-  it may be negated for UINT8, and must not overflow the float that is computed in.
+  INT16, INT32, INT64, UINT8 and BOOL.
+- `scalar`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachAddcmulScalarV2()
@@ -10719,6 +15576,7 @@ nothing.
 Computes `asin(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.asin(x)`.
 
@@ -10781,6 +15639,7 @@ Launches what aclnnForeachAsinGetWorkspaceSize() planned. A refused launch write
 Computes `atan(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.atan(x)`.
 
@@ -10904,6 +15763,7 @@ Launches what aclnnForeachCopyGetWorkspaceSize() planned. A refused launch write
 Computes `cos(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.cos(x)`.
 
@@ -10966,6 +15826,7 @@ Launches what aclnnForeachCosGetWorkspaceSize() planned. A refused launch writes
 Computes `cosh(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.cosh(x)`.
 
@@ -11028,6 +15889,7 @@ Launches what aclnnForeachCoshGetWorkspaceSize() planned. A refused launch write
 Computes `x1 / x2` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(x1, x2)`.
 
@@ -11093,6 +15955,7 @@ Launches what aclnnForeachDivListGetWorkspaceSize() planned. A refused launch wr
 Computes `x / scalar` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(x, scalar)`.
 
@@ -11158,6 +16021,7 @@ Launches what aclnnForeachDivScalarGetWorkspaceSize() planned. A refused launch 
 Computes `x / scalars` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(x, scalars)`.
 
@@ -11223,6 +16087,7 @@ Launches what aclnnForeachDivScalarListGetWorkspaceSize() planned. A refused lau
 Computes `x / scalar` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.div(x, scalar)`.
 
@@ -11287,6 +16152,7 @@ Launches what aclnnForeachDivScalarV2GetWorkspaceSize() planned. A refused launc
 Computes `erf(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.erf(x)`.
 
@@ -11349,6 +16215,7 @@ Launches what aclnnForeachErfGetWorkspaceSize() planned. A refused launch writes
 Computes `erfc(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.erfc(x)`.
 
@@ -11411,6 +16278,7 @@ Launches what aclnnForeachErfcGetWorkspaceSize() planned. A refused launch write
 Computes `exp(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.exp(x)`.
 
@@ -11473,6 +16341,7 @@ Launches what aclnnForeachExpGetWorkspaceSize() planned. A refused launch writes
 Computes `expm1(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.expm1(x)`.
 
@@ -11666,6 +16535,7 @@ Launches what aclnnForeachLerpScalarGetWorkspaceSize() planned. A refused launch
 Computes `log(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.log(x)`.
 
@@ -11728,6 +16598,7 @@ Launches what aclnnForeachLogGetWorkspaceSize() planned. A refused launch writes
 Computes `log10(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.log10(x)`.
 
@@ -11790,6 +16661,7 @@ Launches what aclnnForeachLog10GetWorkspaceSize() planned. A refused launch writ
 Computes `log1p(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.log1p(x)`.
 
@@ -11852,6 +16724,7 @@ Launches what aclnnForeachLog1pGetWorkspaceSize() planned. A refused launch writ
 Computes `log2(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.log2(x)`.
 
@@ -12886,16 +17759,17 @@ Launches what aclnnForeachNormGetWorkspaceSize() planned. A refused launch write
 """
 Computes `pow(x1, x2)` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must not be BOOL.
 
 In PyTorch: `torch.pow(x1, x2)`.
 
 # Arguments
 
 - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachPowList() needs.
@@ -12958,7 +17832,7 @@ In PyTorch: `torch.pow(x, scalar)`.
 # Arguments
 
 - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalar`: (in) A tensor of one element, read at the launch. It takes part in promotion. It must
   fit an integer result, and then not be negative.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -13016,7 +17890,8 @@ Launches what aclnnForeachPowScalarGetWorkspaceSize() planned. A refused launch 
 """
 Computes `pow(scalar, x)` for each element of each member of the lists.
 
-Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+promoted type must not be BOOL.
 
 In PyTorch: `torch.pow(scalar, x)`.
 
@@ -13024,7 +17899,7 @@ In PyTorch: `torch.pow(scalar, x)`.
 
 - `scalar`: (in) A number. It takes part in promotion, and must fit an integer result.
 - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
   type that they can be cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachPowScalarAndTensor()
@@ -13089,7 +17964,7 @@ In PyTorch: `torch.pow(x, scalars)`.
 # Arguments
 
 - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalars`: (in) One number for each member. It takes part in promotion. It must fit an integer
   result, and then not be negative.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -13154,7 +18029,7 @@ In PyTorch: `torch.pow(x, scalar)`.
 # Arguments
 
 - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-  INT16, INT32, INT64 and UINT8.
+  INT16, INT32, INT64, UINT8 and BOOL.
 - `scalar`: (in) A number. It takes part in promotion. It must fit an integer result, and then not
   be negative.
 - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -13213,6 +18088,7 @@ Launches what aclnnForeachPowScalarV2GetWorkspaceSize() planned. A refused launc
 Computes `1 / x` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.reciprocal(x)`.
 
@@ -13408,6 +18284,7 @@ nothing.
 Computes `sigmoid(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.sigmoid(x)`.
 
@@ -13532,6 +18409,7 @@ Launches what aclnnForeachSignGetWorkspaceSize() planned. A refused launch write
 Computes `sin(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.sin(x)`.
 
@@ -13594,6 +18472,7 @@ Launches what aclnnForeachSinGetWorkspaceSize() planned. A refused launch writes
 Computes `sinh(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.sinh(x)`.
 
@@ -13656,6 +18535,7 @@ Launches what aclnnForeachSinhGetWorkspaceSize() planned. A refused launch write
 Computes `sqrt(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.sqrt(x)`.
 
@@ -14047,6 +18927,7 @@ Launches what aclnnForeachSubScalarV2GetWorkspaceSize() planned. A refused launc
 Computes `tan(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.tan(x)`.
 
@@ -14109,6 +18990,7 @@ Launches what aclnnForeachTanGetWorkspaceSize() planned. A refused launch writes
 Computes `tanh(x)` for each element of each member of the lists.
 
 Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.tanh(x)`.
 
@@ -14217,6 +19099,124 @@ Launches what aclnnForeachZeroInplaceGetWorkspaceSize() planned. A refused launc
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnForeachZeroInplace(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - trunc(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.frac(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnFrac() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFracGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnFracGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnFrac(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - trunc(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.frac(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFrac() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFracGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceFracGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceFrac(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -14498,6 +19498,258 @@ Launches what aclnnGatherV2GetWorkspaceSize() planned. A refused launch writes n
 )::aclnnStatus
 
 """
+Computes `self >= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ge(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGeScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self >= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ge(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceGeScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceGeScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceGeScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceGeScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self >= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ge(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGeTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self >= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ge(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceGeTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceGeTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceGeTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceGeTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Multiplies one half of an axis by the GELU of the other.
 
 In PyTorch: `((gelu := torch.nn.functional.gelu(self.chunk(2, dim)[not activateLeft],
@@ -14558,6 +19810,251 @@ Launches what aclnnGeGluV3GetWorkspaceSize() planned. A refused launch writes no
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnGeGluV3(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self * (1 + erf(self / sqrt(2))) / 2` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.gelu(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGelu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeluGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGeluGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGelu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `gradOutput * gelu'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self)`.
+
+# Arguments
+
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeluBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeluBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGeluBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeluBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of GeluV2.
+
+In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self, approximate=approximate)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The input of the activation, of one of the same types.
+- `approximate`: (in) `none` for the form with erf, or `tanh`.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeluBackwardV2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: `approximate` is unknown, a type is not supported, the result cannot be
+  cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeluBackwardV2GetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    approximate::Cstring,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGeluBackwardV2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeluBackwardV2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes GELU, or its approximation by tanh, for each element.
+
+In PyTorch: `torch.nn.functional.gelu(self, approximate=['none', 'tanh'][approximate])`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `approximate`: (in) 0 for the form with erf, and 1 for that with tanh.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeluV2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: `approximate` is unknown, a type is not supported, the result cannot be
+  cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+  coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeluV2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    approximate::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGeluV2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGeluV2(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -14901,6 +20398,879 @@ Launches what aclnnGroupNormBackwardGetWorkspaceSize() planned. A refused launch
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnGroupNormBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self > other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.gt(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGtScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGtScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGtScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGtScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self > other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.gt(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceGtScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceGtScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceGtScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceGtScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self > other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.gt(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnGtTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGtTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnGtTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnGtTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self > other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.gt(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceGtTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceGtTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceGtTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceGtTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `clamp(self + 3, 0, 6) / 6` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardsigmoid() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardsigmoidGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnHardsigmoidGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardsigmoid(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `clamp(self + 3, 0, 6) / 6` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceHardsigmoid() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceHardsigmoidGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceHardsigmoidGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceHardsigmoid(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `gradOutput * hardsigmoid'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.hardsigmoid_backward(gradOutput, self)`.
+
+# Arguments
+
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardsigmoidBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardsigmoidBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnHardsigmoidBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardsigmoidBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self * clamp(self + 3, 0, 6) / 6` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.hardswish(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardswish() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardswishGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnHardswishGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardswish(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self * clamp(self + 3, 0, 6) / 6` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.hardswish(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceHardswish() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceHardswishGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceHardswishGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceHardswish(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `gradOutput * hardswish'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The slope is 0 at -3, and 1 at 3.
+
+In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
+
+# Arguments
+
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardswishBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardswishBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnHardswishBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardswishBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `gradOutput * hardswish'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The slope is 0 at -3, and 1 at 3.
+
+In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
+
+# Arguments
+
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardswishBackwardV2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardswishBackwardV2GetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnHardswishBackwardV2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardswishBackwardV2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `clamp(self, min, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `min`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+- `max`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardtanh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardtanhGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    min::Ptr{aclScalar},
+    max::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnHardtanhGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardtanh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `clamp(self, min, max)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+- `min`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+- `max`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceHardtanh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceHardtanhGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    min::Ptr{aclScalar},
+    max::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceHardtanhGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceHardtanh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self <= min or self >= max ? 0 : gradOutput` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.hardtanh_backward(gradOutput, self, min, max)`.
+
+# Arguments
+
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `min`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+- `max`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardtanhBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardtanhBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    min::Ptr{aclScalar},
+    max::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnHardtanhBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnHardtanhBackward(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -15640,6 +22010,138 @@ Launches what aclnnIndexSelectGetWorkspaceSize() planned. A refused launch write
 )::aclnnStatus
 
 """
+Tells for each element whether `|self - other| <= atol + rtol * |other|`.
+
+The inputs are broadcast. An infinity is close only to itself. Every type but DOUBLE is measured in
+FLOAT, though integers are compared exactly if both tolerances are 0.
+
+In PyTorch: `torch.isclose(self, other, rtol, atol, equalNan)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of the same type.
+- `rtol`: (in) The relative tolerance: 0 or more.
+- `atol`: (in) The absolute tolerance: 0 or more.
+- `equalNan`: (in) Whether NaN is close to NaN.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsClose() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A tolerance is negative or NaN, the inputs differ in type, a type is
+  not supported, the result cannot be cast, the shapes do not fit, a descriptor is dead or
+  malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsCloseGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    rtol::Cdouble,
+    atol::Cdouble,
+    equalNan::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIsCloseGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsClose(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `isfinite(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.isfinite(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsFinite() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsFiniteGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIsFiniteGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsFinite(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Tells whether a number is among the elements of a tensor.
 
 The two are promoted to one type, as in PyTorch. NaN equals nothing.
@@ -15765,6 +22267,130 @@ Launches what aclnnIsInTensorScalarGetWorkspaceSize() planned. A refused launch 
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnIsInTensorScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self == -inf` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.isneginf(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsNegInf() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsNegInfGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIsNegInfGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsNegInf(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self == inf` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.isposinf(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsPosInf() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsPosInfGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIsPosInfGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIsPosInf(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -16317,6 +22943,828 @@ Launches what aclnnLayerNormBackwardGetWorkspaceSize() planned. A refused launch
 )::aclnnStatus
 
 """
+Computes `self <= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.le(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLeScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self <= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.le(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLeScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLeScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLeScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLeScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self <= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.le(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLeTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self <= other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.le(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLeTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLeTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLeTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLeTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self > 0 ? self : negativeSlope * self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `negativeSlope`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeakyRelu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeakyReluGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    negativeSlope::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLeakyReluGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeakyRelu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self > 0 ? self : negativeSlope * self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `negativeSlope`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLeakyRelu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLeakyReluGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    negativeSlope::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLeakyReluGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLeakyRelu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of LeakyRelu.
+
+In PyTorch: `torch.ops.aten.leaky_relu_backward(gradOutput, self, negativeSlope, selfIsResult)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+  DOUBLE.
+- `self`: (in) The input of the activation, of one of the same types.
+- `negativeSlope`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `selfIsResult`: (in) Whether `self` is the result instead. The slope must then not be negative.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeakyReluBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The slope is out of range, a type is not supported, the result cannot
+  be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeakyReluBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    negativeSlope::Ptr{aclScalar},
+    selfIsResult::Bool,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLeakyReluBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeakyReluBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self << other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+that is negative or too large shifts every bit out.
+
+In PyTorch: `torch.bitwise_left_shift(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeftShift() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeftShiftGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLeftShiftGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeftShift(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self << other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+that is negative or too large shifts every bit out.
+
+In PyTorch: `torch.bitwise_left_shift(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeftShifts() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeftShiftsGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLeftShiftsGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLeftShifts(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self + weight * (end - self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.lerp(self, end, weight)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLerp() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLerpGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    end_::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLerpGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLerp(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self + weight * (end - self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.lerp(self, end, weight)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLerps() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLerpsGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    end_::Ptr{aclTensor},
+    weight::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLerpsGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLerps(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self + weight * (end - self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.lerp(self, end, weight)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLerp() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLerpGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    end_::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLerpGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLerp(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self + weight * (end - self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.lerp(self, end, weight)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLerps() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLerpsGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    end_::Ptr{aclTensor},
+    weight::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLerpsGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLerps(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Gives the norm of the elements along some axes, taken as one vector.
 
 Order 0 counts the elements that are not 0. With an order that is negative or infinite, no axis that
@@ -16443,6 +23891,663 @@ Launches what aclnnLinspaceGetWorkspaceSize() planned. A refused launch writes n
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnLinspace(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `log(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLog() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLog(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `log(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLog() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLogGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLogGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLog(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `log10(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log10(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLog10() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLog10GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLog10GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLog10(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `log10(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log10(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLog10() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLog10GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLog10GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLog10(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `log1p(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log1p(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLog1p() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLog1pGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLog1pGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLog1p(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `log1p(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log1p(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLog1p() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLog1pGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLog1pGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLog1p(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `log2(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log2(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLog2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLog2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLog2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLog2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `log2(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.log2(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLog2() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLog2GetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLog2GetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLog2(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `log(sigmoid(self))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.logsigmoid(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSigmoid() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSigmoidGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogSigmoidGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSigmoid(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `log(sigmoid(self))` for each element.
+
+In PyTorch: `torch.nn.functional.logsigmoid(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `buffer`: (out) Any tensor, such as an empty one. It is left as it is, since the gradient does not
+  need it.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSigmoidForward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSigmoidForwardGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    buffer::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogSigmoidForwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSigmoidForward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradient of LogSigmoid.
+
+In PyTorch: `gradOutput * torch.sigmoid(-self)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result: of the type of `self`, and broadcast to its shape.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `buffer`: (in) Any tensor, such as an empty one. It is not read.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSigmoidBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSigmoidBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    buffer::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogSigmoidBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogSigmoidBackward(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -16632,6 +24737,958 @@ Launches what aclnnLogSumExpGetWorkspaceSize() planned. A refused launch writes 
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnLogSumExp(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self and other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_and(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogicalAnd() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogicalAndGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogicalAndGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogicalAnd(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self and other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_and(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLogicalAnd() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLogicalAndGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLogicalAndGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLogicalAnd(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `not self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_not(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogicalNot() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogicalNotGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogicalNotGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogicalNot(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `not self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_not(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLogicalNot() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLogicalNotGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLogicalNotGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLogicalNot(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self or other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_or(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogicalOr() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogicalOrGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogicalOrGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogicalOr(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self or other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_or(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLogicalOr() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLogicalOrGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLogicalOrGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLogicalOr(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self xor other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.logical_xor(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogicalXor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogicalXorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogicalXorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogicalXor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `log(self / (1 - self))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.logit(self, eps)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `eps`: (in) Unless it is negative, `self` is first clamped between it and `1 - eps`.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogit() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogitGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    eps::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogitGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogit(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `gradOutput / (self * (1 - self))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.logit_backward(gradOutput, self, eps)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `eps`: (in) Where `self` is not between it and `1 - eps`, the result is 0. If it is negative, the
+  result is NaN outside [0, 1].
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogitGrad() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogitGradGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    gradOutput::Ptr{aclTensor},
+    eps::Cdouble,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLogitGradGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLogitGrad(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self < other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.lt(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLtScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLtScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLtScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLtScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self < other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.lt(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLtScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLtScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLtScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLtScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self < other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.lt(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnLtTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLtTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnLtTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnLtTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self < other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.lt(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLtTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLtTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceLtTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceLtTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `mask ? value : self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `self.masked_fill(mask, value)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `mask`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+- `value`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceMaskedFillScalar()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceMaskedFillScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    mask::Ptr{aclTensor},
+    value::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceMaskedFillScalarGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceMaskedFillScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `mask ? value : self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `self.masked_fill(mask, value)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `mask`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+- `value`: (in) A tensor of one element, read at the launch. It does not take part in promotion. An
+  integer result drops its fraction, and must hold the rest, which may be negated for UINT8. It must
+  not overflow the float that is computed in.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceMaskedFillTensor()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceMaskedFillTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    mask::Ptr{aclTensor},
+    value::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceMaskedFillTensorGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, a number is out of range, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceMaskedFillTensor(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -17512,6 +26569,70 @@ nothing.
 )::aclnnStatus
 
 """
+Computes `max(self, other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.maximum(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaximum() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaximumGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMaximumGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMaximum(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Averages the elements along some axes.
 
 The mean of no elements is NaN.
@@ -17828,6 +26949,250 @@ Launches what aclnnMinDimGetWorkspaceSize() planned. A refused launch writes not
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnMinDim(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `min(self, other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+In PyTorch: `torch.minimum(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMinimum() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMinimumGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMinimumGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMinimum(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self * tanh(log(1 + exp(self)))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.mish(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMish() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMishGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMishGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMish(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self * tanh(log(1 + exp(self)))` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.mish(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceMish() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceMishGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceMishGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceMish(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `gradOutput * mish'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.mish_backward(gradOutput, self)`.
+
+# Arguments
+
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnMishBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMishBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnMishBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnMishBackward(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -18532,6 +27897,450 @@ Launches what aclnnNanMedianDimGetWorkspaceSize() planned. A refused launch writ
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnNanMedianDim(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `nan_to_num(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `nan`: (in) What replaces NaN.
+- `posinf`: (in) What replaces positive infinity.
+- `neginf`: (in) What replaces negative infinity.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNanToNum() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNanToNumGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    nan::Cfloat,
+    posinf::Cfloat,
+    neginf::Cfloat,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNanToNumGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNanToNum(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `nan_to_num(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `nan`: (in) What replaces NaN.
+- `posinf`: (in) What replaces positive infinity.
+- `neginf`: (in) What replaces negative infinity.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceNanToNum() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceNanToNumGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    nan::Cfloat,
+    posinf::Cfloat,
+    neginf::Cfloat,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceNanToNumGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceNanToNum(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self != other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ne(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNeScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNeScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNeScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNeScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self != other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ne(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceNeScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceNeScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceNeScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceNeScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self != other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ne(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNeTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNeTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNeTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNeTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self != other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.ne(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceNeTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceNeTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceNeTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceNeTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `-self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.neg(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnNeg() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNegGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnNegGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnNeg(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -19525,6 +29334,323 @@ Launches what aclnnPermuteGetWorkspaceSize() planned. A refused launch writes no
 )::aclnnStatus
 
 """
+Computes `pow(self, exponent)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.pow(self, exponent)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `exponent`: (in) A number. It takes part in promotion. It must fit an integer result, and then not
+  be negative.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnPowTensorScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnPowTensorScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    exponent::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnPowTensorScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnPowTensorScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `pow(self, exponent)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.pow(self, exponent)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `exponent`: (in) A number. It takes part in promotion. It must fit an integer result, and then not
+  be negative.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplacePowTensorScalar()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplacePowTensorScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    exponent::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplacePowTensorScalarGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplacePowTensorScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `pow(self, exponent)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.pow(self, exponent)`.
+
+# Arguments
+
+- `self`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnPowScalarTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnPowScalarTensorGetWorkspaceSize(
+    self::Ptr{aclScalar},
+    exponent::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnPowScalarTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnPowScalarTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `pow(self, exponent)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.pow(self, exponent)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnPowTensorTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnPowTensorTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    exponent::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnPowTensorTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnPowTensorTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `pow(self, exponent)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.pow(self, exponent)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplacePowTensorTensor()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplacePowTensorTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    exponent::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplacePowTensorTensorGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplacePowTensorTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Multiplies all elements.
 
 Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
@@ -19779,6 +29905,125 @@ Launches what aclnnRandpermGetWorkspaceSize() planned. A refused launch writes n
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnRandperm(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `1 / self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.reciprocal(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnReciprocal() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReciprocalGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReciprocalGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReciprocal(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `1 / self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.reciprocal(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceReciprocal() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceReciprocalGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceReciprocalGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceReciprocal(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -20290,6 +30535,326 @@ nothing.
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnReflectionPad3dBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - floor(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.remainder(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRemainderTensorTensor()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRemainderTensorTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRemainderTensorTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRemainderTensorTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - floor(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.remainder(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRemainderTensorScalar()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRemainderTensorScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRemainderTensorScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRemainderTensorScalar(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - floor(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.remainder(self, other)`.
+
+# Arguments
+
+- `self`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRemainderScalarTensor()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRemainderScalarTensorGetWorkspaceSize(
+    self::Ptr{aclScalar},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRemainderScalarTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRemainderScalarTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - floor(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.remainder(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+- `workspaceSize`: (out) Receives the bytes of device memory that
+  aclnnInplaceRemainderTensorTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceRemainderTensorTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceRemainderTensorTensorGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceRemainderTensorTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self - floor(self / other) * other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+In PyTorch: `torch.remainder(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+  must not be 0.
+- `workspaceSize`: (out) Receives the bytes of device memory that
+  aclnnInplaceRemainderTensorScalar() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceRemainderTensorScalarGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceRemainderTensorScalarGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, an integer divisor is 0, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceRemainderTensorScalar(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -21125,6 +31690,69 @@ nothing.
 )::aclnnStatus
 
 """
+Computes `self >> other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+that is negative or too large shifts every bit out.
+
+In PyTorch: `torch.bitwise_right_shift(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRightShift() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRightShiftGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRightShiftGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRightShift(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Shifts the elements along some axes, bringing those that fall off round to the other end.
 
 In PyTorch: `torch.roll(x, shifts, dims)`.
@@ -21189,9 +31817,192 @@ Launches what aclnnRollGetWorkspaceSize() planned. A refused launch writes nothi
 )::aclnnStatus
 
 """
-Computes `1 / sqrt(self)` for each element.
+Computes `round(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. A tie goes to the even neighbour.
+
+In PyTorch: `torch.round(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRound() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRoundGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRoundGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRound(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `round(self * 10^decimals) / 10^decimals` for each element.
 
 The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.round(self, decimals=decimals)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `decimals`: (in) How many decimal places to keep. It may be negative.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRoundDecimals() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRoundDecimalsGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    decimals::Int64,
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRoundDecimalsGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRoundDecimals(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `round(self * 10^decimals) / 10^decimals` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.round(self, decimals=decimals)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+  result.
+- `decimals`: (in) How many decimal places to keep. It may be negative.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceRoundDecimals() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceRoundDecimalsGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    decimals::Int64,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceRoundDecimalsGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceRoundDecimals(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `1 / sqrt(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
 In PyTorch: `torch.rsqrt(self)`.
 
@@ -21243,6 +32054,263 @@ Launches what aclnnRsqrtGetWorkspaceSize() planned. A refused launch writes noth
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnRsqrt(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `1 / sqrt(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.rsqrt(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceRsqrt() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceRsqrtGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceRsqrtGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceRsqrt(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `other - alpha * self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRsub() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRsubGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    alpha::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRsubGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRsub(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `other - alpha * self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+- `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRsubs() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRsubsGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    alpha::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnRsubsGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRsubs(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `condition ? self : other` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.where(condition, self, other)`.
+
+# Arguments
+
+- `condition`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSWhere() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSWhereGetWorkspaceSize(
+    condition::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSWhereGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSWhere(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -21393,6 +32461,486 @@ Launches what aclnnSearchSortedsGetWorkspaceSize() planned. A refused launch wri
 )::aclnnStatus
 
 """
+Computes `sigmoid(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sigmoid(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSigmoid() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSigmoidGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSigmoidGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSigmoid(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `sigmoid(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sigmoid(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSigmoid() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceSigmoidGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceSigmoidGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceSigmoid(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `sign(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. NaN gives 0.
+
+In PyTorch: `torch.sign(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSign() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSignGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSignGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSign(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `signbit(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+converted to the promoted type, so a number is rounded for a 16-bit float.
+
+In PyTorch: `torch.signbit(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSignbit() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSignbitGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSignbitGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSignbit(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `sin(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sin(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSin() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSinGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSinGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSin(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `sin(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sin(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSin() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceSinGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceSinGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceSin(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `sinh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sinh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSinh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSinhGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSinhGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSinh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `sinh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sinh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSinh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceSinhGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceSinhGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceSinh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Copies evenly spaced slices along one axis.
 
 In PyTorch: `torch.ops.aten.slice(self, dim, start, end, step)`.
@@ -21523,6 +33071,125 @@ Launches what aclnnSortGetWorkspaceSize() planned. A refused launch writes nothi
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnSort(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `sqrt(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sqrt(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSqrt() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSqrtGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSqrtGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSqrt(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `sqrt(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.sqrt(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSqrt() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceSqrtGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceSqrtGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceSqrt(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -21990,6 +33657,244 @@ Launches what aclnnInplaceSubsGetWorkspaceSize() planned. A refused launch write
 )::aclnnStatus
 
 """
+Computes `tan(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.tan(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnTan() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTanGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnTanGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTan(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `tan(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.tan(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceTan() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceTanGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceTanGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceTan(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `tanh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.tanh(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnTanh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTanhGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnTanhGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTanh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `tanh(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+In PyTorch: `torch.tanh(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceTanh() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceTanhGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceTanhGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceTanh(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Gives the `k` largest or smallest elements along an axis.
 
 They are the first `k` of a stable sort, in which NaN is above every number. PyTorch leaves open
@@ -22366,6 +34271,67 @@ Launches what aclnnInplaceTriuGetWorkspaceSize() planned. A refused launch write
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplaceTriu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `trunc(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.trunc(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnTrunc() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTruncGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnTruncGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTrunc(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -22936,6 +34902,262 @@ Launches what aclnnVarMeanGetWorkspaceSize() planned. A refused launch writes no
 )::aclnnStatus
 
 """
+Computes `self * log(other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self` is 0
+so is the result, unless `other` is NaN.
+
+In PyTorch: `torch.xlogy(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnXLogYTensor() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnXLogYTensorGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnXLogYTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnXLogYTensor(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self * log(other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self` is 0
+so is the result, unless `other` is NaN.
+
+In PyTorch: `torch.xlogy(self, other)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+  UINT8 and BOOL.
+- `other`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnXLogYScalarOther() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnXLogYScalarOtherGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnXLogYScalarOtherGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnXLogYScalarOther(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self * log(other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self` is 0
+so is the result, unless `other` is NaN.
+
+In PyTorch: `torch.xlogy(self, other)`.
+
+# Arguments
+
+- `self`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnXLogYScalarSelf() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnXLogYScalarSelfGetWorkspaceSize(
+    self::Ptr{aclScalar},
+    other::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnXLogYScalarSelfGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnXLogYScalarSelf(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self * log(other)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self` is 0
+so is the result, unless `other` is NaN.
+
+In PyTorch: `torch.xlogy(self, other)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64, UINT8 and BOOL, which receives the result.
+- `other`: (in) A number. It takes part in promotion, and must fit an integer result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceXLogYScalarOther()
+  needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceXLogYScalarOtherGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    other::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceXLogYScalarOtherGetWorkspaceSize() planned. A refused launch writes
+nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceXLogYScalarOther(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Clears every bit of every element of a tensor.
 
 The 4-bit types count extents, strides and offset in nibbles, the even element in the low nibble.
@@ -23049,6 +35271,125 @@ Launches what aclnnInplacePutGetWorkspaceSize() planned. A refused launch writes
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnInplacePut(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `max(self, 0)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.relu(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnRelu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnReluGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnReluGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnRelu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `max(self, 0)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.relu(self)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceRelu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceReluGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceReluGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceRelu(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},
@@ -23621,6 +35962,190 @@ Launches what aclnnScatterAddGetWorkspaceSize() planned. A refused launch writes
 )::aclnnStatus
 
 """
+Computes `gradOutput * (1 - output) * output` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.sigmoid_backward(gradOutput, output)`.
+
+# Arguments
+
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSigmoidBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSigmoidBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    output::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSigmoidBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSigmoidBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self * sigmoid(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.silu(self)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSilu() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSiluGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSiluGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSilu(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `gradOutput * silu'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.silu_backward(gradOutput, self)`.
+
+# Arguments
+
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSiluBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSiluBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSiluBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSiluBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Computes a loss that is quadratic for small differences, and linear for the others.
 
 In PyTorch: `torch.ops.aten.smooth_l1_loss(self, target, reduction, beta)`.
@@ -23940,6 +36465,140 @@ nothing.
 )::aclnnStatus
 
 """
+Computes `beta * self > threshold ? self : log(1 + exp(beta * self)) / beta` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.nn.functional.softplus(self, beta, threshold)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `beta`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `threshold`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSoftplus() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSoftplusGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    beta::Ptr{aclScalar},
+    threshold::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSoftplusGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSoftplus(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `gradOutput * softplus'(self)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.softplus_backward(gradOutput, self, beta, threshold)`.
+
+# Arguments
+
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `beta`: (in) A number. It does not take part in promotion. It must fit an integer result, though
+  it may be negated for UINT8, and must not overflow the float that is computed in.
+- `threshold`: (in) A number. It does not take part in promotion. It must fit an integer result,
+  though it may be negated for UINT8, and must not overflow the float that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnSoftplusBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSoftplusBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    beta::Ptr{aclScalar},
+    threshold::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnSoftplusBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnSoftplusBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Computes `silu(a) * b`, where `a` and `b` are the halves of an axis.
 
 In PyTorch: `torch.nn.functional.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1]`.
@@ -24119,6 +36778,271 @@ Launches what aclnnTakeGetWorkspaceSize() planned. A refused launch writes nothi
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnTake(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `gradOutput * (1 - output^2)` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.tanh_backward(gradOutput, output)`.
+
+# Arguments
+
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnTanhBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTanhBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    output::Ptr{aclTensor},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnTanhBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnTanhBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self <= threshold ? value : self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.threshold(self, threshold, value)`.
+
+# Arguments
+
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `threshold`: (in) A number. It does not take part in promotion. An integer result drops its
+  fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the float
+  that is computed in.
+- `value`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnThreshold() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnThresholdGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    threshold::Ptr{aclScalar},
+    value::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnThresholdGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnThreshold(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self <= threshold ? value : self` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.threshold(self, threshold, value)`.
+
+# Arguments
+
+- `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8, which receives the result.
+- `threshold`: (in) A number. It does not take part in promotion. An integer result drops its
+  fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the float
+  that is computed in.
+- `value`: (in) A number. It does not take part in promotion. An integer result drops its fraction,
+  and must hold the rest, which may be negated for UINT8. It must not overflow the float that is
+  computed in.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceThreshold() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceThresholdGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    threshold::Ptr{aclScalar},
+    value::Ptr{aclScalar},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnInplaceThresholdGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnInplaceThreshold(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes `self <= threshold ? 0 : gradOutput` for each element.
+
+The inputs are broadcast and promoted as in PyTorch.
+
+In PyTorch: `torch.ops.aten.threshold_backward(gradOutput, self, threshold)`.
+
+# Arguments
+
+- `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+  INT64 and UINT8.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
+- `threshold`: (in) A number. It does not take part in promotion. An integer result drops its
+  fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the float
+  that is computed in.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnThresholdBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do not
+  fit, a number is out of range, a descriptor is dead or malformed, or the elements of the output
+  may coincide.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnThresholdBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    self::Ptr{aclTensor},
+    threshold::Ptr{aclScalar},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnThresholdBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnThresholdBackward(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},

@@ -1237,24 +1237,66 @@ aclnnStatus openaclnnGetViewStrides(const aclTensor* tensor, int64_t* values, ui
 aclnnStatus openaclnnGetStorageShape(const aclTensor* tensor, int64_t* values, uint64_t capacity,
     uint64_t* count);
 
-// Computes `softmax(scaleValue * query @ key^T) @ value`, with masks and dropout.
-aclnnStatus aclnnFlashAttentionScoreGetWorkspaceSize(const aclTensor* query, const aclTensor* key,
-    const aclTensor* value, const aclTensor* pse, const aclTensor* dropMask,
-    const aclTensor* paddingMask, const aclTensor* attenMask, const aclIntArray* prefix,
-    double scaleValue, double keepProb, int64_t preTokens, int64_t nextTokens, int64_t headNum,
-    const char* inputLayout, int64_t innerPrecise, int64_t sparseMode, aclTensor* softmaxMax,
-    aclTensor* softmaxSum, aclTensor* softmaxOut, aclTensor* attentionOut, uint64_t* workspaceSize,
-    aclOpExecutor** executor);
+typedef aclnnStatus like_aclnnReluGetWorkspaceSize(const aclTensor*, aclTensor*, uint64_t*,
+    aclOpExecutor**);
+like_aclnnReluGetWorkspaceSize aclnnReluGetWorkspaceSize, aclnnHardsigmoidGetWorkspaceSize,
+    aclnnHardswishGetWorkspaceSize, aclnnSiluGetWorkspaceSize, aclnnMishGetWorkspaceSize,
+    aclnnGeluGetWorkspaceSize, aclnnLogSigmoidGetWorkspaceSize, aclnnIsFiniteGetWorkspaceSize,
+    aclnnIsPosInfGetWorkspaceSize, aclnnIsNegInfGetWorkspaceSize, aclnnSignbitGetWorkspaceSize,
+    aclnnLogicalNotGetWorkspaceSize, aclnnBitwiseNotGetWorkspaceSize, aclnnAcosGetWorkspaceSize,
+    aclnnAcoshGetWorkspaceSize, aclnnAsinGetWorkspaceSize, aclnnAsinhGetWorkspaceSize,
+    aclnnAtanGetWorkspaceSize, aclnnAtanhGetWorkspaceSize, aclnnCosGetWorkspaceSize,
+    aclnnCoshGetWorkspaceSize, aclnnErfGetWorkspaceSize, aclnnErfcGetWorkspaceSize,
+    aclnnErfinvGetWorkspaceSize, aclnnExpGetWorkspaceSize, aclnnExp2GetWorkspaceSize,
+    aclnnExpm1GetWorkspaceSize, aclnnLogGetWorkspaceSize, aclnnLog10GetWorkspaceSize,
+    aclnnLog1pGetWorkspaceSize, aclnnLog2GetWorkspaceSize, aclnnSigmoidGetWorkspaceSize,
+    aclnnSinGetWorkspaceSize, aclnnSinhGetWorkspaceSize, aclnnTanGetWorkspaceSize,
+    aclnnTanhGetWorkspaceSize, aclnnNonzeroGetWorkspaceSize, aclnnNonzeroV2GetWorkspaceSize,
+    aclnnRsqrtGetWorkspaceSize, aclnnSqrtGetWorkspaceSize, aclnnReciprocalGetWorkspaceSize,
+    aclnnAbsGetWorkspaceSize, aclnnNegGetWorkspaceSize, aclnnSignGetWorkspaceSize,
+    aclnnCeilGetWorkspaceSize, aclnnFloorGetWorkspaceSize, aclnnTruncGetWorkspaceSize,
+    aclnnFracGetWorkspaceSize, aclnnRoundGetWorkspaceSize, aclnnMaxGetWorkspaceSize,
+    aclnnMinGetWorkspaceSize, aclnnMedianGetWorkspaceSize, aclnnNanMedianGetWorkspaceSize;
 
-typedef aclnnStatus like_aclnnFlashAttentionScore(void*, uint64_t, aclOpExecutor*, aclrtStream);
-like_aclnnFlashAttentionScore aclnnFlashAttentionScore, aclnnFlashAttentionScoreGrad,
-    aclnnFusedInferAttentionScoreV2, aclnnRotaryPositionEmbedding, aclnnInplaceOne,
-    aclnnInplaceFillScalar, aclnnInplaceFillTensor, aclnnArange, aclnnLinspace, aclnnEye,
-    aclnnOneHot, aclnnForeachAbs, aclnnForeachNeg, aclnnForeachSign, aclnnForeachReciprocal,
-    aclnnForeachSqrt, aclnnForeachAcos, aclnnForeachAsin, aclnnForeachAtan, aclnnForeachCos,
-    aclnnForeachCosh, aclnnForeachErf, aclnnForeachErfc, aclnnForeachExp, aclnnForeachExpm1,
-    aclnnForeachLog, aclnnForeachLog10, aclnnForeachLog1p, aclnnForeachLog2, aclnnForeachSigmoid,
-    aclnnForeachSin, aclnnForeachSinh, aclnnForeachTan, aclnnForeachTanh,
+typedef aclnnStatus like_aclnnRelu(void*, uint64_t, aclOpExecutor*, aclrtStream);
+like_aclnnRelu aclnnRelu, aclnnInplaceRelu, aclnnThreshold, aclnnInplaceThreshold,
+    aclnnThresholdBackward, aclnnLeakyRelu, aclnnInplaceLeakyRelu, aclnnLeakyReluBackward,
+    aclnnHardtanh, aclnnInplaceHardtanh, aclnnHardtanhBackward, aclnnHardsigmoid,
+    aclnnInplaceHardsigmoid, aclnnHardsigmoidBackward, aclnnHardswish, aclnnInplaceHardswish,
+    aclnnHardswishBackward, aclnnHardswishBackwardV2, aclnnSigmoidBackward, aclnnTanhBackward,
+    aclnnSilu, aclnnSiluBackward, aclnnMish, aclnnInplaceMish, aclnnMishBackward, aclnnSoftplus,
+    aclnnSoftplusBackward, aclnnGelu, aclnnGeluBackward, aclnnGeluV2, aclnnGeluBackwardV2, aclnnElu,
+    aclnnInplaceElu, aclnnEluBackward, aclnnLogSigmoid, aclnnLogSigmoidForward,
+    aclnnLogSigmoidBackward, aclnnLogit, aclnnLogitGrad, aclnnFlashAttentionScore,
+    aclnnFlashAttentionScoreGrad, aclnnFusedInferAttentionScoreV2, aclnnRotaryPositionEmbedding,
+    aclnnEqTensor, aclnnEqScalar, aclnnInplaceEqTensor, aclnnInplaceEqScalar, aclnnNeTensor,
+    aclnnNeScalar, aclnnInplaceNeTensor, aclnnInplaceNeScalar, aclnnLtTensor, aclnnLtScalar,
+    aclnnInplaceLtTensor, aclnnInplaceLtScalar, aclnnLeTensor, aclnnLeScalar, aclnnInplaceLeTensor,
+    aclnnInplaceLeScalar, aclnnGtTensor, aclnnGtScalar, aclnnInplaceGtTensor, aclnnInplaceGtScalar,
+    aclnnGeTensor, aclnnGeScalar, aclnnInplaceGeTensor, aclnnInplaceGeScalar, aclnnIsClose,
+    aclnnIsFinite, aclnnIsPosInf, aclnnIsNegInf, aclnnSignbit, aclnnLogicalNot,
+    aclnnInplaceLogicalNot, aclnnLogicalAnd, aclnnInplaceLogicalAnd, aclnnLogicalOr,
+    aclnnInplaceLogicalOr, aclnnLogicalXor, aclnnBitwiseNot, aclnnBitwiseAndTensor,
+    aclnnBitwiseAndScalar, aclnnInplaceBitwiseAndTensor, aclnnInplaceBitwiseAndScalar,
+    aclnnBitwiseOrTensor, aclnnBitwiseOrScalar, aclnnBitwiseXorTensor, aclnnBitwiseXorScalar,
+    aclnnInplaceBitwiseXorTensor, aclnnInplaceBitwiseXorScalar, aclnnLeftShift, aclnnLeftShifts,
+    aclnnRightShift, aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTensor, aclnnArange,
+    aclnnLinspace, aclnnEye, aclnnOneHot, aclnnAcos, aclnnInplaceAcos, aclnnAcosh,
+    aclnnInplaceAcosh, aclnnAsin, aclnnInplaceAsin, aclnnAsinh, aclnnInplaceAsinh, aclnnAtan,
+    aclnnInplaceAtan, aclnnAtanh, aclnnInplaceAtanh, aclnnCos, aclnnInplaceCos, aclnnCosh,
+    aclnnInplaceCosh, aclnnErf, aclnnInplaceErf, aclnnErfc, aclnnInplaceErfc, aclnnErfinv,
+    aclnnInplaceErfinv, aclnnExp, aclnnInplaceExp, aclnnExp2, aclnnInplaceExp2, aclnnExpm1,
+    aclnnInplaceExpm1, aclnnLog, aclnnInplaceLog, aclnnLog10, aclnnInplaceLog10, aclnnLog1p,
+    aclnnInplaceLog1p, aclnnLog2, aclnnInplaceLog2, aclnnSigmoid, aclnnInplaceSigmoid, aclnnSin,
+    aclnnInplaceSin, aclnnSinh, aclnnInplaceSinh, aclnnTan, aclnnInplaceTan, aclnnTanh,
+    aclnnInplaceTanh, aclnnAtan2, aclnnInplaceAtan2, aclnnPowTensorTensor,
+    aclnnInplacePowTensorTensor, aclnnPowTensorScalar, aclnnInplacePowTensorScalar,
+    aclnnPowScalarTensor, aclnnXLogYTensor, aclnnXLogYScalarOther, aclnnXLogYScalarSelf,
+    aclnnInplaceXLogYScalarOther, aclnnForeachAbs, aclnnForeachNeg, aclnnForeachSign,
+    aclnnForeachReciprocal, aclnnForeachSqrt, aclnnForeachAcos, aclnnForeachAsin, aclnnForeachAtan,
+    aclnnForeachCos, aclnnForeachCosh, aclnnForeachErf, aclnnForeachErfc, aclnnForeachExp,
+    aclnnForeachExpm1, aclnnForeachLog, aclnnForeachLog10, aclnnForeachLog1p, aclnnForeachLog2,
+    aclnnForeachSigmoid, aclnnForeachSin, aclnnForeachSinh, aclnnForeachTan, aclnnForeachTanh,
     aclnnForeachRoundOffNumber, aclnnForeachRoundOffNumberV2, aclnnForeachAddList,
     aclnnForeachAddListV2, aclnnForeachAddScalar, aclnnForeachAddScalarV2,
     aclnnForeachAddScalarList, aclnnForeachSubList, aclnnForeachSubListV2, aclnnForeachSubScalarV2,
@@ -1298,32 +1340,198 @@ like_aclnnFlashAttentionScore aclnnFlashAttentionScore, aclnnFlashAttentionScore
     aclnnForeachCopy, aclnnForeachSubScalar, aclnnInplacePut, aclnnStack, aclnnInplaceZero,
     aclnnAdd, aclnnAdds, aclnnInplaceAdd, aclnnInplaceAdds, aclnnSub, aclnnSubs, aclnnInplaceSub,
     aclnnInplaceSubs, aclnnMul, aclnnMuls, aclnnInplaceMul, aclnnInplaceMuls, aclnnDiv, aclnnDivs,
-    aclnnInplaceDiv, aclnnInplaceDivs, aclnnRsqrt, aclnnMaxPool2dWithIndices,
-    aclnnMaxPool2dWithIndicesBackward, aclnnMaxPool3dWithArgmax, aclnnMaxPool3dWithArgmaxBackward,
-    aclnnMaxPool2dWithMask, aclnnMaxPool2dWithMaskBackward, aclnnMaxPool, aclnnAdaptiveMaxPool2d,
-    aclnnAdaptiveMaxPool2dBackward, aclnnAdaptiveMaxPool3d, aclnnAdaptiveMaxPool3dBackward,
-    aclnnAvgPool2d, aclnnAvgPool2dBackward, aclnnAvgPool3d, aclnnAvgPool3dBackward,
-    aclnnAdaptiveAvgPool2d, aclnnAdaptiveAvgPool2dBackward, aclnnAdaptiveAvgPool3d,
-    aclnnAdaptiveAvgPool3dBackward, aclnnInplaceUniform, aclnnInplaceNormal, aclnnNormalFloatFloat,
-    aclnnNormalTensorFloat, aclnnNormalTensorTensor, aclnnNormalFloatTensor, aclnnInplaceRandom,
-    aclnnRandperm, aclnnInplaceBernoulli, aclnnInplaceBernoulliTensor, aclnnDropoutGenMask,
-    aclnnDropoutGenMaskV2, aclnnDropoutDoMask, aclnnMultinomial, aclnnReduceSum, aclnnReduceNansum,
-    aclnnProd, aclnnProdDim, aclnnAny, aclnnAll, aclnnAmax, aclnnAmin, aclnnMax, aclnnMin,
-    aclnnAminmax, aclnnAminmaxDim, aclnnAminmaxAll, aclnnMean, aclnnVarCorrection, aclnnVarMean,
-    aclnnStd, aclnnStdMeanCorrection, aclnnLinalgVectorNorm, aclnnNorm, aclnnLogSumExp,
-    aclnnBincount, aclnnHistc, aclnnUpsampleNearest1d, aclnnUpsampleNearest1dV2,
-    aclnnUpsampleNearest1dBackward, aclnnUpsampleNearest2d, aclnnUpsampleNearest2dV2,
-    aclnnUpsampleNearest2dBackward, aclnnUpsampleNearest3d, aclnnUpsampleNearest3dBackward,
-    aclnnUpsampleNearestExact1d, aclnnUpsampleNearestExact1dBackward, aclnnUpsampleNearestExact2d,
+    aclnnInplaceDiv, aclnnInplaceDivs, aclnnRsqrt, aclnnInplaceRsqrt, aclnnSqrt, aclnnInplaceSqrt,
+    aclnnReciprocal, aclnnInplaceReciprocal, aclnnAbs, aclnnNeg, aclnnSign, aclnnRsub, aclnnRsubs,
+    aclnnAddcmul, aclnnInplaceAddcmul, aclnnAddcdiv, aclnnInplaceAddcdiv, aclnnLerp, aclnnLerps,
+    aclnnInplaceLerp, aclnnInplaceLerps, aclnnCeil, aclnnInplaceCeil, aclnnFloor, aclnnInplaceFloor,
+    aclnnTrunc, aclnnFrac, aclnnInplaceFrac, aclnnRound, aclnnRoundDecimals,
+    aclnnInplaceRoundDecimals, aclnnFloorDivide, aclnnFloorDivides, aclnnInplaceFloorDivide,
+    aclnnInplaceFloorDivides, aclnnRemainderTensorTensor, aclnnRemainderTensorScalar,
+    aclnnRemainderScalarTensor, aclnnInplaceRemainderTensorTensor,
+    aclnnInplaceRemainderTensorScalar, aclnnFmodTensor, aclnnFmodScalar, aclnnInplaceFmodTensor,
+    aclnnInplaceFmodScalar, aclnnDivMod, aclnnDivMods, aclnnInplaceDivMod, aclnnInplaceDivMods,
+    aclnnMaxPool2dWithIndices, aclnnMaxPool2dWithIndicesBackward, aclnnMaxPool3dWithArgmax,
+    aclnnMaxPool3dWithArgmaxBackward, aclnnMaxPool2dWithMask, aclnnMaxPool2dWithMaskBackward,
+    aclnnMaxPool, aclnnAdaptiveMaxPool2d, aclnnAdaptiveMaxPool2dBackward, aclnnAdaptiveMaxPool3d,
+    aclnnAdaptiveMaxPool3dBackward, aclnnAvgPool2d, aclnnAvgPool2dBackward, aclnnAvgPool3d,
+    aclnnAvgPool3dBackward, aclnnAdaptiveAvgPool2d, aclnnAdaptiveAvgPool2dBackward,
+    aclnnAdaptiveAvgPool3d, aclnnAdaptiveAvgPool3dBackward, aclnnInplaceUniform, aclnnInplaceNormal,
+    aclnnNormalFloatFloat, aclnnNormalTensorFloat, aclnnNormalTensorTensor, aclnnNormalFloatTensor,
+    aclnnInplaceRandom, aclnnRandperm, aclnnInplaceBernoulli, aclnnInplaceBernoulliTensor,
+    aclnnDropoutGenMask, aclnnDropoutGenMaskV2, aclnnDropoutDoMask, aclnnMultinomial,
+    aclnnReduceSum, aclnnReduceNansum, aclnnProd, aclnnProdDim, aclnnAny, aclnnAll, aclnnAmax,
+    aclnnAmin, aclnnMax, aclnnMin, aclnnAminmax, aclnnAminmaxDim, aclnnAminmaxAll, aclnnMean,
+    aclnnVarCorrection, aclnnVarMean, aclnnStd, aclnnStdMeanCorrection, aclnnLinalgVectorNorm,
+    aclnnNorm, aclnnLogSumExp, aclnnBincount, aclnnHistc, aclnnUpsampleNearest1d,
+    aclnnUpsampleNearest1dV2, aclnnUpsampleNearest1dBackward, aclnnUpsampleNearest2d,
+    aclnnUpsampleNearest2dV2, aclnnUpsampleNearest2dBackward, aclnnUpsampleNearest3d,
+    aclnnUpsampleNearest3dBackward, aclnnUpsampleNearestExact1d,
+    aclnnUpsampleNearestExact1dBackward, aclnnUpsampleNearestExact2d,
     aclnnUpsampleNearestExact2dBackward, aclnnUpsampleNearestExact3d,
     aclnnUpsampleNearestExact3dBackward, aclnnUpsampleLinear1d, aclnnUpsampleLinear1dBackward,
     aclnnUpsampleBilinear2d, aclnnUpsampleBilinear2dBackward, aclnnUpsampleBilinear2dBackwardV2,
     aclnnUpsampleTrilinear3d, aclnnUpsampleTrilinear3dBackward, aclnnUpsampleBicubic2d,
-    aclnnUpsampleBicubic2dBackward, aclnnCumsum, aclnnCumprod, aclnnSort, aclnnArgsort, aclnnTopk,
-    aclnnArgMax, aclnnArgMin, aclnnMaxDim, aclnnMinDim, aclnnCummax, aclnnCummin, aclnnKthvalue,
-    aclnnMedianDim, aclnnNanMedianDim, aclnnMedian, aclnnNanMedian, aclnnUnique, aclnnUnique2,
-    aclnnUniqueDim, aclnnUniqueConsecutive, aclnnSearchSorted, aclnnSearchSorteds, aclnnEqual,
+    aclnnUpsampleBicubic2dBackward, aclnnCumsum, aclnnCumprod, aclnnSWhere,
+    aclnnInplaceMaskedFillScalar, aclnnInplaceMaskedFillTensor, aclnnNanToNum, aclnnInplaceNanToNum,
+    aclnnMaximum, aclnnMinimum, aclnnClampMin, aclnnClampMinTensor, aclnnInplaceClampMinTensor,
+    aclnnClampMax, aclnnClampMaxTensor, aclnnInplaceClampMax, aclnnInplaceClampMaxTensor,
+    aclnnClamp, aclnnClampTensor, aclnnSort, aclnnArgsort, aclnnTopk, aclnnArgMax, aclnnArgMin,
+    aclnnMaxDim, aclnnMinDim, aclnnCummax, aclnnCummin, aclnnKthvalue, aclnnMedianDim,
+    aclnnNanMedianDim, aclnnMedian, aclnnNanMedian, aclnnUnique, aclnnUnique2, aclnnUniqueDim,
+    aclnnUniqueConsecutive, aclnnSearchSorted, aclnnSearchSorteds, aclnnEqual,
     aclnnIsInScalarTensor, aclnnIsInTensorScalar;
+
+typedef aclnnStatus like_aclnnInplaceReluGetWorkspaceSize(aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnInplaceReluGetWorkspaceSize aclnnInplaceReluGetWorkspaceSize,
+    aclnnInplaceHardsigmoidGetWorkspaceSize, aclnnInplaceHardswishGetWorkspaceSize,
+    aclnnInplaceMishGetWorkspaceSize, aclnnInplaceLogicalNotGetWorkspaceSize,
+    aclnnInplaceOneGetWorkspaceSize, aclnnInplaceAcosGetWorkspaceSize,
+    aclnnInplaceAcoshGetWorkspaceSize, aclnnInplaceAsinGetWorkspaceSize,
+    aclnnInplaceAsinhGetWorkspaceSize, aclnnInplaceAtanGetWorkspaceSize,
+    aclnnInplaceAtanhGetWorkspaceSize, aclnnInplaceCosGetWorkspaceSize,
+    aclnnInplaceCoshGetWorkspaceSize, aclnnInplaceErfGetWorkspaceSize,
+    aclnnInplaceErfcGetWorkspaceSize, aclnnInplaceErfinvGetWorkspaceSize,
+    aclnnInplaceExpGetWorkspaceSize, aclnnInplaceExp2GetWorkspaceSize,
+    aclnnInplaceExpm1GetWorkspaceSize, aclnnInplaceLogGetWorkspaceSize,
+    aclnnInplaceLog10GetWorkspaceSize, aclnnInplaceLog1pGetWorkspaceSize,
+    aclnnInplaceLog2GetWorkspaceSize, aclnnInplaceSigmoidGetWorkspaceSize,
+    aclnnInplaceSinGetWorkspaceSize, aclnnInplaceSinhGetWorkspaceSize,
+    aclnnInplaceTanGetWorkspaceSize, aclnnInplaceTanhGetWorkspaceSize,
+    aclnnTransMatmulWeightGetWorkspaceSize, aclnnInplaceZeroGetWorkspaceSize,
+    aclnnInplaceRsqrtGetWorkspaceSize, aclnnInplaceSqrtGetWorkspaceSize,
+    aclnnInplaceReciprocalGetWorkspaceSize, aclnnInplaceCeilGetWorkspaceSize,
+    aclnnInplaceFloorGetWorkspaceSize, aclnnInplaceFracGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnThresholdGetWorkspaceSize(const aclTensor*, const aclScalar*, const
+    aclScalar*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnThresholdGetWorkspaceSize aclnnThresholdGetWorkspaceSize, aclnnHardtanhGetWorkspaceSize,
+    aclnnSoftplusGetWorkspaceSize, aclnnAddsGetWorkspaceSize, aclnnSubsGetWorkspaceSize,
+    aclnnRsubsGetWorkspaceSize, aclnnClampGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnInplaceThresholdGetWorkspaceSize(aclTensor*, const aclScalar*, const
+    aclScalar*, uint64_t*, aclOpExecutor**);
+like_aclnnInplaceThresholdGetWorkspaceSize aclnnInplaceThresholdGetWorkspaceSize,
+    aclnnInplaceHardtanhGetWorkspaceSize, aclnnInplaceAddsGetWorkspaceSize,
+    aclnnInplaceSubsGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnThresholdBackwardGetWorkspaceSize(const aclTensor*, const aclTensor*,
+    const aclScalar*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnThresholdBackwardGetWorkspaceSize aclnnThresholdBackwardGetWorkspaceSize,
+    aclnnAddGetWorkspaceSize, aclnnSubGetWorkspaceSize, aclnnRsubGetWorkspaceSize,
+    aclnnLerpsGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnLeakyReluGetWorkspaceSize(const aclTensor*, const aclScalar*,
+    aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnLeakyReluGetWorkspaceSize aclnnLeakyReluGetWorkspaceSize, aclnnEqScalarGetWorkspaceSize,
+    aclnnNeScalarGetWorkspaceSize, aclnnLtScalarGetWorkspaceSize, aclnnLeScalarGetWorkspaceSize,
+    aclnnGtScalarGetWorkspaceSize, aclnnGeScalarGetWorkspaceSize,
+    aclnnBitwiseAndScalarGetWorkspaceSize, aclnnBitwiseOrScalarGetWorkspaceSize,
+    aclnnBitwiseXorScalarGetWorkspaceSize, aclnnLeftShiftsGetWorkspaceSize,
+    aclnnPowTensorScalarGetWorkspaceSize, aclnnXLogYScalarOtherGetWorkspaceSize,
+    aclnnMulsGetWorkspaceSize, aclnnDivsGetWorkspaceSize, aclnnFloorDividesGetWorkspaceSize,
+    aclnnRemainderTensorScalarGetWorkspaceSize, aclnnFmodScalarGetWorkspaceSize,
+    aclnnClampMinGetWorkspaceSize, aclnnClampMaxGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnInplaceLeakyReluGetWorkspaceSize(aclTensor*, const aclScalar*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnInplaceLeakyReluGetWorkspaceSize aclnnInplaceLeakyReluGetWorkspaceSize,
+    aclnnInplaceEqScalarGetWorkspaceSize, aclnnInplaceNeScalarGetWorkspaceSize,
+    aclnnInplaceLtScalarGetWorkspaceSize, aclnnInplaceLeScalarGetWorkspaceSize,
+    aclnnInplaceGtScalarGetWorkspaceSize, aclnnInplaceGeScalarGetWorkspaceSize,
+    aclnnInplaceBitwiseAndScalarGetWorkspaceSize, aclnnInplaceBitwiseXorScalarGetWorkspaceSize,
+    aclnnInplaceFillScalarGetWorkspaceSize, aclnnInplacePowTensorScalarGetWorkspaceSize,
+    aclnnInplaceXLogYScalarOtherGetWorkspaceSize, aclnnInplaceMulsGetWorkspaceSize,
+    aclnnInplaceDivsGetWorkspaceSize, aclnnInplaceFloorDividesGetWorkspaceSize,
+    aclnnInplaceRemainderTensorScalarGetWorkspaceSize, aclnnInplaceFmodScalarGetWorkspaceSize,
+    aclnnInplaceClampMaxGetWorkspaceSize;
+
+// Computes the gradient of LeakyRelu.
+aclnnStatus aclnnLeakyReluBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+    const aclTensor* self, const aclScalar* negativeSlope, bool selfIsResult, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnHardtanhBackwardGetWorkspaceSize(const aclTensor*, const aclTensor*,
+    const aclScalar*, const aclScalar*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnHardtanhBackwardGetWorkspaceSize aclnnHardtanhBackwardGetWorkspaceSize,
+    aclnnSoftplusBackwardGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnHardsigmoidBackwardGetWorkspaceSize(const aclTensor*, const
+    aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnHardsigmoidBackwardGetWorkspaceSize aclnnHardsigmoidBackwardGetWorkspaceSize,
+    aclnnHardswishBackwardGetWorkspaceSize, aclnnHardswishBackwardV2GetWorkspaceSize,
+    aclnnSigmoidBackwardGetWorkspaceSize, aclnnTanhBackwardGetWorkspaceSize,
+    aclnnSiluBackwardGetWorkspaceSize, aclnnMishBackwardGetWorkspaceSize,
+    aclnnGeluBackwardGetWorkspaceSize, aclnnEqTensorGetWorkspaceSize, aclnnNeTensorGetWorkspaceSize,
+    aclnnLtTensorGetWorkspaceSize, aclnnLeTensorGetWorkspaceSize, aclnnGtTensorGetWorkspaceSize,
+    aclnnGeTensorGetWorkspaceSize, aclnnLogicalAndGetWorkspaceSize, aclnnLogicalOrGetWorkspaceSize,
+    aclnnLogicalXorGetWorkspaceSize, aclnnBitwiseAndTensorGetWorkspaceSize,
+    aclnnBitwiseOrTensorGetWorkspaceSize, aclnnBitwiseXorTensorGetWorkspaceSize,
+    aclnnLeftShiftGetWorkspaceSize, aclnnRightShiftGetWorkspaceSize, aclnnAtan2GetWorkspaceSize,
+    aclnnPowTensorTensorGetWorkspaceSize, aclnnXLogYTensorGetWorkspaceSize,
+    aclnnTakeGetWorkspaceSize, aclnnEmbeddingGetWorkspaceSize, aclnnMaskedSelectGetWorkspaceSize,
+    aclnnDotGetWorkspaceSize, aclnnGerGetWorkspaceSize, aclnnMulGetWorkspaceSize,
+    aclnnDivGetWorkspaceSize, aclnnFloorDivideGetWorkspaceSize,
+    aclnnRemainderTensorTensorGetWorkspaceSize, aclnnFmodTensorGetWorkspaceSize,
+    aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize, aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize,
+    aclnnMaximumGetWorkspaceSize, aclnnMinimumGetWorkspaceSize, aclnnClampMinTensorGetWorkspaceSize,
+    aclnnClampMaxTensorGetWorkspaceSize, aclnnEqualGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnGeluV2GetWorkspaceSize(const aclTensor*, int64_t, aclTensor*,
+    uint64_t*, aclOpExecutor**);
+like_aclnnGeluV2GetWorkspaceSize aclnnGeluV2GetWorkspaceSize, aclnnGluGetWorkspaceSize,
+    aclnnSwiGluGetWorkspaceSize, aclnnTrilGetWorkspaceSize, aclnnTriuGetWorkspaceSize,
+    aclnnRepeatInterleaveTensorGetWorkspaceSize, aclnnSoftmaxGetWorkspaceSize,
+    aclnnLogSoftmaxGetWorkspaceSize, aclnnRoundDecimalsGetWorkspaceSize;
+
+// Computes the gradient of GeluV2.
+aclnnStatus aclnnGeluBackwardV2GetWorkspaceSize(const aclTensor* gradOutput, const aclTensor* self,
+    const char* approximate, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+aclnnStatus aclnnEluGetWorkspaceSize(const aclTensor* self, const aclScalar* alpha,
+    const aclScalar* scale, const aclScalar* inputScale, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+aclnnStatus aclnnInplaceEluGetWorkspaceSize(aclTensor* self, const aclScalar* alpha,
+    const aclScalar* scale, const aclScalar* inputScale, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+// Computes the gradient of Elu.
+aclnnStatus aclnnEluBackwardGetWorkspaceSize(const aclTensor* gradOutput, const aclScalar* alpha,
+    const aclScalar* scale, const aclScalar* inputScale, bool isResult,
+    const aclTensor* selfOrResult, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnLogSigmoidForwardGetWorkspaceSize(const aclTensor*, aclTensor*,
+    aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnLogSigmoidForwardGetWorkspaceSize aclnnLogSigmoidForwardGetWorkspaceSize,
+    aclnnAminmaxAllGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnLogSigmoidBackwardGetWorkspaceSize(const aclTensor*, const aclTensor*,
+    const aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnLogSigmoidBackwardGetWorkspaceSize aclnnLogSigmoidBackwardGetWorkspaceSize,
+    aclnnLerpGetWorkspaceSize, aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize,
+    aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize, aclnnSWhereGetWorkspaceSize,
+    aclnnClampTensorGetWorkspaceSize;
+
+// Computes `log(self / (1 - self))` for each element.
+aclnnStatus aclnnLogitGetWorkspaceSize(const aclTensor* self, double eps, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+
+typedef aclnnStatus like_aclnnLogitGradGetWorkspaceSize(const aclTensor*, const aclTensor*, double,
+    aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnLogitGradGetWorkspaceSize aclnnLogitGradGetWorkspaceSize,
+    aclnnDropoutDoMaskGetWorkspaceSize;
+
+// Computes `softmax(scaleValue * query @ key^T) @ value`, with masks and dropout.
+aclnnStatus aclnnFlashAttentionScoreGetWorkspaceSize(const aclTensor* query, const aclTensor* key,
+    const aclTensor* value, const aclTensor* pse, const aclTensor* dropMask,
+    const aclTensor* paddingMask, const aclTensor* attenMask, const aclIntArray* prefix,
+    double scaleValue, double keepProb, int64_t preTokens, int64_t nextTokens, int64_t headNum,
+    const char* inputLayout, int64_t innerPrecise, int64_t sparseMode, aclTensor* softmaxMax,
+    aclTensor* softmaxSum, aclTensor* softmaxOut, aclTensor* attentionOut, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
 
 // Computes the gradients of FlashAttentionScore, from its arguments and results.
 aclnnStatus aclnnFlashAttentionScoreGradGetWorkspaceSize(const aclTensor* query,
@@ -1359,20 +1567,23 @@ like_aclnnRotaryPositionEmbeddingGetWorkspaceSize aclnnRotaryPositionEmbeddingGe
     aclnnMseLossBackwardGetWorkspaceSize, aclnnL1LossBackwardGetWorkspaceSize,
     aclnnBinaryCrossEntropyGetWorkspaceSize;
 
-typedef aclnnStatus like_aclnnInplaceOneGetWorkspaceSize(aclTensor*, uint64_t*, aclOpExecutor**);
-like_aclnnInplaceOneGetWorkspaceSize aclnnInplaceOneGetWorkspaceSize,
-    aclnnTransMatmulWeightGetWorkspaceSize, aclnnInplaceZeroGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnInplaceFillScalarGetWorkspaceSize(aclTensor*, const aclScalar*,
+typedef aclnnStatus like_aclnnInplaceEqTensorGetWorkspaceSize(aclTensor*, const aclTensor*,
     uint64_t*, aclOpExecutor**);
-like_aclnnInplaceFillScalarGetWorkspaceSize aclnnInplaceFillScalarGetWorkspaceSize,
-    aclnnInplaceMulsGetWorkspaceSize, aclnnInplaceDivsGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnInplaceFillTensorGetWorkspaceSize(aclTensor*, const aclTensor*,
-    uint64_t*, aclOpExecutor**);
-like_aclnnInplaceFillTensorGetWorkspaceSize aclnnInplaceFillTensorGetWorkspaceSize,
+like_aclnnInplaceEqTensorGetWorkspaceSize aclnnInplaceEqTensorGetWorkspaceSize,
+    aclnnInplaceNeTensorGetWorkspaceSize, aclnnInplaceLtTensorGetWorkspaceSize,
+    aclnnInplaceLeTensorGetWorkspaceSize, aclnnInplaceGtTensorGetWorkspaceSize,
+    aclnnInplaceGeTensorGetWorkspaceSize, aclnnInplaceLogicalAndGetWorkspaceSize,
+    aclnnInplaceLogicalOrGetWorkspaceSize, aclnnInplaceBitwiseAndTensorGetWorkspaceSize,
+    aclnnInplaceBitwiseXorTensorGetWorkspaceSize, aclnnInplaceFillTensorGetWorkspaceSize,
+    aclnnInplaceAtan2GetWorkspaceSize, aclnnInplacePowTensorTensorGetWorkspaceSize,
     aclnnInplaceCopyGetWorkspaceSize, aclnnInplaceMulGetWorkspaceSize,
-    aclnnInplaceDivGetWorkspaceSize;
+    aclnnInplaceDivGetWorkspaceSize, aclnnInplaceFloorDivideGetWorkspaceSize,
+    aclnnInplaceRemainderTensorTensorGetWorkspaceSize, aclnnInplaceFmodTensorGetWorkspaceSize,
+    aclnnInplaceClampMinTensorGetWorkspaceSize, aclnnInplaceClampMaxTensorGetWorkspaceSize;
+
+// Tells for each element whether `|self - other| <= atol + rtol * |other|`.
+aclnnStatus aclnnIsCloseGetWorkspaceSize(const aclTensor* self, const aclTensor* other, double rtol,
+    double atol, bool equalNan, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
 
 // Writes `start`, `start + step`, `start + 2 * step` and so on.
 aclnnStatus aclnnArangeGetWorkspaceSize(const aclScalar* start, const aclScalar* end,
@@ -1389,6 +1600,11 @@ aclnnStatus aclnnEyeGetWorkspaceSize(int64_t n, int64_t m, aclTensor* out, uint6
 typedef aclnnStatus like_aclnnOneHotGetWorkspaceSize(const aclTensor*, int64_t, const aclTensor*,
     const aclTensor*, int64_t, aclTensor*, uint64_t*, aclOpExecutor**);
 like_aclnnOneHotGetWorkspaceSize aclnnOneHotGetWorkspaceSize, aclnnScatterGetWorkspaceSize;
+
+typedef aclnnStatus like_aclnnPowScalarTensorGetWorkspaceSize(const aclScalar*, const aclTensor*,
+    aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnPowScalarTensorGetWorkspaceSize aclnnPowScalarTensorGetWorkspaceSize,
+    aclnnXLogYScalarSelfGetWorkspaceSize, aclnnRemainderScalarTensorGetWorkspaceSize;
 
 typedef aclnnStatus like_aclnnForeachAbsGetWorkspaceSize(const aclTensorList*, const aclTensorList*,
     uint64_t*, aclOpExecutor**);
@@ -1477,13 +1693,6 @@ aclnnStatus aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(const aclTensor
     aclTensor* foundInf, const aclTensor* invScale, uint64_t* workspaceSize,
     aclOpExecutor** executor);
 
-typedef aclnnStatus like_aclnnGluGetWorkspaceSize(const aclTensor*, int64_t, aclTensor*, uint64_t*,
-    aclOpExecutor**);
-like_aclnnGluGetWorkspaceSize aclnnGluGetWorkspaceSize, aclnnSwiGluGetWorkspaceSize,
-    aclnnTrilGetWorkspaceSize, aclnnTriuGetWorkspaceSize,
-    aclnnRepeatInterleaveTensorGetWorkspaceSize, aclnnSoftmaxGetWorkspaceSize,
-    aclnnLogSoftmaxGetWorkspaceSize;
-
 typedef aclnnStatus like_aclnnGluBackwardGetWorkspaceSize(const aclTensor*, const aclTensor*,
     int64_t, aclTensor*, uint64_t*, aclOpExecutor**);
 like_aclnnGluBackwardGetWorkspaceSize aclnnGluBackwardGetWorkspaceSize,
@@ -1500,14 +1709,6 @@ typedef aclnnStatus like_aclnnIndexSelectGetWorkspaceSize(const aclTensor*, int6
     aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
 like_aclnnIndexSelectGetWorkspaceSize aclnnIndexSelectGetWorkspaceSize,
     aclnnGatherV2GetWorkspaceSize, aclnnGatherGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnTakeGetWorkspaceSize(const aclTensor*, const aclTensor*, aclTensor*,
-    uint64_t*, aclOpExecutor**);
-like_aclnnTakeGetWorkspaceSize aclnnTakeGetWorkspaceSize, aclnnEmbeddingGetWorkspaceSize,
-    aclnnMaskedSelectGetWorkspaceSize, aclnnDotGetWorkspaceSize, aclnnGerGetWorkspaceSize,
-    aclnnMulGetWorkspaceSize, aclnnDivGetWorkspaceSize,
-    aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize, aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize,
-    aclnnEqualGetWorkspaceSize;
 
 // The gradient of aclnnEmbedding: for each row of the table, the sum over its uses.
 aclnnStatus aclnnEmbeddingDenseBackwardGetWorkspaceSize(const aclTensor* grad,
@@ -1577,15 +1778,10 @@ aclnnStatus aclnnInplaceIndexFillTensorGetWorkspaceSize(aclTensor* selfRef, int6
     const aclIntArray* index, const aclScalar* value, uint64_t* workspaceSize,
     aclOpExecutor** executor);
 
-// Writes consecutive values to the elements where a mask is true, in row-major order.
-aclnnStatus aclnnInplaceMaskedScatterGetWorkspaceSize(aclTensor* selfRef, const aclTensor* mask,
-    const aclTensor* source, uint64_t* workspaceSize, aclOpExecutor** executor);
-
-typedef aclnnStatus like_aclnnNonzeroGetWorkspaceSize(const aclTensor*, aclTensor*, uint64_t*,
-    aclOpExecutor**);
-like_aclnnNonzeroGetWorkspaceSize aclnnNonzeroGetWorkspaceSize, aclnnNonzeroV2GetWorkspaceSize,
-    aclnnRsqrtGetWorkspaceSize, aclnnMaxGetWorkspaceSize, aclnnMinGetWorkspaceSize,
-    aclnnMedianGetWorkspaceSize, aclnnNanMedianGetWorkspaceSize;
+typedef aclnnStatus like_aclnnInplaceMaskedScatterGetWorkspaceSize(aclTensor*, const aclTensor*,
+    const aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnInplaceMaskedScatterGetWorkspaceSize aclnnInplaceMaskedScatterGetWorkspaceSize,
+    aclnnInplaceLerpGetWorkspaceSize, aclnnInplaceMaskedFillTensorGetWorkspaceSize;
 
 // Computes a loss that is quadratic for small differences, and linear for the others.
 aclnnStatus aclnnSmoothL1LossGetWorkspaceSize(const aclTensor* self, const aclTensor* target,
@@ -1691,7 +1887,7 @@ aclnnStatus aclnnRollGetWorkspaceSize(const aclTensor* x, const aclIntArray* shi
 typedef aclnnStatus like_aclnnInplaceTrilGetWorkspaceSize(aclTensor*, int64_t, uint64_t*,
     aclOpExecutor**);
 like_aclnnInplaceTrilGetWorkspaceSize aclnnInplaceTrilGetWorkspaceSize,
-    aclnnInplaceTriuGetWorkspaceSize;
+    aclnnInplaceTriuGetWorkspaceSize, aclnnInplaceRoundDecimalsGetWorkspaceSize;
 
 // Repeats each slice along an axis, with its copies side by side.
 aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(const aclTensor* self, int64_t repeats,
@@ -1792,27 +1988,36 @@ aclnnStatus aclnnAmpUpdateScaleGetWorkspaceSize(const aclTensor* scale, const ac
 aclnnStatus aclnnInplacePutGetWorkspaceSize(aclTensor* selfRef, const aclTensor* index,
     const aclTensor* source, bool accumulate, uint64_t* workspaceSize, aclOpExecutor** executor);
 
-typedef aclnnStatus like_aclnnAddGetWorkspaceSize(const aclTensor*, const aclTensor*, const
-    aclScalar*, aclTensor*, uint64_t*, aclOpExecutor**);
-like_aclnnAddGetWorkspaceSize aclnnAddGetWorkspaceSize, aclnnSubGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnAddsGetWorkspaceSize(const aclTensor*, const aclScalar*, const
-    aclScalar*, aclTensor*, uint64_t*, aclOpExecutor**);
-like_aclnnAddsGetWorkspaceSize aclnnAddsGetWorkspaceSize, aclnnSubsGetWorkspaceSize;
-
 typedef aclnnStatus like_aclnnInplaceAddGetWorkspaceSize(aclTensor*, const aclTensor*, const
     aclScalar*, uint64_t*, aclOpExecutor**);
 like_aclnnInplaceAddGetWorkspaceSize aclnnInplaceAddGetWorkspaceSize,
-    aclnnInplaceSubGetWorkspaceSize;
+    aclnnInplaceSubGetWorkspaceSize, aclnnInplaceLerpsGetWorkspaceSize,
+    aclnnInplaceMaskedFillScalarGetWorkspaceSize;
 
-typedef aclnnStatus like_aclnnInplaceAddsGetWorkspaceSize(aclTensor*, const aclScalar*, const
-    aclScalar*, uint64_t*, aclOpExecutor**);
-like_aclnnInplaceAddsGetWorkspaceSize aclnnInplaceAddsGetWorkspaceSize,
-    aclnnInplaceSubsGetWorkspaceSize;
+typedef aclnnStatus like_aclnnAddcmulGetWorkspaceSize(const aclTensor*, const aclTensor*, const
+    aclTensor*, const aclScalar*, aclTensor*, uint64_t*, aclOpExecutor**);
+like_aclnnAddcmulGetWorkspaceSize aclnnAddcmulGetWorkspaceSize, aclnnAddcdivGetWorkspaceSize;
 
-typedef aclnnStatus like_aclnnMulsGetWorkspaceSize(const aclTensor*, const aclScalar*, aclTensor*,
-    uint64_t*, aclOpExecutor**);
-like_aclnnMulsGetWorkspaceSize aclnnMulsGetWorkspaceSize, aclnnDivsGetWorkspaceSize;
+typedef aclnnStatus like_aclnnInplaceAddcmulGetWorkspaceSize(aclTensor*, const aclTensor*, const
+    aclTensor*, const aclScalar*, uint64_t*, aclOpExecutor**);
+like_aclnnInplaceAddcmulGetWorkspaceSize aclnnInplaceAddcmulGetWorkspaceSize,
+    aclnnInplaceAddcdivGetWorkspaceSize;
+
+// Computes `self / other` for each element, and rounds it as `mode` says.
+aclnnStatus aclnnDivModGetWorkspaceSize(const aclTensor* self, const aclTensor* other, int32_t mode,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes `self / other` for each element, and rounds it as `mode` says.
+aclnnStatus aclnnDivModsGetWorkspaceSize(const aclTensor* self, const aclScalar* other,
+    int32_t mode, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes `self / other` for each element, and rounds it as `mode` says.
+aclnnStatus aclnnInplaceDivModGetWorkspaceSize(aclTensor* self, const aclTensor* other,
+    int32_t mode, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes `self / other` for each element, and rounds it as `mode` says.
+aclnnStatus aclnnInplaceDivModsGetWorkspaceSize(aclTensor* self, const aclScalar* other,
+    int32_t mode, uint64_t* workspaceSize, aclOpExecutor** executor);
 
 typedef aclnnStatus like_aclnnMaxPool2dWithIndicesGetWorkspaceSize(const aclTensor*, const
     aclIntArray*, const aclIntArray*, const aclIntArray*, const aclIntArray*, bool, aclTensor*,
@@ -1838,11 +2043,6 @@ typedef aclnnStatus like_aclnnAdaptiveMaxPool2dGetWorkspaceSize(const aclTensor*
     aclIntArray*, aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
 like_aclnnAdaptiveMaxPool2dGetWorkspaceSize aclnnAdaptiveMaxPool2dGetWorkspaceSize,
     aclnnAdaptiveMaxPool3dGetWorkspaceSize;
-
-typedef aclnnStatus like_aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize(const aclTensor*, const
-    aclTensor*, const aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
-like_aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize,
-    aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize;
 
 // Averages each window over two spatial axes.
 aclnnStatus aclnnAvgPool2dGetWorkspaceSize(const aclTensor* self, const aclIntArray* kernel,
@@ -1912,10 +2112,6 @@ aclnnStatus aclnnDropoutGenMaskV2GetWorkspaceSize(const aclIntArray* shape, doub
     int64_t offset, aclDataType dtype, aclTensor* mask, uint64_t* workspaceSize,
     aclOpExecutor** executor);
 
-// Multiplies the elements that a mask keeps by `1 / (1 - p)`, and the others by 0.
-aclnnStatus aclnnDropoutDoMaskGetWorkspaceSize(const aclTensor* self, const aclTensor* mask,
-    double p, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-
 // Picks categories, each with a chance in proportion to its weight.
 aclnnStatus aclnnMultinomialGetWorkspaceSize(const aclTensor* self, int64_t samples,
     bool replacement, int64_t seed, int64_t offset, aclTensor* out, uint64_t* workspaceSize,
@@ -1944,10 +2140,6 @@ typedef aclnnStatus like_aclnnAminmaxDimGetWorkspaceSize(const aclTensor*, int64
     aclTensor*, aclTensor*, uint64_t*, aclOpExecutor**);
 like_aclnnAminmaxDimGetWorkspaceSize aclnnAminmaxDimGetWorkspaceSize, aclnnMaxDimGetWorkspaceSize,
     aclnnMinDimGetWorkspaceSize, aclnnMedianDimGetWorkspaceSize, aclnnNanMedianDimGetWorkspaceSize;
-
-// Gives the smallest and the largest of all elements.
-aclnnStatus aclnnAminmaxAllGetWorkspaceSize(const aclTensor* self, aclTensor* minOut,
-    aclTensor* maxOut, uint64_t* workspaceSize, aclOpExecutor** executor);
 
 typedef aclnnStatus like_aclnnVarCorrectionGetWorkspaceSize(const aclTensor*, const aclIntArray*,
     int64_t, bool, aclTensor*, uint64_t*, aclOpExecutor**);
@@ -2054,6 +2246,14 @@ aclnnStatus aclnnCumsumGetWorkspaceSize(const aclTensor* self, int64_t dim, aclD
 // Gives the running products along an axis.
 aclnnStatus aclnnCumprodGetWorkspaceSize(const aclTensor* self, const aclScalar* dim,
     aclDataType dtype, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes `nan_to_num(self)` for each element.
+aclnnStatus aclnnNanToNumGetWorkspaceSize(const aclTensor* self, float nan, float posinf,
+    float neginf, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes `nan_to_num(self)` for each element.
+aclnnStatus aclnnInplaceNanToNumGetWorkspaceSize(aclTensor* self, float nan, float posinf,
+    float neginf, uint64_t* workspaceSize, aclOpExecutor** executor);
 
 // Sorts the elements along an axis.
 aclnnStatus aclnnSortGetWorkspaceSize(const aclTensor* self, bool stable, int64_t dim,

@@ -10,10 +10,99 @@ from ._library import lib
 from ._stream import Stream
 
 __all__ = [  # noqa: RUF022 (in the order of the spec)
+    "relu",
+    "inplace_relu",
+    "threshold",
+    "inplace_threshold",
+    "threshold_backward",
+    "leaky_relu",
+    "inplace_leaky_relu",
+    "leaky_relu_backward",
+    "hardtanh",
+    "inplace_hardtanh",
+    "hardtanh_backward",
+    "hardsigmoid",
+    "inplace_hardsigmoid",
+    "hardsigmoid_backward",
+    "hardswish",
+    "inplace_hardswish",
+    "hardswish_backward",
+    "hardswish_backward_v2",
+    "sigmoid_backward",
+    "tanh_backward",
+    "silu",
+    "silu_backward",
+    "mish",
+    "inplace_mish",
+    "mish_backward",
+    "softplus",
+    "softplus_backward",
+    "gelu",
+    "gelu_backward",
+    "gelu_v2",
+    "gelu_backward_v2",
+    "elu",
+    "inplace_elu",
+    "elu_backward",
+    "log_sigmoid",
+    "log_sigmoid_forward",
+    "log_sigmoid_backward",
+    "logit",
+    "logit_grad",
     "flash_attention_score",
     "flash_attention_score_grad",
     "fused_infer_attention_score_v2",
     "rotary_position_embedding",
+    "eq_tensor",
+    "eq_scalar",
+    "inplace_eq_tensor",
+    "inplace_eq_scalar",
+    "ne_tensor",
+    "ne_scalar",
+    "inplace_ne_tensor",
+    "inplace_ne_scalar",
+    "lt_tensor",
+    "lt_scalar",
+    "inplace_lt_tensor",
+    "inplace_lt_scalar",
+    "le_tensor",
+    "le_scalar",
+    "inplace_le_tensor",
+    "inplace_le_scalar",
+    "gt_tensor",
+    "gt_scalar",
+    "inplace_gt_tensor",
+    "inplace_gt_scalar",
+    "ge_tensor",
+    "ge_scalar",
+    "inplace_ge_tensor",
+    "inplace_ge_scalar",
+    "is_close",
+    "is_finite",
+    "is_pos_inf",
+    "is_neg_inf",
+    "signbit",
+    "logical_not",
+    "inplace_logical_not",
+    "logical_and",
+    "inplace_logical_and",
+    "logical_or",
+    "inplace_logical_or",
+    "logical_xor",
+    "bitwise_not",
+    "bitwise_and_tensor",
+    "bitwise_and_scalar",
+    "inplace_bitwise_and_tensor",
+    "inplace_bitwise_and_scalar",
+    "bitwise_or_tensor",
+    "bitwise_or_scalar",
+    "bitwise_xor_tensor",
+    "bitwise_xor_scalar",
+    "inplace_bitwise_xor_tensor",
+    "inplace_bitwise_xor_scalar",
+    "left_shift",
+    "left_shifts",
+    "right_shift",
     "inplace_one",
     "inplace_fill_scalar",
     "inplace_fill_tensor",
@@ -21,6 +110,63 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "linspace",
     "eye",
     "one_hot",
+    "acos",
+    "inplace_acos",
+    "acosh",
+    "inplace_acosh",
+    "asin",
+    "inplace_asin",
+    "asinh",
+    "inplace_asinh",
+    "atan",
+    "inplace_atan",
+    "atanh",
+    "inplace_atanh",
+    "cos",
+    "inplace_cos",
+    "cosh",
+    "inplace_cosh",
+    "erf",
+    "inplace_erf",
+    "erfc",
+    "inplace_erfc",
+    "erfinv",
+    "inplace_erfinv",
+    "exp",
+    "inplace_exp",
+    "exp2",
+    "inplace_exp2",
+    "expm1",
+    "inplace_expm1",
+    "log",
+    "inplace_log",
+    "log10",
+    "inplace_log10",
+    "log1p",
+    "inplace_log1p",
+    "log2",
+    "inplace_log2",
+    "sigmoid",
+    "inplace_sigmoid",
+    "sin",
+    "inplace_sin",
+    "sinh",
+    "inplace_sinh",
+    "tan",
+    "inplace_tan",
+    "tanh",
+    "inplace_tanh",
+    "atan2",
+    "inplace_atan2",
+    "pow_tensor_tensor",
+    "inplace_pow_tensor_tensor",
+    "pow_tensor_scalar",
+    "inplace_pow_tensor_scalar",
+    "pow_scalar_tensor",
+    "x_log_y_tensor",
+    "x_log_y_scalar_other",
+    "x_log_y_scalar_self",
+    "inplace_x_log_y_scalar_other",
     "foreach_abs",
     "foreach_neg",
     "foreach_sign",
@@ -227,6 +373,51 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "inplace_div",
     "inplace_divs",
     "rsqrt",
+    "inplace_rsqrt",
+    "sqrt",
+    "inplace_sqrt",
+    "reciprocal",
+    "inplace_reciprocal",
+    "abs",
+    "neg",
+    "sign",
+    "rsub",
+    "rsubs",
+    "addcmul",
+    "inplace_addcmul",
+    "addcdiv",
+    "inplace_addcdiv",
+    "lerp",
+    "lerps",
+    "inplace_lerp",
+    "inplace_lerps",
+    "ceil",
+    "inplace_ceil",
+    "floor",
+    "inplace_floor",
+    "trunc",
+    "frac",
+    "inplace_frac",
+    "round",
+    "round_decimals",
+    "inplace_round_decimals",
+    "floor_divide",
+    "floor_divides",
+    "inplace_floor_divide",
+    "inplace_floor_divides",
+    "remainder_tensor_tensor",
+    "remainder_tensor_scalar",
+    "remainder_scalar_tensor",
+    "inplace_remainder_tensor_tensor",
+    "inplace_remainder_tensor_scalar",
+    "fmod_tensor",
+    "fmod_scalar",
+    "inplace_fmod_tensor",
+    "inplace_fmod_scalar",
+    "div_mod",
+    "div_mods",
+    "inplace_div_mod",
+    "inplace_div_mods",
     "max_pool2d_with_indices",
     "max_pool2d_with_indices_backward",
     "max_pool3d_with_argmax",
@@ -308,6 +499,22 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "upsample_bicubic2d_backward",
     "cumsum",
     "cumprod",
+    "s_where",
+    "inplace_masked_fill_scalar",
+    "inplace_masked_fill_tensor",
+    "nan_to_num",
+    "inplace_nan_to_num",
+    "maximum",
+    "minimum",
+    "clamp_min",
+    "clamp_min_tensor",
+    "inplace_clamp_min_tensor",
+    "clamp_max",
+    "clamp_max_tensor",
+    "inplace_clamp_max",
+    "inplace_clamp_max_tensor",
+    "clamp",
+    "clamp_tensor",
     "sort",
     "argsort",
     "topk",
@@ -332,6 +539,1572 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "is_in_scalar_tensor",
     "is_in_tensor_scalar",
 ]
+
+
+def relu(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `max(self, 0)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.relu(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReluGetWorkspaceSize,
+        lib.aclnnRelu,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_relu(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `max(self, 0)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.relu(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceReluGetWorkspaceSize,
+        lib.aclnnInplaceRelu,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def threshold(
+    self: object,
+    threshold: _attributes.Number,
+    value: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self <= threshold ? value : self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.threshold(self, threshold, value)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        threshold: A number. It does not take part in promotion. An integer result drops its
+            fraction, and must hold the rest, which may be negated for UINT8. It must not overflow
+            the float that is computed in.
+        value: A number. It does not take part in promotion. An integer result drops its fraction,
+            and must hold the rest, which may be negated for UINT8. It must not overflow the float
+            that is computed in.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnThresholdGetWorkspaceSize,
+        lib.aclnnThreshold,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("threshold", threshold),
+            _attributes.scalar("value", value),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_threshold(
+    self: object,
+    threshold: _attributes.Number,
+    value: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self <= threshold ? value : self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.threshold(self, threshold, value)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8, which receives the result.
+        threshold: A number. It does not take part in promotion. An integer result drops its
+            fraction, and must hold the rest, which may be negated for UINT8. It must not overflow
+            the float that is computed in.
+        value: A number. It does not take part in promotion. An integer result drops its fraction,
+            and must hold the rest, which may be negated for UINT8. It must not overflow the float
+            that is computed in.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceThresholdGetWorkspaceSize,
+        lib.aclnnInplaceThreshold,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("threshold", threshold),
+            _attributes.scalar("value", value),
+        ],
+        stream,
+    )
+
+
+def threshold_backward(
+    grad_output: object,
+    self: object,
+    threshold: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self <= threshold ? 0 : gradOutput` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.threshold_backward(gradOutput, self, threshold)`.
+
+    Args:
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64 and UINT8.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        threshold: A number. It does not take part in promotion. An integer result drops its
+            fraction, and must hold the rest, which may be negated for UINT8. It must not overflow
+            the float that is computed in.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnThresholdBackwardGetWorkspaceSize,
+        lib.aclnnThresholdBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.scalar("threshold", threshold),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def leaky_relu(
+    self: object,
+    negative_slope: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self > 0 ? self : negativeSlope * self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        negative_slope: A number. It does not take part in promotion. It must fit an integer result,
+            though it may be negated for UINT8, and must not overflow the float that is computed in.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLeakyReluGetWorkspaceSize,
+        lib.aclnnLeakyRelu,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("negativeSlope", negative_slope),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_leaky_relu(
+    self: object,
+    negative_slope: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self > 0 ? self : negativeSlope * self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+            result.
+        negative_slope: A number. It does not take part in promotion. It must fit an integer result,
+            though it may be negated for UINT8, and must not overflow the float that is computed in.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLeakyReluGetWorkspaceSize,
+        lib.aclnnInplaceLeakyRelu,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("negativeSlope", negative_slope),
+        ],
+        stream,
+    )
+
+
+def leaky_relu_backward(
+    grad_output: object,
+    self: object,
+    negative_slope: _attributes.Number,
+    self_is_result: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of LeakyRelu.
+
+    In PyTorch: `torch.ops.aten.leaky_relu_backward(gradOutput, self, negativeSlope, selfIsResult)`.
+
+    Args:
+        grad_output: The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        self: The input of the activation, of one of the same types.
+        negative_slope: A number. It does not take part in promotion. It must fit an integer result,
+            though it may be negated for UINT8, and must not overflow the float that is computed in.
+        self_is_result: Whether `self` is the result instead. The slope must then not be negative.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The slope is out of range, a type is not supported, the
+            result cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLeakyReluBackwardGetWorkspaceSize,
+        lib.aclnnLeakyReluBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.scalar("negativeSlope", negative_slope),
+            _attributes.boolean("selfIsResult", self_is_result),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def hardtanh(
+    self: object,
+    min: _attributes.Number,
+    max: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `clamp(self, min, max)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        min: A number. It does not take part in promotion. An integer result drops its fraction, and
+            must hold the rest.
+        max: A number. It does not take part in promotion. An integer result drops its fraction, and
+            must hold the rest.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnHardtanhGetWorkspaceSize,
+        lib.aclnnHardtanh,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("min", min),
+            _attributes.scalar("max", max),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_hardtanh(
+    self: object,
+    min: _attributes.Number,
+    max: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `clamp(self, min, max)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8, which receives the result.
+        min: A number. It does not take part in promotion. An integer result drops its fraction, and
+            must hold the rest.
+        max: A number. It does not take part in promotion. An integer result drops its fraction, and
+            must hold the rest.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceHardtanhGetWorkspaceSize,
+        lib.aclnnInplaceHardtanh,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("min", min),
+            _attributes.scalar("max", max),
+        ],
+        stream,
+    )
+
+
+def hardtanh_backward(
+    grad_output: object,
+    self: object,
+    min: _attributes.Number,
+    max: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self <= min or self >= max ? 0 : gradOutput` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.hardtanh_backward(gradOutput, self, min, max)`.
+
+    Args:
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        min: A number. It does not take part in promotion. An integer result drops its fraction, and
+            must hold the rest.
+        max: A number. It does not take part in promotion. An integer result drops its fraction, and
+            must hold the rest.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnHardtanhBackwardGetWorkspaceSize,
+        lib.aclnnHardtanhBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.scalar("min", min),
+            _attributes.scalar("max", max),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def hardsigmoid(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `clamp(self + 3, 0, 6) / 6` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnHardsigmoidGetWorkspaceSize,
+        lib.aclnnHardsigmoid,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_hardsigmoid(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `clamp(self + 3, 0, 6) / 6` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+            result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceHardsigmoidGetWorkspaceSize,
+        lib.aclnnInplaceHardsigmoid,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def hardsigmoid_backward(
+    grad_output: object,
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `gradOutput * hardsigmoid'(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.hardsigmoid_backward(gradOutput, self)`.
+
+    Args:
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnHardsigmoidBackwardGetWorkspaceSize,
+        lib.aclnnHardsigmoidBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def hardswish(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * clamp(self + 3, 0, 6) / 6` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.hardswish(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnHardswishGetWorkspaceSize,
+        lib.aclnnHardswish,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_hardswish(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * clamp(self + 3, 0, 6) / 6` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.hardswish(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+            result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceHardswishGetWorkspaceSize,
+        lib.aclnnInplaceHardswish,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def hardswish_backward(
+    grad_output: object,
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `gradOutput * hardswish'(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The slope is 0 at -3, and 1 at 3.
+
+    In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
+
+    Args:
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnHardswishBackwardGetWorkspaceSize,
+        lib.aclnnHardswishBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def hardswish_backward_v2(
+    grad_output: object,
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `gradOutput * hardswish'(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The slope is 0 at -3, and 1 at 3.
+
+    In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
+
+    Args:
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnHardswishBackwardV2GetWorkspaceSize,
+        lib.aclnnHardswishBackwardV2,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def sigmoid_backward(
+    grad_output: object,
+    output: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `gradOutput * (1 - output) * output` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.sigmoid_backward(gradOutput, output)`.
+
+    Args:
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSigmoidBackwardGetWorkspaceSize,
+        lib.aclnnSigmoidBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("output", output),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def tanh_backward(
+    grad_output: object,
+    output: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `gradOutput * (1 - output^2)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.tanh_backward(gradOutput, output)`.
+
+    Args:
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnTanhBackwardGetWorkspaceSize,
+        lib.aclnnTanhBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("output", output),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def silu(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * sigmoid(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.silu(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSiluGetWorkspaceSize,
+        lib.aclnnSilu,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def silu_backward(
+    grad_output: object,
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `gradOutput * silu'(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.silu_backward(gradOutput, self)`.
+
+    Args:
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSiluBackwardGetWorkspaceSize,
+        lib.aclnnSiluBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def mish(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * tanh(log(1 + exp(self)))` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.mish(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMishGetWorkspaceSize,
+        lib.aclnnMish,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_mish(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * tanh(log(1 + exp(self)))` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.mish(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+            result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceMishGetWorkspaceSize,
+        lib.aclnnInplaceMish,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def mish_backward(
+    grad_output: object,
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `gradOutput * mish'(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.mish_backward(gradOutput, self)`.
+
+    Args:
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMishBackwardGetWorkspaceSize,
+        lib.aclnnMishBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def softplus(
+    self: object,
+    beta: _attributes.Number,
+    threshold: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `beta * self > threshold ? self : log(1 + exp(beta * self)) / beta` for each
+    element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.softplus(self, beta, threshold)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        beta: A number. It does not take part in promotion. It must fit an integer result, though it
+            may be negated for UINT8, and must not overflow the float that is computed in.
+        threshold: A number. It does not take part in promotion. It must fit an integer result,
+            though it may be negated for UINT8, and must not overflow the float that is computed in.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSoftplusGetWorkspaceSize,
+        lib.aclnnSoftplus,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("beta", beta),
+            _attributes.scalar("threshold", threshold),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def softplus_backward(
+    grad_output: object,
+    self: object,
+    beta: _attributes.Number,
+    threshold: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `gradOutput * softplus'(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.softplus_backward(gradOutput, self, beta, threshold)`.
+
+    Args:
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        beta: A number. It does not take part in promotion. It must fit an integer result, though it
+            may be negated for UINT8, and must not overflow the float that is computed in.
+        threshold: A number. It does not take part in promotion. It must fit an integer result,
+            though it may be negated for UINT8, and must not overflow the float that is computed in.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSoftplusBackwardGetWorkspaceSize,
+        lib.aclnnSoftplusBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.scalar("beta", beta),
+            _attributes.scalar("threshold", threshold),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def gelu(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * (1 + erf(self / sqrt(2))) / 2` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.gelu(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGeluGetWorkspaceSize,
+        lib.aclnnGelu,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def gelu_backward(
+    grad_output: object,
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `gradOutput * gelu'(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self)`.
+
+    Args:
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGeluBackwardGetWorkspaceSize,
+        lib.aclnnGeluBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def gelu_v2(
+    self: object,
+    approximate: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes GELU, or its approximation by tanh, for each element.
+
+    In PyTorch: `torch.nn.functional.gelu(self, approximate=['none', 'tanh'][approximate])`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        approximate: 0 for the form with erf, and 1 for that with tanh.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. `approximate` is unknown, a type is not supported, the
+            result cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGeluV2GetWorkspaceSize,
+        lib.aclnnGeluV2,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("approximate", approximate),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def gelu_backward_v2(
+    grad_output: object,
+    self: object,
+    approximate: str,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of GeluV2.
+
+    In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self, approximate=approximate)`.
+
+    Args:
+        grad_output: The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        self: The input of the activation, of one of the same types.
+        approximate: `none` for the form with erf, or `tanh`.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. `approximate` is unknown, a type is not supported, the
+            result cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGeluBackwardV2GetWorkspaceSize,
+        lib.aclnnGeluBackwardV2,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _attributes.string("approximate", approximate),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def elu(
+    self: object,
+    alpha: _attributes.Number,
+    scale: _attributes.Number,
+    input_scale: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+        scale: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+        input_scale: A number. It does not take part in promotion. It must fit an integer result,
+            though it may be negated for UINT8, and must not overflow the float that is computed in.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnEluGetWorkspaceSize,
+        lib.aclnnElu,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("alpha", alpha),
+            _attributes.scalar("scale", scale),
+            _attributes.scalar("inputScale", input_scale),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_elu(
+    self: object,
+    alpha: _attributes.Number,
+    scale: _attributes.Number,
+    input_scale: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+            result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+        scale: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+        input_scale: A number. It does not take part in promotion. It must fit an integer result,
+            though it may be negated for UINT8, and must not overflow the float that is computed in.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceEluGetWorkspaceSize,
+        lib.aclnnInplaceElu,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("alpha", alpha),
+            _attributes.scalar("scale", scale),
+            _attributes.scalar("inputScale", input_scale),
+        ],
+        stream,
+    )
+
+
+def elu_backward(
+    grad_output: object,
+    alpha: _attributes.Number,
+    scale: _attributes.Number,
+    input_scale: _attributes.Number,
+    is_result: bool,
+    self_or_result: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of Elu.
+
+    In PyTorch: `torch.ops.aten.elu_backward(gradOutput, alpha, scale, inputScale, isResult,
+    selfOrResult)`.
+
+    Args:
+        grad_output: The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+            DOUBLE.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+        scale: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+        input_scale: A number. It does not take part in promotion. It must fit an integer result,
+            though it may be negated for UINT8, and must not overflow the float that is computed in.
+        is_result: Whether `self_or_result` is the result. `alpha` must then not be negative.
+        self_or_result: The input or the result of Elu, of one of the same types.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A number is out of range, a type is not supported, the
+            result cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnEluBackwardGetWorkspaceSize,
+        lib.aclnnEluBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.scalar("alpha", alpha),
+            _attributes.scalar("scale", scale),
+            _attributes.scalar("inputScale", input_scale),
+            _attributes.boolean("isResult", is_result),
+            _operand.tensor("selfOrResult", self_or_result),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def log_sigmoid(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log(sigmoid(self))` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nn.functional.logsigmoid(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogSigmoidGetWorkspaceSize,
+        lib.aclnnLogSigmoid,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def log_sigmoid_forward(
+    self: object,
+    out: object,
+    buffer: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log(sigmoid(self))` for each element.
+
+    In PyTorch: `torch.nn.functional.logsigmoid(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        buffer: Any tensor, such as an empty one. It is left as it is, since the gradient does not
+            need it.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogSigmoidForwardGetWorkspaceSize,
+        lib.aclnnLogSigmoidForward,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+            _operand.tensor("buffer", buffer, written=True),
+        ],
+        stream,
+    )
+
+
+def log_sigmoid_backward(
+    grad_output: object,
+    self: object,
+    buffer: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradient of LogSigmoid.
+
+    In PyTorch: `gradOutput * torch.sigmoid(-self)`.
+
+    Args:
+        grad_output: The gradient of the result: of the type of `self`, and broadcast to its shape.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        buffer: Any tensor, such as an empty one. It is not read.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a descriptor is dead or malformed, or the elements of the output may
+            coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogSigmoidBackwardGetWorkspaceSize,
+        lib.aclnnLogSigmoidBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("self", self),
+            _operand.tensor("buffer", buffer),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def logit(
+    self: object,
+    eps: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log(self / (1 - self))` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.logit(self, eps)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        eps: Unless it is negative, `self` is first clamped between it and `1 - eps`.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogitGetWorkspaceSize,
+        lib.aclnnLogit,
+        [
+            _operand.tensor("self", self),
+            _attributes.float64("eps", eps),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def logit_grad(
+    self: object,
+    grad_output: object,
+    eps: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `gradOutput / (self * (1 - self))` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ops.aten.logit_backward(gradOutput, self, eps)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        grad_output: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        eps: Where `self` is not between it and `1 - eps`, the result is 0. If it is negative, the
+            result is NaN outside [0, 1].
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogitGradGetWorkspaceSize,
+        lib.aclnnLogitGrad,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.float64("eps", eps),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
 
 
 def flash_attention_score(
@@ -785,6 +2558,1964 @@ def rotary_position_embedding(
     )
 
 
+def eq_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self == other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.eq(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnEqTensorGetWorkspaceSize,
+        lib.aclnnEqTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def eq_scalar(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self == other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.eq(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnEqScalarGetWorkspaceSize,
+        lib.aclnnEqScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_eq_tensor(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self == other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.eq(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceEqTensorGetWorkspaceSize,
+        lib.aclnnInplaceEqTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_eq_scalar(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self == other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.eq(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceEqScalarGetWorkspaceSize,
+        lib.aclnnInplaceEqScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def ne_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self != other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.ne(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNeTensorGetWorkspaceSize,
+        lib.aclnnNeTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def ne_scalar(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self != other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.ne(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNeScalarGetWorkspaceSize,
+        lib.aclnnNeScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_ne_tensor(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self != other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.ne(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceNeTensorGetWorkspaceSize,
+        lib.aclnnInplaceNeTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_ne_scalar(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self != other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.ne(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceNeScalarGetWorkspaceSize,
+        lib.aclnnInplaceNeScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def lt_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self < other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.lt(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLtTensorGetWorkspaceSize,
+        lib.aclnnLtTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def lt_scalar(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self < other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.lt(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLtScalarGetWorkspaceSize,
+        lib.aclnnLtScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_lt_tensor(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self < other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.lt(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLtTensorGetWorkspaceSize,
+        lib.aclnnInplaceLtTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_lt_scalar(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self < other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.lt(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLtScalarGetWorkspaceSize,
+        lib.aclnnInplaceLtScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def le_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self <= other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.le(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLeTensorGetWorkspaceSize,
+        lib.aclnnLeTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def le_scalar(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self <= other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.le(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLeScalarGetWorkspaceSize,
+        lib.aclnnLeScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_le_tensor(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self <= other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.le(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLeTensorGetWorkspaceSize,
+        lib.aclnnInplaceLeTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_le_scalar(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self <= other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.le(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLeScalarGetWorkspaceSize,
+        lib.aclnnInplaceLeScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def gt_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self > other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.gt(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGtTensorGetWorkspaceSize,
+        lib.aclnnGtTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def gt_scalar(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self > other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.gt(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGtScalarGetWorkspaceSize,
+        lib.aclnnGtScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_gt_tensor(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self > other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.gt(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceGtTensorGetWorkspaceSize,
+        lib.aclnnInplaceGtTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_gt_scalar(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self > other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.gt(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceGtScalarGetWorkspaceSize,
+        lib.aclnnInplaceGtScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def ge_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self >= other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.ge(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGeTensorGetWorkspaceSize,
+        lib.aclnnGeTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def ge_scalar(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self >= other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.ge(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnGeScalarGetWorkspaceSize,
+        lib.aclnnGeScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_ge_tensor(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self >= other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.ge(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceGeTensorGetWorkspaceSize,
+        lib.aclnnInplaceGeTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_ge_scalar(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self >= other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.ge(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceGeScalarGetWorkspaceSize,
+        lib.aclnnInplaceGeScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def is_close(
+    self: object,
+    other: object,
+    rtol: SupportsFloat,
+    atol: SupportsFloat,
+    equal_nan: bool,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Tells for each element whether `|self - other| <= atol + rtol * |other|`.
+
+    The inputs are broadcast. An infinity is close only to itself. Every type but DOUBLE is measured
+    in FLOAT, though integers are compared exactly if both tolerances are 0.
+
+    In PyTorch: `torch.isclose(self, other, rtol, atol, equalNan)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of the same type.
+        rtol: The relative tolerance: 0 or more.
+        atol: The absolute tolerance: 0 or more.
+        equal_nan: Whether NaN is close to NaN.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A tolerance is negative or NaN, the inputs differ in
+            type, a type is not supported, the result cannot be cast, the shapes do not fit, a
+            descriptor is dead or malformed, or the elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIsCloseGetWorkspaceSize,
+        lib.aclnnIsClose,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _attributes.float64("rtol", rtol),
+            _attributes.float64("atol", atol),
+            _attributes.boolean("equalNan", equal_nan),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def is_finite(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `isfinite(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.isfinite(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIsFiniteGetWorkspaceSize,
+        lib.aclnnIsFinite,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def is_pos_inf(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self == inf` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.isposinf(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIsPosInfGetWorkspaceSize,
+        lib.aclnnIsPosInf,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def is_neg_inf(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self == -inf` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.isneginf(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIsNegInfGetWorkspaceSize,
+        lib.aclnnIsNegInf,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def signbit(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `signbit(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.signbit(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSignbitGetWorkspaceSize,
+        lib.aclnnSignbit,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def logical_not(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `not self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.logical_not(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogicalNotGetWorkspaceSize,
+        lib.aclnnLogicalNot,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_logical_not(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `not self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.logical_not(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLogicalNotGetWorkspaceSize,
+        lib.aclnnInplaceLogicalNot,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def logical_and(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self and other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.logical_and(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogicalAndGetWorkspaceSize,
+        lib.aclnnLogicalAnd,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_logical_and(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self and other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.logical_and(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLogicalAndGetWorkspaceSize,
+        lib.aclnnInplaceLogicalAnd,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def logical_or(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self or other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.logical_or(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogicalOrGetWorkspaceSize,
+        lib.aclnnLogicalOr,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_logical_or(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self or other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.logical_or(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLogicalOrGetWorkspaceSize,
+        lib.aclnnInplaceLogicalOr,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def logical_xor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self xor other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+    converted to the promoted type, so a number is rounded for a 16-bit float.
+
+    In PyTorch: `torch.logical_xor(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogicalXorGetWorkspaceSize,
+        lib.aclnnLogicalXor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def bitwise_not(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `~self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.bitwise_not(self)`.
+
+    Args:
+        self: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBitwiseNotGetWorkspaceSize,
+        lib.aclnnBitwiseNot,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def bitwise_and_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self & other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.bitwise_and(self, other)`.
+
+    Args:
+        self: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        other: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBitwiseAndTensorGetWorkspaceSize,
+        lib.aclnnBitwiseAndTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def bitwise_and_scalar(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self & other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.bitwise_and(self, other)`.
+
+    Args:
+        self: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBitwiseAndScalarGetWorkspaceSize,
+        lib.aclnnBitwiseAndScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_bitwise_and_tensor(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self & other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.bitwise_and(self, other)`.
+
+    Args:
+        self: An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+            receives the result.
+        other: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceBitwiseAndTensorGetWorkspaceSize,
+        lib.aclnnInplaceBitwiseAndTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_bitwise_and_scalar(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self & other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.bitwise_and(self, other)`.
+
+    Args:
+        self: An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+            receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceBitwiseAndScalarGetWorkspaceSize,
+        lib.aclnnInplaceBitwiseAndScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def bitwise_or_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self | other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.bitwise_or(self, other)`.
+
+    Args:
+        self: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        other: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBitwiseOrTensorGetWorkspaceSize,
+        lib.aclnnBitwiseOrTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def bitwise_or_scalar(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self | other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.bitwise_or(self, other)`.
+
+    Args:
+        self: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBitwiseOrScalarGetWorkspaceSize,
+        lib.aclnnBitwiseOrScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def bitwise_xor_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self ^ other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.bitwise_xor(self, other)`.
+
+    Args:
+        self: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        other: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBitwiseXorTensorGetWorkspaceSize,
+        lib.aclnnBitwiseXorTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def bitwise_xor_scalar(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self ^ other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.bitwise_xor(self, other)`.
+
+    Args:
+        self: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnBitwiseXorScalarGetWorkspaceSize,
+        lib.aclnnBitwiseXorScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_bitwise_xor_tensor(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self ^ other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.bitwise_xor(self, other)`.
+
+    Args:
+        self: An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+            receives the result.
+        other: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceBitwiseXorTensorGetWorkspaceSize,
+        lib.aclnnInplaceBitwiseXorTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_bitwise_xor_scalar(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self ^ other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.bitwise_xor(self, other)`.
+
+    Args:
+        self: An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL, which
+            receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceBitwiseXorScalarGetWorkspaceSize,
+        lib.aclnnInplaceBitwiseXorScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def left_shift(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self << other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+    that is negative or too large shifts every bit out.
+
+    In PyTorch: `torch.bitwise_left_shift(self, other)`.
+
+    Args:
+        self: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        other: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLeftShiftGetWorkspaceSize,
+        lib.aclnnLeftShift,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def left_shifts(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self << other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+    that is negative or too large shifts every bit out.
+
+    In PyTorch: `torch.bitwise_left_shift(self, other)`.
+
+    Args:
+        self: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLeftShiftsGetWorkspaceSize,
+        lib.aclnnLeftShifts,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def right_shift(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self >> other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+    that is negative or too large shifts every bit out.
+
+    In PyTorch: `torch.bitwise_right_shift(self, other)`.
+
+    Args:
+        self: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        other: A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRightShiftGetWorkspaceSize,
+        lib.aclnnRightShift,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
 def inplace_one(
     self_ref: object,
     *,
@@ -1059,6 +4790,2051 @@ def one_hot(
     )
 
 
+def acos(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `acos(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.acos(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAcosGetWorkspaceSize,
+        lib.aclnnAcos,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_acos(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `acos(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.acos(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAcosGetWorkspaceSize,
+        lib.aclnnInplaceAcos,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def acosh(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `acosh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.acosh(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAcoshGetWorkspaceSize,
+        lib.aclnnAcosh,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_acosh(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `acosh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.acosh(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAcoshGetWorkspaceSize,
+        lib.aclnnInplaceAcosh,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def asin(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `asin(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.asin(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAsinGetWorkspaceSize,
+        lib.aclnnAsin,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_asin(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `asin(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.asin(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAsinGetWorkspaceSize,
+        lib.aclnnInplaceAsin,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def asinh(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `asinh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.asinh(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAsinhGetWorkspaceSize,
+        lib.aclnnAsinh,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_asinh(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `asinh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.asinh(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAsinhGetWorkspaceSize,
+        lib.aclnnInplaceAsinh,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def atan(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `atan(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.atan(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAtanGetWorkspaceSize,
+        lib.aclnnAtan,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_atan(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `atan(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.atan(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAtanGetWorkspaceSize,
+        lib.aclnnInplaceAtan,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def atanh(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `atanh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.atanh(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAtanhGetWorkspaceSize,
+        lib.aclnnAtanh,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_atanh(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `atanh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.atanh(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAtanhGetWorkspaceSize,
+        lib.aclnnInplaceAtanh,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def cos(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `cos(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.cos(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCosGetWorkspaceSize,
+        lib.aclnnCos,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_cos(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `cos(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.cos(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceCosGetWorkspaceSize,
+        lib.aclnnInplaceCos,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def cosh(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `cosh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.cosh(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCoshGetWorkspaceSize,
+        lib.aclnnCosh,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_cosh(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `cosh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.cosh(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceCoshGetWorkspaceSize,
+        lib.aclnnInplaceCosh,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def erf(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `erf(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.erf(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnErfGetWorkspaceSize,
+        lib.aclnnErf,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_erf(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `erf(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.erf(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceErfGetWorkspaceSize,
+        lib.aclnnInplaceErf,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def erfc(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `erfc(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.erfc(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnErfcGetWorkspaceSize,
+        lib.aclnnErfc,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_erfc(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `erfc(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.erfc(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceErfcGetWorkspaceSize,
+        lib.aclnnInplaceErfc,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def erfinv(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `erfinv(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.erfinv(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnErfinvGetWorkspaceSize,
+        lib.aclnnErfinv,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_erfinv(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `erfinv(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.erfinv(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceErfinvGetWorkspaceSize,
+        lib.aclnnInplaceErfinv,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def exp(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `exp(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.exp(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnExpGetWorkspaceSize,
+        lib.aclnnExp,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_exp(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `exp(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.exp(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceExpGetWorkspaceSize,
+        lib.aclnnInplaceExp,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def exp2(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `exp2(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.exp2(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnExp2GetWorkspaceSize,
+        lib.aclnnExp2,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_exp2(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `exp2(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.exp2(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceExp2GetWorkspaceSize,
+        lib.aclnnInplaceExp2,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def expm1(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `expm1(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.expm1(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnExpm1GetWorkspaceSize,
+        lib.aclnnExpm1,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_expm1(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `expm1(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.expm1(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceExpm1GetWorkspaceSize,
+        lib.aclnnInplaceExpm1,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def log(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.log(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLogGetWorkspaceSize,
+        lib.aclnnLog,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_log(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.log(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLogGetWorkspaceSize,
+        lib.aclnnInplaceLog,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def log10(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log10(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.log10(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLog10GetWorkspaceSize,
+        lib.aclnnLog10,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_log10(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log10(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.log10(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLog10GetWorkspaceSize,
+        lib.aclnnInplaceLog10,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def log1p(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log1p(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.log1p(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLog1pGetWorkspaceSize,
+        lib.aclnnLog1p,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_log1p(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log1p(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.log1p(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLog1pGetWorkspaceSize,
+        lib.aclnnInplaceLog1p,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def log2(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log2(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.log2(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLog2GetWorkspaceSize,
+        lib.aclnnLog2,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_log2(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `log2(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.log2(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLog2GetWorkspaceSize,
+        lib.aclnnInplaceLog2,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def sigmoid(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sigmoid(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.sigmoid(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSigmoidGetWorkspaceSize,
+        lib.aclnnSigmoid,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_sigmoid(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sigmoid(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.sigmoid(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceSigmoidGetWorkspaceSize,
+        lib.aclnnInplaceSigmoid,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def sin(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sin(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.sin(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSinGetWorkspaceSize,
+        lib.aclnnSin,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_sin(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sin(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.sin(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceSinGetWorkspaceSize,
+        lib.aclnnInplaceSin,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def sinh(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sinh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.sinh(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSinhGetWorkspaceSize,
+        lib.aclnnSinh,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_sinh(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sinh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.sinh(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceSinhGetWorkspaceSize,
+        lib.aclnnInplaceSinh,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def tan(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `tan(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.tan(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnTanGetWorkspaceSize,
+        lib.aclnnTan,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_tan(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `tan(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.tan(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceTanGetWorkspaceSize,
+        lib.aclnnInplaceTan,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def tanh(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `tanh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.tanh(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnTanhGetWorkspaceSize,
+        lib.aclnnTanh,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_tanh(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `tanh(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.tanh(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceTanhGetWorkspaceSize,
+        lib.aclnnInplaceTanh,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def atan2(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `atan2(self, other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.atan2(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAtan2GetWorkspaceSize,
+        lib.aclnnAtan2,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_atan2(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `atan2(self, other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.atan2(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAtan2GetWorkspaceSize,
+        lib.aclnnInplaceAtan2,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def pow_tensor_tensor(
+    self: object,
+    exponent: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `pow(self, exponent)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.pow(self, exponent)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        exponent: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnPowTensorTensorGetWorkspaceSize,
+        lib.aclnnPowTensorTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("exponent", exponent),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_pow_tensor_tensor(
+    self: object,
+    exponent: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `pow(self, exponent)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.pow(self, exponent)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        exponent: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplacePowTensorTensorGetWorkspaceSize,
+        lib.aclnnInplacePowTensorTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("exponent", exponent),
+        ],
+        stream,
+    )
+
+
+def pow_tensor_scalar(
+    self: object,
+    exponent: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `pow(self, exponent)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.pow(self, exponent)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        exponent: A number. It takes part in promotion. It must fit an integer result, and then not
+            be negative.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnPowTensorScalarGetWorkspaceSize,
+        lib.aclnnPowTensorScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("exponent", exponent),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_pow_tensor_scalar(
+    self: object,
+    exponent: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `pow(self, exponent)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.pow(self, exponent)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        exponent: A number. It takes part in promotion. It must fit an integer result, and then not
+            be negative.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplacePowTensorScalarGetWorkspaceSize,
+        lib.aclnnInplacePowTensorScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("exponent", exponent),
+        ],
+        stream,
+    )
+
+
+def pow_scalar_tensor(
+    self: _attributes.Number,
+    exponent: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `pow(self, exponent)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.pow(self, exponent)`.
+
+    Args:
+        self: A number. It takes part in promotion, and wraps with an integer result.
+        exponent: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnPowScalarTensorGetWorkspaceSize,
+        lib.aclnnPowScalarTensor,
+        [
+            _attributes.scalar("self", self),
+            _operand.tensor("exponent", exponent),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def x_log_y_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * log(other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self`
+    is 0 so is the result, unless `other` is NaN.
+
+    In PyTorch: `torch.xlogy(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnXLogYTensorGetWorkspaceSize,
+        lib.aclnnXLogYTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def x_log_y_scalar_other(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * log(other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self`
+    is 0 so is the result, unless `other` is NaN.
+
+    In PyTorch: `torch.xlogy(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and must fit an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnXLogYScalarOtherGetWorkspaceSize,
+        lib.aclnnXLogYScalarOther,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def x_log_y_scalar_self(
+    self: _attributes.Number,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * log(other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self`
+    is 0 so is the result, unless `other` is NaN.
+
+    In PyTorch: `torch.xlogy(self, other)`.
+
+    Args:
+        self: A number. It takes part in promotion, and must fit an integer result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnXLogYScalarSelfGetWorkspaceSize,
+        lib.aclnnXLogYScalarSelf,
+        [
+            _attributes.scalar("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_x_log_y_scalar_other(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self * log(other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self`
+    is 0 so is the result, unless `other` is NaN.
+
+    In PyTorch: `torch.xlogy(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and must fit an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceXLogYScalarOtherGetWorkspaceSize,
+        lib.aclnnInplaceXLogYScalarOther,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
 def foreach_abs(
     x: Iterable[object],
     out: Iterable[object],
@@ -1185,6 +6961,7 @@ def foreach_reciprocal(
     """Computes `1 / x` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.reciprocal(x)`.
 
@@ -1224,6 +7001,7 @@ def foreach_sqrt(
     """Computes `sqrt(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.sqrt(x)`.
 
@@ -1263,6 +7041,7 @@ def foreach_acos(
     """Computes `acos(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.acos(x)`.
 
@@ -1302,6 +7081,7 @@ def foreach_asin(
     """Computes `asin(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.asin(x)`.
 
@@ -1341,6 +7121,7 @@ def foreach_atan(
     """Computes `atan(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.atan(x)`.
 
@@ -1380,6 +7161,7 @@ def foreach_cos(
     """Computes `cos(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.cos(x)`.
 
@@ -1419,6 +7201,7 @@ def foreach_cosh(
     """Computes `cosh(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.cosh(x)`.
 
@@ -1458,6 +7241,7 @@ def foreach_erf(
     """Computes `erf(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.erf(x)`.
 
@@ -1497,6 +7281,7 @@ def foreach_erfc(
     """Computes `erfc(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.erfc(x)`.
 
@@ -1536,6 +7321,7 @@ def foreach_exp(
     """Computes `exp(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.exp(x)`.
 
@@ -1575,6 +7361,7 @@ def foreach_expm1(
     """Computes `expm1(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.expm1(x)`.
 
@@ -1614,6 +7401,7 @@ def foreach_log(
     """Computes `log(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.log(x)`.
 
@@ -1653,6 +7441,7 @@ def foreach_log10(
     """Computes `log10(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.log10(x)`.
 
@@ -1692,6 +7481,7 @@ def foreach_log1p(
     """Computes `log1p(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.log1p(x)`.
 
@@ -1731,6 +7521,7 @@ def foreach_log2(
     """Computes `log2(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.log2(x)`.
 
@@ -1770,6 +7561,7 @@ def foreach_sigmoid(
     """Computes `sigmoid(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.sigmoid(x)`.
 
@@ -1809,6 +7601,7 @@ def foreach_sin(
     """Computes `sin(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.sin(x)`.
 
@@ -1848,6 +7641,7 @@ def foreach_sinh(
     """Computes `sinh(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.sinh(x)`.
 
@@ -1887,6 +7681,7 @@ def foreach_tan(
     """Computes `tan(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.tan(x)`.
 
@@ -1926,6 +7721,7 @@ def foreach_tanh(
     """Computes `tanh(x)` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.tanh(x)`.
 
@@ -2631,6 +8427,7 @@ def foreach_div_list(
     """Computes `x1 / x2` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.div(x1, x2)`.
 
@@ -2674,6 +8471,7 @@ def foreach_div_scalar(
     """Computes `x / scalar` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.div(x, scalar)`.
 
@@ -2718,6 +8516,7 @@ def foreach_div_scalar_v2(
     """Computes `x / scalar` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.div(x, scalar)`.
 
@@ -2760,6 +8559,7 @@ def foreach_div_scalar_list(
     """Computes `x / scalars` for each element of each member of the lists.
 
     Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.div(x, scalars)`.
 
@@ -3146,15 +8946,16 @@ def foreach_pow_list(
 ) -> None:
     """Computes `pow(x1, x2)` for each element of each member of the lists.
 
-    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+    promoted type must not be BOOL.
 
     In PyTorch: `torch.pow(x1, x2)`.
 
     Args:
         x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -3195,7 +8996,7 @@ def foreach_pow_scalar(
 
     Args:
         x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         scalar: A tensor of one element, read at the launch. It takes part in promotion. It must fit
             an integer result, and then not be negative.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -3239,7 +9040,7 @@ def foreach_pow_scalar_v2(
 
     Args:
         x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         scalar: A number. It takes part in promotion. It must fit an integer result, and then not be
             negative.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -3282,7 +9083,7 @@ def foreach_pow_scalar_list(
 
     Args:
         x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         scalars: One number for each member. It takes part in promotion. It must fit an integer
             result, and then not be negative.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -3319,14 +9120,15 @@ def foreach_pow_scalar_and_tensor(
 ) -> None:
     """Computes `pow(scalar, x)` for each element of each member of the lists.
 
-    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+    promoted type must not be BOOL.
 
     In PyTorch: `torch.pow(scalar, x)`.
 
     Args:
         scalar: A number. It takes part in promotion, and must fit an integer result.
         x: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -3363,20 +9165,21 @@ def foreach_addcmul_scalar(
 ) -> None:
     """Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
 
-    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+    promoted type must not be BOOL.
 
     In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
 
     Args:
         x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
-        scalar: A tensor of one element, read at the launch. It does not take part in promotion. It
-            must fit an integer result, though it may be negated for UINT8, and must not overflow
-            the float that is computed in.
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A tensor of one element, read at the launch. It does not take part in promotion. An
+            integer result drops its fraction, and must hold the rest, which may be negated for
+            UINT8. It must not overflow the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -3416,19 +9219,21 @@ def foreach_addcmul_scalar_v2(
 ) -> None:
     """Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
 
-    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+    promoted type must not be BOOL.
 
     In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
 
     Args:
         x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
-        scalar: A number. It does not take part in promotion. It must fit an integer result, though
-            it may be negated for UINT8, and must not overflow the float that is computed in.
+            INT16, INT32, INT64, UINT8 and BOOL.
+        scalar: A number. It does not take part in promotion. An integer result drops its fraction,
+            and must hold the rest, which may be negated for UINT8. It must not overflow the float
+            that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -3467,20 +9272,21 @@ def foreach_addcmul_scalar_list(
 ) -> None:
     """Computes `x1 + scalars * x2 * x3` for each element of each member of the lists.
 
-    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+    promoted type must not be BOOL.
 
     In PyTorch: `torch.addcmul(x1, x2, x3, value=scalars)`.
 
     Args:
         x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-            INT16, INT32, INT64 and UINT8.
+            INT16, INT32, INT64, UINT8 and BOOL.
         scalars: A tensor of one element for each member, read at the launch. It does not take part
-            in promotion. It must fit an integer result, though it may be negated for UINT8, and
-            must not overflow the float that is computed in.
+            in promotion. An integer result drops its fraction, and must hold the rest, which may be
+            negated for UINT8. It must not overflow the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
             type that they can be cast to.
 
@@ -3520,14 +9326,18 @@ def foreach_addcdiv_scalar(
 ) -> None:
     """Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
 
-    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+    promoted type must be a float.
 
     In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 
     Args:
-        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
         scalar: A tensor of one element, read at the launch. It does not take part in promotion. It
             must fit an integer result, though it may be negated for UINT8, and must not overflow
             the float that is computed in.
@@ -3570,14 +9380,18 @@ def foreach_addcdiv_scalar_v2(
 ) -> None:
     """Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
 
-    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+    promoted type must be a float.
 
     In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 
     Args:
-        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
         scalar: A number. It does not take part in promotion. It must fit an integer result, though
             it may be negated for UINT8, and must not overflow the float that is computed in.
         out: The results: of the shapes of the inputs, give or take extents of 1, and all of one
@@ -3618,14 +9432,18 @@ def foreach_addcdiv_scalar_list(
 ) -> None:
     """Computes `x1 + scalars * x2 / x3` for each element of each member of the lists.
 
-    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+    promoted type must be a float.
 
     In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalars)`.
 
     Args:
-        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        x1: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x2: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
+        x3: Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+            INT16, INT32, INT64, UINT8 and BOOL.
         scalars: A tensor of one element for each member, read at the launch. It does not take part
             in promotion. It must fit an integer result, though it may be negated for UINT8, and
             must not overflow the float that is computed in.
@@ -9998,7 +15816,7 @@ def div(
 ) -> None:
     """Computes `self / other` for each element.
 
-    The inputs are broadcast and promoted as in PyTorch.
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.div(self, other)`.
 
@@ -10039,7 +15857,7 @@ def divs(
 ) -> None:
     """Computes `self / other` for each element.
 
-    The inputs are broadcast and promoted as in PyTorch.
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.div(self, other)`.
 
@@ -10078,7 +15896,7 @@ def inplace_div(
 ) -> None:
     """Computes `self / other` for each element.
 
-    The inputs are broadcast and promoted as in PyTorch.
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.div(self, other)`.
 
@@ -10115,7 +15933,7 @@ def inplace_divs(
 ) -> None:
     """Computes `self / other` for each element.
 
-    The inputs are broadcast and promoted as in PyTorch.
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.div(self, other)`.
 
@@ -10151,7 +15969,7 @@ def rsqrt(
 ) -> None:
     """Computes `1 / sqrt(self)` for each element.
 
-    The inputs are broadcast and promoted as in PyTorch.
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 
     In PyTorch: `torch.rsqrt(self)`.
 
@@ -10175,6 +15993,1788 @@ def rsqrt(
         [
             _operand.tensor("self", self),
             _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_rsqrt(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `1 / sqrt(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.rsqrt(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceRsqrtGetWorkspaceSize,
+        lib.aclnnInplaceRsqrt,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def sqrt(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sqrt(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.sqrt(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSqrtGetWorkspaceSize,
+        lib.aclnnSqrt,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_sqrt(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sqrt(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.sqrt(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceSqrtGetWorkspaceSize,
+        lib.aclnnInplaceSqrt,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def reciprocal(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `1 / self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.reciprocal(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnReciprocalGetWorkspaceSize,
+        lib.aclnnReciprocal,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_reciprocal(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `1 / self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+
+    In PyTorch: `torch.reciprocal(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceReciprocalGetWorkspaceSize,
+        lib.aclnnInplaceReciprocal,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def abs(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `|self|` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.abs(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAbsGetWorkspaceSize,
+        lib.aclnnAbs,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def neg(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `-self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.neg(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNegGetWorkspaceSize,
+        lib.aclnnNeg,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def sign(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `sign(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. NaN gives 0.
+
+    In PyTorch: `torch.sign(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSignGetWorkspaceSize,
+        lib.aclnnSign,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def rsub(
+    self: object,
+    other: object,
+    alpha: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `other - alpha * self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRsubGetWorkspaceSize,
+        lib.aclnnRsub,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def rsubs(
+    self: object,
+    other: _attributes.Number,
+    alpha: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `other - alpha * self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        other: A number. It takes part in promotion, and wraps with an integer result.
+        alpha: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRsubsGetWorkspaceSize,
+        lib.aclnnRsubs,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def addcmul(
+    self: object,
+    tensor1: object,
+    tensor2: object,
+    value: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + value * tensor1 * tensor2` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        tensor1: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL.
+        tensor2: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL.
+        value: A number. It does not take part in promotion. An integer result drops its fraction,
+            and must hold the rest, which may be negated for UINT8. It must not overflow the float
+            that is computed in.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAddcmulGetWorkspaceSize,
+        lib.aclnnAddcmul,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("tensor1", tensor1),
+            _operand.tensor("tensor2", tensor2),
+            _attributes.scalar("value", value),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_addcmul(
+    self: object,
+    tensor1: object,
+    tensor2: object,
+    value: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + value * tensor1 * tensor2` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        tensor1: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL.
+        tensor2: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL.
+        value: A number. It does not take part in promotion. An integer result drops its fraction,
+            and must hold the rest, which may be negated for UINT8. It must not overflow the float
+            that is computed in.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAddcmulGetWorkspaceSize,
+        lib.aclnnInplaceAddcmul,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("tensor1", tensor1),
+            _operand.tensor("tensor2", tensor2),
+            _attributes.scalar("value", value),
+        ],
+        stream,
+    )
+
+
+def addcdiv(
+    self: object,
+    tensor1: object,
+    tensor2: object,
+    value: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + value * tensor1 / tensor2` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+
+    In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        tensor1: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL.
+        tensor2: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL.
+        value: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAddcdivGetWorkspaceSize,
+        lib.aclnnAddcdiv,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("tensor1", tensor1),
+            _operand.tensor("tensor2", tensor2),
+            _attributes.scalar("value", value),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_addcdiv(
+    self: object,
+    tensor1: object,
+    tensor2: object,
+    value: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + value * tensor1 / tensor2` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+
+    In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        tensor1: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL.
+        tensor2: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL.
+        value: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAddcdivGetWorkspaceSize,
+        lib.aclnnInplaceAddcdiv,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("tensor1", tensor1),
+            _operand.tensor("tensor2", tensor2),
+            _attributes.scalar("value", value),
+        ],
+        stream,
+    )
+
+
+def lerp(
+    self: object,
+    end: object,
+    weight: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + weight * (end - self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.lerp(self, end, weight)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        end: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        weight: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLerpGetWorkspaceSize,
+        lib.aclnnLerp,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("end", end),
+            _operand.tensor("weight", weight),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def lerps(
+    self: object,
+    end: object,
+    weight: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + weight * (end - self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.lerp(self, end, weight)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        end: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        weight: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnLerpsGetWorkspaceSize,
+        lib.aclnnLerps,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("end", end),
+            _attributes.scalar("weight", weight),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_lerp(
+    self: object,
+    end: object,
+    weight: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + weight * (end - self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.lerp(self, end, weight)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+            result.
+        end: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        weight: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLerpGetWorkspaceSize,
+        lib.aclnnInplaceLerp,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("end", end),
+            _operand.tensor("weight", weight),
+        ],
+        stream,
+    )
+
+
+def inplace_lerps(
+    self: object,
+    end: object,
+    weight: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self + weight * (end - self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.lerp(self, end, weight)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+            result.
+        end: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        weight: A number. It does not take part in promotion. It must fit an integer result, though
+            it may be negated for UINT8, and must not overflow the float that is computed in.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceLerpsGetWorkspaceSize,
+        lib.aclnnInplaceLerps,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("end", end),
+            _attributes.scalar("weight", weight),
+        ],
+        stream,
+    )
+
+
+def ceil(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `ceil(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ceil(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnCeilGetWorkspaceSize,
+        lib.aclnnCeil,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_ceil(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `ceil(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.ceil(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceCeilGetWorkspaceSize,
+        lib.aclnnInplaceCeil,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def floor(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `floor(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.floor(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnFloorGetWorkspaceSize,
+        lib.aclnnFloor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_floor(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `floor(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.floor(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8, which receives the result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceFloorGetWorkspaceSize,
+        lib.aclnnInplaceFloor,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def trunc(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `trunc(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.trunc(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnTruncGetWorkspaceSize,
+        lib.aclnnTrunc,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def frac(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - trunc(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.frac(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnFracGetWorkspaceSize,
+        lib.aclnnFrac,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_frac(
+    self: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - trunc(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.frac(self)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+            result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceFracGetWorkspaceSize,
+        lib.aclnnInplaceFrac,
+        [
+            _operand.tensor("self", self, written=True),
+        ],
+        stream,
+    )
+
+
+def round(
+    self: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `round(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. A tie goes to the even neighbour.
+
+    In PyTorch: `torch.round(self)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRoundGetWorkspaceSize,
+        lib.aclnnRound,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def round_decimals(
+    self: object,
+    decimals: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `round(self * 10^decimals) / 10^decimals` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.round(self, decimals=decimals)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        decimals: How many decimal places to keep. It may be negative.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRoundDecimalsGetWorkspaceSize,
+        lib.aclnnRoundDecimals,
+        [
+            _operand.tensor("self", self),
+            _attributes.int64("decimals", decimals),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_round_decimals(
+    self: object,
+    decimals: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `round(self * 10^decimals) / 10^decimals` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.round(self, decimals=decimals)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives the
+            result.
+        decimals: How many decimal places to keep. It may be negative.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceRoundDecimalsGetWorkspaceSize,
+        lib.aclnnInplaceRoundDecimals,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.int64("decimals", decimals),
+        ],
+        stream,
+    )
+
+
+def floor_divide(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `floor(self / other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.floor_divide(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. For an integer result, no element may be 0.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnFloorDivideGetWorkspaceSize,
+        lib.aclnnFloorDivide,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def floor_divides(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `floor(self / other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.floor_divide(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result, where it must
+            not be 0.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnFloorDividesGetWorkspaceSize,
+        lib.aclnnFloorDivides,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_floor_divide(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `floor(self / other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.floor_divide(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. For an integer result, no element may be 0.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceFloorDivideGetWorkspaceSize,
+        lib.aclnnInplaceFloorDivide,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_floor_divides(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `floor(self / other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.floor_divide(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result, where it must
+            not be 0.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceFloorDividesGetWorkspaceSize,
+        lib.aclnnInplaceFloorDivides,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def remainder_tensor_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - floor(self / other) * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.remainder(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. For an integer result, no element may be 0.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRemainderTensorTensorGetWorkspaceSize,
+        lib.aclnnRemainderTensorTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def remainder_tensor_scalar(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - floor(self / other) * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.remainder(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result, where it must
+            not be 0.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRemainderTensorScalarGetWorkspaceSize,
+        lib.aclnnRemainderTensorScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def remainder_scalar_tensor(
+    self: _attributes.Number,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - floor(self / other) * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.remainder(self, other)`.
+
+    Args:
+        self: A number. It takes part in promotion, and wraps with an integer result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. For an integer result, no element may be 0.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnRemainderScalarTensorGetWorkspaceSize,
+        lib.aclnnRemainderScalarTensor,
+        [
+            _attributes.scalar("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_remainder_tensor_tensor(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - floor(self / other) * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.remainder(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. For an integer result, no element may be 0.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceRemainderTensorTensorGetWorkspaceSize,
+        lib.aclnnInplaceRemainderTensorTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_remainder_tensor_scalar(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - floor(self / other) * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.remainder(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result, where it must
+            not be 0.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceRemainderTensorScalarGetWorkspaceSize,
+        lib.aclnnInplaceRemainderTensorScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def fmod_tensor(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - trunc(self / other) * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.fmod(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. For an integer result, no element may be 0.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnFmodTensorGetWorkspaceSize,
+        lib.aclnnFmodTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def fmod_scalar(
+    self: object,
+    other: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - trunc(self / other) * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.fmod(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result, where it must
+            not be 0.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnFmodScalarGetWorkspaceSize,
+        lib.aclnnFmodScalar,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_fmod_tensor(
+    self: object,
+    other: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - trunc(self / other) * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.fmod(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. For an integer result, no element may be 0.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceFmodTensorGetWorkspaceSize,
+        lib.aclnnInplaceFmodTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+        ],
+        stream,
+    )
+
+
+def inplace_fmod_scalar(
+    self: object,
+    other: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self - trunc(self / other) * other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+
+    In PyTorch: `torch.fmod(self, other)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result, where it must
+            not be 0.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceFmodScalarGetWorkspaceSize,
+        lib.aclnnInplaceFmodScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+        ],
+        stream,
+    )
+
+
+def div_mod(
+    self: object,
+    other: object,
+    mode: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self / other` for each element, and rounds it as `mode` says.
+
+    The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+    FLOAT. Otherwise the promoted type must not be BOOL.
+
+    In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. For an integer result, no element may be 0.
+        mode: 0 does not round, 1 rounds towards zero and 2 down.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. `mode` is unknown, a type is not supported, the result
+            cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnDivModGetWorkspaceSize,
+        lib.aclnnDivMod,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _attributes.int32("mode", mode),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def div_mods(
+    self: object,
+    other: _attributes.Number,
+    mode: SupportsIndex,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self / other` for each element, and rounds it as `mode` says.
+
+    The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+    FLOAT. Otherwise the promoted type must not be BOOL.
+
+    In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A number. It takes part in promotion, and wraps with an integer result, where it must
+            not be 0.
+        mode: 0 does not round, 1 rounds towards zero and 2 down.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. `mode` is unknown, a type is not supported, the result
+            cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnDivModsGetWorkspaceSize,
+        lib.aclnnDivMods,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("other", other),
+            _attributes.int32("mode", mode),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_div_mod(
+    self: object,
+    other: object,
+    mode: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self / other` for each element, and rounds it as `mode` says.
+
+    The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+    FLOAT. Otherwise the promoted type must not be BOOL.
+
+    In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL. For an integer result, no element may be 0.
+        mode: 0 does not round, 1 rounds towards zero and 2 down.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. `mode` is unknown, a type is not supported, the result
+            cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceDivModGetWorkspaceSize,
+        lib.aclnnInplaceDivMod,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("other", other),
+            _attributes.int32("mode", mode),
+        ],
+        stream,
+    )
+
+
+def inplace_div_mods(
+    self: object,
+    other: _attributes.Number,
+    mode: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `self / other` for each element, and rounds it as `mode` says.
+
+    The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+    FLOAT. Otherwise the promoted type must not be BOOL.
+
+    In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        other: A number. It takes part in promotion, and wraps with an integer result, where it must
+            not be 0.
+        mode: 0 does not round, 1 rounds towards zero and 2 down.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. `mode` is unknown, a type is not supported, the result
+            cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, an integer divisor is 0, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceDivModsGetWorkspaceSize,
+        lib.aclnnInplaceDivMods,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("other", other),
+            _attributes.int32("mode", mode),
         ],
         stream,
     )
@@ -14064,6 +21664,664 @@ def cumprod(
             _operand.tensor("self", self),
             _attributes.scalar("dim", dim),
             _attributes.data_type("dtype", dtype),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def s_where(
+    condition: object,
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `condition ? self : other` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.where(condition, self, other)`.
+
+    Args:
+        condition: A tensor of BOOL or UINT8, which does not take part in promotion.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnSWhereGetWorkspaceSize,
+        lib.aclnnSWhere,
+        [
+            _operand.tensor("condition", condition),
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_masked_fill_scalar(
+    self: object,
+    mask: object,
+    value: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `mask ? value : self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `self.masked_fill(mask, value)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        mask: A tensor of BOOL or UINT8, which does not take part in promotion.
+        value: A number. It does not take part in promotion. An integer result drops its fraction,
+            and must hold the rest, which may be negated for UINT8. It must not overflow the float
+            that is computed in.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceMaskedFillScalarGetWorkspaceSize,
+        lib.aclnnInplaceMaskedFillScalar,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("mask", mask),
+            _attributes.scalar("value", value),
+        ],
+        stream,
+    )
+
+
+def inplace_masked_fill_tensor(
+    self: object,
+    mask: object,
+    value: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `mask ? value : self` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `self.masked_fill(mask, value)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        mask: A tensor of BOOL or UINT8, which does not take part in promotion.
+        value: A tensor of one element, read at the launch. It does not take part in promotion. An
+            integer result drops its fraction, and must hold the rest, which may be negated for
+            UINT8. It must not overflow the float that is computed in.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, a number is out of range, or data is
+            misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceMaskedFillTensorGetWorkspaceSize,
+        lib.aclnnInplaceMaskedFillTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("mask", mask),
+            _operand.tensor("value", value),
+        ],
+        stream,
+    )
+
+
+def nan_to_num(
+    self: object,
+    nan: SupportsFloat,
+    posinf: SupportsFloat,
+    neginf: SupportsFloat,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `nan_to_num(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        nan: What replaces NaN.
+        posinf: What replaces positive infinity.
+        neginf: What replaces negative infinity.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnNanToNumGetWorkspaceSize,
+        lib.aclnnNanToNum,
+        [
+            _operand.tensor("self", self),
+            _attributes.float32("nan", nan),
+            _attributes.float32("posinf", posinf),
+            _attributes.float32("neginf", neginf),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_nan_to_num(
+    self: object,
+    nan: SupportsFloat,
+    posinf: SupportsFloat,
+    neginf: SupportsFloat,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `nan_to_num(self)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch.
+
+    In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        nan: What replaces NaN.
+        posinf: What replaces positive infinity.
+        neginf: What replaces negative infinity.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceNanToNumGetWorkspaceSize,
+        lib.aclnnInplaceNanToNum,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.float32("nan", nan),
+            _attributes.float32("posinf", posinf),
+            _attributes.float32("neginf", neginf),
+        ],
+        stream,
+    )
+
+
+def maximum(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `max(self, other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+    In PyTorch: `torch.maximum(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMaximumGetWorkspaceSize,
+        lib.aclnnMaximum,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def minimum(
+    self: object,
+    other: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `min(self, other)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+    In PyTorch: `torch.minimum(self, other)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        other: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnMinimumGetWorkspaceSize,
+        lib.aclnnMinimum,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def clamp_min(
+    self: object,
+    min: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `max(self, min)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in
+    any input gives NaN.
+
+    In PyTorch: `torch.clamp_min(self, min)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        min: A number. It takes part in promotion, and must fit an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnClampMinGetWorkspaceSize,
+        lib.aclnnClampMin,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("min", min),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def clamp_min_tensor(
+    self: object,
+    min: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `max(self, min)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+    In PyTorch: `torch.clamp_min(self, min)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        min: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnClampMinTensorGetWorkspaceSize,
+        lib.aclnnClampMinTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("min", min),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_clamp_min_tensor(
+    self: object,
+    min: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `max(self, min)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+    In PyTorch: `torch.clamp_min(self, min)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        min: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceClampMinTensorGetWorkspaceSize,
+        lib.aclnnInplaceClampMinTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("min", min),
+        ],
+        stream,
+    )
+
+
+def clamp_max(
+    self: object,
+    max: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `min(self, max)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in
+    any input gives NaN.
+
+    In PyTorch: `torch.clamp_max(self, max)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        max: A number. It takes part in promotion, and must fit an integer result.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnClampMaxGetWorkspaceSize,
+        lib.aclnnClampMax,
+        [
+            _operand.tensor("self", self),
+            _attributes.scalar("max", max),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def clamp_max_tensor(
+    self: object,
+    max: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `min(self, max)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+    In PyTorch: `torch.clamp_max(self, max)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        max: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnClampMaxTensorGetWorkspaceSize,
+        lib.aclnnClampMaxTensor,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("max", max),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_clamp_max(
+    self: object,
+    max: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `min(self, max)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in
+    any input gives NaN.
+
+    In PyTorch: `torch.clamp_max(self, max)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        max: A number. It takes part in promotion, and must fit an integer result.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceClampMaxGetWorkspaceSize,
+        lib.aclnnInplaceClampMax,
+        [
+            _operand.tensor("self", self, written=True),
+            _attributes.scalar("max", max),
+        ],
+        stream,
+    )
+
+
+def inplace_clamp_max_tensor(
+    self: object,
+    max: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes `min(self, max)` for each element.
+
+    The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+    In PyTorch: `torch.clamp_max(self, max)`.
+
+    Args:
+        self: An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL, which receives the result.
+        max: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+            elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceClampMaxTensorGetWorkspaceSize,
+        lib.aclnnInplaceClampMaxTensor,
+        [
+            _operand.tensor("self", self, written=True),
+            _operand.tensor("max", max),
+        ],
+        stream,
+    )
+
+
+def clamp(
+    self: object,
+    min: _attributes.Number | None,
+    max: _attributes.Number | None,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Raises each element to `min`, and then lowers it to `max`.
+
+    The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+    In PyTorch: `torch.clamp(self, min, max)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        min: A number. It takes part in promotion, and must fit an integer result. May be `None`.
+        max: A number. It takes part in promotion, and must fit an integer result. May be `None`.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Both bounds are NULL, a number is out of range, a type
+            is not supported, the result cannot be cast, the shapes do not fit, a descriptor is dead
+            or malformed, or the elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnClampGetWorkspaceSize,
+        lib.aclnnClamp,
+        [
+            _operand.tensor("self", self),
+            _attributes.ABSENT if min is None else _attributes.scalar("min", min),
+            _attributes.ABSENT if max is None else _attributes.scalar("max", max),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def clamp_tensor(
+    self: object,
+    min: object,
+    max: object,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Raises each element to `min`, and then lowers it to `max`.
+
+    The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+
+    In PyTorch: `torch.clamp(self, min, max)`.
+
+    Args:
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+            UINT8 and BOOL.
+        min: The lower bounds, of one of the same types. May be `None`.
+        max: The upper bounds, of one of the same types. May be `None`.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. Both bounds are NULL, a number is out of range, a type
+            is not supported, the result cannot be cast, the shapes do not fit, a descriptor is dead
+            or malformed, or the elements of the output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnClampTensorGetWorkspaceSize,
+        lib.aclnnClampTensor,
+        [
+            _operand.tensor("self", self),
+            _attributes.ABSENT if min is None else _operand.tensor("min", min),
+            _attributes.ABSENT if max is None else _operand.tensor("max", max),
             _operand.tensor("out", out, written=True),
         ],
         stream,

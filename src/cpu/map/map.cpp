@@ -10,6 +10,7 @@
 #include "core/overlap.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/scratch.h"
+#include "cpu/kernels/arithmetic.h"
 #include "cpu/map/member.h"
 
 namespace openaclnn::cpu {
@@ -18,19 +19,51 @@ namespace {
 // A scalar, in the type that the kernel computes in.
 using Constant = std::array<std::byte, 8>;
 
+// Whether the kernel for a 16-bit float can take all operands as they are. With any other type
+// among them, all are widened before the kernel, and rounded only once.
+bool suits_halves(const MapKernel& kernel, DType half, std::span<const MapInput> inputs,
+                  const View& out) {
+  for (uint32_t masks = kernel.bool_operands; const MapInput& input : inputs) {
+    masks >>= 1;
+    if (masks % 2 == 0 && !input.tensors.empty() && input.tensors[0].dtype != half) return false;
+  }
+  return out.dtype == half;
+}
+
 Mapping choose_kernel(const MapMaths& maths, DType result, std::span<const MapInput> inputs,
                       const View& out) {
-  Stored stored = stored_for(result);
-  if (stored == Stored::f16 || stored == Stored::bf16) {
-    // With any other type among them, all are widened before the kernel, and rounded only once.
-    const auto is_result = [&](const MapInput& input) {
-      return input.tensors.empty() || input.tensors[0].dtype == result;
-    };
-    if (out.dtype != result || !std::ranges::all_of(inputs, is_result)) stored = Stored::f32;
+  Stored stored = result == ACL_BOOL ? Stored::b8 : stored_for(result);
+  const MapKernel* kernel = &maths.kernel(stored);
+  const auto widen_to = [&](Stored wider) { kernel = &maths.kernel(stored = wider); };
+  if ((stored == Stored::f16 || stored == Stored::bf16) &&
+      (kernel->apply == nullptr || !suits_halves(*kernel, result, inputs, out))) {
+    widen_to(Stored::f32);
   }
+  if (stored == Stored::b8 && kernel->apply == nullptr) widen_to(Stored::i32);
+  if (stored == Stored::i32 && kernel->apply == nullptr) widen_to(Stored::i64);
+
   const DType dtype = dtype_of(stored);
-  const bool is_float = info(result).type_class == TypeClass::floating;
-  return {maths.kernel(stored), dtype, size_of(dtype), is_float ? dtype : result, inputs.size()};
+  // Arithmetic does not round its inputs to a 16-bit float, but a comparison does.
+  const bool is_predicate = kernel->bool_operands % 2 != 0;
+  const bool stays_wide = info(result).type_class == TypeClass::floating && !is_predicate;
+  return {*kernel, dtype, size_of(dtype), stays_wide ? dtype : result, inputs.size()};
+}
+
+float float_of(const Mapping& mapping, const Scalar& scalar) {
+  const float value = scalar.to_float();
+  // For NaN, see MapRow.
+  if (std::isnan(value)) return BFloat16::from(value).to_float();
+  if (!mapping.is_bool(0) || mapping.result == ACL_FLOAT) return value;
+  return mapping.result == ACL_BF16 ? BFloat16::from(value).to_float()
+                                    : Float16::from(value).to_float();
+}
+
+int64_t integer_of(const Mapping& mapping, const Scalar& scalar) {
+  if (mapping.result == ACL_BOOL) return scalar.to_double() != 0 ? 1 : 0;
+  const int64_t value = scalar.type_class() == TypeClass::floating
+                            ? cast<int64_t>(scalar.to_double())
+                            : scalar.to_int64();
+  return Scalar(&value, mapping.result).to_int64();
 }
 
 Constant constant_of(const Mapping& mapping, const Scalar& scalar) {
@@ -38,14 +71,11 @@ Constant constant_of(const Mapping& mapping, const Scalar& scalar) {
   if (mapping.stored == ACL_DOUBLE) {
     store(scalar.to_double(), constant.data());
   } else if (info(mapping.stored).type_class == TypeClass::floating) {
-    const float value = scalar.to_float();
-    // See MapRow.
-    store(std::isnan(value) ? BFloat16::from(value).to_float() : value, constant.data());
+    store(float_of(mapping, scalar), constant.data());
   } else {
-    // The lower half of an INT64 is the INT32 that it wraps to.
+    // The lower bytes of an INT64 are the narrower integer that it wraps to.
     static_assert(std::endian::native == std::endian::little);
-    const int64_t value = scalar.to_int64();
-    store(mapping.result == ACL_BOOL ? int64_t{value != 0} : value, constant.data());
+    store(integer_of(mapping, scalar), constant.data());
   }
   return constant;
 }
@@ -54,7 +84,7 @@ class Call {
  public:
   Call(const Mapping& mapping, std::span<const MapInput> inputs, Views outputs)
       : mapping_(mapping), inputs_(inputs), outputs_(outputs), bytes_per_element_(outputs[0].size) {
-    casts_ = mapping.needs_cast(outputs[0].dtype);
+    casts_ = mapping.needs_cast(0, outputs[0].dtype);
     for (size_t k = 0; k < inputs.size(); ++k) {
       const auto [tensors, scalars] = inputs[k];
       if (tensors.empty()) {
@@ -62,7 +92,7 @@ class Call {
         continue;
       }
       lists_[list_count_++] = tensors;
-      casts_ |= mapping.needs_cast(tensors[0].dtype);
+      casts_ |= mapping.needs_cast(k + 1, tensors[0].dtype);
       bytes_per_element_ += tensors[0].size;
     }
   }
@@ -116,7 +146,6 @@ class Call {
     const View& out = outputs_[i];
     if (out.empty()) return;
     const auto [first, end] = share.of_row(out.count);
-    const int64_t skipped = first * mapping_.size;
     Member member;
     std::array<Constant, kMaxMapInputs> own_constants;
     member.out = &out;
@@ -127,7 +156,7 @@ class Call {
       member.tensors[k] = tensor;
       if (tensor != nullptr) {
         is_one_row &= tensor->contiguous && tensor->count == out.count;
-        member.row.inputs[k] = tensor->first() + (is_one_row ? skipped : 0);
+        member.row.inputs[k] = tensor->first() + (is_one_row ? first * tensor->size : 0);
       } else if (scalars.size() > 1) {
         member.row.inputs[k] = (own_constants[k] = constant_of(mapping_, scalars[i])).data();
       } else {
@@ -135,7 +164,7 @@ class Call {
       }
     }
     if (!is_one_row) return map_tiles(mapping_, member, pass, share);
-    member.row.out = out.first() + skipped;
+    member.row.out = out.first() + first * out.size;
     member.row.count = end - first;
     member.row.stream = pass.stream;
     map_row(mapping_, member, member.row);

@@ -18,6 +18,8 @@ struct MapInput {
 // Computes each of `outputs` in the real type `result`, and casts that to their one type. An output
 // is contiguous and has as many elements as its result, or has its shape but for extents of 1.
 //
+// A predicate converts its inputs to `result`, and gives BOOL. A mask is converted to BOOL.
+//
 // It keeps the rule of core/overlap.h. If it throws std::bad_alloc, it has written nothing.
 void map(const MapMaths& maths, DType result, std::span<const MapInput> inputs, Views outputs);
 

@@ -7,11 +7,10 @@ namespace openaclnn::cpu {
 namespace {
 
 void advance(const Mapping& mapping, const Member& member, MapRow& row, int64_t count) {
-  const int64_t bytes = count * mapping.size;
-  row.out += bytes;
+  row.out += count * mapping.size_at(0);
   row.count -= count;
   for (size_t i = 0; i < mapping.arity; ++i) {
-    if (member.tensors[i] != nullptr) row.inputs[i] += bytes;
+    if (member.tensors[i] != nullptr) row.inputs[i] += count * mapping.size_at(i + 1);
   }
 }
 
@@ -20,16 +19,17 @@ void advance(const Mapping& mapping, const Member& member, MapRow& row, int64_t 
 [[gnu::noinline]] void map_few(const Mapping& mapping, const Member& member, const MapRow& row,
                                int64_t count) {
   alignas(kCacheLine) std::byte buffers[kMaxMapInputs + 1][kMaxStepBytes];
-  const auto bytes = static_cast<size_t>(count * mapping.size);
+  const auto bytes = [&](size_t k) { return static_cast<size_t>(count * mapping.size_at(k)); };
   MapRow padded{buffers[kMaxMapInputs], row.inputs,
                 (count + mapping.kernel.step - 1) & -mapping.kernel.step, false};
   for (size_t i = 0; i < mapping.arity; ++i) {
     if (member.tensors[i] == nullptr) continue;
     std::memset(buffers[i], 0, kMaxStepBytes);
-    padded.inputs[i] = static_cast<std::byte*>(std::memcpy(buffers[i], row.inputs[i], bytes));
+    padded.inputs[i] =
+        static_cast<std::byte*>(std::memcpy(buffers[i], row.inputs[i], bytes(i + 1)));
   }
   mapping.kernel.apply(padded);
-  std::memcpy(row.out, padded.out, bytes);
+  std::memcpy(row.out, padded.out, bytes(0));
 }
 
 }  // namespace
@@ -38,7 +38,7 @@ void map_row(const Mapping& mapping, const Member& member, MapRow& row) {
   // A longer row gains more from stores that do not straddle cache lines than its head costs.
   constexpr int64_t kWorthAligning = 2048;
   int64_t step = mapping.kernel.step;
-  if (row.count * mapping.size < kWorthAligning) {
+  if (row.count * mapping.size < kWorthAligning || mapping.is_bool(0)) {
     row.stream = false;
   } else if (const int64_t head = gap_to(row.out, kCacheLine) / mapping.size; head > 0) {
     map_few(mapping, member, row, head);

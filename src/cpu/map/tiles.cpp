@@ -68,17 +68,18 @@ class Tiler {
   }
 
   bool needs_packing(size_t k, int64_t columns, int64_t rows) const {
-    if (mapping_.needs_cast(views_[k]->dtype) || inner().steps[k] != mapping_.size) return true;
-    return columns < kLongRow && rows > 1 && outer().steps[k] != columns * mapping_.size;
+    const int64_t size = mapping_.size_at(k);
+    if (mapping_.needs_cast(k, views_[k]->dtype) || inner().steps[k] != size) return true;
+    return columns < kLongRow && rows > 1 && outer().steps[k] != columns * size;
   }
 
   void map_tile(const MapNest::Steps& offsets, int64_t columns, int64_t rows) {
-    const int64_t size = mapping_.size;
-    const int64_t pitch = columns * size;
     std::array<Rows, kMaxMapInputs + 1> places{};
     bool is_one_row = true;
     for (size_t k = 0; k <= mapping_.arity; ++k) {
       if (views_[k] == nullptr) continue;
+      const int64_t size = mapping_.size_at(k);
+      const int64_t pitch = columns * size;
       std::byte* const start = views_[k]->first() + offsets[k];
       const bool packs = needs_packing(k, columns, rows);
       places[k] = packs ? Rows{buffer(k), pitch} : Rows{start, outer().steps[k]};
@@ -86,7 +87,7 @@ class Tiler {
       // The buffer of a broadcast input may still hold this very tile.
       const Packed wanted{start, columns, rows};
       if (k == 0 || !packs || std::exchange(packed_[k], wanted) == wanted) continue;
-      convert(views_[k]->dtype, mapping_.stored,
+      convert(k, views_[k]->dtype, mapping_.stored_at(k),
               {buffer(k),
                start,
                {columns, size, inner().steps[k]},
@@ -106,17 +107,18 @@ class Tiler {
 
     if (!unpacks) return;
     const View& out = *member_.out;
-    convert(mapping_.stored, out.dtype,
+    const int64_t size = mapping_.size_at(0);
+    convert(0, mapping_.stored_at(0), out.dtype,
             {out.first() + offsets[0],
              buffer(0),
              {columns, inner().steps[0], size},
-             {rows, outer().steps[0], pitch},
+             {rows, outer().steps[0], columns * size},
              out.size,
              pass_.stream});
   }
 
-  void convert(DType from, DType to, const Patch& patch) const {
-    transform_patch(pass_.kernels, Transform::cast(pass_.kernels, from, mapping_.result, to),
+  void convert(size_t k, DType from, DType to, const Patch& patch) const {
+    transform_patch(pass_.kernels, Transform::cast(pass_.kernels, from, mapping_.result_at(k), to),
                     patch);
   }
 

@@ -35,6 +35,13 @@ struct SubScaled {
   }
 };
 
+struct ReversedSubScaled : loops::ForModels {
+  template <class T>
+  static HWY_INLINE T apply(T a, T b, T alpha) {
+    return b - alpha * a;
+  }
+};
+
 struct Mul {
   template <class T>
   static HWY_INLINE T apply(T a, T b) {

@@ -17,6 +17,7 @@ class ByTarget {
       : tables_{portable, avx2_or_neon, avx512} {}
 
   const Table& current() const { return *tables_[current_target()]; }
+  const Table& portable() const { return *tables_[0]; }
 
  private:
   std::array<const Table*, 3> tables_;

@@ -2,129 +2,180 @@
 
 #include "cpu/maths/functions.inc"
 
-struct Acos {
+struct Acos : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return acos(x);
   }
 };
 
-struct Asin {
+struct Acosh : loops::Plain {
+  template <class T>
+  static HWY_INLINE T apply(T x) {
+    return in_double(std::acosh, x);
+  }
+};
+
+struct Asin : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return asin(x);
   }
 };
 
-struct Atan {
+struct Asinh : loops::Plain {
+  template <class T>
+  static HWY_INLINE T apply(T x) {
+    return in_double(std::asinh, x);
+  }
+};
+
+struct Atan : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return atan(x);
   }
 };
 
-struct Cos {
+struct Atan2 : loops::Plain {
+  template <class T>
+  static HWY_INLINE T apply(T y, T x) {
+    return static_cast<T>(std::atan2(double{y}, double{x}));
+  }
+};
+
+struct Atanh : loops::Plain {
+  template <class T>
+  static HWY_INLINE T apply(T x) {
+    return in_double(std::atanh, x);
+  }
+};
+
+struct Cos : loops::ForModels {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return cos(x);
   }
 };
 
-struct Cosh {
+struct Cosh : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return cosh(x);
   }
 };
 
-struct Erf {
+struct Erf : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return erf(x);
   }
 };
 
-struct Erfc {
+struct Erfc : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return erfc(x);
   }
 };
 
-struct Exp {
+struct Erfinv : loops::ForFloat {
+  template <class T>
+  static HWY_INLINE T apply(T x) {
+    return erfinv(x);
+  }
+};
+
+struct Exp : loops::ForModels {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return exp(x);
   }
 };
 
-struct Expm1 {
+struct Exp2 : loops::ForFloat {
+  template <class T>
+  static HWY_INLINE T apply(T x) {
+    return exp2(x);
+  }
+};
+
+struct Expm1 : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return expm1(x);
   }
 };
 
-struct Log {
+struct Log : loops::ForModels {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return log(x);
   }
 };
 
-struct Log10 {
+struct Log10 : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return log10(x);
   }
 };
 
-struct Log1p {
+struct Log1p : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return log1p(x);
   }
 };
 
-struct Log2 {
+struct Log2 : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return log2(x);
   }
 };
 
-struct Sin {
+struct Sin : loops::ForModels {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return sin(x);
   }
 };
 
-struct Sinh {
+struct Sinh : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return sinh(x);
   }
 };
 
-struct Tan {
+struct Tan : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return tan(x);
   }
 };
 
-struct Tanh {
+struct Tanh : loops::ForModels {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return tanh(x);
   }
 };
 
-struct Sigmoid {
+struct Sigmoid : loops::ForModels {
   template <class T>
   static HWY_INLINE T apply(T x) {
     return sigmoid(x);
+  }
+};
+
+struct XLogY : loops::ForFloat {
+  template <class T>
+  static HWY_INLINE T apply(T x, T y) {
+    const T zero = splat<T>(0);
+    const T zero_or_nan = IfThenElse(y == y, zero, y);  // NOLINT(misc-redundant-expression)
+    return IfThenElse(x == zero, zero_or_nan, x * log(y));
   }
 };
 
@@ -141,7 +192,7 @@ HWY_INLINE T integer_power(T base, T exponent) {
   return power;
 }
 
-struct Pow {
+struct Pow : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T base, T exponent) {
     if constexpr (std::integral<Lane<T>>) {

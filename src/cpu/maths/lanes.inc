@@ -100,4 +100,6 @@ HWY_INLINE T minimum(T a, T b) {
 
 // The type that an element is computed in.
 template <class Element>
-using Computed = std::conditional_t<Half<Element>, float, Element>;
+using Computed =
+    std::conditional_t<Half<Element>, float,
+                       std::conditional_t<std::same_as<Element, Boolean>, bool, Element>>;

@@ -1,6 +1,47 @@
 // The loops that apply a functor for `map`. They know nothing of layout, threads or tails.
 
-enum class Input : uint8_t { tensor, scalar };
+// A mask is a tensor of BOOL, which the functor gets as the condition of IfThenElse.
+enum class Input : uint8_t { tensor, scalar, mask };
+
+// Every loop costs time in the build, so a functor may derive from one of these to get fewer. A
+// type with no vectorised loop takes the portable one, and with neither is cast to a wider type.
+namespace loops {
+
+template <class... Elements>
+struct Types {
+  template <class Element>
+  static constexpr bool kHas = (std::same_as<Element, Elements> || ...);
+};
+
+// What a functor gets by default.
+struct All {
+  using Portable = Types<float, double, int32_t, int64_t>;
+  using Vectorised = Types<float, Float16, BFloat16, double, int32_t, int64_t>;
+};
+
+// Its T is only ever a plain number.
+struct Plain : All {
+  using Portable = Types<float, double, int64_t>;
+  using Vectorised = Types<>;
+};
+
+struct ForFloat : Plain {
+  using Vectorised = Types<float>;
+};
+
+struct ForModels : Plain {
+  using Vectorised = Types<float, Float16, BFloat16>;
+};
+
+// It takes plain numbers and gives a bool, so its result is BOOL for inputs of every type.
+struct Predicate : ForFloat {
+  using Portable = Types<float, double, int64_t, Boolean>;
+};
+
+}  // namespace loops
+
+template <class Functor>
+inline constexpr bool kIsPredicate = std::derived_from<Functor, loops::Predicate>;
 
 template <class V>
 HWY_INLINE void store_lanes(V vector, std::byte* to, bool stream) {
@@ -91,6 +132,29 @@ struct Source<Element, Input::scalar> {
   Computed<Element> value;
 };
 
+template <class Element>
+struct Source<Element, Input::mask> {
+  explicit HWY_INLINE Source(const std::byte* start) : from(start) {}
+
+  HWY_INLINE bool number(int64_t i) const { return from[i] != std::byte{0}; }
+  template <int kHalf>
+  HWY_INLINE auto vector(int64_t at) const {
+    using D = typename Step<Element>::D;
+    const hn::RebindToUnsigned<D> words;
+    const std::byte* bytes = from + at / int64_t{sizeof(Element)};
+    if constexpr (std::same_as<Element, BFloat16>) {
+      const auto pairs = hn::PromoteTo(words, load_vector(hn::Rebind<uint16_t, D>(), bytes));
+      const auto own = hn::And(pairs, hn::Set(words, kHalf == 0 ? 0x00FF : 0xFF00));
+      return hn::RebindMask(D(), own != hn::Zero(words));
+    } else {
+      const auto own = load_vector(hn::Rebind<uint8_t, D>(), bytes + kHalf * Step<Element>::kLanes);
+      return hn::RebindMask(D(), hn::PromoteTo(words, own) != hn::Zero(words));
+    }
+  }
+
+  const std::byte* from;
+};
+
 template <class Functor, class Element, bool kVectors, class... Sources>
 HWY_INLINE void map_sources(std::byte* out, int64_t count, bool stream, Sources... sources) {
   if constexpr (kVectors) {
@@ -100,8 +164,9 @@ HWY_INLINE void map_sources(std::byte* out, int64_t count, bool stream, Sources.
                            Functor::apply(sources.template vector<1>(at)...), out + at, stream);
     }
   } else {
+    using Result = std::conditional_t<kIsPredicate<Functor>, Boolean, Element>;
     for (int64_t i = 0; i < count; ++i)
-      store(cast<Element>(Functor::apply(sources.number(i)...)), out, i);
+      store(cast<Result>(Functor::apply(sources.number(i)...)), out, i);
   }
 }
 
@@ -115,21 +180,31 @@ void map_row(const MapRow& row) {
 
 template <class Functor, class Element, bool kVectors, Input... kInputs>
 constexpr MapKernel map_kernel() {
-  return {map_row<Functor, Element, kVectors, kInputs...>,
-          kVectors ? 2 * Step<Element>::kLanes : 1};
+  uint32_t bool_operands = kIsPredicate<Functor>;
+  uint32_t bit = 1;
+  ((bool_operands |= (bit *= 2) * (kInputs == Input::mask)), ...);
+  // Most processors lack some instructions for INT64, and packing truth values into bytes takes
+  // others on each. So for these the compiler chooses what to vectorise.
+  if constexpr (kVectors && !std::same_as<Element, int64_t> && !kIsPredicate<Functor>) {
+    return {map_row<Functor, Element, true, kInputs...>, 2 * Step<Element>::kLanes, bool_operands};
+  } else {
+    return {map_row<Functor, Element, false, kInputs...>, 1, bool_operands};
+  }
 }
 
 template <class Functor, bool kVectors, Domain kDomain, Input... kInputs>
-constexpr ByType<MapKernel> map_kernels() {
+constexpr MapKernels map_kernels() {
   static_assert(sizeof...(kInputs) <= kMaxMapInputs);
-  ByType<MapKernel> kernels = {map_kernel<Functor, float, kVectors, kInputs...>(),
-                               map_kernel<Functor, Float16, kVectors, kInputs...>(),
-                               map_kernel<Functor, BFloat16, kVectors, kInputs...>(),
-                               map_kernel<Functor, double, kVectors, kInputs...>()};
-  if constexpr (kDomain == Domain::numbers) {
-    kernels[size_t(Stored::i32)] = map_kernel<Functor, int32_t, kVectors, kInputs...>();
-    // Most processors lack some of its instructions, so the compiler chooses what to vectorise.
-    kernels[size_t(Stored::i64)] = map_kernel<Functor, int64_t, false, kInputs...>();
-  }
-  return kernels;
+  using Loops = std::conditional_t<std::derived_from<Functor, loops::All>, Functor, loops::All>;
+  using Wanted = std::conditional_t<kVectors, typename Loops::Vectorised, typename Loops::Portable>;
+  const auto kernel = []<class Element>(Element) -> MapKernel {
+    if constexpr (Wanted::template kHas<Element> &&
+                  (kDomain == Domain::numbers || std::floating_point<Computed<Element>>)) {
+      return map_kernel<Functor, Element, kVectors, kInputs...>();
+    } else {
+      return {};
+    }
+  };
+  return {kernel(float{}),   kernel(Float16{}), kernel(BFloat16{}), kernel(double{}),
+          kernel(int32_t{}), kernel(int64_t{}), kernel(Boolean{})};
 }

@@ -11,12 +11,13 @@
 
 namespace openaclnn::cpu {
 
-// The types that kernels read and write. The engines cast any other to one of these.
-enum class Stored : uint8_t { f32, f16, bf16, f64, i32, i64 };
+// The types that kernels read and write. The engines cast any other to one of these. Only `map`
+// has kernels for BOOL.
+enum class Stored : uint8_t { f32, f16, bf16, f64, i32, i64, b8 };
 
 constexpr DType dtype_of(Stored stored) {
-  constexpr std::array kTypes = {ACL_FLOAT,  ACL_FLOAT16, ACL_BF16,
-                                 ACL_DOUBLE, ACL_INT32,   ACL_INT64};
+  constexpr std::array kTypes = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE,
+                                 ACL_INT32, ACL_INT64,   ACL_BOOL};
   return kTypes[static_cast<size_t>(stored)];
 }
 
@@ -50,11 +51,21 @@ struct MapRow {
 
 struct MapKernel {
   void (*apply)(const MapRow&);
-  int64_t step;  // A power of two.
+  int32_t step;  // A power of two.
+  // A bit for each operand that is BOOL whatever the kernel's type: the output, then the inputs.
+  uint32_t bool_operands;
 };
 
-struct MapMaths : Maths<MapKernel> {
-  using Maths::Maths;
+using MapKernels = std::array<MapKernel, 7>;
+
+struct MapMaths : ByTarget<MapKernels> {
+  using ByTarget::ByTarget;
+
+  // Its `apply` is nullptr if the functor leaves this type to a wider one.
+  const MapKernel& kernel(Stored stored) const {
+    const MapKernel& best = current()[static_cast<size_t>(stored)];
+    return best.apply != nullptr ? best : portable()[static_cast<size_t>(stored)];
+  }
 };
 
 // Floats are reduced in DOUBLE, and integers in INT64.

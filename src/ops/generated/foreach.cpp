@@ -894,11 +894,12 @@ constinit const Operator kForeachPowList = {
     .name = "aclnnForeachPowList",
     .parameters = kForeachPowListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
-        ACL_INT64, ACL_UINT8},
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
     .check = check_foreach,
     .run = run_foreach,
     .call_vendor = call_as<const aclTensorList*, const aclTensorList*, const aclTensorList*>,
     .maths = &cpu::kPowTT,
+    .result = ResultType::not_bool,
 };
 
 constexpr Declaration kForeachPowScalarParameters[] = {
@@ -910,7 +911,7 @@ constinit const Operator kForeachPowScalar = {
     .name = "aclnnForeachPowScalar",
     .parameters = kForeachPowScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
-        ACL_INT64, ACL_UINT8},
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
     .check = check_foreach,
     .run = run_foreach,
     .call_vendor = call_as<const aclTensorList*, const aclTensor*, const aclTensorList*>,
@@ -926,7 +927,7 @@ constinit const Operator kForeachPowScalarV2 = {
     .name = "aclnnForeachPowScalarV2",
     .parameters = kForeachPowScalarV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
-        ACL_INT64, ACL_UINT8},
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
     .check = check_foreach,
     .run = run_foreach,
     .call_vendor = call_as<const aclTensorList*, const aclScalar*, const aclTensorList*>,
@@ -942,7 +943,7 @@ constinit const Operator kForeachPowScalarList = {
     .name = "aclnnForeachPowScalarList",
     .parameters = kForeachPowScalarListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
-        ACL_INT64, ACL_UINT8},
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
     .check = check_foreach,
     .run = run_foreach,
     .call_vendor = call_as<const aclTensorList*, const aclScalarList*, const aclTensorList*>,
@@ -958,68 +959,72 @@ constinit const Operator kForeachPowScalarAndTensor = {
     .name = "aclnnForeachPowScalarAndTensor",
     .parameters = kForeachPowScalarAndTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
-        ACL_INT64, ACL_UINT8},
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
     .check = check_foreach,
     .run = run_foreach,
     .call_vendor = call_as<const aclScalar*, const aclTensorList*, const aclTensorList*>,
     .maths = &cpu::kPowST,
+    .result = ResultType::not_bool,
 };
 
 constexpr Declaration kForeachAddcmulScalarParameters[] = {
     {.name = "x1", .kind = Kind::tensor_list},
     {.name = "x2", .kind = Kind::tensor_list},
     {.name = "x3", .kind = Kind::tensor_list},
-    {.name = "scalar", .kind = Kind::tensor, .use = Use::coefficient},
+    {.name = "scalar", .kind = Kind::tensor, .use = Use::value},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
 constinit const Operator kForeachAddcmulScalar = {
     .name = "aclnnForeachAddcmulScalar",
     .parameters = kForeachAddcmulScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
-        ACL_INT64, ACL_UINT8},
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
     .check = check_foreach,
     .run = run_foreach,
     .call_vendor = call_as<const aclTensorList*, const aclTensorList*, const aclTensorList*, const
         aclTensor*, const aclTensorList*>,
     .maths = &cpu::kAddcmulTTTS,
+    .result = ResultType::not_bool,
 };
 
 constexpr Declaration kForeachAddcmulScalarV2Parameters[] = {
     {.name = "x1", .kind = Kind::tensor_list},
     {.name = "x2", .kind = Kind::tensor_list},
     {.name = "x3", .kind = Kind::tensor_list},
-    {.name = "scalar", .kind = Kind::scalar, .use = Use::coefficient},
+    {.name = "scalar", .kind = Kind::scalar, .use = Use::value},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
 constinit const Operator kForeachAddcmulScalarV2 = {
     .name = "aclnnForeachAddcmulScalarV2",
     .parameters = kForeachAddcmulScalarV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
-        ACL_INT64, ACL_UINT8},
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
     .check = check_foreach,
     .run = run_foreach,
     .call_vendor = call_as<const aclTensorList*, const aclTensorList*, const aclTensorList*, const
         aclScalar*, const aclTensorList*>,
     .maths = &cpu::kAddcmulTTTS,
+    .result = ResultType::not_bool,
 };
 
 constexpr Declaration kForeachAddcmulScalarListParameters[] = {
     {.name = "x1", .kind = Kind::tensor_list},
     {.name = "x2", .kind = Kind::tensor_list},
     {.name = "x3", .kind = Kind::tensor_list},
-    {.name = "scalars", .kind = Kind::tensor, .use = Use::coefficient, .per_member = true},
+    {.name = "scalars", .kind = Kind::tensor, .use = Use::value, .per_member = true},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
 constinit const Operator kForeachAddcmulScalarList = {
     .name = "aclnnForeachAddcmulScalarList",
     .parameters = kForeachAddcmulScalarListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
-        ACL_INT64, ACL_UINT8},
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
     .check = check_foreach,
     .run = run_foreach,
     .call_vendor = call_as<const aclTensorList*, const aclTensorList*, const aclTensorList*, const
         aclTensor*, const aclTensorList*>,
     .maths = &cpu::kAddcmulTTTS,
+    .result = ResultType::not_bool,
 };
 
 constexpr Declaration kForeachAddcdivScalarParameters[] = {
@@ -1032,12 +1037,14 @@ constexpr Declaration kForeachAddcdivScalarParameters[] = {
 constinit const Operator kForeachAddcdivScalar = {
     .name = "aclnnForeachAddcdivScalar",
     .parameters = kForeachAddcdivScalarParameters,
-    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
     .check = check_foreach,
     .run = run_foreach,
     .call_vendor = call_as<const aclTensorList*, const aclTensorList*, const aclTensorList*, const
         aclTensor*, const aclTensorList*>,
     .maths = &cpu::kAddcdivTTTS,
+    .result = ResultType::only_float,
 };
 
 constexpr Declaration kForeachAddcdivScalarV2Parameters[] = {
@@ -1050,12 +1057,14 @@ constexpr Declaration kForeachAddcdivScalarV2Parameters[] = {
 constinit const Operator kForeachAddcdivScalarV2 = {
     .name = "aclnnForeachAddcdivScalarV2",
     .parameters = kForeachAddcdivScalarV2Parameters,
-    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
     .check = check_foreach,
     .run = run_foreach,
     .call_vendor = call_as<const aclTensorList*, const aclTensorList*, const aclTensorList*, const
         aclScalar*, const aclTensorList*>,
     .maths = &cpu::kAddcdivTTTS,
+    .result = ResultType::only_float,
 };
 
 constexpr Declaration kForeachAddcdivScalarListParameters[] = {
@@ -1068,12 +1077,14 @@ constexpr Declaration kForeachAddcdivScalarListParameters[] = {
 constinit const Operator kForeachAddcdivScalarList = {
     .name = "aclnnForeachAddcdivScalarList",
     .parameters = kForeachAddcdivScalarListParameters,
-    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
     .check = check_foreach,
     .run = run_foreach,
     .call_vendor = call_as<const aclTensorList*, const aclTensorList*, const aclTensorList*, const
         aclTensor*, const aclTensorList*>,
     .maths = &cpu::kAddcdivTTTS,
+    .result = ResultType::only_float,
 };
 
 constexpr Declaration kForeachLerpListParameters[] = {

@@ -7,19 +7,21 @@
 namespace model {
 namespace {
 
+constexpr aclDataType kTypesOfRelu[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
+    ACL_UINT8};
+constexpr aclDataType kTypesOfLeakyRelu[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE};
+constexpr aclDataType kTypesOfLogit[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
+    ACL_UINT8, ACL_BOOL};
 constexpr aclDataType kTypesOfFlashAttentionScore[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
+constexpr aclDataType kTypesOfBitwiseNot[] = {
+    ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL};
 constexpr aclDataType kTypesOfInplaceOne[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64, ACL_COMPLEX128};
-constexpr aclDataType kTypesOfArange[] = {
-    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
-    ACL_UINT8};
-constexpr aclDataType kTypesOfOneHot[] = {
-    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
-    ACL_UINT8, ACL_BOOL};
-constexpr aclDataType kTypesOfForeachRoundOffNumber[] = {
-    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE};
 constexpr aclDataType kTypesOfIndexSelect[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64, ACL_COMPLEX128,
@@ -51,6 +53,244 @@ constexpr aclDataType kTypesOfBincount[] = {
     ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8};
 constexpr aclDataType kTypesOfUpsampleNearest1d[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_UINT8};
+
+constexpr Parameter kRelu[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceRelu[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kThreshold[] = {
+    {"self", Form::tensor, Role::input},
+    {"threshold", Form::scalar, Role::input, Use::value},
+    {"value", Form::scalar, Role::input, Use::value},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceThreshold[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"threshold", Form::scalar, Role::input, Use::value},
+    {"value", Form::scalar, Role::input, Use::value},
+};
+
+constexpr Parameter kThresholdBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"threshold", Form::scalar, Role::input, Use::value},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLeakyRelu[] = {
+    {"self", Form::tensor, Role::input},
+    {"negativeSlope", Form::scalar, Role::input, Use::coefficient},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceLeakyRelu[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"negativeSlope", Form::scalar, Role::input, Use::coefficient},
+};
+
+constexpr Parameter kLeakyReluBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"negativeSlope", Form::scalar, Role::input, Use::coefficient},
+    {"selfIsResult", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kHardtanh[] = {
+    {"self", Form::tensor, Role::input},
+    {"min", Form::scalar, Role::input, Use::bound},
+    {"max", Form::scalar, Role::input, Use::bound},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceHardtanh[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"min", Form::scalar, Role::input, Use::bound},
+    {"max", Form::scalar, Role::input, Use::bound},
+};
+
+constexpr Parameter kHardtanhBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"min", Form::scalar, Role::input, Use::bound},
+    {"max", Form::scalar, Role::input, Use::bound},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kHardsigmoid[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceHardsigmoid[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kHardsigmoidBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kHardswish[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceHardswish[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kHardswishBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kHardswishBackwardV2[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSigmoidBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"output", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kTanhBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"output", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSilu[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSiluBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMish[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceMish[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kMishBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSoftplus[] = {
+    {"self", Form::tensor, Role::input},
+    {"beta", Form::scalar, Role::input, Use::coefficient},
+    {"threshold", Form::scalar, Role::input, Use::coefficient},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSoftplusBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"beta", Form::scalar, Role::input, Use::coefficient},
+    {"threshold", Form::scalar, Role::input, Use::coefficient},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGelu[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGeluBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGeluV2[] = {
+    {"self", Form::tensor, Role::input},
+    {"approximate", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGeluBackwardV2[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"approximate", Form::string, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kElu[] = {
+    {"self", Form::tensor, Role::input},
+    {"alpha", Form::scalar, Role::input, Use::coefficient},
+    {"scale", Form::scalar, Role::input, Use::coefficient},
+    {"inputScale", Form::scalar, Role::input, Use::coefficient},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceElu[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"alpha", Form::scalar, Role::input, Use::coefficient},
+    {"scale", Form::scalar, Role::input, Use::coefficient},
+    {"inputScale", Form::scalar, Role::input, Use::coefficient},
+};
+
+constexpr Parameter kEluBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"alpha", Form::scalar, Role::input, Use::coefficient},
+    {"scale", Form::scalar, Role::input, Use::coefficient},
+    {"inputScale", Form::scalar, Role::input, Use::coefficient},
+    {"isResult", Form::flag, Role::input},
+    {"selfOrResult", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLogSigmoid[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLogSigmoidForward[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"buffer", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLogSigmoidBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"self", Form::tensor, Role::input},
+    {"buffer", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLogit[] = {
+    {"self", Form::tensor, Role::input},
+    {"eps", Form::real, Role::input, Use::setting},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLogitGrad[] = {
+    {"self", Form::tensor, Role::input},
+    {"gradOutput", Form::tensor, Role::input},
+    {"eps", Form::real, Role::input, Use::setting},
+    {"out", Form::tensor, Role::output},
+};
 
 constexpr Parameter kFlashAttentionScore[] = {
     {"query", Form::tensor, Role::input},
@@ -153,6 +393,283 @@ constexpr Parameter kRotaryPositionEmbedding[] = {
     {"out", Form::tensor, Role::output},
 };
 
+constexpr Parameter kEqTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kEqScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::modular},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceEqTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input},
+};
+
+constexpr Parameter kInplaceEqScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::modular},
+};
+
+constexpr Parameter kNeTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNeScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::modular},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceNeTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input},
+};
+
+constexpr Parameter kInplaceNeScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::modular},
+};
+
+constexpr Parameter kLtTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLtScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::modular},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceLtTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input},
+};
+
+constexpr Parameter kInplaceLtScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::modular},
+};
+
+constexpr Parameter kLeTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLeScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::modular},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceLeTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input},
+};
+
+constexpr Parameter kInplaceLeScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::modular},
+};
+
+constexpr Parameter kGtTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGtScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::modular},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceGtTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input},
+};
+
+constexpr Parameter kInplaceGtScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::modular},
+};
+
+constexpr Parameter kGeTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kGeScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::modular},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceGeTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input},
+};
+
+constexpr Parameter kInplaceGeScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::modular},
+};
+
+constexpr Parameter kIsClose[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"rtol", Form::real, Role::input},
+    {"atol", Form::real, Role::input},
+    {"equalNan", Form::flag, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kIsFinite[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kIsPosInf[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kIsNegInf[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSignbit[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLogicalNot[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceLogicalNot[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kLogicalAnd[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceLogicalAnd[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input},
+};
+
+constexpr Parameter kLogicalOr[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceLogicalOr[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input},
+};
+
+constexpr Parameter kLogicalXor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBitwiseNot[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBitwiseAndTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBitwiseAndScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::modular},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceBitwiseAndTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input},
+};
+
+constexpr Parameter kInplaceBitwiseAndScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::modular},
+};
+
+constexpr Parameter kBitwiseOrTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBitwiseOrScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::modular},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBitwiseXorTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kBitwiseXorScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::modular},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceBitwiseXorTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input},
+};
+
+constexpr Parameter kInplaceBitwiseXorScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::modular},
+};
+
+constexpr Parameter kLeftShift[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLeftShifts[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::modular},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRightShift[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
 constexpr Parameter kInplaceOne[] = {
     {"selfRef", Form::tensor, Role::in_place},
 };
@@ -194,6 +711,275 @@ constexpr Parameter kOneHot[] = {
     {"offValue", Form::tensor, Role::input},
     {"axis", Form::integer, Role::input},
     {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAcos[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceAcos[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kAcosh[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceAcosh[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kAsin[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceAsin[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kAsinh[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceAsinh[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kAtan[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceAtan[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kAtanh[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceAtanh[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kCos[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceCos[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kCosh[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceCosh[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kErf[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceErf[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kErfc[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceErfc[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kErfinv[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceErfinv[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kExp[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceExp[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kExp2[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceExp2[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kExpm1[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceExpm1[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kLog[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceLog[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kLog10[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceLog10[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kLog1p[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceLog1p[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kLog2[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceLog2[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kSigmoid[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceSigmoid[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kSin[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceSin[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kSinh[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceSinh[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kTan[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceTan[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kTanh[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceTanh[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kAtan2[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceAtan2[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input},
+};
+
+constexpr Parameter kPowTensorTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"exponent", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplacePowTensorTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"exponent", Form::tensor, Role::input},
+};
+
+constexpr Parameter kPowTensorScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"exponent", Form::scalar, Role::input, Use::exponent},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplacePowTensorScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"exponent", Form::scalar, Role::input, Use::exponent},
+};
+
+constexpr Parameter kPowScalarTensor[] = {
+    {"self", Form::scalar, Role::input, Use::modular},
+    {"exponent", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kXLogYTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kXLogYScalarOther[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::number},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kXLogYScalarSelf[] = {
+    {"self", Form::scalar, Role::input, Use::number},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceXLogYScalarOther[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::number},
 };
 
 constexpr Parameter kForeachAbs[] = {
@@ -511,7 +1297,7 @@ constexpr Parameter kForeachAddcmulScalar[] = {
     {"x1", Form::tensor_list, Role::input},
     {"x2", Form::tensor_list, Role::input},
     {"x3", Form::tensor_list, Role::input},
-    {"scalar", Form::tensor, Role::input, Use::coefficient},
+    {"scalar", Form::tensor, Role::input, Use::value},
     {"out", Form::tensor_list, Role::output},
 };
 
@@ -519,7 +1305,7 @@ constexpr Parameter kForeachAddcmulScalarV2[] = {
     {"x1", Form::tensor_list, Role::input},
     {"x2", Form::tensor_list, Role::input},
     {"x3", Form::tensor_list, Role::input},
-    {"scalar", Form::scalar, Role::input, Use::coefficient},
+    {"scalar", Form::scalar, Role::input, Use::value},
     {"out", Form::tensor_list, Role::output},
 };
 
@@ -527,7 +1313,7 @@ constexpr Parameter kForeachAddcmulScalarList[] = {
     {"x1", Form::tensor_list, Role::input},
     {"x2", Form::tensor_list, Role::input},
     {"x3", Form::tensor_list, Role::input},
-    {"scalars", Form::tensor, Role::input, Use::coefficient, true, false},
+    {"scalars", Form::tensor, Role::input, Use::value, true, false},
     {"out", Form::tensor_list, Role::output},
 };
 
@@ -1646,6 +2432,259 @@ constexpr Parameter kRsqrt[] = {
     {"out", Form::tensor, Role::output},
 };
 
+constexpr Parameter kInplaceRsqrt[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kSqrt[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceSqrt[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kReciprocal[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceReciprocal[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kAbs[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kNeg[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kSign[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRsub[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"alpha", Form::scalar, Role::input, Use::coefficient},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRsubs[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::modular},
+    {"alpha", Form::scalar, Role::input, Use::coefficient},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kAddcmul[] = {
+    {"self", Form::tensor, Role::input},
+    {"tensor1", Form::tensor, Role::input},
+    {"tensor2", Form::tensor, Role::input},
+    {"value", Form::scalar, Role::input, Use::value},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceAddcmul[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"tensor1", Form::tensor, Role::input},
+    {"tensor2", Form::tensor, Role::input},
+    {"value", Form::scalar, Role::input, Use::value},
+};
+
+constexpr Parameter kAddcdiv[] = {
+    {"self", Form::tensor, Role::input},
+    {"tensor1", Form::tensor, Role::input},
+    {"tensor2", Form::tensor, Role::input},
+    {"value", Form::scalar, Role::input, Use::coefficient},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceAddcdiv[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"tensor1", Form::tensor, Role::input},
+    {"tensor2", Form::tensor, Role::input},
+    {"value", Form::scalar, Role::input, Use::coefficient},
+};
+
+constexpr Parameter kLerp[] = {
+    {"self", Form::tensor, Role::input},
+    {"end", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kLerps[] = {
+    {"self", Form::tensor, Role::input},
+    {"end", Form::tensor, Role::input},
+    {"weight", Form::scalar, Role::input, Use::coefficient},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceLerp[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"end", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input},
+};
+
+constexpr Parameter kInplaceLerps[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"end", Form::tensor, Role::input},
+    {"weight", Form::scalar, Role::input, Use::coefficient},
+};
+
+constexpr Parameter kCeil[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceCeil[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kFloor[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceFloor[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kTrunc[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kFrac[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceFrac[] = {
+    {"self", Form::tensor, Role::in_place},
+};
+
+constexpr Parameter kRound[] = {
+    {"self", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRoundDecimals[] = {
+    {"self", Form::tensor, Role::input},
+    {"decimals", Form::integer, Role::input, Use::setting},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceRoundDecimals[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"decimals", Form::integer, Role::input, Use::setting},
+};
+
+constexpr Parameter kFloorDivide[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input, Use::divisor},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kFloorDivides[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::divisor},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceFloorDivide[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input, Use::divisor},
+};
+
+constexpr Parameter kInplaceFloorDivides[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::divisor},
+};
+
+constexpr Parameter kRemainderTensorTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input, Use::divisor},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRemainderTensorScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::divisor},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kRemainderScalarTensor[] = {
+    {"self", Form::scalar, Role::input, Use::modular},
+    {"other", Form::tensor, Role::input, Use::divisor},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceRemainderTensorTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input, Use::divisor},
+};
+
+constexpr Parameter kInplaceRemainderTensorScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::divisor},
+};
+
+constexpr Parameter kFmodTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input, Use::divisor},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kFmodScalar[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::divisor},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceFmodTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input, Use::divisor},
+};
+
+constexpr Parameter kInplaceFmodScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::divisor},
+};
+
+constexpr Parameter kDivMod[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input, Use::divisor},
+    {"mode", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kDivMods[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::scalar, Role::input, Use::divisor},
+    {"mode", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceDivMod[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::tensor, Role::input, Use::divisor},
+    {"mode", Form::integer, Role::input},
+};
+
+constexpr Parameter kInplaceDivMods[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"other", Form::scalar, Role::input, Use::divisor},
+    {"mode", Form::integer, Role::input},
+};
+
 constexpr Parameter kMaxPool2dWithIndices[] = {
     {"self", Form::tensor, Role::input},
     {"kernel", Form::int_array, Role::input},
@@ -2321,6 +3360,105 @@ constexpr Parameter kCumprod[] = {
     {"out", Form::tensor, Role::output},
 };
 
+constexpr Parameter kSWhere[] = {
+    {"condition", Form::tensor, Role::input, Use::condition},
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceMaskedFillScalar[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"mask", Form::tensor, Role::input, Use::condition},
+    {"value", Form::scalar, Role::input, Use::value},
+};
+
+constexpr Parameter kInplaceMaskedFillTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"mask", Form::tensor, Role::input, Use::condition},
+    {"value", Form::tensor, Role::input, Use::value},
+};
+
+constexpr Parameter kNanToNum[] = {
+    {"self", Form::tensor, Role::input},
+    {"nan", Form::real, Role::input, Use::setting},
+    {"posinf", Form::real, Role::input, Use::setting},
+    {"neginf", Form::real, Role::input, Use::setting},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceNanToNum[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"nan", Form::real, Role::input, Use::setting},
+    {"posinf", Form::real, Role::input, Use::setting},
+    {"neginf", Form::real, Role::input, Use::setting},
+};
+
+constexpr Parameter kMaximum[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kMinimum[] = {
+    {"self", Form::tensor, Role::input},
+    {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kClampMin[] = {
+    {"self", Form::tensor, Role::input},
+    {"min", Form::scalar, Role::input, Use::number},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kClampMinTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"min", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceClampMinTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"min", Form::tensor, Role::input},
+};
+
+constexpr Parameter kClampMax[] = {
+    {"self", Form::tensor, Role::input},
+    {"max", Form::scalar, Role::input, Use::number},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kClampMaxTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"max", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceClampMax[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"max", Form::scalar, Role::input, Use::number},
+};
+
+constexpr Parameter kInplaceClampMaxTensor[] = {
+    {"self", Form::tensor, Role::in_place},
+    {"max", Form::tensor, Role::input},
+};
+
+constexpr Parameter kClamp[] = {
+    {"self", Form::tensor, Role::input},
+    {"min", Form::scalar, Role::input, Use::number, false, true},
+    {"max", Form::scalar, Role::input, Use::number, false, true},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kClampTensor[] = {
+    {"self", Form::tensor, Role::input},
+    {"min", Form::tensor, Role::input, Use::none, false, true},
+    {"max", Form::tensor, Role::input, Use::none, false, true},
+    {"out", Form::tensor, Role::output},
+};
+
 constexpr Parameter kSort[] = {
     {"self", Form::tensor, Role::input},
     {"stable", Form::flag, Role::input},
@@ -2506,6 +3644,635 @@ constexpr Parameter kIsInTensorScalar[] = {
 
 constexpr Operator kOperators[] = {
   {
+    .name = "aclnnRelu",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kRelu,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReluGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnRelu,
+  },
+  {
+    .name = "aclnnInplaceRelu",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kInplaceRelu,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceReluGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceRelu,
+  },
+  {
+    .name = "aclnnThreshold",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kThreshold,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnThresholdGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnThreshold,
+  },
+  {
+    .name = "aclnnInplaceThreshold",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kInplaceThreshold,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceThresholdGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceThreshold,
+  },
+  {
+    .name = "aclnnThresholdBackward",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kThresholdBackward,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnThresholdBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnThresholdBackward,
+  },
+  {
+    .name = "aclnnLeakyRelu",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kLeakyRelu,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLeakyReluGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLeakyRelu,
+  },
+  {
+    .name = "aclnnInplaceLeakyRelu",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kInplaceLeakyRelu,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLeakyReluGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLeakyRelu,
+  },
+  {
+    .name = "aclnnLeakyReluBackward",
+    .group = "activation",
+    .family = "",
+    .parameters = kLeakyReluBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLeakyReluBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<bool>(given[3].integer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnLeakyReluBackward,
+  },
+  {
+    .name = "aclnnHardtanh",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kHardtanh,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnHardtanhGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnHardtanh,
+  },
+  {
+    .name = "aclnnInplaceHardtanh",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kInplaceHardtanh,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceHardtanhGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceHardtanh,
+  },
+  {
+    .name = "aclnnHardtanhBackward",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kHardtanhBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnHardtanhBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnHardtanhBackward,
+  },
+  {
+    .name = "aclnnHardsigmoid",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kHardsigmoid,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnHardsigmoidGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnHardsigmoid,
+  },
+  {
+    .name = "aclnnInplaceHardsigmoid",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kInplaceHardsigmoid,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceHardsigmoidGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceHardsigmoid,
+  },
+  {
+    .name = "aclnnHardsigmoidBackward",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kHardsigmoidBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnHardsigmoidBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnHardsigmoidBackward,
+  },
+  {
+    .name = "aclnnHardswish",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kHardswish,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnHardswishGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnHardswish,
+  },
+  {
+    .name = "aclnnInplaceHardswish",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kInplaceHardswish,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceHardswishGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceHardswish,
+  },
+  {
+    .name = "aclnnHardswishBackward",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kHardswishBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnHardswishBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnHardswishBackward,
+  },
+  {
+    .name = "aclnnHardswishBackwardV2",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kHardswishBackwardV2,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnHardswishBackwardV2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnHardswishBackwardV2,
+  },
+  {
+    .name = "aclnnSigmoidBackward",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kSigmoidBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSigmoidBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnSigmoidBackward,
+  },
+  {
+    .name = "aclnnTanhBackward",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kTanhBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnTanhBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnTanhBackward,
+  },
+  {
+    .name = "aclnnSilu",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kSilu,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSiluGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnSilu,
+  },
+  {
+    .name = "aclnnSiluBackward",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kSiluBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSiluBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnSiluBackward,
+  },
+  {
+    .name = "aclnnMish",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kMish,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMishGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnMish,
+  },
+  {
+    .name = "aclnnInplaceMish",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kInplaceMish,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceMishGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceMish,
+  },
+  {
+    .name = "aclnnMishBackward",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kMishBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMishBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnMishBackward,
+  },
+  {
+    .name = "aclnnSoftplus",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kSoftplus,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSoftplusGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnSoftplus,
+  },
+  {
+    .name = "aclnnSoftplusBackward",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kSoftplusBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSoftplusBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnSoftplusBackward,
+  },
+  {
+    .name = "aclnnGelu",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kGelu,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGeluGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnGelu,
+  },
+  {
+    .name = "aclnnGeluBackward",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kGeluBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGeluBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnGeluBackward,
+  },
+  {
+    .name = "aclnnGeluV2",
+    .group = "activation",
+    .family = "",
+    .parameters = kGeluV2,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGeluV2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnGeluV2,
+  },
+  {
+    .name = "aclnnGeluBackwardV2",
+    .group = "activation",
+    .family = "",
+    .parameters = kGeluBackwardV2,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGeluBackwardV2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const char*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnGeluBackwardV2,
+  },
+  {
+    .name = "aclnnElu",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kElu,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnEluGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnElu,
+  },
+  {
+    .name = "aclnnInplaceElu",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kInplaceElu,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceEluGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceElu,
+  },
+  {
+    .name = "aclnnEluBackward",
+    .group = "activation",
+    .family = "",
+    .parameters = kEluBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnEluBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<bool>(given[4].integer),
+          static_cast<const aclTensor*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnEluBackward,
+  },
+  {
+    .name = "aclnnLogSigmoid",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kLogSigmoid,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogSigmoidGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogSigmoid,
+  },
+  {
+    .name = "aclnnLogSigmoidForward",
+    .group = "activation",
+    .family = "",
+    .parameters = kLogSigmoidForward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogSigmoidForwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogSigmoidForward,
+  },
+  {
+    .name = "aclnnLogSigmoidBackward",
+    .group = "activation",
+    .family = "",
+    .parameters = kLogSigmoidBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogSigmoidBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogSigmoidBackward,
+  },
+  {
+    .name = "aclnnLogit",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kLogit,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogitGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<double>(given[1].real),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogit,
+  },
+  {
+    .name = "aclnnLogitGrad",
+    .group = "activation",
+    .family = "pointwise",
+    .parameters = kLogitGrad,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogitGradGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<double>(given[2].real),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogitGrad,
+  },
+  {
     .name = "aclnnFlashAttentionScore",
     .group = "attention",
     .family = "",
@@ -2647,6 +4414,822 @@ constexpr Operator kOperators[] = {
     .launch = aclnnRotaryPositionEmbedding,
   },
   {
+    .name = "aclnnEqTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kEqTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnEqTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnEqTensor,
+  },
+  {
+    .name = "aclnnEqScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kEqScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnEqScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnEqScalar,
+  },
+  {
+    .name = "aclnnInplaceEqTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceEqTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceEqTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceEqTensor,
+  },
+  {
+    .name = "aclnnInplaceEqScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceEqScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceEqScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceEqScalar,
+  },
+  {
+    .name = "aclnnNeTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kNeTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNeTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnNeTensor,
+  },
+  {
+    .name = "aclnnNeScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kNeScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNeScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnNeScalar,
+  },
+  {
+    .name = "aclnnInplaceNeTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceNeTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceNeTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceNeTensor,
+  },
+  {
+    .name = "aclnnInplaceNeScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceNeScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceNeScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceNeScalar,
+  },
+  {
+    .name = "aclnnLtTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kLtTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLtTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLtTensor,
+  },
+  {
+    .name = "aclnnLtScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kLtScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLtScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLtScalar,
+  },
+  {
+    .name = "aclnnInplaceLtTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceLtTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLtTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLtTensor,
+  },
+  {
+    .name = "aclnnInplaceLtScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceLtScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLtScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLtScalar,
+  },
+  {
+    .name = "aclnnLeTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kLeTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLeTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLeTensor,
+  },
+  {
+    .name = "aclnnLeScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kLeScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLeScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLeScalar,
+  },
+  {
+    .name = "aclnnInplaceLeTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceLeTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLeTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLeTensor,
+  },
+  {
+    .name = "aclnnInplaceLeScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceLeScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLeScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLeScalar,
+  },
+  {
+    .name = "aclnnGtTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kGtTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGtTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnGtTensor,
+  },
+  {
+    .name = "aclnnGtScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kGtScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGtScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnGtScalar,
+  },
+  {
+    .name = "aclnnInplaceGtTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceGtTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceGtTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceGtTensor,
+  },
+  {
+    .name = "aclnnInplaceGtScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceGtScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceGtScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceGtScalar,
+  },
+  {
+    .name = "aclnnGeTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kGeTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGeTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnGeTensor,
+  },
+  {
+    .name = "aclnnGeScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kGeScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnGeScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnGeScalar,
+  },
+  {
+    .name = "aclnnInplaceGeTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceGeTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceGeTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceGeTensor,
+  },
+  {
+    .name = "aclnnInplaceGeScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceGeScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceGeScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceGeScalar,
+  },
+  {
+    .name = "aclnnIsClose",
+    .group = "comparison",
+    .family = "",
+    .parameters = kIsClose,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIsCloseGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<double>(given[2].real),
+          static_cast<double>(given[3].real),
+          static_cast<bool>(given[4].integer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnIsClose,
+  },
+  {
+    .name = "aclnnIsFinite",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kIsFinite,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIsFiniteGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnIsFinite,
+  },
+  {
+    .name = "aclnnIsPosInf",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kIsPosInf,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIsPosInfGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnIsPosInf,
+  },
+  {
+    .name = "aclnnIsNegInf",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kIsNegInf,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIsNegInfGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnIsNegInf,
+  },
+  {
+    .name = "aclnnSignbit",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kSignbit,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSignbitGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnSignbit,
+  },
+  {
+    .name = "aclnnLogicalNot",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kLogicalNot,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogicalNotGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogicalNot,
+  },
+  {
+    .name = "aclnnInplaceLogicalNot",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceLogicalNot,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLogicalNotGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLogicalNot,
+  },
+  {
+    .name = "aclnnLogicalAnd",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kLogicalAnd,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogicalAndGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogicalAnd,
+  },
+  {
+    .name = "aclnnInplaceLogicalAnd",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceLogicalAnd,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLogicalAndGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLogicalAnd,
+  },
+  {
+    .name = "aclnnLogicalOr",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kLogicalOr,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogicalOrGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogicalOr,
+  },
+  {
+    .name = "aclnnInplaceLogicalOr",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceLogicalOr,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLogicalOrGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLogicalOr,
+  },
+  {
+    .name = "aclnnLogicalXor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kLogicalXor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::boolean,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogicalXorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLogicalXor,
+  },
+  {
+    .name = "aclnnBitwiseNot",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kBitwiseNot,
+    .dtypes = kTypesOfBitwiseNot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBitwiseNotGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnBitwiseNot,
+  },
+  {
+    .name = "aclnnBitwiseAndTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kBitwiseAndTensor,
+    .dtypes = kTypesOfBitwiseNot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBitwiseAndTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnBitwiseAndTensor,
+  },
+  {
+    .name = "aclnnBitwiseAndScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kBitwiseAndScalar,
+    .dtypes = kTypesOfBitwiseNot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBitwiseAndScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnBitwiseAndScalar,
+  },
+  {
+    .name = "aclnnInplaceBitwiseAndTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceBitwiseAndTensor,
+    .dtypes = kTypesOfBitwiseNot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceBitwiseAndTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceBitwiseAndTensor,
+  },
+  {
+    .name = "aclnnInplaceBitwiseAndScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceBitwiseAndScalar,
+    .dtypes = kTypesOfBitwiseNot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceBitwiseAndScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceBitwiseAndScalar,
+  },
+  {
+    .name = "aclnnBitwiseOrTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kBitwiseOrTensor,
+    .dtypes = kTypesOfBitwiseNot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBitwiseOrTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnBitwiseOrTensor,
+  },
+  {
+    .name = "aclnnBitwiseOrScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kBitwiseOrScalar,
+    .dtypes = kTypesOfBitwiseNot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBitwiseOrScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnBitwiseOrScalar,
+  },
+  {
+    .name = "aclnnBitwiseXorTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kBitwiseXorTensor,
+    .dtypes = kTypesOfBitwiseNot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBitwiseXorTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnBitwiseXorTensor,
+  },
+  {
+    .name = "aclnnBitwiseXorScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kBitwiseXorScalar,
+    .dtypes = kTypesOfBitwiseNot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnBitwiseXorScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnBitwiseXorScalar,
+  },
+  {
+    .name = "aclnnInplaceBitwiseXorTensor",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceBitwiseXorTensor,
+    .dtypes = kTypesOfBitwiseNot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceBitwiseXorTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceBitwiseXorTensor,
+  },
+  {
+    .name = "aclnnInplaceBitwiseXorScalar",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kInplaceBitwiseXorScalar,
+    .dtypes = kTypesOfBitwiseNot,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceBitwiseXorScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceBitwiseXorScalar,
+  },
+  {
+    .name = "aclnnLeftShift",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kLeftShift,
+    .dtypes = kTypesOfBitwiseNot,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLeftShiftGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLeftShift,
+  },
+  {
+    .name = "aclnnLeftShifts",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kLeftShifts,
+    .dtypes = kTypesOfBitwiseNot,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLeftShiftsGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnLeftShifts,
+  },
+  {
+    .name = "aclnnRightShift",
+    .group = "comparison",
+    .family = "pointwise",
+    .parameters = kRightShift,
+    .dtypes = kTypesOfBitwiseNot,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRightShiftGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnRightShift,
+  },
+  {
     .name = "aclnnInplaceOne",
     .group = "creation",
     .family = "",
@@ -2698,7 +5281,7 @@ constexpr Operator kOperators[] = {
     .group = "creation",
     .family = "",
     .parameters = kArange,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnArangeGetWorkspaceSize(
@@ -2715,7 +5298,7 @@ constexpr Operator kOperators[] = {
     .group = "creation",
     .family = "",
     .parameters = kLinspace,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnLinspaceGetWorkspaceSize(
@@ -2748,7 +5331,7 @@ constexpr Operator kOperators[] = {
     .group = "creation",
     .family = "",
     .parameters = kOneHot,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnOneHotGetWorkspaceSize(
@@ -2763,11 +5346,905 @@ constexpr Operator kOperators[] = {
     .launch = aclnnOneHot,
   },
   {
+    .name = "aclnnAcos",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kAcos,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAcosGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnAcos,
+  },
+  {
+    .name = "aclnnInplaceAcos",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceAcos,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAcosGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAcos,
+  },
+  {
+    .name = "aclnnAcosh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kAcosh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAcoshGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnAcosh,
+  },
+  {
+    .name = "aclnnInplaceAcosh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceAcosh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAcoshGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAcosh,
+  },
+  {
+    .name = "aclnnAsin",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kAsin,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAsinGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnAsin,
+  },
+  {
+    .name = "aclnnInplaceAsin",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceAsin,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAsinGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAsin,
+  },
+  {
+    .name = "aclnnAsinh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kAsinh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAsinhGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnAsinh,
+  },
+  {
+    .name = "aclnnInplaceAsinh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceAsinh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAsinhGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAsinh,
+  },
+  {
+    .name = "aclnnAtan",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kAtan,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAtanGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnAtan,
+  },
+  {
+    .name = "aclnnInplaceAtan",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceAtan,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAtanGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAtan,
+  },
+  {
+    .name = "aclnnAtanh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kAtanh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAtanhGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnAtanh,
+  },
+  {
+    .name = "aclnnInplaceAtanh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceAtanh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAtanhGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAtanh,
+  },
+  {
+    .name = "aclnnCos",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kCos,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCosGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnCos,
+  },
+  {
+    .name = "aclnnInplaceCos",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceCos,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceCosGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceCos,
+  },
+  {
+    .name = "aclnnCosh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kCosh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCoshGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnCosh,
+  },
+  {
+    .name = "aclnnInplaceCosh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceCosh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceCoshGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceCosh,
+  },
+  {
+    .name = "aclnnErf",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kErf,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnErfGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnErf,
+  },
+  {
+    .name = "aclnnInplaceErf",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceErf,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceErfGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceErf,
+  },
+  {
+    .name = "aclnnErfc",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kErfc,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnErfcGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnErfc,
+  },
+  {
+    .name = "aclnnInplaceErfc",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceErfc,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceErfcGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceErfc,
+  },
+  {
+    .name = "aclnnErfinv",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kErfinv,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnErfinvGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnErfinv,
+  },
+  {
+    .name = "aclnnInplaceErfinv",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceErfinv,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceErfinvGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceErfinv,
+  },
+  {
+    .name = "aclnnExp",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kExp,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnExpGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnExp,
+  },
+  {
+    .name = "aclnnInplaceExp",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceExp,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceExpGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceExp,
+  },
+  {
+    .name = "aclnnExp2",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kExp2,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnExp2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnExp2,
+  },
+  {
+    .name = "aclnnInplaceExp2",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceExp2,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceExp2GetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceExp2,
+  },
+  {
+    .name = "aclnnExpm1",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kExpm1,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnExpm1GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnExpm1,
+  },
+  {
+    .name = "aclnnInplaceExpm1",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceExpm1,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceExpm1GetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceExpm1,
+  },
+  {
+    .name = "aclnnLog",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kLog,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLogGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnLog,
+  },
+  {
+    .name = "aclnnInplaceLog",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceLog,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLogGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLog,
+  },
+  {
+    .name = "aclnnLog10",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kLog10,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLog10GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnLog10,
+  },
+  {
+    .name = "aclnnInplaceLog10",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceLog10,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLog10GetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLog10,
+  },
+  {
+    .name = "aclnnLog1p",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kLog1p,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLog1pGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnLog1p,
+  },
+  {
+    .name = "aclnnInplaceLog1p",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceLog1p,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLog1pGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLog1p,
+  },
+  {
+    .name = "aclnnLog2",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kLog2,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLog2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnLog2,
+  },
+  {
+    .name = "aclnnInplaceLog2",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceLog2,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLog2GetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLog2,
+  },
+  {
+    .name = "aclnnSigmoid",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kSigmoid,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSigmoidGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnSigmoid,
+  },
+  {
+    .name = "aclnnInplaceSigmoid",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceSigmoid,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceSigmoidGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceSigmoid,
+  },
+  {
+    .name = "aclnnSin",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kSin,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSinGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnSin,
+  },
+  {
+    .name = "aclnnInplaceSin",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceSin,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceSinGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceSin,
+  },
+  {
+    .name = "aclnnSinh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kSinh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSinhGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnSinh,
+  },
+  {
+    .name = "aclnnInplaceSinh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceSinh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceSinhGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceSinh,
+  },
+  {
+    .name = "aclnnTan",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kTan,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnTanGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnTan,
+  },
+  {
+    .name = "aclnnInplaceTan",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceTan,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceTanGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceTan,
+  },
+  {
+    .name = "aclnnTanh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kTanh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnTanhGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnTanh,
+  },
+  {
+    .name = "aclnnInplaceTanh",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceTanh,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceTanhGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceTanh,
+  },
+  {
+    .name = "aclnnAtan2",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kAtan2,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAtan2GetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnAtan2,
+  },
+  {
+    .name = "aclnnInplaceAtan2",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceAtan2,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAtan2GetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAtan2,
+  },
+  {
+    .name = "aclnnPowTensorTensor",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kPowTensorTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnPowTensorTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnPowTensorTensor,
+  },
+  {
+    .name = "aclnnInplacePowTensorTensor",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplacePowTensorTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplacePowTensorTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplacePowTensorTensor,
+  },
+  {
+    .name = "aclnnPowTensorScalar",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kPowTensorScalar,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnPowTensorScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnPowTensorScalar,
+  },
+  {
+    .name = "aclnnInplacePowTensorScalar",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplacePowTensorScalar,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplacePowTensorScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplacePowTensorScalar,
+  },
+  {
+    .name = "aclnnPowScalarTensor",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kPowScalarTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnPowScalarTensorGetWorkspaceSize(
+          static_cast<const aclScalar*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnPowScalarTensor,
+  },
+  {
+    .name = "aclnnXLogYTensor",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kXLogYTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnXLogYTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnXLogYTensor,
+  },
+  {
+    .name = "aclnnXLogYScalarOther",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kXLogYScalarOther,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnXLogYScalarOtherGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnXLogYScalarOther,
+  },
+  {
+    .name = "aclnnXLogYScalarSelf",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kXLogYScalarSelf,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnXLogYScalarSelfGetWorkspaceSize(
+          static_cast<const aclScalar*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnXLogYScalarSelf,
+  },
+  {
+    .name = "aclnnInplaceXLogYScalarOther",
+    .group = "elementary",
+    .family = "pointwise",
+    .parameters = kInplaceXLogYScalarOther,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceXLogYScalarOtherGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceXLogYScalarOther,
+  },
+  {
     .name = "aclnnForeachAbs",
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAbs,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAbsGetWorkspaceSize(
@@ -2782,7 +6259,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachNeg,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachNegGetWorkspaceSize(
@@ -2797,7 +6274,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSign,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSignGetWorkspaceSize(
@@ -2812,8 +6289,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachReciprocal,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachReciprocalGetWorkspaceSize(
@@ -2828,8 +6305,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSqrt,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSqrtGetWorkspaceSize(
@@ -2844,8 +6321,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAcos,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAcosGetWorkspaceSize(
@@ -2860,8 +6337,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAsin,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAsinGetWorkspaceSize(
@@ -2876,8 +6353,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAtan,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAtanGetWorkspaceSize(
@@ -2892,8 +6369,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachCos,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachCosGetWorkspaceSize(
@@ -2908,8 +6385,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachCosh,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachCoshGetWorkspaceSize(
@@ -2924,8 +6401,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachErf,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachErfGetWorkspaceSize(
@@ -2940,8 +6417,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachErfc,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachErfcGetWorkspaceSize(
@@ -2956,8 +6433,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachExp,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachExpGetWorkspaceSize(
@@ -2972,8 +6449,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachExpm1,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachExpm1GetWorkspaceSize(
@@ -2988,8 +6465,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachLog,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachLogGetWorkspaceSize(
@@ -3004,8 +6481,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachLog10,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachLog10GetWorkspaceSize(
@@ -3020,8 +6497,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachLog1p,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachLog1pGetWorkspaceSize(
@@ -3036,8 +6513,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachLog2,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachLog2GetWorkspaceSize(
@@ -3052,8 +6529,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSigmoid,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSigmoidGetWorkspaceSize(
@@ -3068,8 +6545,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSin,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSinGetWorkspaceSize(
@@ -3084,8 +6561,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSinh,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSinhGetWorkspaceSize(
@@ -3100,8 +6577,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachTan,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachTanGetWorkspaceSize(
@@ -3116,8 +6593,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachTanh,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachTanhGetWorkspaceSize(
@@ -3132,7 +6609,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachRoundOffNumber,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachRoundOffNumberGetWorkspaceSize(
@@ -3148,7 +6625,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachRoundOffNumberV2,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachRoundOffNumberV2GetWorkspaceSize(
@@ -3164,7 +6641,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddList,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddListGetWorkspaceSize(
@@ -3181,7 +6658,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddListV2,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddListV2GetWorkspaceSize(
@@ -3198,7 +6675,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddScalar,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddScalarGetWorkspaceSize(
@@ -3214,7 +6691,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddScalarV2,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddScalarV2GetWorkspaceSize(
@@ -3230,7 +6707,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddScalarList,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddScalarListGetWorkspaceSize(
@@ -3246,7 +6723,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSubList,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSubListGetWorkspaceSize(
@@ -3263,7 +6740,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSubListV2,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSubListV2GetWorkspaceSize(
@@ -3280,7 +6757,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSubScalarV2,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSubScalarV2GetWorkspaceSize(
@@ -3296,7 +6773,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachSubScalarList,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachSubScalarListGetWorkspaceSize(
@@ -3312,7 +6789,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMulList,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMulListGetWorkspaceSize(
@@ -3328,7 +6805,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMulScalar,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMulScalarGetWorkspaceSize(
@@ -3344,7 +6821,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMulScalarV2,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMulScalarV2GetWorkspaceSize(
@@ -3360,7 +6837,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMulScalarList,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMulScalarListGetWorkspaceSize(
@@ -3376,8 +6853,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachDivList,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachDivListGetWorkspaceSize(
@@ -3393,8 +6870,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachDivScalar,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachDivScalarGetWorkspaceSize(
@@ -3410,8 +6887,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachDivScalarV2,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachDivScalarV2GetWorkspaceSize(
@@ -3427,8 +6904,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachDivScalarList,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachDivScalarListGetWorkspaceSize(
@@ -3444,7 +6921,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMaximumList,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMaximumListGetWorkspaceSize(
@@ -3460,7 +6937,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMaximumScalar,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMaximumScalarGetWorkspaceSize(
@@ -3476,7 +6953,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMaximumScalarV2,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMaximumScalarV2GetWorkspaceSize(
@@ -3492,7 +6969,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMaximumScalarList,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMaximumScalarListGetWorkspaceSize(
@@ -3508,7 +6985,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMinimumList,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMinimumListGetWorkspaceSize(
@@ -3524,7 +7001,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMinimumScalar,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMinimumScalarGetWorkspaceSize(
@@ -3540,7 +7017,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMinimumScalarV2,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMinimumScalarV2GetWorkspaceSize(
@@ -3556,7 +7033,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachMinimumScalarList,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachMinimumScalarListGetWorkspaceSize(
@@ -3572,7 +7049,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachPowList,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachPowListGetWorkspaceSize(
@@ -3588,7 +7066,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachPowScalar,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachPowScalarGetWorkspaceSize(
@@ -3604,7 +7082,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachPowScalarV2,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachPowScalarV2GetWorkspaceSize(
@@ -3620,7 +7098,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachPowScalarList,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachPowScalarListGetWorkspaceSize(
@@ -3636,7 +7114,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachPowScalarAndTensor,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachPowScalarAndTensorGetWorkspaceSize(
@@ -3652,7 +7131,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddcmulScalar,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddcmulScalarGetWorkspaceSize(
@@ -3670,7 +7150,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddcmulScalarV2,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddcmulScalarV2GetWorkspaceSize(
@@ -3688,7 +7169,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddcmulScalarList,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddcmulScalarListGetWorkspaceSize(
@@ -3706,7 +7188,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddcdivScalar,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::only_float,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddcdivScalarGetWorkspaceSize(
@@ -3724,7 +7207,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddcdivScalarV2,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::only_float,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddcdivScalarV2GetWorkspaceSize(
@@ -3742,7 +7226,8 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachAddcdivScalarList,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::only_float,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachAddcdivScalarListGetWorkspaceSize(
@@ -3760,7 +7245,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachLerpList,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachLerpListGetWorkspaceSize(
@@ -3777,7 +7262,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "foreach",
     .parameters = kForeachLerpScalar,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachLerpScalarGetWorkspaceSize(
@@ -3808,7 +7293,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "",
     .parameters = kForeachNorm,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachNormGetWorkspaceSize(
@@ -3824,7 +7309,7 @@ constexpr Operator kOperators[] = {
     .group = "foreach",
     .family = "",
     .parameters = kForeachNonFiniteCheckAndUnscale,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(
@@ -3840,7 +7325,7 @@ constexpr Operator kOperators[] = {
     .group = "gated",
     .family = "",
     .parameters = kGlu,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnGluGetWorkspaceSize(
@@ -3856,7 +7341,7 @@ constexpr Operator kOperators[] = {
     .group = "gated",
     .family = "",
     .parameters = kGluBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnGluBackwardGetWorkspaceSize(
@@ -3873,7 +7358,7 @@ constexpr Operator kOperators[] = {
     .group = "gated",
     .family = "",
     .parameters = kSwiGlu,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSwiGluGetWorkspaceSize(
@@ -3889,7 +7374,7 @@ constexpr Operator kOperators[] = {
     .group = "gated",
     .family = "",
     .parameters = kSwiGluGrad,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSwiGluGradGetWorkspaceSize(
@@ -3906,7 +7391,7 @@ constexpr Operator kOperators[] = {
     .group = "gated",
     .family = "",
     .parameters = kGeGluV3,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnGeGluV3GetWorkspaceSize(
@@ -4008,7 +7493,7 @@ constexpr Operator kOperators[] = {
     .group = "indexing",
     .family = "",
     .parameters = kEmbeddingDenseBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnEmbeddingDenseBackwardGetWorkspaceSize(
@@ -4027,7 +7512,7 @@ constexpr Operator kOperators[] = {
     .group = "indexing",
     .family = "",
     .parameters = kEmbeddingRenorm,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnEmbeddingRenormGetWorkspaceSize(
@@ -4152,7 +7637,7 @@ constexpr Operator kOperators[] = {
     .group = "indexing",
     .family = "",
     .parameters = kScatterAdd,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnScatterAddGetWorkspaceSize(
@@ -4205,7 +7690,7 @@ constexpr Operator kOperators[] = {
     .group = "indexing",
     .family = "",
     .parameters = kIndexAdd,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnIndexAddGetWorkspaceSize(
@@ -4356,7 +7841,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kMseLoss,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMseLossGetWorkspaceSize(
@@ -4373,7 +7858,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kMseLossBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMseLossBackwardGetWorkspaceSize(
@@ -4391,7 +7876,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kL1Loss,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnL1LossGetWorkspaceSize(
@@ -4408,7 +7893,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kL1LossBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnL1LossBackwardGetWorkspaceSize(
@@ -4426,7 +7911,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kSmoothL1Loss,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSmoothL1LossGetWorkspaceSize(
@@ -4444,7 +7929,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kSmoothL1LossBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSmoothL1LossBackwardGetWorkspaceSize(
@@ -4463,7 +7948,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kBinaryCrossEntropy,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnBinaryCrossEntropyGetWorkspaceSize(
@@ -4481,7 +7966,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kBinaryCrossEntropyBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnBinaryCrossEntropyBackwardGetWorkspaceSize(
@@ -4500,7 +7985,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kBinaryCrossEntropyWithLogits,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize(
@@ -4519,7 +8004,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kBinaryCrossEntropyWithLogitsBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize(
@@ -4539,7 +8024,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kKlDiv,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnKlDivGetWorkspaceSize(
@@ -4557,7 +8042,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kKlDivBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnKlDivBackwardGetWorkspaceSize(
@@ -4576,7 +8061,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kKlDivTargetBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnKlDivTargetBackwardGetWorkspaceSize(
@@ -4595,7 +8080,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kNLLLoss,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNLLLossGetWorkspaceSize(
@@ -4615,7 +8100,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kNLLLossBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNLLLossBackwardGetWorkspaceSize(
@@ -4636,7 +8121,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kNLLLoss2d,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNLLLoss2dGetWorkspaceSize(
@@ -4656,7 +8141,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kNLLLoss2dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNLLLoss2dBackwardGetWorkspaceSize(
@@ -4677,7 +8162,7 @@ constexpr Operator kOperators[] = {
     .group = "loss",
     .family = "",
     .parameters = kSoftmaxCrossEntropyWithLogits,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize(
@@ -4694,7 +8179,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kMm,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMmGetWorkspaceSize(
@@ -4711,7 +8196,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kBatchMatMul,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnBatchMatMulGetWorkspaceSize(
@@ -4728,7 +8213,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kMatmul,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMatmulGetWorkspaceSize(
@@ -4745,7 +8230,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kMv,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMvGetWorkspaceSize(
@@ -4762,7 +8247,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kDot,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnDotGetWorkspaceSize(
@@ -4778,7 +8263,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kGer,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnGerGetWorkspaceSize(
@@ -4794,7 +8279,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kAddmm,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAddmmGetWorkspaceSize(
@@ -4814,7 +8299,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kInplaceAddmm,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceAddmmGetWorkspaceSize(
@@ -4833,7 +8318,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kAddmv,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAddmvGetWorkspaceSize(
@@ -4853,7 +8338,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kBaddbmm,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnBaddbmmGetWorkspaceSize(
@@ -4873,7 +8358,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kInplaceBaddbmm,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceBaddbmmGetWorkspaceSize(
@@ -4892,7 +8377,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kAddbmm,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAddbmmGetWorkspaceSize(
@@ -4912,7 +8397,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kInplaceAddbmm,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceAddbmmGetWorkspaceSize(
@@ -4967,7 +8452,7 @@ constexpr Operator kOperators[] = {
     .group = "matmul",
     .family = "",
     .parameters = kTriangularSolve,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnTriangularSolveGetWorkspaceSize(
@@ -5266,7 +8751,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kRepeatInterleaveGrad,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnRepeatInterleaveGradGetWorkspaceSize(
@@ -5283,7 +8768,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kUnfoldGrad,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUnfoldGradGetWorkspaceSize(
@@ -5463,7 +8948,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kReflectionPad1dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnReflectionPad1dBackwardGetWorkspaceSize(
@@ -5480,7 +8965,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kReflectionPad2dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnReflectionPad2dBackwardGetWorkspaceSize(
@@ -5497,7 +8982,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kReflectionPad3dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnReflectionPad3dBackwardGetWorkspaceSize(
@@ -5514,7 +8999,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kReplicationPad1dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnReplicationPad1dBackwardGetWorkspaceSize(
@@ -5531,7 +9016,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kReplicationPad2dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnReplicationPad2dBackwardGetWorkspaceSize(
@@ -5548,7 +9033,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kReplicationPad3dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnReplicationPad3dBackwardGetWorkspaceSize(
@@ -5565,7 +9050,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kCircularPad1dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnCircularPad1dBackwardGetWorkspaceSize(
@@ -5582,7 +9067,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kCircularPad2dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnCircularPad2dBackwardGetWorkspaceSize(
@@ -5599,7 +9084,7 @@ constexpr Operator kOperators[] = {
     .group = "movement",
     .family = "",
     .parameters = kCircularPad3dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnCircularPad3dBackwardGetWorkspaceSize(
@@ -5616,7 +9101,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kSoftmax,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSoftmaxGetWorkspaceSize(
@@ -5632,7 +9117,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kLogSoftmax,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnLogSoftmaxGetWorkspaceSize(
@@ -5648,7 +9133,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kSoftmaxBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSoftmaxBackwardGetWorkspaceSize(
@@ -5665,7 +9150,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kLogSoftmaxBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnLogSoftmaxBackwardGetWorkspaceSize(
@@ -5682,7 +9167,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kLayerNorm,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnLayerNormGetWorkspaceSize(
@@ -5703,7 +9188,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kFastLayerNorm,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnFastLayerNormGetWorkspaceSize(
@@ -5724,7 +9209,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kLayerNormBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnLayerNormBackwardGetWorkspaceSize(
@@ -5748,7 +9233,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kRmsNorm,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnRmsNormGetWorkspaceSize(
@@ -5766,7 +9251,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kAddRmsNorm,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAddRmsNormGetWorkspaceSize(
@@ -5786,7 +9271,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kRmsNormGrad,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnRmsNormGradGetWorkspaceSize(
@@ -5805,7 +9290,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kGroupNorm,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnGroupNormGetWorkspaceSize(
@@ -5829,7 +9314,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kGroupNormBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnGroupNormBackwardGetWorkspaceSize(
@@ -5855,7 +9340,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kBatchNorm,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnBatchNormGetWorkspaceSize(
@@ -5879,7 +9364,7 @@ constexpr Operator kOperators[] = {
     .group = "normalization",
     .family = "",
     .parameters = kBatchNormBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnBatchNormBackwardGetWorkspaceSize(
@@ -5905,7 +9390,7 @@ constexpr Operator kOperators[] = {
     .group = "optimizer",
     .family = "",
     .parameters = kApplyAdamWV2,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnApplyAdamWV2GetWorkspaceSize(
@@ -6036,7 +9521,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kAdd,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAddGetWorkspaceSize(
@@ -6053,7 +9538,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kAdds,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAddsGetWorkspaceSize(
@@ -6070,7 +9555,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceAdd,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceAddGetWorkspaceSize(
@@ -6086,7 +9571,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceAdds,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceAddsGetWorkspaceSize(
@@ -6102,7 +9587,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kSub,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSubGetWorkspaceSize(
@@ -6119,7 +9604,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kSubs,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSubsGetWorkspaceSize(
@@ -6136,7 +9621,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceSub,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceSubGetWorkspaceSize(
@@ -6152,7 +9637,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceSubs,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceSubsGetWorkspaceSize(
@@ -6168,7 +9653,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kMul,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMulGetWorkspaceSize(
@@ -6184,7 +9669,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kMuls,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMulsGetWorkspaceSize(
@@ -6200,7 +9685,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceMul,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceMulGetWorkspaceSize(
@@ -6215,7 +9700,7 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceMuls,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceMulsGetWorkspaceSize(
@@ -6230,8 +9715,8 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kDiv,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnDivGetWorkspaceSize(
@@ -6247,8 +9732,8 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kDivs,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnDivsGetWorkspaceSize(
@@ -6264,8 +9749,8 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceDiv,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceDivGetWorkspaceSize(
@@ -6280,8 +9765,8 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kInplaceDivs,
-    .dtypes = kTypesOfForeachRoundOffNumber,
-    .has_float_result = true,
+    .dtypes = kTypesOfLeakyRelu,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceDivsGetWorkspaceSize(
@@ -6296,8 +9781,8 @@ constexpr Operator kOperators[] = {
     .group = "pointwise",
     .family = "pointwise",
     .parameters = kRsqrt,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnRsqrtGetWorkspaceSize(
@@ -6308,11 +9793,740 @@ constexpr Operator kOperators[] = {
     .launch = aclnnRsqrt,
   },
   {
+    .name = "aclnnInplaceRsqrt",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceRsqrt,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceRsqrtGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceRsqrt,
+  },
+  {
+    .name = "aclnnSqrt",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kSqrt,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSqrtGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnSqrt,
+  },
+  {
+    .name = "aclnnInplaceSqrt",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceSqrt,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceSqrtGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceSqrt,
+  },
+  {
+    .name = "aclnnReciprocal",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kReciprocal,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnReciprocalGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnReciprocal,
+  },
+  {
+    .name = "aclnnInplaceReciprocal",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceReciprocal,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceReciprocalGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceReciprocal,
+  },
+  {
+    .name = "aclnnAbs",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kAbs,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAbsGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnAbs,
+  },
+  {
+    .name = "aclnnNeg",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kNeg,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNegGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnNeg,
+  },
+  {
+    .name = "aclnnSign",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kSign,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSignGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnSign,
+  },
+  {
+    .name = "aclnnRsub",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kRsub,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRsubGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnRsub,
+  },
+  {
+    .name = "aclnnRsubs",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kRsubs,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRsubsGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnRsubs,
+  },
+  {
+    .name = "aclnnAddcmul",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kAddcmul,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAddcmulGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnAddcmul,
+  },
+  {
+    .name = "aclnnInplaceAddcmul",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceAddcmul,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAddcmulGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAddcmul,
+  },
+  {
+    .name = "aclnnAddcdiv",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kAddcdiv,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::only_float,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAddcdivGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnAddcdiv,
+  },
+  {
+    .name = "aclnnInplaceAddcdiv",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceAddcdiv,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::only_float,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAddcdivGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAddcdiv,
+  },
+  {
+    .name = "aclnnLerp",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kLerp,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLerpGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnLerp,
+  },
+  {
+    .name = "aclnnLerps",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kLerps,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnLerpsGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnLerps,
+  },
+  {
+    .name = "aclnnInplaceLerp",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceLerp,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLerpGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLerp,
+  },
+  {
+    .name = "aclnnInplaceLerps",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceLerps,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceLerpsGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceLerps,
+  },
+  {
+    .name = "aclnnCeil",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kCeil,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnCeilGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnCeil,
+  },
+  {
+    .name = "aclnnInplaceCeil",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceCeil,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceCeilGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceCeil,
+  },
+  {
+    .name = "aclnnFloor",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kFloor,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnFloorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnFloor,
+  },
+  {
+    .name = "aclnnInplaceFloor",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceFloor,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceFloorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceFloor,
+  },
+  {
+    .name = "aclnnTrunc",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kTrunc,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnTruncGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnTrunc,
+  },
+  {
+    .name = "aclnnFrac",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kFrac,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnFracGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnFrac,
+  },
+  {
+    .name = "aclnnInplaceFrac",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceFrac,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceFracGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceFrac,
+  },
+  {
+    .name = "aclnnRound",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kRound,
+    .dtypes = kTypesOfRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRoundGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnRound,
+  },
+  {
+    .name = "aclnnRoundDecimals",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kRoundDecimals,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRoundDecimalsGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnRoundDecimals,
+  },
+  {
+    .name = "aclnnInplaceRoundDecimals",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceRoundDecimals,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceRoundDecimalsGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<int64_t>(given[1].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceRoundDecimals,
+  },
+  {
+    .name = "aclnnFloorDivide",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kFloorDivide,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnFloorDivideGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnFloorDivide,
+  },
+  {
+    .name = "aclnnFloorDivides",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kFloorDivides,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnFloorDividesGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnFloorDivides,
+  },
+  {
+    .name = "aclnnInplaceFloorDivide",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceFloorDivide,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceFloorDivideGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceFloorDivide,
+  },
+  {
+    .name = "aclnnInplaceFloorDivides",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceFloorDivides,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceFloorDividesGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceFloorDivides,
+  },
+  {
+    .name = "aclnnRemainderTensorTensor",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kRemainderTensorTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRemainderTensorTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnRemainderTensorTensor,
+  },
+  {
+    .name = "aclnnRemainderTensorScalar",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kRemainderTensorScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRemainderTensorScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnRemainderTensorScalar,
+  },
+  {
+    .name = "aclnnRemainderScalarTensor",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kRemainderScalarTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnRemainderScalarTensorGetWorkspaceSize(
+          static_cast<const aclScalar*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnRemainderScalarTensor,
+  },
+  {
+    .name = "aclnnInplaceRemainderTensorTensor",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceRemainderTensorTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceRemainderTensorTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceRemainderTensorTensor,
+  },
+  {
+    .name = "aclnnInplaceRemainderTensorScalar",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceRemainderTensorScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceRemainderTensorScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceRemainderTensorScalar,
+  },
+  {
+    .name = "aclnnFmodTensor",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kFmodTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnFmodTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnFmodTensor,
+  },
+  {
+    .name = "aclnnFmodScalar",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kFmodScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnFmodScalarGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnFmodScalar,
+  },
+  {
+    .name = "aclnnInplaceFmodTensor",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceFmodTensor,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceFmodTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceFmodTensor,
+  },
+  {
+    .name = "aclnnInplaceFmodScalar",
+    .group = "pointwise",
+    .family = "pointwise",
+    .parameters = kInplaceFmodScalar,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceFmodScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceFmodScalar,
+  },
+  {
+    .name = "aclnnDivMod",
+    .group = "pointwise",
+    .family = "",
+    .parameters = kDivMod,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnDivModGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int32_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnDivMod,
+  },
+  {
+    .name = "aclnnDivMods",
+    .group = "pointwise",
+    .family = "",
+    .parameters = kDivMods,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnDivModsGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<int32_t>(given[2].integer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnDivMods,
+  },
+  {
+    .name = "aclnnInplaceDivMod",
+    .group = "pointwise",
+    .family = "",
+    .parameters = kInplaceDivMod,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceDivModGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<int32_t>(given[2].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceDivMod,
+  },
+  {
+    .name = "aclnnInplaceDivMods",
+    .group = "pointwise",
+    .family = "",
+    .parameters = kInplaceDivMods,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceDivModsGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<int32_t>(given[2].integer),
+          size, executor);
+    },
+    .launch = aclnnInplaceDivMods,
+  },
+  {
     .name = "aclnnMaxPool2dWithIndices",
     .group = "pooling",
     .family = "",
     .parameters = kMaxPool2dWithIndices,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMaxPool2dWithIndicesGetWorkspaceSize(
@@ -6333,7 +10547,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kMaxPool2dWithIndicesBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize(
@@ -6355,7 +10569,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kMaxPool3dWithArgmax,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMaxPool3dWithArgmaxGetWorkspaceSize(
@@ -6376,7 +10590,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kMaxPool3dWithArgmaxBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize(
@@ -6398,7 +10612,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kMaxPool2dWithMask,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMaxPool2dWithMaskGetWorkspaceSize(
@@ -6419,7 +10633,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kMaxPool2dWithMaskBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize(
@@ -6441,7 +10655,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kMaxPool,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMaxPoolGetWorkspaceSize(
@@ -6462,7 +10676,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAdaptiveMaxPool2d,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAdaptiveMaxPool2dGetWorkspaceSize(
@@ -6479,7 +10693,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAdaptiveMaxPool2dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize(
@@ -6496,7 +10710,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAdaptiveMaxPool3d,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAdaptiveMaxPool3dGetWorkspaceSize(
@@ -6513,7 +10727,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAdaptiveMaxPool3dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize(
@@ -6552,7 +10766,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAvgPool2dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAvgPool2dBackwardGetWorkspaceSize(
@@ -6596,7 +10810,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAvgPool3dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAvgPool3dBackwardGetWorkspaceSize(
@@ -6618,7 +10832,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAdaptiveAvgPool2d,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAdaptiveAvgPool2dGetWorkspaceSize(
@@ -6634,7 +10848,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAdaptiveAvgPool2dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize(
@@ -6650,7 +10864,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAdaptiveAvgPool3d,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAdaptiveAvgPool3dGetWorkspaceSize(
@@ -6666,7 +10880,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAdaptiveAvgPool3dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize(
@@ -6682,7 +10896,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kInplaceUniform,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceUniformGetWorkspaceSize(
@@ -6700,7 +10914,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kInplaceNormal,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceNormalGetWorkspaceSize(
@@ -6718,7 +10932,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kNormalFloatFloat,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNormalFloatFloatGetWorkspaceSize(
@@ -6736,7 +10950,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kNormalTensorFloat,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNormalTensorFloatGetWorkspaceSize(
@@ -6754,7 +10968,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kNormalTensorTensor,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNormalTensorTensorGetWorkspaceSize(
@@ -6772,7 +10986,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kNormalFloatTensor,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNormalFloatTensorGetWorkspaceSize(
@@ -6808,7 +11022,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kRandperm,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnRandpermGetWorkspaceSize(
@@ -6825,7 +11039,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kInplaceBernoulli,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceBernoulliGetWorkspaceSize(
@@ -6842,7 +11056,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kInplaceBernoulliTensor,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnInplaceBernoulliTensorGetWorkspaceSize(
@@ -6859,7 +11073,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kDropoutGenMask,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnDropoutGenMaskGetWorkspaceSize(
@@ -6877,7 +11091,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kDropoutGenMaskV2,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnDropoutGenMaskV2GetWorkspaceSize(
@@ -6896,7 +11110,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kDropoutDoMask,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnDropoutDoMaskGetWorkspaceSize(
@@ -6913,7 +11127,7 @@ constexpr Operator kOperators[] = {
     .group = "random",
     .family = "",
     .parameters = kMultinomial,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMultinomialGetWorkspaceSize(
@@ -6932,7 +11146,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kReduceSum,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnReduceSumGetWorkspaceSize(
@@ -6950,7 +11164,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kReduceNansum,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnReduceNansumGetWorkspaceSize(
@@ -6968,7 +11182,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kProd,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnProdGetWorkspaceSize(
@@ -6984,7 +11198,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kProdDim,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnProdDimGetWorkspaceSize(
@@ -7002,7 +11216,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kAny,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAnyGetWorkspaceSize(
@@ -7019,7 +11233,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kAll,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAllGetWorkspaceSize(
@@ -7036,7 +11250,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kAmax,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAmaxGetWorkspaceSize(
@@ -7053,7 +11267,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kAmin,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAminGetWorkspaceSize(
@@ -7070,7 +11284,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kMax,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMaxGetWorkspaceSize(
@@ -7085,7 +11299,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kMin,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMinGetWorkspaceSize(
@@ -7100,7 +11314,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kAminmax,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAminmaxGetWorkspaceSize(
@@ -7118,7 +11332,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kAminmaxDim,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAminmaxDimGetWorkspaceSize(
@@ -7136,7 +11350,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kAminmaxAll,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAminmaxAllGetWorkspaceSize(
@@ -7152,7 +11366,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kMean,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMeanGetWorkspaceSize(
@@ -7170,7 +11384,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kVarCorrection,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnVarCorrectionGetWorkspaceSize(
@@ -7188,7 +11402,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kVarMean,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnVarMeanGetWorkspaceSize(
@@ -7207,7 +11421,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kStd,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnStdGetWorkspaceSize(
@@ -7225,7 +11439,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kStdMeanCorrection,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnStdMeanCorrectionGetWorkspaceSize(
@@ -7244,7 +11458,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kLinalgVectorNorm,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnLinalgVectorNormGetWorkspaceSize(
@@ -7263,7 +11477,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kNorm,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNormGetWorkspaceSize(
@@ -7281,8 +11495,8 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kLogSumExp,
-    .dtypes = kTypesOfOneHot,
-    .has_float_result = true,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::floating,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnLogSumExpGetWorkspaceSize(
@@ -7316,7 +11530,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kHistc,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnHistcGetWorkspaceSize(
@@ -7367,7 +11581,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleNearest1dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleNearest1dBackwardGetWorkspaceSize(
@@ -7419,7 +11633,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleNearest2dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleNearest2dBackwardGetWorkspaceSize(
@@ -7457,7 +11671,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleNearest3dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleNearest3dBackwardGetWorkspaceSize(
@@ -7494,7 +11708,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleNearestExact1dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize(
@@ -7530,7 +11744,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleNearestExact2dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize(
@@ -7568,7 +11782,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleNearestExact3dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize(
@@ -7588,7 +11802,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleLinear1d,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleLinear1dGetWorkspaceSize(
@@ -7606,7 +11820,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleLinear1dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleLinear1dBackwardGetWorkspaceSize(
@@ -7625,7 +11839,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleBilinear2d,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleBilinear2dGetWorkspaceSize(
@@ -7644,7 +11858,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleBilinear2dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleBilinear2dBackwardGetWorkspaceSize(
@@ -7664,7 +11878,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleBilinear2dBackwardV2,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize(
@@ -7684,7 +11898,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleTrilinear3d,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleTrilinear3dGetWorkspaceSize(
@@ -7704,7 +11918,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleTrilinear3dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize(
@@ -7725,7 +11939,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleBicubic2d,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleBicubic2dGetWorkspaceSize(
@@ -7744,7 +11958,7 @@ constexpr Operator kOperators[] = {
     .group = "resize",
     .family = "",
     .parameters = kUpsampleBicubic2dBackward,
-    .dtypes = kTypesOfForeachRoundOffNumber,
+    .dtypes = kTypesOfLeakyRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUpsampleBicubic2dBackwardGetWorkspaceSize(
@@ -7764,7 +11978,7 @@ constexpr Operator kOperators[] = {
     .group = "scan",
     .family = "",
     .parameters = kCumsum,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnCumsumGetWorkspaceSize(
@@ -7781,7 +11995,7 @@ constexpr Operator kOperators[] = {
     .group = "scan",
     .family = "",
     .parameters = kCumprod,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnCumprodGetWorkspaceSize(
@@ -7794,11 +12008,273 @@ constexpr Operator kOperators[] = {
     .launch = aclnnCumprod,
   },
   {
+    .name = "aclnnSWhere",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kSWhere,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnSWhereGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnSWhere,
+  },
+  {
+    .name = "aclnnInplaceMaskedFillScalar",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kInplaceMaskedFillScalar,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceMaskedFillScalarGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceMaskedFillScalar,
+  },
+  {
+    .name = "aclnnInplaceMaskedFillTensor",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kInplaceMaskedFillTensor,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceMaskedFillTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceMaskedFillTensor,
+  },
+  {
+    .name = "aclnnNanToNum",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kNanToNum,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnNanToNumGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<float>(given[1].real),
+          static_cast<float>(given[2].real),
+          static_cast<float>(given[3].real),
+          static_cast<aclTensor*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnNanToNum,
+  },
+  {
+    .name = "aclnnInplaceNanToNum",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kInplaceNanToNum,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceNanToNumGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<float>(given[1].real),
+          static_cast<float>(given[2].real),
+          static_cast<float>(given[3].real),
+          size, executor);
+    },
+    .launch = aclnnInplaceNanToNum,
+  },
+  {
+    .name = "aclnnMaximum",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kMaximum,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMaximumGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnMaximum,
+  },
+  {
+    .name = "aclnnMinimum",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kMinimum,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnMinimumGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnMinimum,
+  },
+  {
+    .name = "aclnnClampMin",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kClampMin,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnClampMinGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnClampMin,
+  },
+  {
+    .name = "aclnnClampMinTensor",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kClampMinTensor,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnClampMinTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnClampMinTensor,
+  },
+  {
+    .name = "aclnnInplaceClampMinTensor",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kInplaceClampMinTensor,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceClampMinTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceClampMinTensor,
+  },
+  {
+    .name = "aclnnClampMax",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kClampMax,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnClampMaxGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnClampMax,
+  },
+  {
+    .name = "aclnnClampMaxTensor",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kClampMaxTensor,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnClampMaxTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<aclTensor*>(given[2].pointer),
+          size, executor);
+    },
+    .launch = aclnnClampMaxTensor,
+  },
+  {
+    .name = "aclnnInplaceClampMax",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kInplaceClampMax,
+    .dtypes = kTypesOfLogit,
+    .result = ResultType::not_bool,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceClampMaxGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceClampMax,
+  },
+  {
+    .name = "aclnnInplaceClampMaxTensor",
+    .group = "selection",
+    .family = "pointwise",
+    .parameters = kInplaceClampMaxTensor,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceClampMaxTensorGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceClampMaxTensor,
+  },
+  {
+    .name = "aclnnClamp",
+    .group = "selection",
+    .family = "",
+    .parameters = kClamp,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnClampGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclScalar*>(given[1].pointer),
+          static_cast<const aclScalar*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnClamp,
+  },
+  {
+    .name = "aclnnClampTensor",
+    .group = "selection",
+    .family = "",
+    .parameters = kClampTensor,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnClampTensorGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<aclTensor*>(given[3].pointer),
+          size, executor);
+    },
+    .launch = aclnnClampTensor,
+  },
+  {
     .name = "aclnnSort",
     .group = "sort",
     .family = "",
     .parameters = kSort,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSortGetWorkspaceSize(
@@ -7817,7 +12293,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kArgsort,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnArgsortGetWorkspaceSize(
@@ -7834,7 +12310,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kTopk,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnTopkGetWorkspaceSize(
@@ -7854,7 +12330,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kArgMax,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnArgMaxGetWorkspaceSize(
@@ -7871,7 +12347,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kArgMin,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnArgMinGetWorkspaceSize(
@@ -7888,7 +12364,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kMaxDim,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMaxDimGetWorkspaceSize(
@@ -7906,7 +12382,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kMinDim,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMinDimGetWorkspaceSize(
@@ -7924,7 +12400,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kCummax,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnCummaxGetWorkspaceSize(
@@ -7941,7 +12417,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kCummin,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnCumminGetWorkspaceSize(
@@ -7958,7 +12434,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kKthvalue,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnKthvalueGetWorkspaceSize(
@@ -7977,7 +12453,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kMedianDim,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMedianDimGetWorkspaceSize(
@@ -7995,7 +12471,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kNanMedianDim,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNanMedianDimGetWorkspaceSize(
@@ -8013,7 +12489,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kMedian,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMedianGetWorkspaceSize(
@@ -8028,7 +12504,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kNanMedian,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNanMedianGetWorkspaceSize(
@@ -8043,7 +12519,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kUnique,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUniqueGetWorkspaceSize(
@@ -8061,7 +12537,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kUnique2,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUnique2GetWorkspaceSize(
@@ -8081,7 +12557,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kUniqueDim,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUniqueDimGetWorkspaceSize(
@@ -8101,7 +12577,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kUniqueConsecutive,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUniqueConsecutiveGetWorkspaceSize(
@@ -8121,7 +12597,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kSearchSorted,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSearchSortedGetWorkspaceSize(
@@ -8140,7 +12616,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kSearchSorteds,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnSearchSortedsGetWorkspaceSize(
@@ -8159,7 +12635,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kEqual,
-    .dtypes = kTypesOfOneHot,
+    .dtypes = kTypesOfLogit,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnEqualGetWorkspaceSize(
@@ -8175,7 +12651,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kIsInScalarTensor,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnIsInScalarTensorGetWorkspaceSize(
@@ -8193,7 +12669,7 @@ constexpr Operator kOperators[] = {
     .group = "sort",
     .family = "",
     .parameters = kIsInTensorScalar,
-    .dtypes = kTypesOfArange,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnIsInTensorScalarGetWorkspaceSize(

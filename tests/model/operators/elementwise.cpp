@@ -42,8 +42,12 @@ bool has_supported_types(const Call& call) {
     const auto is_refused = [&](const Tensor& t) {
       return facts(t.dtype).kind > Kind::real || is_wide_unsigned(t.dtype);
     };
-    if (is_source(parameter) && !is_supported(call, call.list(i))) return false;
-    if (parameter.use != Use::none && any(call.list(i), is_refused)) return false;
+    if (parameter.use == Use::condition) {
+      if (!is_among(call.tensor(i).dtype, {ACL_BOOL, ACL_UINT8})) return false;
+    } else if (is_source(parameter) && !is_supported(call, call.list(i))) {
+      return false;
+    }
+    if (is_number(parameter) && any(call.list(i), is_refused)) return false;
     if (any(call.arguments[i].numbers, [](const Number& n) { return n.kind() > Kind::real; })) {
       return false;
     }
@@ -56,7 +60,7 @@ bool lengths_agree(const Call& call) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const Parameter& parameter = call.parameter(i);
     const Argument& argument = call.arguments[i];
-    if (parameter.use == Use::none) {
+    if (!is_number(parameter)) {
       if (std::ssize(argument.tensors) != members) return false;
       continue;
     }
@@ -77,10 +81,10 @@ bool shapes_agree(const Call& call) {
 }
 
 bool numbers_are_in_range(const Call& call) {
-  const aclDataType result = result_dtype(call);
+  const aclDataType promoted = promoted_dtype(call);
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     for (const Number& number : call.arguments[i].numbers) {
-      if (!is_in_range(number, call.parameter(i).use, result)) return false;
+      if (!is_in_range(number, call.parameter(i).use, promoted)) return false;
     }
   }
   return true;
@@ -96,7 +100,25 @@ Refusals check(const Call& call, Product /*product*/) {
   const std::vector<Tensor>& out = call.list(destination(call));
   if (!has_supported_types(call) || !lengths_agree(call) || out.empty()) return refusals;
   return refusals.when(!can_cast(result_dtype(call), out[0].dtype), kInvalid)
+      .when(!can_compute_in(*call.op, promoted_dtype(call)), kInvalid)
       .when(!numbers_are_in_range(call), kInvalid);
+}
+
+bool divides_by_zero(const Call& call, Memory& memory) {
+  const size_t position =
+      first_where(call, [](const Parameter& p) { return p.use == Use::divisor; });
+  const aclDataType promoted = promoted_dtype(call);
+  if (position == call.arguments.size() || facts(promoted).kind == Kind::real ||
+      count(call.tensor(destination(call))) == 0) {
+    return false;
+  }
+  const auto is_zero = [&](const Element& element, aclDataType dtype) {
+    return to_integer(cast(element, dtype, promoted), promoted) == 0;
+  };
+  if (is_number(call.parameter(position)))
+    return is_zero(call.number(position).value, call.number(position).dtype);
+  const Tensor& divisor = call.tensor(position);
+  return any(memory.read(divisor), [&](const Element& e) { return is_zero(e, divisor.dtype); });
 }
 
 // The highest kind in a list of numbers counts for every member. So the call for one member has a
@@ -124,9 +146,9 @@ bool run_member(const Call& call, size_t member, Memory& memory) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const Parameter& parameter = call.parameter(i);
     Argument& argument = single.arguments[i];
-    if (parameter.use != Use::none) {
+    if (is_number(parameter)) {
       const Number& number = call.arguments[i].numbers[parameter.per_member ? member : 0];
-      if (parameter.holds_scalars()) {
+      if (!parameter.holds_tensors()) {
         argument.numbers = {number};
       } else {
         argument.tensors = {copies.dense(number.dtype, {1}, {number.value})};
@@ -166,12 +188,12 @@ Outcome run(const Call& given, Memory& memory) {
   if (members == 0) return ACLNN_SUCCESS;
   Call call = given;
   for (size_t i = 0; i < call.arguments.size(); ++i) {
-    if (call.parameter(i).use == Use::none || !call.parameter(i).holds_tensors()) continue;
+    if (!is_number(call.parameter(i)) || !call.parameter(i).holds_tensors()) continue;
     for (const Element& element : memory.read(call.tensor(i))) {
       call.arguments[i].numbers.push_back({call.tensor(i).dtype, element});
     }
   }
-  if (!numbers_are_in_range(call)) return kInvalid;
+  if (!numbers_are_in_range(call) || divides_by_zero(call, memory)) return kInvalid;
   for (size_t member = 0; member < members; ++member) {
     // The payload of a NaN is free, and would then decide a number.
     if (run_member(call, member, memory) && is_reinterpreted(call, member)) return std::nullopt;
@@ -186,9 +208,10 @@ size_t first_source(const Call& call) { return first_where(call, is_source); }
 size_t destination(const Call& call) { return first_where(call, &Parameter::is_output); }
 
 // As torch.result_type, in three tiers: a lower one counts only if it is of a higher kind.
-aclDataType result_dtype(const Call& call) {
+aclDataType promoted_dtype(const Call& call) {
   enum Tier { kWithAxes, kRankZero, kNumbers };
-  aclDataType tiers[] = {ACL_BOOL, ACL_BOOL, call.op->has_float_result ? ACL_FLOAT : ACL_BOOL};
+  aclDataType tiers[] = {ACL_BOOL, ACL_BOOL,
+                         call.op->result == ResultType::floating ? ACL_FLOAT : ACL_BOOL};
   const auto include = [&](Tier tier, aclDataType type) {
     const Kind kind = facts(type).kind;
     if (tier == kNumbers && kind != Kind::boolean)
@@ -197,15 +220,26 @@ aclDataType result_dtype(const Call& call) {
   };
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const Parameter& parameter = call.parameter(i);
+    if (parameter.use == Use::condition) continue;
     if (is_source(parameter)) {
       const Tensor& tensor = call.tensor(i);
       include(parameter.is_list() || !tensor.shape.empty() ? kWithAxes : kRankZero, tensor.dtype);
-    } else if (is_among(parameter.use, {Use::number, Use::modular, Use::exponent})) {
+    } else if (is_among(parameter.use, {Use::number, Use::modular, Use::exponent, Use::divisor})) {
       for (const Tensor& tensor : call.list(i)) include(kNumbers, tensor.dtype);
       for (const Number& number : call.arguments[i].numbers) include(kNumbers, number.dtype);
     }
   }
   return *std::ranges::max_element(tiers, {}, [](aclDataType type) { return facts(type).kind; });
+}
+
+aclDataType result_dtype(const Call& call) {
+  return call.op->result == ResultType::boolean ? ACL_BOOL : promoted_dtype(call);
+}
+
+bool can_compute_in(const Operator& op, aclDataType promoted) {
+  if (op.result == ResultType::only_float) return facts(promoted).kind == Kind::real;
+  if (op.result == ResultType::not_bool && promoted == ACL_BOOL) return false;
+  return std::ranges::find(op.dtypes, promoted) != op.dtypes.end();
 }
 
 std::optional<Dims> result_shape(const Call& call, size_t member) {
@@ -219,23 +253,27 @@ std::optional<Dims> result_shape(const Call& call, size_t member) {
   return shape;
 }
 
-bool is_in_range(const Number& number, Use use, aclDataType result) {
+bool is_in_range(const Number& number, Use use, aclDataType promoted) {
+  if (is_among(use, {Use::modular, Use::divisor, Use::setting})) return true;
   const double value = value_of(number.value, number.dtype);
   if (use == Use::rounding) return is_among(value, {1., 2., 3., 5., 7.});
-  if (use == Use::modular) return true;
-  if (facts(result).kind == Kind::real) {
+  const bool is_coefficient = is_among(use, {Use::coefficient, Use::value});
+  if (facts(promoted).kind == Kind::real) {
     constexpr double kRoundsToInfinity = 0x1p128 - 0x1p103;
-    return use != Use::coefficient || result == ACL_DOUBLE || !std::isfinite(value) ||
+    return !is_coefficient || promoted == ACL_DOUBLE || !std::isfinite(value) ||
            std::abs(value) < kRoundsToInfinity;
   }
-  // Only a coefficient can be a float here. Beyond INT64, it is out of range although it is whole.
+  if (use == Use::value && promoted == ACL_BOOL) return true;
+  // Only a number that does not promote can be a float here. Beyond INT64, it is out of range
+  // although it is whole.
   const bool is_float = number.kind() == Kind::real;
-  if (is_float && !(std::trunc(value) == value && value >= -0x1p63 && value < 0x1p63)) return false;
+  if (is_float && !(value >= -0x1p63 && value < 0x1p63)) return false;
+  if (is_float && use == Use::coefficient && std::trunc(value) != value) return false;
   const Wide whole =
       is_float ? static_cast<int64_t>(value) : to_integer(number.value, number.dtype);
-  if (use == Use::coefficient && (result == ACL_BOOL || (result == ACL_UINT8 && whole < 0)))
-    return result == ACL_BOOL || whole >= -255;
-  const bool fits = to_integer(from_integer(whole, result), result) == whole;
+  if (is_coefficient && (promoted == ACL_BOOL || (promoted == ACL_UINT8 && whole < 0)))
+    return promoted == ACL_BOOL || whole >= -255;
+  const bool fits = to_integer(from_integer(whole, promoted), promoted) == whole;
   return fits && (use != Use::exponent || whole >= 0);
 }
 

@@ -21,7 +21,8 @@ void choose_sources(Generator& g, const std::vector<Dims>& shapes, bool reused) 
   for (size_t i = 0; i < g.call.arguments.size(); ++i) {
     const Parameter& parameter = g.call.parameter(i);
     if (!is_source(parameter)) continue;
-    const aclDataType dtype = g.choices.one_in(4) ? g.choices.among(g.recipe.dtypes) : g.dtype;
+    aclDataType dtype = g.choices.one_in(4) ? g.choices.among(g.recipe.dtypes) : g.dtype;
+    if (parameter.use == Use::condition) dtype = g.choices.among({ACL_BOOL, ACL_BOOL, ACL_UINT8});
     const bool written = parameter.is_output() || (reused && i == first_source(g.call));
     for (const Dims& shape : shapes) {
       const Dims own = written || has_lists(g.call) ? shape : choose_part(g.choices, shape);
@@ -34,7 +35,11 @@ void choose_sources(Generator& g, const std::vector<Dims>& shapes, bool reused) 
 void choose_number_types(Generator& g, size_t members) {
   for (size_t i = 0; i < g.call.arguments.size(); ++i) {
     const Parameter& parameter = g.call.parameter(i);
-    if (parameter.use == Use::none) continue;
+    if (!is_number(parameter)) continue;
+    if (!parameter.is_descriptor()) {
+      g.add(i, Number{parameter.form == Form::real ? ACL_DOUBLE : ACL_INT64});
+      continue;
+    }
     const size_t amount = parameter.per_member ? members : 1;
     const aclDataType dtype = g.choices.one_in(2) ? g.scalar_dtype() : g.dtype;
     if (parameter.holds_tensors()) {
@@ -47,19 +52,44 @@ void choose_number_types(Generator& g, size_t members) {
   }
 }
 
-Number choose_in_range(Generator& g, aclDataType dtype, Use use, aclDataType result) {
+// Where the types so far promote to one that the operator refuses.
+void mend_promotion(Generator& g) {
+  for (size_t i = 0; i < g.call.arguments.size(); ++i) {
+    if (can_compute_in(*g.call.op, promoted_dtype(g.call))) return;
+    for (Number& number : g.call.arguments[i].numbers) number.dtype = ACL_INT64;
+    if (!is_source(g.call.parameter(i))) continue;
+    for (Tensor& tensor : g.call.arguments[i].tensors) tensor.dtype = g.call.op->dtypes[0];
+  }
+}
+
+// Among many small integers one would be 0, which an integer division refuses.
+void fill_divisors(Generator& g, Memory& memory) {
+  for (size_t i = 0; i < g.call.arguments.size(); ++i) {
+    const Parameter& parameter = g.call.parameter(i);
+    if (parameter.use != Use::divisor || !is_source(parameter) || g.choices.one_in(8)) continue;
+    const Tensor& tensor = g.call.tensor(i);
+    if (facts(tensor.dtype).kind == Kind::real) continue;
+    std::vector<Element> values = memory.read(tensor);
+    for (Element& value : values) {
+      if (to_integer(value, tensor.dtype) == 0) value = from_integer(1, tensor.dtype);
+    }
+    memory.write(tensor, values);
+  }
+}
+
+Number choose_in_range(Generator& g, aclDataType dtype, Use use, aclDataType promoted) {
   const Number number = g.number(dtype);
-  if (is_in_range(number, use, result)) return number;
+  if (is_in_range(number, use, promoted)) return number;
   return {dtype, cast(from_integer(1, ACL_BOOL), ACL_BOOL, dtype)};
 }
 
-void fill_tensors_of_numbers(Generator& g, aclDataType result, Memory& memory) {
+void fill_tensors_of_numbers(Generator& g, aclDataType promoted, Memory& memory) {
   for (size_t i = 0; i < g.call.arguments.size(); ++i) {
     const Use use = g.call.parameter(i).use;
-    if (use == Use::none || !g.call.parameter(i).holds_tensors()) continue;
+    if (!is_number(g.call.parameter(i)) || !g.call.parameter(i).holds_tensors()) continue;
     const Tensor& tensor = g.call.tensor(i);
     std::vector<Element> values(static_cast<size_t>(count(tensor)));
-    for (Element& value : values) value = choose_in_range(g, tensor.dtype, use, result).value;
+    for (Element& value : values) value = choose_in_range(g, tensor.dtype, use, promoted).value;
     // One that may be out of range, which only the launch can find.
     if (g.choices.one_in(8)) values.back() = g.number(tensor.dtype).value;
     memory.write(tensor, values);
@@ -98,6 +128,7 @@ void choose(Generator& g) {
   const bool reuses = g.choices.one_in(3);
   choose_sources(g, shapes, reuses);
   choose_number_types(g, shapes.size());
+  if (!shapes.empty()) mend_promotion(g);
 
   const size_t out = destination(g.call);
   const bool in_place = g.call.parameter(out).is_input();
@@ -110,14 +141,17 @@ void choose(Generator& g) {
   for (Tensor* tensor : g.call.operands()) *tensor = g.place(*tensor);
   if (shapes.empty()) return;
 
-  const aclDataType result = result_dtype(g.call);
-  if (!in_place) choose_outputs(g, shapes.size(), result, reuses);
+  if (!in_place) choose_outputs(g, shapes.size(), result_dtype(g.call), reuses);
+  const aclDataType promoted = promoted_dtype(g.call);
   for (size_t i = 0; i < g.call.arguments.size(); ++i) {
     for (Number& number : g.call.arguments[i].numbers) {
-      number = choose_in_range(g, number.dtype, g.call.parameter(i).use, result);
+      number = choose_in_range(g, number.dtype, g.call.parameter(i).use, promoted);
     }
   }
-  g.fill = [&g, result](Memory& memory) { fill_tensors_of_numbers(g, result, memory); };
+  g.fill = [&g, promoted](Memory& memory) {
+    fill_divisors(g, memory);
+    fill_tensors_of_numbers(g, promoted, memory);
+  };
 }
 
 }  // namespace model::elementwise

@@ -3,7 +3,7 @@
 
 #include "executor.h"
 #include "ledger.h"
-#include "neg.h"
+#include "vendor_only.h"
 
 using namespace standin;
 
@@ -36,7 +36,7 @@ void zero(Tensors /*inputs*/, Tensors outputs, Workspace& /*workspace*/) {
   }
 }
 
-void neg(Tensors inputs, Tensors outputs, Workspace& workspace) {
+void vendor_only(Tensors inputs, Tensors outputs, Workspace& workspace) {
   const aclTensor self = workspace.stage(inputs[0]);
   for (int64_t i = 0; i < count_of(self); ++i) {
     store(outputs[0], i, negate(load(self, i), self.dtype));
@@ -61,12 +61,12 @@ aclnnStatus aclnnInplaceZeroGetWorkspaceSize(aclTensor* selfRef, uint64_t* works
   return plan({"aclnnInplaceZero", {}, {selfRef}, zero}, workspaceSize, executor);
 }
 
-aclnnStatus aclnnNegGetWorkspaceSize(const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
-                                     aclOpExecutor** executor) {
+aclnnStatus aclnnVendorOnlyGetWorkspaceSize(const aclTensor* self, aclTensor* out,
+                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
   STANDIN_MAY_FAIL();
-  return plan({"aclnnNeg", {self}, {out}, neg}, workspaceSize, executor);
+  return plan({"aclnnVendorOnly", {self}, {out}, vendor_only}, workspaceSize, executor);
 }
 
 STANDIN_PHASE_TWO(aclnnStack)
 STANDIN_PHASE_TWO(aclnnInplaceZero)
-STANDIN_PHASE_TWO(aclnnNeg)
+STANDIN_PHASE_TWO(aclnnVendorOnly)

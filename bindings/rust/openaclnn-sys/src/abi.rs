@@ -3358,6 +3358,290 @@ unsafe extern "C" {
         count: *mut u64,
     ) -> aclnnStatus;
 
+    /// Computes `|self|` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.abs(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAbs() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAbsGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAbsGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAbs(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `acos(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.acos(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAcos() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAcosGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAcosGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAcos(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `acos(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.acos(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAcos() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAcosGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceAcosGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAcos(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `acosh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.acosh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAcosh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAcoshGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAcoshGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAcosh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `acosh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.acosh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAcosh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAcoshGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceAcoshGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAcosh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Divides two spatial axes into windows, and averages each.
     ///
     /// In PyTorch: `torch.ops.aten._adaptive_avg_pool2d(self, outputSize)`.
@@ -4328,6 +4612,274 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceAddbmm(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self + value * tensor1 / tensor2` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+    ///
+    /// In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `value`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAddcdiv() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAddcdivGetWorkspaceSize(
+        self_: *const aclTensor,
+        tensor1: *const aclTensor,
+        tensor2: *const aclTensor,
+        value: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAddcdivGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAddcdiv(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self + value * tensor1 / tensor2` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+    ///
+    /// In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `value`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAddcdiv()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAddcdivGetWorkspaceSize(
+        self_: *mut aclTensor,
+        tensor1: *const aclTensor,
+        tensor2: *const aclTensor,
+        value: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceAddcdivGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAddcdiv(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self + value * tensor1 * tensor2` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `value`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+    ///   float that is computed in.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAddcmul() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAddcmulGetWorkspaceSize(
+        self_: *const aclTensor,
+        tensor1: *const aclTensor,
+        tensor2: *const aclTensor,
+        value: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAddcmulGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAddcmul(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self + value * tensor1 * tensor2` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `value`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+    ///   float that is computed in.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAddcmul()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAddcmulGetWorkspaceSize(
+        self_: *mut aclTensor,
+        tensor1: *const aclTensor,
+        tensor2: *const aclTensor,
+        value: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceAddcmulGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAddcmul(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -5374,6 +5926,577 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnArgsort(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `asin(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.asin(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAsin() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAsinGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAsinGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAsin(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `asin(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.asin(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAsin() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAsinGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceAsinGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAsin(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `asinh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.asinh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAsinh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAsinhGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAsinhGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAsinh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `asinh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.asinh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAsinh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAsinhGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceAsinhGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAsinh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `atan(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.atan(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAtan() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAtanGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAtanGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAtan(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `atan(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.atan(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAtan() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAtanGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceAtanGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAtan(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `atan2(self, other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.atan2(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAtan2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAtan2GetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAtan2GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAtan2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `atan2(self, other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.atan2(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAtan2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAtan2GetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceAtan2GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAtan2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `atanh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.atanh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAtanh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAtanhGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAtanhGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAtanh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `atanh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.atanh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAtanh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAtanhGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceAtanhGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAtanh(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -6517,6 +7640,665 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `self & other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.bitwise_and(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseAndTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseAndTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBitwiseAndTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseAndTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self & other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.bitwise_and(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseAndScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseAndScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBitwiseAndScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseAndScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self & other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.bitwise_and(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL,
+    ///   which receives the result.
+    /// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceBitwiseAndTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBitwiseAndTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceBitwiseAndTensorGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBitwiseAndTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self & other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.bitwise_and(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL,
+    ///   which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceBitwiseAndScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBitwiseAndScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceBitwiseAndScalarGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBitwiseAndScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `~self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.bitwise_not(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseNot() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseNotGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBitwiseNotGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseNot(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self | other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.bitwise_or(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseOrTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseOrTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBitwiseOrTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseOrTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self | other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.bitwise_or(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseOrScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseOrScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBitwiseOrScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseOrScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self ^ other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.bitwise_xor(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseXorTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseXorTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBitwiseXorTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseXorTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self ^ other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.bitwise_xor(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnBitwiseXorScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseXorScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnBitwiseXorScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnBitwiseXorScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self ^ other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.bitwise_xor(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL,
+    ///   which receives the result.
+    /// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceBitwiseXorTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBitwiseXorTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceBitwiseXorTensorGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBitwiseXorTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self ^ other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.bitwise_xor(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL,
+    ///   which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceBitwiseXorScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBitwiseXorScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceBitwiseXorScalarGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceBitwiseXorScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Converts each element to another type.
     ///
     /// Floats round to the nearest even, and integers wrap. A float loses its fraction to become an
@@ -6636,6 +8418,119 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnCat(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `ceil(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ceil(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCeil() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCeilGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCeilGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCeil(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `ceil(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ceil(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceCeil() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceCeilGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceCeilGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceCeil(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -7020,6 +8915,560 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `max(self, min)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN
+    /// in any input gives NaN.
+    ///
+    /// In PyTorch: `torch.clamp_min(self, min)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `min`: (in) A number. It takes part in promotion, and must fit an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnClampMin() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClampMinGetWorkspaceSize(
+        self_: *const aclTensor,
+        min: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnClampMinGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClampMin(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `max(self, min)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+    ///
+    /// In PyTorch: `torch.clamp_min(self, min)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `min`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+    ///   INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnClampMinTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClampMinTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        min: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnClampMinTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClampMinTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `max(self, min)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+    ///
+    /// In PyTorch: `torch.clamp_min(self, min)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `min`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+    ///   INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceClampMinTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceClampMinTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        min: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceClampMinTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceClampMinTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `min(self, max)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN
+    /// in any input gives NaN.
+    ///
+    /// In PyTorch: `torch.clamp_max(self, max)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `max`: (in) A number. It takes part in promotion, and must fit an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnClampMax() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClampMaxGetWorkspaceSize(
+        self_: *const aclTensor,
+        max: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnClampMaxGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClampMax(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `min(self, max)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+    ///
+    /// In PyTorch: `torch.clamp_max(self, max)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `max`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+    ///   INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnClampMaxTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClampMaxTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        max: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnClampMaxTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClampMaxTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `min(self, max)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN
+    /// in any input gives NaN.
+    ///
+    /// In PyTorch: `torch.clamp_max(self, max)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `max`: (in) A number. It takes part in promotion, and must fit an integer result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceClampMax()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceClampMaxGetWorkspaceSize(
+        self_: *mut aclTensor,
+        max: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceClampMaxGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceClampMax(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `min(self, max)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+    ///
+    /// In PyTorch: `torch.clamp_max(self, max)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `max`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+    ///   INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceClampMaxTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceClampMaxTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        max: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceClampMaxTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceClampMaxTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Raises each element to `min`, and then lowers it to `max`.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+    ///
+    /// In PyTorch: `torch.clamp(self, min, max)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `min`: (in) A number. It takes part in promotion, and must fit an integer result. May be
+    ///   NULL.
+    /// - `max`: (in) A number. It takes part in promotion, and must fit an integer result. May be
+    ///   NULL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnClamp() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: Both bounds are NULL, a number is out of range, a type is not
+    ///   supported, the result cannot be cast, the shapes do not fit, a descriptor is dead or
+    ///   malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClampGetWorkspaceSize(
+        self_: *const aclTensor,
+        min: *const aclScalar,
+        max: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnClampGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClamp(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Raises each element to `min`, and then lowers it to `max`.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+    ///
+    /// In PyTorch: `torch.clamp(self, min, max)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `min`: (in) The lower bounds, of one of the same types. May be NULL.
+    /// - `max`: (in) The upper bounds, of one of the same types. May be NULL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnClampTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: Both bounds are NULL, a number is out of range, a type is not
+    ///   supported, the result cannot be cast, the shapes do not fit, a descriptor is dead or
+    ///   malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClampTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        min: *const aclTensor,
+        max: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnClampTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnClampTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Surrounds a tensor with one number.
     ///
     /// In PyTorch: `torch.constant_pad_nd(self, pad, value)`.
@@ -7135,6 +9584,232 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceCopy(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `cos(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.cos(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCos() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCosGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCosGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCos(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `cos(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.cos(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceCos() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceCosGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceCosGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceCos(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `cosh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.cosh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnCosh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCoshGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnCoshGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnCosh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `cosh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.cosh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceCosh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceCoshGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceCoshGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceCosh(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -7395,7 +10070,7 @@ unsafe extern "C" {
 
     /// Computes `self / other` for each element.
     ///
-    /// The inputs are broadcast and promoted as in PyTorch.
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.div(self, other)`.
     ///
@@ -7456,7 +10131,7 @@ unsafe extern "C" {
 
     /// Computes `self / other` for each element.
     ///
-    /// The inputs are broadcast and promoted as in PyTorch.
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.div(self, other)`.
     ///
@@ -7516,7 +10191,7 @@ unsafe extern "C" {
 
     /// Computes `self / other` for each element.
     ///
-    /// The inputs are broadcast and promoted as in PyTorch.
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.div(self, other)`.
     ///
@@ -7574,7 +10249,7 @@ unsafe extern "C" {
 
     /// Computes `self / other` for each element.
     ///
-    /// The inputs are broadcast and promoted as in PyTorch.
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.div(self, other)`.
     ///
@@ -7623,6 +10298,263 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceDivs(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self / other` for each element, and rounds it as `mode` says.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL
+    /// give FLOAT. Otherwise the promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+    /// - `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnDivMod() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot
+    ///   be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the
+    ///   output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnDivModGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        mode: i32,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnDivModGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnDivMod(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self / other` for each element, and rounds it as `mode` says.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL
+    /// give FLOAT. Otherwise the promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result,
+    ///   where it must not be 0.
+    /// - `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnDivMods() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot
+    ///   be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the
+    ///   output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnDivModsGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        mode: i32,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnDivModsGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnDivMods(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self / other` for each element, and rounds it as `mode` says.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL
+    /// give FLOAT. Otherwise the promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+    /// - `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceDivMod()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot
+    ///   be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the
+    ///   output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceDivModGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        mode: i32,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceDivModGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceDivMod(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self / other` for each element, and rounds it as `mode` says.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL
+    /// give FLOAT. Otherwise the promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result,
+    ///   where it must not be 0.
+    /// - `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceDivMods()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot
+    ///   be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the
+    ///   output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceDivModsGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        mode: i32,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceDivModsGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceDivMods(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -7885,6 +10817,209 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `scale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `inputScale`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnElu() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEluGetWorkspaceSize(
+        self_: *const aclTensor,
+        alpha: *const aclScalar,
+        scale: *const aclScalar,
+        inputScale: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnEluGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnElu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which
+    ///   receives the result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `scale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `inputScale`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceElu() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceEluGetWorkspaceSize(
+        self_: *mut aclTensor,
+        alpha: *const aclScalar,
+        scale: *const aclScalar,
+        inputScale: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceEluGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceElu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of Elu.
+    ///
+    /// In PyTorch: `torch.ops.aten.elu_backward(gradOutput, alpha, scale, inputScale, isResult,
+    /// selfOrResult)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16
+    ///   and DOUBLE.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `scale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `inputScale`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
+    /// - `isResult`: (in) Whether `selfOrResult` is the result. `alpha` must then not be negative.
+    /// - `selfOrResult`: (in) The input or the result of Elu, of one of the same types.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnEluBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A number is out of range, a type is not supported, the result
+    ///   cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEluBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        alpha: *const aclScalar,
+        scale: *const aclScalar,
+        inputScale: *const aclScalar,
+        isResult: bool,
+        selfOrResult: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnEluBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEluBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Looks up rows of a table.
     ///
     /// In PyTorch: `torch.embedding(weight, indices)`.
@@ -8076,6 +11211,250 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `self == other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.eq(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnEqScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEqScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnEqScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEqScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self == other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.eq(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceEqScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceEqScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceEqScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceEqScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self == other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.eq(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnEqTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEqTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnEqTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnEqTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self == other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.eq(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceEqTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceEqTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceEqTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceEqTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Tells whether two tensors have the same shape and equal elements.
     ///
     /// The two are promoted to one type, as in PyTorch. NaN equals nothing.
@@ -8129,6 +11508,685 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnEqual(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `erf(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.erf(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnErf() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnErfGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnErfGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnErf(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `erf(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.erf(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceErf() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceErfGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceErfGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceErf(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `erfc(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.erfc(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnErfc() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnErfcGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnErfcGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnErfc(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `erfc(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.erfc(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceErfc() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceErfcGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceErfcGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceErfc(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `erfinv(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.erfinv(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnErfinv() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnErfinvGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnErfinvGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnErfinv(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `erfinv(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.erfinv(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceErfinv()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceErfinvGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceErfinvGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceErfinv(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `exp(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.exp(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnExp() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnExpGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnExpGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnExp(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `exp(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.exp(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceExp() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceExpGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceExpGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceExp(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `exp2(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.exp2(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnExp2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnExp2GetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnExp2GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnExp2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `exp2(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.exp2(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceExp2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceExp2GetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceExp2GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceExp2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `expm1(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.expm1(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnExpm1() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnExpm1GetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnExpm1GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnExpm1(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `expm1(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.expm1(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceExpm1() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceExpm1GetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceExpm1GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceExpm1(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -8657,6 +12715,611 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `floor(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.floor(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnFloor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFloorGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnFloorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFloor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `floor(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.floor(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFloor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFloorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceFloorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFloor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `floor(self / other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.floor_divide(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnFloorDivide() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFloorDivideGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnFloorDivideGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFloorDivide(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `floor(self / other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.floor_divide(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result,
+    ///   where it must not be 0.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnFloorDivides() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFloorDividesGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnFloorDividesGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFloorDivides(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `floor(self / other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.floor_divide(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFloorDivide()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFloorDivideGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceFloorDivideGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFloorDivide(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `floor(self / other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.floor_divide(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result,
+    ///   where it must not be 0.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFloorDivides()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFloorDividesGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceFloorDividesGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFloorDivides(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - trunc(self / other) * other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.fmod(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnFmodTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFmodTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnFmodTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFmodTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - trunc(self / other) * other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.fmod(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result,
+    ///   where it must not be 0.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnFmodScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFmodScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnFmodScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFmodScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - trunc(self / other) * other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.fmod(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFmodTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFmodTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceFmodTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFmodTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - trunc(self / other) * other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.fmod(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result,
+    ///   where it must not be 0.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFmodScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFmodScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceFmodScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFmodScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Computes `|x|` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
@@ -8720,6 +13383,7 @@ unsafe extern "C" {
     /// Computes `acos(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.acos(x)`.
     ///
@@ -9113,17 +13777,18 @@ unsafe extern "C" {
     /// Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// The promoted type must be a float.
     ///
     /// In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
     ///
     /// # Arguments
     ///
-    /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
-    ///   DOUBLE.
-    /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
-    ///   DOUBLE.
-    /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
-    ///   DOUBLE.
+    /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `scalar`: (in) A tensor of one element, read at the launch. It does not take part in
     ///   promotion. It must fit an integer result, though it may be negated for UINT8, and must not
     ///   overflow the float that is computed in.
@@ -9186,17 +13851,18 @@ unsafe extern "C" {
     /// Computes `x1 + scalars * x2 / x3` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// The promoted type must be a float.
     ///
     /// In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalars)`.
     ///
     /// # Arguments
     ///
-    /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
-    ///   DOUBLE.
-    /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
-    ///   DOUBLE.
-    /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
-    ///   DOUBLE.
+    /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not
     ///   take part in promotion. It must fit an integer result, though it may be negated for UINT8,
     ///   and must not overflow the float that is computed in.
@@ -9259,17 +13925,18 @@ unsafe extern "C" {
     /// Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// The promoted type must be a float.
     ///
     /// In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
     ///
     /// # Arguments
     ///
-    /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
-    ///   DOUBLE.
-    /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
-    ///   DOUBLE.
-    /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and
-    ///   DOUBLE.
+    /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `scalar`: (in) A number. It does not take part in promotion. It must fit an integer
     ///   result, though it may be negated for UINT8, and must not overflow the float that is
     ///   computed in.
@@ -9331,20 +13998,21 @@ unsafe extern "C" {
     /// Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// The promoted type must not be BOOL.
     ///
     /// In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
     ///
     /// # Arguments
     ///
     /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `scalar`: (in) A tensor of one element, read at the launch. It does not take part in
-    ///   promotion. It must fit an integer result, though it may be negated for UINT8, and must not
-    ///   overflow the float that is computed in.
+    ///   promotion. An integer result drops its fraction, and must hold the rest, which may be
+    ///   negated for UINT8. It must not overflow the float that is computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that
@@ -9404,20 +14072,21 @@ unsafe extern "C" {
     /// Computes `x1 + scalars * x2 * x3` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// The promoted type must not be BOOL.
     ///
     /// In PyTorch: `torch.addcmul(x1, x2, x3, value=scalars)`.
     ///
     /// # Arguments
     ///
     /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not
-    ///   take part in promotion. It must fit an integer result, though it may be negated for UINT8,
-    ///   and must not overflow the float that is computed in.
+    ///   take part in promotion. An integer result drops its fraction, and must hold the rest,
+    ///   which may be negated for UINT8. It must not overflow the float that is computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that
@@ -9477,20 +14146,21 @@ unsafe extern "C" {
     /// Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// The promoted type must not be BOOL.
     ///
     /// In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
     ///
     /// # Arguments
     ///
     /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
-    /// - `scalar`: (in) A number. It does not take part in promotion. It must fit an integer
-    ///   result, though it may be negated for UINT8, and must not overflow the float that is
-    ///   computed in.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `scalar`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+    ///   float that is computed in.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that
@@ -9549,6 +14219,7 @@ unsafe extern "C" {
     /// Computes `asin(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.asin(x)`.
     ///
@@ -9609,6 +14280,7 @@ unsafe extern "C" {
     /// Computes `atan(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.atan(x)`.
     ///
@@ -9727,6 +14399,7 @@ unsafe extern "C" {
     /// Computes `cos(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.cos(x)`.
     ///
@@ -9787,6 +14460,7 @@ unsafe extern "C" {
     /// Computes `cosh(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.cosh(x)`.
     ///
@@ -9847,6 +14521,7 @@ unsafe extern "C" {
     /// Computes `x1 / x2` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.div(x1, x2)`.
     ///
@@ -9912,6 +14587,7 @@ unsafe extern "C" {
     /// Computes `x / scalar` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.div(x, scalar)`.
     ///
@@ -9978,6 +14654,7 @@ unsafe extern "C" {
     /// Computes `x / scalars` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.div(x, scalars)`.
     ///
@@ -10043,6 +14720,7 @@ unsafe extern "C" {
     /// Computes `x / scalar` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.div(x, scalar)`.
     ///
@@ -10107,6 +14785,7 @@ unsafe extern "C" {
     /// Computes `erf(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.erf(x)`.
     ///
@@ -10167,6 +14846,7 @@ unsafe extern "C" {
     /// Computes `erfc(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.erfc(x)`.
     ///
@@ -10227,6 +14907,7 @@ unsafe extern "C" {
     /// Computes `exp(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.exp(x)`.
     ///
@@ -10287,6 +14968,7 @@ unsafe extern "C" {
     /// Computes `expm1(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.expm1(x)`.
     ///
@@ -10484,6 +15166,7 @@ unsafe extern "C" {
     /// Computes `log(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.log(x)`.
     ///
@@ -10544,6 +15227,7 @@ unsafe extern "C" {
     /// Computes `log10(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.log10(x)`.
     ///
@@ -10604,6 +15288,7 @@ unsafe extern "C" {
     /// Computes `log1p(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.log1p(x)`.
     ///
@@ -10664,6 +15349,7 @@ unsafe extern "C" {
     /// Computes `log2(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.log2(x)`.
     ///
@@ -11685,15 +16371,16 @@ unsafe extern "C" {
     /// Computes `pow(x1, x2)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// The promoted type must not be BOOL.
     ///
     /// In PyTorch: `torch.pow(x1, x2)`.
     ///
     /// # Arguments
     ///
     /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnForeachPowList()
@@ -11756,7 +16443,7 @@ unsafe extern "C" {
     /// # Arguments
     ///
     /// - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `scalar`: (in) A tensor of one element, read at the launch. It takes part in promotion. It
     ///   must fit an integer result, and then not be negative.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
@@ -11816,6 +16503,7 @@ unsafe extern "C" {
     /// Computes `pow(scalar, x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// The promoted type must not be BOOL.
     ///
     /// In PyTorch: `torch.pow(scalar, x)`.
     ///
@@ -11823,7 +16511,7 @@ unsafe extern "C" {
     ///
     /// - `scalar`: (in) A number. It takes part in promotion, and must fit an integer result.
     /// - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
     ///   of one type that they can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that
@@ -11886,7 +16574,7 @@ unsafe extern "C" {
     /// # Arguments
     ///
     /// - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `scalars`: (in) One number for each member. It takes part in promotion. It must fit an
     ///   integer result, and then not be negative.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
@@ -11951,7 +16639,7 @@ unsafe extern "C" {
     /// # Arguments
     ///
     /// - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE,
-    ///   INT8, INT16, INT32, INT64 and UINT8.
+    ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
     /// - `scalar`: (in) A number. It takes part in promotion. It must fit an integer result, and
     ///   then not be negative.
     /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all
@@ -12010,6 +16698,7 @@ unsafe extern "C" {
     /// Computes `1 / x` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.reciprocal(x)`.
     ///
@@ -12203,6 +16892,7 @@ unsafe extern "C" {
     /// Computes `sigmoid(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.sigmoid(x)`.
     ///
@@ -12325,6 +17015,7 @@ unsafe extern "C" {
     /// Computes `sin(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.sin(x)`.
     ///
@@ -12385,6 +17076,7 @@ unsafe extern "C" {
     /// Computes `sinh(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.sinh(x)`.
     ///
@@ -12445,6 +17137,7 @@ unsafe extern "C" {
     /// Computes `sqrt(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.sqrt(x)`.
     ///
@@ -12835,6 +17528,7 @@ unsafe extern "C" {
     /// Computes `tan(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.tan(x)`.
     ///
@@ -12895,6 +17589,7 @@ unsafe extern "C" {
     /// Computes `tanh(x)` for each element of each member of the lists.
     ///
     /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+    /// Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.tanh(x)`.
     ///
@@ -13002,6 +17697,118 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnForeachZeroInplace(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - trunc(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.frac(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnFrac() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFracGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnFracGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnFrac(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - trunc(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.frac(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which
+    ///   receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceFrac() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFracGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceFracGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceFrac(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -13277,6 +18084,250 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `self >= other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.ge(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGeScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self >= other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.ge(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceGeScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceGeScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceGeScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceGeScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self >= other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.ge(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGeTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self >= other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.ge(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceGeTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceGeTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceGeTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceGeTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Multiplies one half of an axis by the GELU of the other.
     ///
     /// In PyTorch: `((gelu := torch.nn.functional.gelu(self.chunk(2, dim)[not activateLeft],
@@ -13335,6 +18386,241 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGeGluV3(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self * (1 + erf(self / sqrt(2))) / 2` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.gelu(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGelu() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeluGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGeluGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGelu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `gradOutput * gelu'(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeluBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeluBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGeluBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeluBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of GeluV2.
+    ///
+    /// In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self, approximate=approximate)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16
+    ///   and DOUBLE.
+    /// - `self`: (in) The input of the activation, of one of the same types.
+    /// - `approximate`: (in) `none` for the form with erf, or `tanh`.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeluBackwardV2()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: `approximate` is unknown, a type is not supported, the result
+    ///   cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeluBackwardV2GetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        approximate: *const c_char,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGeluBackwardV2GetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeluBackwardV2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes GELU, or its approximation by tanh, for each element.
+    ///
+    /// In PyTorch: `torch.nn.functional.gelu(self, approximate=['none', 'tanh'][approximate])`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `approximate`: (in) 0 for the form with erf, and 1 for that with tanh.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGeluV2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: `approximate` is unknown, a type is not supported, the result
+    ///   cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeluV2GetWorkspaceSize(
+        self_: *const aclTensor,
+        approximate: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGeluV2GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGeluV2(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -13667,6 +18953,855 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnGroupNormBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self > other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.gt(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGtScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGtScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGtScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGtScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self > other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.gt(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceGtScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceGtScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceGtScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceGtScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self > other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.gt(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGtTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGtTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnGtTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnGtTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self > other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.gt(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceGtTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceGtTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceGtTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceGtTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `clamp(self + 3, 0, 6) / 6` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardsigmoid() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardsigmoidGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnHardsigmoidGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardsigmoid(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `clamp(self + 3, 0, 6) / 6` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which
+    ///   receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceHardsigmoid()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceHardsigmoidGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceHardsigmoidGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceHardsigmoid(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `gradOutput * hardsigmoid'(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.hardsigmoid_backward(gradOutput, self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardsigmoidBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardsigmoidBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnHardsigmoidBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardsigmoidBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self * clamp(self + 3, 0, 6) / 6` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.hardswish(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardswish() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardswishGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnHardswishGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardswish(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self * clamp(self + 3, 0, 6) / 6` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.hardswish(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which
+    ///   receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceHardswish()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceHardswishGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceHardswishGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceHardswish(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `gradOutput * hardswish'(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The slope is 0 at -3, and 1 at 3.
+    ///
+    /// In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardswishBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardswishBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnHardswishBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardswishBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `gradOutput * hardswish'(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The slope is 0 at -3, and 1 at 3.
+    ///
+    /// In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardswishBackwardV2()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardswishBackwardV2GetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnHardswishBackwardV2GetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardswishBackwardV2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `clamp(self, min, max)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `min`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest.
+    /// - `max`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardtanh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardtanhGetWorkspaceSize(
+        self_: *const aclTensor,
+        min: *const aclScalar,
+        max: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnHardtanhGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardtanh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `clamp(self, min, max)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8, which receives the result.
+    /// - `min`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest.
+    /// - `max`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceHardtanh()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceHardtanhGetWorkspaceSize(
+        self_: *mut aclTensor,
+        min: *const aclScalar,
+        max: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceHardtanhGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceHardtanh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self <= min or self >= max ? 0 : gradOutput` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.hardtanh_backward(gradOutput, self, min, max)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `min`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest.
+    /// - `max`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnHardtanhBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardtanhBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        min: *const aclScalar,
+        max: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnHardtanhBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnHardtanhBackward(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -14393,6 +20528,132 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Tells for each element whether `|self - other| <= atol + rtol * |other|`.
+    ///
+    /// The inputs are broadcast. An infinity is close only to itself. Every type but DOUBLE is
+    /// measured in FLOAT, though integers are compared exactly if both tolerances are 0.
+    ///
+    /// In PyTorch: `torch.isclose(self, other, rtol, atol, equalNan)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of the same type.
+    /// - `rtol`: (in) The relative tolerance: 0 or more.
+    /// - `atol`: (in) The absolute tolerance: 0 or more.
+    /// - `equalNan`: (in) Whether NaN is close to NaN.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsClose() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A tolerance is negative or NaN, the inputs differ in type, a
+    ///   type is not supported, the result cannot be cast, the shapes do not fit, a descriptor is
+    ///   dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsCloseGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        rtol: f64,
+        atol: f64,
+        equalNan: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIsCloseGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsClose(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `isfinite(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.isfinite(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsFinite() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsFiniteGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIsFiniteGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsFinite(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Tells whether a number is among the elements of a tensor.
     ///
     /// The two are promoted to one type, as in PyTorch. NaN equals nothing.
@@ -14518,6 +20779,124 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnIsInTensorScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self == -inf` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.isneginf(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsNegInf() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsNegInfGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIsNegInfGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsNegInf(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self == inf` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.isposinf(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIsPosInf() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsPosInfGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnIsPosInfGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnIsPosInf(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -15059,6 +21438,804 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `self <= other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.le(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLeScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self <= other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.le(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLeScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLeScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLeScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLeScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self <= other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.le(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLeTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self <= other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.le(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLeTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLeTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLeTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLeTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self > 0 ? self : negativeSlope * self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `negativeSlope`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeakyRelu() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeakyReluGetWorkspaceSize(
+        self_: *const aclTensor,
+        negativeSlope: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLeakyReluGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeakyRelu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self > 0 ? self : negativeSlope * self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which
+    ///   receives the result.
+    /// - `negativeSlope`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLeakyRelu()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLeakyReluGetWorkspaceSize(
+        self_: *mut aclTensor,
+        negativeSlope: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLeakyReluGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLeakyRelu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of LeakyRelu.
+    ///
+    /// In PyTorch: `torch.ops.aten.leaky_relu_backward(gradOutput, self, negativeSlope,
+    /// selfIsResult)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16
+    ///   and DOUBLE.
+    /// - `self`: (in) The input of the activation, of one of the same types.
+    /// - `negativeSlope`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
+    /// - `selfIsResult`: (in) Whether `self` is the result instead. The slope must then not be
+    ///   negative.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeakyReluBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The slope is out of range, a type is not supported, the result
+    ///   cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeakyReluBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        negativeSlope: *const aclScalar,
+        selfIsResult: bool,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLeakyReluBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeakyReluBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self << other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A
+    /// count that is negative or too large shifts every bit out.
+    ///
+    /// In PyTorch: `torch.bitwise_left_shift(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeftShift() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeftShiftGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLeftShiftGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeftShift(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self << other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A
+    /// count that is negative or too large shifts every bit out.
+    ///
+    /// In PyTorch: `torch.bitwise_left_shift(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLeftShifts() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeftShiftsGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLeftShiftsGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLeftShifts(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self + weight * (end - self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.lerp(self, end, weight)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `weight`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLerp() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLerpGetWorkspaceSize(
+        self_: *const aclTensor,
+        end: *const aclTensor,
+        weight: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLerpGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLerp(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self + weight * (end - self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.lerp(self, end, weight)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `weight`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLerps() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLerpsGetWorkspaceSize(
+        self_: *const aclTensor,
+        end: *const aclTensor,
+        weight: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLerpsGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLerps(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self + weight * (end - self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.lerp(self, end, weight)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which
+    ///   receives the result.
+    /// - `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `weight`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLerp() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLerpGetWorkspaceSize(
+        self_: *mut aclTensor,
+        end: *const aclTensor,
+        weight: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLerpGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLerp(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self + weight * (end - self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.lerp(self, end, weight)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which
+    ///   receives the result.
+    /// - `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `weight`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLerps() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLerpsGetWorkspaceSize(
+        self_: *mut aclTensor,
+        end: *const aclTensor,
+        weight: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLerpsGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLerps(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Gives the norm of the elements along some axes, taken as one vector.
     ///
     /// Order 0 counts the elements that are not 0. With an order that is negative or infinite, no
@@ -15184,6 +22361,635 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLinspace(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `log(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.log(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLog() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLog(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `log(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.log(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLog() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLogGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLogGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLog(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `log10(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.log10(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLog10() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLog10GetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLog10GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLog10(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `log10(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.log10(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLog10() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLog10GetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLog10GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLog10(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `log1p(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.log1p(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLog1p() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLog1pGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLog1pGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLog1p(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `log1p(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.log1p(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLog1p() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLog1pGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLog1pGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLog1p(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `log2(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.log2(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLog2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLog2GetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLog2GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLog2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `log2(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.log2(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLog2() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLog2GetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLog2GetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLog2(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `log(sigmoid(self))` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.logsigmoid(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSigmoid() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSigmoidGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogSigmoidGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSigmoid(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `log(sigmoid(self))` for each element.
+    ///
+    /// In PyTorch: `torch.nn.functional.logsigmoid(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `buffer`: (out) Any tensor, such as an empty one. It is left as it is, since the gradient
+    ///   does not need it.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSigmoidForward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSigmoidForwardGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        buffer: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogSigmoidForwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSigmoidForward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes the gradient of LogSigmoid.
+    ///
+    /// In PyTorch: `gradOutput * torch.sigmoid(-self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) The gradient of the result: of the type of `self`, and broadcast to its
+    ///   shape.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `buffer`: (in) Any tensor, such as an empty one. It is not read.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogSigmoidBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSigmoidBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        buffer: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogSigmoidBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogSigmoidBackward(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -15367,6 +23173,924 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnLogSumExp(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self and other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.logical_and(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogicalAnd() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogicalAndGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogicalAndGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogicalAnd(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self and other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.logical_and(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLogicalAnd()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLogicalAndGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLogicalAndGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLogicalAnd(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `not self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.logical_not(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogicalNot() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogicalNotGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogicalNotGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogicalNot(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `not self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.logical_not(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLogicalNot()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLogicalNotGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLogicalNotGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLogicalNot(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self or other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.logical_or(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogicalOr() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogicalOrGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogicalOrGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogicalOr(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self or other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.logical_or(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLogicalOr()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLogicalOrGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLogicalOrGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLogicalOr(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self xor other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.logical_xor(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogicalXor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogicalXorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogicalXorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogicalXor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `log(self / (1 - self))` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.logit(self, eps)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `eps`: (in) Unless it is negative, `self` is first clamped between it and `1 - eps`.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogit() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogitGetWorkspaceSize(
+        self_: *const aclTensor,
+        eps: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogitGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogit(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `gradOutput / (self * (1 - self))` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.logit_backward(gradOutput, self, eps)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `eps`: (in) Where `self` is not between it and `1 - eps`, the result is 0. If it is
+    ///   negative, the result is NaN outside [0, 1].
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogitGrad() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogitGradGetWorkspaceSize(
+        self_: *const aclTensor,
+        gradOutput: *const aclTensor,
+        eps: f64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLogitGradGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLogitGrad(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self < other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.lt(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLtScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLtScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLtScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLtScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self < other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.lt(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLtScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLtScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLtScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLtScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self < other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.lt(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLtTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLtTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnLtTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnLtTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self < other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.lt(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceLtTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLtTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceLtTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceLtTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `mask ? value : self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `self.masked_fill(mask, value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `mask`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+    /// - `value`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+    ///   float that is computed in.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceMaskedFillScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceMaskedFillScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        mask: *const aclTensor,
+        value: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceMaskedFillScalarGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceMaskedFillScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `mask ? value : self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `self.masked_fill(mask, value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `mask`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+    /// - `value`: (in) A tensor of one element, read at the launch. It does not take part in
+    ///   promotion. An integer result drops its fraction, and must hold the rest, which may be
+    ///   negated for UINT8. It must not overflow the float that is computed in.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceMaskedFillTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceMaskedFillTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        mask: *const aclTensor,
+        value: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceMaskedFillTensorGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, a number is out of range, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceMaskedFillTensor(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -16243,6 +24967,67 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `max(self, other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+    ///
+    /// In PyTorch: `torch.maximum(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMaximum() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaximumGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMaximumGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMaximum(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Averages the elements along some axes.
     ///
     /// The mean of no elements is NaN.
@@ -16550,6 +25335,238 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMinDim(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `min(self, other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+    ///
+    /// In PyTorch: `torch.minimum(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMinimum() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMinimumGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMinimumGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMinimum(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self * tanh(log(1 + exp(self)))` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.mish(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMish() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMishGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMishGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMish(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self * tanh(log(1 + exp(self)))` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.mish(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which
+    ///   receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceMish() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceMishGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceMishGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceMish(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `gradOutput * mish'(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.mish_backward(gradOutput, self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMishBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMishBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnMishBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnMishBackward(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -17228,6 +26245,435 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnNanMedianDim(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `nan_to_num(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `nan`: (in) What replaces NaN.
+    /// - `posinf`: (in) What replaces positive infinity.
+    /// - `neginf`: (in) What replaces negative infinity.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNanToNum() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNanToNumGetWorkspaceSize(
+        self_: *const aclTensor,
+        nan: f32,
+        posinf: f32,
+        neginf: f32,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNanToNumGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNanToNum(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `nan_to_num(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `nan`: (in) What replaces NaN.
+    /// - `posinf`: (in) What replaces positive infinity.
+    /// - `neginf`: (in) What replaces negative infinity.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceNanToNum()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceNanToNumGetWorkspaceSize(
+        self_: *mut aclTensor,
+        nan: f32,
+        posinf: f32,
+        neginf: f32,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceNanToNumGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceNanToNum(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self != other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.ne(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNeScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNeScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNeScalarGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNeScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self != other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.ne(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceNeScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceNeScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceNeScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceNeScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self != other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.ne(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNeTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNeTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNeTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNeTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self != other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.ne(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceNeTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceNeTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceNeTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceNeTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `-self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.neg(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnNeg() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNegGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnNegGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnNeg(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -18208,6 +27654,314 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `pow(self, exponent)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.pow(self, exponent)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `exponent`: (in) A number. It takes part in promotion. It must fit an integer result, and
+    ///   then not be negative.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnPowTensorScalar()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnPowTensorScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        exponent: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnPowTensorScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnPowTensorScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `pow(self, exponent)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.pow(self, exponent)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `exponent`: (in) A number. It takes part in promotion. It must fit an integer result, and
+    ///   then not be negative.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplacePowTensorScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplacePowTensorScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        exponent: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplacePowTensorScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplacePowTensorScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `pow(self, exponent)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.pow(self, exponent)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnPowScalarTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnPowScalarTensorGetWorkspaceSize(
+        self_: *const aclScalar,
+        exponent: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnPowScalarTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnPowScalarTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `pow(self, exponent)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.pow(self, exponent)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnPowTensorTensor()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnPowTensorTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        exponent: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnPowTensorTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnPowTensorTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `pow(self, exponent)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.pow(self, exponent)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplacePowTensorTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplacePowTensorTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        exponent: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplacePowTensorTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplacePowTensorTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Multiplies all elements.
     ///
     /// Floats are multiplied in DOUBLE, and rounded once. Integers wrap.
@@ -18454,6 +28208,121 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRandperm(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `1 / self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.reciprocal(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnReciprocal() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReciprocalGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReciprocalGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReciprocal(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `1 / self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.reciprocal(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceReciprocal()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceReciprocalGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceReciprocalGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceReciprocal(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -18957,6 +28826,319 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnReflectionPad3dBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - floor(self / other) * other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.remainder(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnRemainderTensorTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRemainderTensorTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRemainderTensorTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRemainderTensorTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - floor(self / other) * other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.remainder(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result,
+    ///   where it must not be 0.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnRemainderTensorScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRemainderTensorScalarGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRemainderTensorScalarGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRemainderTensorScalar(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - floor(self / other) * other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.remainder(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnRemainderScalarTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRemainderScalarTensorGetWorkspaceSize(
+        self_: *const aclScalar,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRemainderScalarTensorGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRemainderScalarTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - floor(self / other) * other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.remainder(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceRemainderTensorTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceRemainderTensorTensorGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceRemainderTensorTensorGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceRemainderTensorTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self - floor(self / other) * other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+    ///
+    /// In PyTorch: `torch.remainder(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result,
+    ///   where it must not be 0.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceRemainderTensorScalar() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceRemainderTensorScalarGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceRemainderTensorScalarGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves
+    ///   its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceRemainderTensorScalar(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -19779,6 +29961,66 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `self >> other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A
+    /// count that is negative or too large shifts every bit out.
+    ///
+    /// In PyTorch: `torch.bitwise_right_shift(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRightShift() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRightShiftGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRightShiftGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRightShift(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Shifts the elements along some axes, bringing those that fall off round to the other end.
     ///
     /// In PyTorch: `torch.roll(x, shifts, dims)`.
@@ -19841,9 +30083,186 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
-    /// Computes `1 / sqrt(self)` for each element.
+    /// Computes `round(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. A tie goes to the even neighbour.
+    ///
+    /// In PyTorch: `torch.round(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRound() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRoundGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRoundGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRound(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `round(self * 10^decimals) / 10^decimals` for each element.
     ///
     /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.round(self, decimals=decimals)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `decimals`: (in) How many decimal places to keep. It may be negative.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRoundDecimals()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRoundDecimalsGetWorkspaceSize(
+        self_: *const aclTensor,
+        decimals: i64,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRoundDecimalsGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRoundDecimals(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `round(self * 10^decimals) / 10^decimals` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.round(self, decimals=decimals)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which
+    ///   receives the result.
+    /// - `decimals`: (in) How many decimal places to keep. It may be negative.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceRoundDecimals() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceRoundDecimalsGetWorkspaceSize(
+        self_: *mut aclTensor,
+        decimals: i64,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceRoundDecimalsGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceRoundDecimals(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `1 / sqrt(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
     ///
     /// In PyTorch: `torch.rsqrt(self)`.
     ///
@@ -19893,6 +30312,251 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnRsqrt(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `1 / sqrt(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.rsqrt(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceRsqrt() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceRsqrtGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceRsqrtGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceRsqrt(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `other - alpha * self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRsub() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRsubGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        alpha: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRsubGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRsub(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `other - alpha * self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+    /// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRsubs() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRsubsGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        alpha: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnRsubsGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRsubs(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `condition ? self : other` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.where(condition, self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `condition`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSWhere() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSWhereGetWorkspaceSize(
+        condition: *const aclTensor,
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSWhereGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSWhere(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -20039,6 +30703,464 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `sigmoid(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.sigmoid(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSigmoid() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSigmoidGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSigmoidGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSigmoid(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `sigmoid(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.sigmoid(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSigmoid()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceSigmoidGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceSigmoidGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceSigmoid(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `sign(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. NaN gives 0.
+    ///
+    /// In PyTorch: `torch.sign(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSign() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSignGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSignGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSign(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `signbit(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is
+    /// first converted to the promoted type, so a number is rounded for a 16-bit float.
+    ///
+    /// In PyTorch: `torch.signbit(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSignbit() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSignbitGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSignbitGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSignbit(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `sin(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.sin(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSin() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSinGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSinGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSin(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `sin(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.sin(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSin() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceSinGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceSinGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceSin(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `sinh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.sinh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSinh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSinhGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSinhGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSinh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `sinh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.sinh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSinh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceSinhGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceSinhGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceSinh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Copies evenly spaced slices along one axis.
     ///
     /// In PyTorch: `torch.ops.aten.slice(self, dim, start, end, step)`.
@@ -20166,6 +31288,119 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnSort(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `sqrt(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.sqrt(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSqrt() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSqrtGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSqrtGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSqrt(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `sqrt(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.sqrt(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceSqrt() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceSqrtGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceSqrtGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceSqrt(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -20618,6 +31853,232 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `tan(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.tan(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnTan() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTanGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnTanGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTan(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `tan(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.tan(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceTan() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceTanGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceTanGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceTan(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `tanh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.tanh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnTanh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTanhGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnTanhGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTanh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `tanh(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+    ///
+    /// In PyTorch: `torch.tanh(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceTanh() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceTanhGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceTanhGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceTanh(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Gives the `k` largest or smallest elements along an axis.
     ///
     /// They are the first `k` of a stable sort, in which NaN is above every number. PyTorch leaves
@@ -20984,6 +32445,64 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplaceTriu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `trunc(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.trunc(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnTrunc() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTruncGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnTruncGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTrunc(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -21539,6 +33058,254 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `self * log(other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where
+    /// `self` is 0 so is the result, unless `other` is NaN.
+    ///
+    /// In PyTorch: `torch.xlogy(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnXLogYTensor() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnXLogYTensorGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnXLogYTensorGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnXLogYTensor(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self * log(other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where
+    /// `self` is 0 so is the result, unless `other` is NaN.
+    ///
+    /// In PyTorch: `torch.xlogy(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `other`: (in) A number. It takes part in promotion, and must fit an integer result.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnXLogYScalarOther()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnXLogYScalarOtherGetWorkspaceSize(
+        self_: *const aclTensor,
+        other: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnXLogYScalarOtherGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnXLogYScalarOther(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self * log(other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where
+    /// `self` is 0 so is the result, unless `other` is NaN.
+    ///
+    /// In PyTorch: `torch.xlogy(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A number. It takes part in promotion, and must fit an integer result.
+    /// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnXLogYScalarSelf()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnXLogYScalarSelfGetWorkspaceSize(
+        self_: *const aclScalar,
+        other: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnXLogYScalarSelfGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnXLogYScalarSelf(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self * log(other)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where
+    /// `self` is 0 so is the result, unless `other` is NaN.
+    ///
+    /// In PyTorch: `torch.xlogy(self, other)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL, which receives the result.
+    /// - `other`: (in) A number. It takes part in promotion, and must fit an integer result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that
+    ///   aclnnInplaceXLogYScalarOther() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceXLogYScalarOtherGetWorkspaceSize(
+        self_: *mut aclTensor,
+        other: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceXLogYScalarOtherGetWorkspaceSize() planned. A refused launch
+    /// writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceXLogYScalarOther(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Clears every bit of every element of a tensor.
     ///
     /// The 4-bit types count extents, strides and offset in nibbles, the even element in the low
@@ -21650,6 +33417,119 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnInplacePut(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `max(self, 0)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.relu(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnRelu() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnReluGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnReluGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnRelu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `max(self, 0)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.relu(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8, which receives the result.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceRelu() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceReluGetWorkspaceSize(
+        self_: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceReluGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceRelu(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,
@@ -22207,6 +34087,183 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `gradOutput * (1 - output) * output` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.sigmoid_backward(gradOutput, output)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSigmoidBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSigmoidBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        output: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSigmoidBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSigmoidBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self * sigmoid(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.silu(self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSilu() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSiluGetWorkspaceSize(
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSiluGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSilu(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `gradOutput * silu'(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.silu_backward(gradOutput, self)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSiluBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSiluBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSiluBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSiluBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Computes a loss that is quadratic for small differences, and linear for the others.
     ///
     /// In PyTorch: `torch.ops.aten.smooth_l1_loss(self, target, reduction, beta)`.
@@ -22518,6 +34575,139 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Computes `beta * self > threshold ? self : log(1 + exp(beta * self)) / beta` for each
+    /// element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.nn.functional.softplus(self, beta, threshold)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `beta`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `threshold`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSoftplus() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSoftplusGetWorkspaceSize(
+        self_: *const aclTensor,
+        beta: *const aclScalar,
+        threshold: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSoftplusGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSoftplus(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `gradOutput * softplus'(self)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.softplus_backward(gradOutput, self, beta, threshold)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `beta`: (in) A number. It does not take part in promotion. It must fit an integer result,
+    ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+    /// - `threshold`: (in) A number. It does not take part in promotion. It must fit an integer
+    ///   result, though it may be negated for UINT8, and must not overflow the float that is
+    ///   computed in.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnSoftplusBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSoftplusBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        beta: *const aclScalar,
+        threshold: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnSoftplusBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnSoftplusBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Computes `silu(a) * b`, where `a` and `b` are the halves of an axis.
     ///
     /// In PyTorch: `torch.nn.functional.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1]`.
@@ -22691,6 +34881,263 @@ unsafe extern "C" {
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnTake(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `gradOutput * (1 - output^2)` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.tanh_backward(gradOutput, output)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnTanhBackward() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTanhBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        output: *const aclTensor,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnTanhBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnTanhBackward(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self <= threshold ? value : self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.threshold(self, threshold, value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `threshold`: (in) A number. It does not take part in promotion. An integer result drops
+    ///   its fraction, and must hold the rest, which may be negated for UINT8. It must not overflow
+    ///   the float that is computed in.
+    /// - `value`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+    ///   float that is computed in.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnThreshold() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnThresholdGetWorkspaceSize(
+        self_: *const aclTensor,
+        threshold: *const aclScalar,
+        value: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnThresholdGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnThreshold(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self <= threshold ? value : self` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.threshold(self, threshold, value)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8, which receives the result.
+    /// - `threshold`: (in) A number. It does not take part in promotion. An integer result drops
+    ///   its fraction, and must hold the rest, which may be negated for UINT8. It must not overflow
+    ///   the float that is computed in.
+    /// - `value`: (in) A number. It does not take part in promotion. An integer result drops its
+    ///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+    ///   float that is computed in.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceThreshold()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceThresholdGetWorkspaceSize(
+        self_: *mut aclTensor,
+        threshold: *const aclScalar,
+        value: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceThresholdGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceThreshold(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Computes `self <= threshold ? 0 : gradOutput` for each element.
+    ///
+    /// The inputs are broadcast and promoted as in PyTorch.
+    ///
+    /// In PyTorch: `torch.ops.aten.threshold_backward(gradOutput, self, threshold)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64 and UINT8.
+    /// - `threshold`: (in) A number. It does not take part in promotion. An integer result drops
+    ///   its fraction, and must hold the rest, which may be negated for UINT8. It must not overflow
+    ///   the float that is computed in.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnThresholdBackward()
+    ///   needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes
+    ///   do not fit, a number is out of range, a descriptor is dead or malformed, or the elements
+    ///   of the output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnThresholdBackwardGetWorkspaceSize(
+        gradOutput: *const aclTensor,
+        self_: *const aclTensor,
+        threshold: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnThresholdBackwardGetWorkspaceSize() planned. A refused launch writes
+    /// nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnThresholdBackward(
         workspace: *mut c_void,
         workspaceSize: u64,
         executor: *mut aclOpExecutor,

@@ -8,6 +8,1660 @@ use crate::call::Call;
 use crate::element::DataType;
 use crate::{Element, Erased, Result, Stream, View, ViewMut};
 
+/// Computes `max(self, 0)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.relu(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn relu(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReluGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRelu) }
+}
+
+/// Computes `max(self, 0)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.relu(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64 and UINT8, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_relu(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceReluGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceRelu) }
+}
+
+/// Computes `self <= threshold ? value : self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.threshold(self, threshold, value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `threshold`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+///   float that is computed in.
+/// - `value`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+///   float that is computed in.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn threshold(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    threshold: impl Element,
+    value: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let threshold = call.attributes.scalar(threshold)?;
+    let value = call.attributes.scalar(value)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnThresholdGetWorkspaceSize(self_, threshold, value, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnThreshold) }
+}
+
+/// Computes `self <= threshold ? value : self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.threshold(self, threshold, value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64 and UINT8, which receives the result.
+/// - `threshold`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+///   float that is computed in.
+/// - `value`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+///   float that is computed in.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_threshold(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    threshold: impl Element,
+    value: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let threshold = call.attributes.scalar(threshold)?;
+    let value = call.attributes.scalar(value)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceThresholdGetWorkspaceSize(
+            self_,
+            threshold,
+            value,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceThreshold) }
+}
+
+/// Computes `self <= threshold ? 0 : gradOutput` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.threshold_backward(gradOutput, self, threshold)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64 and UINT8.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `threshold`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+///   float that is computed in.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn threshold_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    threshold: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let threshold = call.attributes.scalar(threshold)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnThresholdBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            threshold,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnThresholdBackward) }
+}
+
+/// Computes `self > 0 ? self : negativeSlope * self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `negative_slope`: (in) A number. It does not take part in promotion. It must fit an integer
+///   result, though it may be negated for UINT8, and must not overflow the float that is computed
+///   in.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn leaky_relu(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    negative_slope: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let negative_slope = call.attributes.scalar(negative_slope)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLeakyReluGetWorkspaceSize(self_, negative_slope, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLeakyRelu) }
+}
+
+/// Computes `self > 0 ? self : negativeSlope * self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.leaky_relu(self, negativeSlope)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives
+///   the result.
+/// - `negative_slope`: (in) A number. It does not take part in promotion. It must fit an integer
+///   result, though it may be negated for UINT8, and must not overflow the float that is computed
+///   in.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_leaky_relu(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    negative_slope: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let negative_slope = call.attributes.scalar(negative_slope)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLeakyReluGetWorkspaceSize(self_, negative_slope, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLeakyRelu) }
+}
+
+/// Computes the gradient of LeakyRelu.
+///
+/// In PyTorch: `torch.ops.aten.leaky_relu_backward(gradOutput, self, negativeSlope, selfIsResult)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+///   DOUBLE.
+/// - `self`: (in) The input of the activation, of one of the same types.
+/// - `negative_slope`: (in) A number. It does not take part in promotion. It must fit an integer
+///   result, though it may be negated for UINT8, and must not overflow the float that is computed
+///   in.
+/// - `self_is_result`: (in) Whether `self` is the result instead. The slope must then not be
+///   negative.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: The slope is out of range, a type is not supported, the result
+///   cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of
+///   the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn leaky_relu_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    negative_slope: impl Element,
+    self_is_result: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let negative_slope = call.attributes.scalar(negative_slope)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLeakyReluBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            negative_slope,
+            self_is_result,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLeakyReluBackward) }
+}
+
+/// Computes `clamp(self, min, max)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `min`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest.
+/// - `max`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn hardtanh(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    min: impl Element,
+    max: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let min = call.attributes.scalar(min)?;
+    let max = call.attributes.scalar(max)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnHardtanhGetWorkspaceSize(self_, min, max, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnHardtanh) }
+}
+
+/// Computes `clamp(self, min, max)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.hardtanh(self, min, max)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64 and UINT8, which receives the result.
+/// - `min`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest.
+/// - `max`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_hardtanh(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    min: impl Element,
+    max: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let min = call.attributes.scalar(min)?;
+    let max = call.attributes.scalar(max)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceHardtanhGetWorkspaceSize(self_, min, max, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceHardtanh) }
+}
+
+/// Computes `self <= min or self >= max ? 0 : gradOutput` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.hardtanh_backward(gradOutput, self, min, max)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `min`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest.
+/// - `max`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn hardtanh_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    min: impl Element,
+    max: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let min = call.attributes.scalar(min)?;
+    let max = call.attributes.scalar(max)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnHardtanhBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            min,
+            max,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnHardtanhBackward) }
+}
+
+/// Computes `clamp(self + 3, 0, 6) / 6` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn hardsigmoid(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnHardsigmoidGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnHardsigmoid) }
+}
+
+/// Computes `clamp(self + 3, 0, 6) / 6` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.hardsigmoid(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives
+///   the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_hardsigmoid(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceHardsigmoidGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceHardsigmoid) }
+}
+
+/// Computes `gradOutput * hardsigmoid'(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.hardsigmoid_backward(gradOutput, self)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn hardsigmoid_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnHardsigmoidBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnHardsigmoidBackward) }
+}
+
+/// Computes `self * clamp(self + 3, 0, 6) / 6` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.hardswish(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn hardswish(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnHardswishGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnHardswish) }
+}
+
+/// Computes `self * clamp(self + 3, 0, 6) / 6` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.hardswish(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives
+///   the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_hardswish(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceHardswishGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceHardswish) }
+}
+
+/// Computes `gradOutput * hardswish'(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The slope is 0 at -3, and 1 at 3.
+///
+/// In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn hardswish_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnHardswishBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnHardswishBackward) }
+}
+
+/// Computes `gradOutput * hardswish'(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The slope is 0 at -3, and 1 at 3.
+///
+/// In PyTorch: `torch.ops.aten.hardswish_backward(gradOutput, self)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn hardswish_backward_v2(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnHardswishBackwardV2GetWorkspaceSize(
+            grad_output,
+            self_,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnHardswishBackwardV2) }
+}
+
+/// Computes `gradOutput * (1 - output) * output` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.sigmoid_backward(gradOutput, output)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn sigmoid_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output = call.input(output)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSigmoidBackwardGetWorkspaceSize(
+            grad_output,
+            output,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSigmoidBackward) }
+}
+
+/// Computes `gradOutput * (1 - output^2)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.tanh_backward(gradOutput, output)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn tanh_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    output: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let output = call.input(output)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnTanhBackwardGetWorkspaceSize(grad_output, output, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnTanhBackward) }
+}
+
+/// Computes `self * sigmoid(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.silu(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn silu(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSiluGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSilu) }
+}
+
+/// Computes `gradOutput * silu'(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.silu_backward(gradOutput, self)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn silu_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSiluBackwardGetWorkspaceSize(grad_output, self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSiluBackward) }
+}
+
+/// Computes `self * tanh(log(1 + exp(self)))` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.mish(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn mish(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMishGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMish) }
+}
+
+/// Computes `self * tanh(log(1 + exp(self)))` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.mish(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives
+///   the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_mish(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceMishGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceMish) }
+}
+
+/// Computes `gradOutput * mish'(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.mish_backward(gradOutput, self)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn mish_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMishBackwardGetWorkspaceSize(grad_output, self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMishBackward) }
+}
+
+/// Computes `beta * self > threshold ? self : log(1 + exp(beta * self)) / beta` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.softplus(self, beta, threshold)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `beta`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `threshold`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn softplus(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    beta: impl Element,
+    threshold: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let beta = call.attributes.scalar(beta)?;
+    let threshold = call.attributes.scalar(threshold)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSoftplusGetWorkspaceSize(self_, beta, threshold, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSoftplus) }
+}
+
+/// Computes `gradOutput * softplus'(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.softplus_backward(gradOutput, self, beta, threshold)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `beta`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `threshold`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn softplus_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    beta: impl Element,
+    threshold: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let beta = call.attributes.scalar(beta)?;
+    let threshold = call.attributes.scalar(threshold)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSoftplusBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            beta,
+            threshold,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSoftplusBackward) }
+}
+
+/// Computes `self * (1 + erf(self / sqrt(2))) / 2` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.gelu(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn gelu(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGeluGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGelu) }
+}
+
+/// Computes `gradOutput * gelu'(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn gelu_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGeluBackwardGetWorkspaceSize(grad_output, self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGeluBackward) }
+}
+
+/// Computes GELU, or its approximation by tanh, for each element.
+///
+/// In PyTorch: `torch.nn.functional.gelu(self, approximate=['none', 'tanh'][approximate])`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `approximate`: (in) 0 for the form with erf, and 1 for that with tanh.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: `approximate` is unknown, a type is not supported, the result
+///   cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of
+///   the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn gelu_v2(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    approximate: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGeluV2GetWorkspaceSize(self_, approximate, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGeluV2) }
+}
+
+/// Computes the gradient of GeluV2.
+///
+/// In PyTorch: `torch.ops.aten.gelu_backward(gradOutput, self, approximate=approximate)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+///   DOUBLE.
+/// - `self`: (in) The input of the activation, of one of the same types.
+/// - `approximate`: (in) `none` for the form with erf, or `tanh`.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: `approximate` is unknown, a type is not supported, the result
+///   cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of
+///   the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn gelu_backward_v2(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    approximate: &str,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let approximate = call.attributes.string(approximate)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGeluBackwardV2GetWorkspaceSize(
+            grad_output,
+            self_,
+            approximate,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGeluBackwardV2) }
+}
+
+/// Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `scale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `input_scale`: (in) A number. It does not take part in promotion. It must fit an integer
+///   result, though it may be negated for UINT8, and must not overflow the float that is computed
+///   in.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn elu(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    alpha: impl Element,
+    scale: impl Element,
+    input_scale: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    let scale = call.attributes.scalar(scale)?;
+    let input_scale = call.attributes.scalar(input_scale)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnEluGetWorkspaceSize(
+            self_,
+            alpha,
+            scale,
+            input_scale,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnElu) }
+}
+
+/// Computes `scale * (self > 0 ? self : alpha * expm1(inputScale * self))` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.elu(self, alpha, scale, inputScale)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives
+///   the result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `scale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `input_scale`: (in) A number. It does not take part in promotion. It must fit an integer
+///   result, though it may be negated for UINT8, and must not overflow the float that is computed
+///   in.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_elu(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    alpha: impl Element,
+    scale: impl Element,
+    input_scale: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    let scale = call.attributes.scalar(scale)?;
+    let input_scale = call.attributes.scalar(input_scale)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceEluGetWorkspaceSize(
+            self_,
+            alpha,
+            scale,
+            input_scale,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceElu) }
+}
+
+/// Computes the gradient of Elu.
+///
+/// In PyTorch: `torch.ops.aten.elu_backward(gradOutput, alpha, scale, inputScale, isResult,
+/// selfOrResult)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, of one of the types FLOAT, FLOAT16, BF16 and
+///   DOUBLE.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `scale`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `input_scale`: (in) A number. It does not take part in promotion. It must fit an integer
+///   result, though it may be negated for UINT8, and must not overflow the float that is computed
+///   in.
+/// - `is_result`: (in) Whether `self_or_result` is the result. `alpha` must then not be negative.
+/// - `self_or_result`: (in) The input or the result of Elu, of one of the same types.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A number is out of range, a type is not supported, the result
+///   cannot be cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of
+///   the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn elu_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    alpha: impl Element,
+    scale: impl Element,
+    input_scale: impl Element,
+    is_result: bool,
+    self_or_result: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    let scale = call.attributes.scalar(scale)?;
+    let input_scale = call.attributes.scalar(input_scale)?;
+    let self_or_result = call.input(self_or_result)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnEluBackwardGetWorkspaceSize(
+            grad_output,
+            alpha,
+            scale,
+            input_scale,
+            is_result,
+            self_or_result,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnEluBackward) }
+}
+
+/// Computes `log(sigmoid(self))` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nn.functional.logsigmoid(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn log_sigmoid(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogSigmoidGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogSigmoid) }
+}
+
+/// Computes `log(sigmoid(self))` for each element.
+///
+/// In PyTorch: `torch.nn.functional.logsigmoid(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `buffer`: (out) Any tensor, such as an empty one. It is left as it is, since the gradient does
+///   not need it.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn log_sigmoid_forward(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+    buffer: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    let buffer = call.output(buffer)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogSigmoidForwardGetWorkspaceSize(self_, out, buffer, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogSigmoidForward) }
+}
+
+/// Computes the gradient of LogSigmoid.
+///
+/// In PyTorch: `gradOutput * torch.sigmoid(-self)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result: of the type of `self`, and broadcast to its
+///   shape.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `buffer`: (in) Any tensor, such as an empty one. It is not read.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn log_sigmoid_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    buffer: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let self_ = call.input(self_)?;
+    let buffer = call.input(buffer)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogSigmoidBackwardGetWorkspaceSize(
+            grad_output,
+            self_,
+            buffer,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogSigmoidBackward) }
+}
+
+/// Computes `log(self / (1 - self))` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.logit(self, eps)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `eps`: (in) Unless it is negative, `self` is first clamped between it and `1 - eps`.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn logit(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    eps: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogitGetWorkspaceSize(self_, eps, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogit) }
+}
+
+/// Computes `gradOutput / (self * (1 - self))` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ops.aten.logit_backward(gradOutput, self, eps)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `eps`: (in) Where `self` is not between it and `1 - eps`, the result is 0. If it is negative,
+///   the result is NaN outside [0, 1].
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn logit_grad(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    grad_output: &View<'_, Erased>,
+    eps: f64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let grad_output = call.input(grad_output)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogitGradGetWorkspaceSize(self_, grad_output, eps, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogitGrad) }
+}
+
 /// Computes `softmax(scaleValue * query @ key^T) @ value`, with masks and dropout.
 ///
 /// It holds only a block of the scores at a time. A query that sees no key gets zeros. A key whose
@@ -496,6 +2150,1967 @@ pub fn rotary_position_embedding(
     unsafe { call.run(plan, sys::aclnnRotaryPositionEmbedding) }
 }
 
+/// Computes `self == other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.eq(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn eq_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnEqTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnEqTensor) }
+}
+
+/// Computes `self == other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.eq(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn eq_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnEqScalarGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnEqScalar) }
+}
+
+/// Computes `self == other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.eq(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_eq_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceEqTensorGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceEqTensor) }
+}
+
+/// Computes `self == other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.eq(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_eq_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceEqScalarGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceEqScalar) }
+}
+
+/// Computes `self != other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.ne(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn ne_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNeTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNeTensor) }
+}
+
+/// Computes `self != other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.ne(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn ne_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNeScalarGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNeScalar) }
+}
+
+/// Computes `self != other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.ne(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_ne_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceNeTensorGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceNeTensor) }
+}
+
+/// Computes `self != other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.ne(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_ne_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceNeScalarGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceNeScalar) }
+}
+
+/// Computes `self < other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.lt(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn lt_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLtTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLtTensor) }
+}
+
+/// Computes `self < other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.lt(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn lt_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLtScalarGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLtScalar) }
+}
+
+/// Computes `self < other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.lt(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_lt_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLtTensorGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLtTensor) }
+}
+
+/// Computes `self < other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.lt(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_lt_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLtScalarGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLtScalar) }
+}
+
+/// Computes `self <= other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.le(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn le_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLeTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLeTensor) }
+}
+
+/// Computes `self <= other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.le(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn le_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLeScalarGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLeScalar) }
+}
+
+/// Computes `self <= other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.le(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_le_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLeTensorGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLeTensor) }
+}
+
+/// Computes `self <= other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.le(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_le_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLeScalarGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLeScalar) }
+}
+
+/// Computes `self > other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.gt(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn gt_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGtTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGtTensor) }
+}
+
+/// Computes `self > other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.gt(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn gt_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGtScalarGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGtScalar) }
+}
+
+/// Computes `self > other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.gt(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_gt_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceGtTensorGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceGtTensor) }
+}
+
+/// Computes `self > other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.gt(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_gt_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceGtScalarGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceGtScalar) }
+}
+
+/// Computes `self >= other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.ge(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn ge_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGeTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGeTensor) }
+}
+
+/// Computes `self >= other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.ge(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn ge_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnGeScalarGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnGeScalar) }
+}
+
+/// Computes `self >= other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.ge(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_ge_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceGeTensorGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceGeTensor) }
+}
+
+/// Computes `self >= other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.ge(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_ge_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceGeScalarGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceGeScalar) }
+}
+
+/// Tells for each element whether `|self - other| <= atol + rtol * |other|`.
+///
+/// The inputs are broadcast. An infinity is close only to itself. Every type but DOUBLE is measured
+/// in FLOAT, though integers are compared exactly if both tolerances are 0.
+///
+/// In PyTorch: `torch.isclose(self, other, rtol, atol, equalNan)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of the same type.
+/// - `rtol`: (in) The relative tolerance: 0 or more.
+/// - `atol`: (in) The absolute tolerance: 0 or more.
+/// - `equal_nan`: (in) Whether NaN is close to NaN.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A tolerance is negative or NaN, the inputs differ in type, a type
+///   is not supported, the result cannot be cast, the shapes do not fit, a descriptor is dead or
+///   malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn is_close(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    rtol: f64,
+    atol: f64,
+    equal_nan: bool,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIsCloseGetWorkspaceSize(
+            self_,
+            other,
+            rtol,
+            atol,
+            equal_nan,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIsClose) }
+}
+
+/// Computes `isfinite(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.isfinite(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn is_finite(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIsFiniteGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIsFinite) }
+}
+
+/// Computes `self == inf` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.isposinf(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn is_pos_inf(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIsPosInfGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIsPosInf) }
+}
+
+/// Computes `self == -inf` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.isneginf(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn is_neg_inf(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIsNegInfGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIsNegInf) }
+}
+
+/// Computes `signbit(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.signbit(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn signbit(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSignbitGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSignbit) }
+}
+
+/// Computes `not self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.logical_not(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn logical_not(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogicalNotGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogicalNot) }
+}
+
+/// Computes `not self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.logical_not(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_logical_not(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLogicalNotGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLogicalNot) }
+}
+
+/// Computes `self and other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.logical_and(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn logical_and(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogicalAndGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogicalAnd) }
+}
+
+/// Computes `self and other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.logical_and(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_logical_and(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLogicalAndGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLogicalAnd) }
+}
+
+/// Computes `self or other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.logical_or(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn logical_or(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogicalOrGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogicalOr) }
+}
+
+/// Computes `self or other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.logical_or(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_logical_or(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLogicalOrGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLogicalOr) }
+}
+
+/// Computes `self xor other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The result is BOOL. Every input is first
+/// converted to the promoted type, so a number is rounded for a 16-bit float.
+///
+/// In PyTorch: `torch.logical_xor(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn logical_xor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogicalXorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLogicalXor) }
+}
+
+/// Computes `~self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.bitwise_not(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn bitwise_not(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBitwiseNotGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBitwiseNot) }
+}
+
+/// Computes `self & other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.bitwise_and(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn bitwise_and_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBitwiseAndTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBitwiseAndTensor) }
+}
+
+/// Computes `self & other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.bitwise_and(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn bitwise_and_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBitwiseAndScalarGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBitwiseAndScalar) }
+}
+
+/// Computes `self & other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.bitwise_and(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL,
+///   which receives the result.
+/// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_bitwise_and_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceBitwiseAndTensorGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceBitwiseAndTensor) }
+}
+
+/// Computes `self & other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.bitwise_and(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL,
+///   which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_bitwise_and_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceBitwiseAndScalarGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceBitwiseAndScalar) }
+}
+
+/// Computes `self | other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.bitwise_or(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn bitwise_or_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBitwiseOrTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBitwiseOrTensor) }
+}
+
+/// Computes `self | other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.bitwise_or(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn bitwise_or_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBitwiseOrScalarGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBitwiseOrScalar) }
+}
+
+/// Computes `self ^ other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.bitwise_xor(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn bitwise_xor_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBitwiseXorTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBitwiseXorTensor) }
+}
+
+/// Computes `self ^ other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.bitwise_xor(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn bitwise_xor_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnBitwiseXorScalarGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnBitwiseXorScalar) }
+}
+
+/// Computes `self ^ other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.bitwise_xor(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL,
+///   which receives the result.
+/// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_bitwise_xor_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceBitwiseXorTensorGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceBitwiseXorTensor) }
+}
+
+/// Computes `self ^ other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.bitwise_xor(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL,
+///   which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_bitwise_xor_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceBitwiseXorScalarGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceBitwiseXorScalar) }
+}
+
+/// Computes `self << other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+/// that is negative or too large shifts every bit out.
+///
+/// In PyTorch: `torch.bitwise_left_shift(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn left_shift(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLeftShiftGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLeftShift) }
+}
+
+/// Computes `self << other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+/// that is negative or too large shifts every bit out.
+///
+/// In PyTorch: `torch.bitwise_left_shift(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn left_shifts(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLeftShiftsGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLeftShifts) }
+}
+
+/// Computes `self >> other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. A count
+/// that is negative or too large shifts every bit out.
+///
+/// In PyTorch: `torch.bitwise_right_shift(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn right_shift(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRightShiftGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRightShift) }
+}
+
 /// Sets every element of a tensor to 1.
 ///
 /// In PyTorch: `selfRef.fill_(1)`.
@@ -762,6 +4377,1982 @@ pub fn one_hot(
     unsafe { call.run(plan, sys::aclnnOneHot) }
 }
 
+/// Computes `acos(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.acos(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn acos(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAcosGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAcos) }
+}
+
+/// Computes `acos(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.acos(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_acos(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAcosGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAcos) }
+}
+
+/// Computes `acosh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.acosh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn acosh(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAcoshGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAcosh) }
+}
+
+/// Computes `acosh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.acosh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_acosh(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAcoshGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAcosh) }
+}
+
+/// Computes `asin(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.asin(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn asin(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAsinGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAsin) }
+}
+
+/// Computes `asin(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.asin(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_asin(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAsinGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAsin) }
+}
+
+/// Computes `asinh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.asinh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn asinh(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAsinhGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAsinh) }
+}
+
+/// Computes `asinh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.asinh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_asinh(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAsinhGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAsinh) }
+}
+
+/// Computes `atan(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.atan(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn atan(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAtanGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAtan) }
+}
+
+/// Computes `atan(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.atan(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_atan(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAtanGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAtan) }
+}
+
+/// Computes `atanh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.atanh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn atanh(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAtanhGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAtanh) }
+}
+
+/// Computes `atanh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.atanh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_atanh(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAtanhGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAtanh) }
+}
+
+/// Computes `cos(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.cos(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn cos(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCosGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCos) }
+}
+
+/// Computes `cos(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.cos(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_cos(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceCosGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceCos) }
+}
+
+/// Computes `cosh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.cosh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn cosh(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCoshGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCosh) }
+}
+
+/// Computes `cosh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.cosh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_cosh(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceCoshGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceCosh) }
+}
+
+/// Computes `erf(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.erf(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn erf(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnErfGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnErf) }
+}
+
+/// Computes `erf(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.erf(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_erf(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceErfGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceErf) }
+}
+
+/// Computes `erfc(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.erfc(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn erfc(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnErfcGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnErfc) }
+}
+
+/// Computes `erfc(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.erfc(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_erfc(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceErfcGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceErfc) }
+}
+
+/// Computes `erfinv(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.erfinv(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn erfinv(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnErfinvGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnErfinv) }
+}
+
+/// Computes `erfinv(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.erfinv(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_erfinv(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceErfinvGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceErfinv) }
+}
+
+/// Computes `exp(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.exp(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn exp(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnExpGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnExp) }
+}
+
+/// Computes `exp(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.exp(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_exp(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceExpGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceExp) }
+}
+
+/// Computes `exp2(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.exp2(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn exp2(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnExp2GetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnExp2) }
+}
+
+/// Computes `exp2(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.exp2(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_exp2(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceExp2GetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceExp2) }
+}
+
+/// Computes `expm1(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.expm1(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn expm1(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnExpm1GetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnExpm1) }
+}
+
+/// Computes `expm1(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.expm1(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_expm1(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceExpm1GetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceExpm1) }
+}
+
+/// Computes `log(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.log(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn log(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLogGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLog) }
+}
+
+/// Computes `log(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.log(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_log(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLogGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLog) }
+}
+
+/// Computes `log10(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.log10(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn log10(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLog10GetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLog10) }
+}
+
+/// Computes `log10(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.log10(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_log10(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLog10GetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLog10) }
+}
+
+/// Computes `log1p(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.log1p(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn log1p(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLog1pGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLog1p) }
+}
+
+/// Computes `log1p(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.log1p(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_log1p(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLog1pGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLog1p) }
+}
+
+/// Computes `log2(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.log2(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn log2(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLog2GetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLog2) }
+}
+
+/// Computes `log2(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.log2(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_log2(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLog2GetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLog2) }
+}
+
+/// Computes `sigmoid(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.sigmoid(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn sigmoid(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSigmoidGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSigmoid) }
+}
+
+/// Computes `sigmoid(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.sigmoid(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_sigmoid(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceSigmoidGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceSigmoid) }
+}
+
+/// Computes `sin(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.sin(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn sin(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSinGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSin) }
+}
+
+/// Computes `sin(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.sin(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_sin(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceSinGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceSin) }
+}
+
+/// Computes `sinh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.sinh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn sinh(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSinhGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSinh) }
+}
+
+/// Computes `sinh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.sinh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_sinh(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceSinhGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceSinh) }
+}
+
+/// Computes `tan(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.tan(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn tan(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnTanGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnTan) }
+}
+
+/// Computes `tan(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.tan(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_tan(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceTanGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceTan) }
+}
+
+/// Computes `tanh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.tanh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn tanh(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnTanhGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnTanh) }
+}
+
+/// Computes `tanh(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.tanh(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_tanh(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceTanhGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceTanh) }
+}
+
+/// Computes `atan2(self, other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.atan2(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn atan2(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAtan2GetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAtan2) }
+}
+
+/// Computes `atan2(self, other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.atan2(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_atan2(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAtan2GetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAtan2) }
+}
+
+/// Computes `pow(self, exponent)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.pow(self, exponent)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn pow_tensor_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    exponent: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let exponent = call.input(exponent)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnPowTensorTensorGetWorkspaceSize(self_, exponent, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnPowTensorTensor) }
+}
+
+/// Computes `pow(self, exponent)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.pow(self, exponent)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_pow_tensor_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    exponent: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let exponent = call.input(exponent)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplacePowTensorTensorGetWorkspaceSize(self_, exponent, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplacePowTensorTensor) }
+}
+
+/// Computes `pow(self, exponent)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.pow(self, exponent)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `exponent`: (in) A number. It takes part in promotion. It must fit an integer result, and then
+///   not be negative.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn pow_tensor_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    exponent: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let exponent = call.attributes.scalar(exponent)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnPowTensorScalarGetWorkspaceSize(self_, exponent, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnPowTensorScalar) }
+}
+
+/// Computes `pow(self, exponent)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.pow(self, exponent)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `exponent`: (in) A number. It takes part in promotion. It must fit an integer result, and then
+///   not be negative.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_pow_tensor_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    exponent: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let exponent = call.attributes.scalar(exponent)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplacePowTensorScalarGetWorkspaceSize(self_, exponent, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplacePowTensorScalar) }
+}
+
+/// Computes `pow(self, exponent)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.pow(self, exponent)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `exponent`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn pow_scalar_tensor(
+    stream: Option<&Stream>,
+    self_: impl Element,
+    exponent: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.attributes.scalar(self_)?;
+    let exponent = call.input(exponent)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnPowScalarTensorGetWorkspaceSize(self_, exponent, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnPowScalarTensor) }
+}
+
+/// Computes `self * log(other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self`
+/// is 0 so is the result, unless `other` is NaN.
+///
+/// In PyTorch: `torch.xlogy(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn x_log_y_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnXLogYTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnXLogYTensor) }
+}
+
+/// Computes `self * log(other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self`
+/// is 0 so is the result, unless `other` is NaN.
+///
+/// In PyTorch: `torch.xlogy(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and must fit an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn x_log_y_scalar_other(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnXLogYScalarOtherGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnXLogYScalarOther) }
+}
+
+/// Computes `self * log(other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self`
+/// is 0 so is the result, unless `other` is NaN.
+///
+/// In PyTorch: `torch.xlogy(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A number. It takes part in promotion, and must fit an integer result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn x_log_y_scalar_self(
+    stream: Option<&Stream>,
+    self_: impl Element,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.attributes.scalar(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnXLogYScalarSelfGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnXLogYScalarSelf) }
+}
+
+/// Computes `self * log(other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT. Where `self`
+/// is 0 so is the result, unless `other` is NaN.
+///
+/// In PyTorch: `torch.xlogy(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and must fit an integer result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_x_log_y_scalar_other(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceXLogYScalarOtherGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceXLogYScalarOther) }
+}
+
 /// Computes `|x|` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
@@ -879,6 +6470,7 @@ pub fn foreach_sign(
 /// Computes `1 / x` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.reciprocal(x)`.
 ///
@@ -917,6 +6509,7 @@ pub fn foreach_reciprocal(
 /// Computes `sqrt(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.sqrt(x)`.
 ///
@@ -955,6 +6548,7 @@ pub fn foreach_sqrt(
 /// Computes `acos(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.acos(x)`.
 ///
@@ -993,6 +6587,7 @@ pub fn foreach_acos(
 /// Computes `asin(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.asin(x)`.
 ///
@@ -1031,6 +6626,7 @@ pub fn foreach_asin(
 /// Computes `atan(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.atan(x)`.
 ///
@@ -1069,6 +6665,7 @@ pub fn foreach_atan(
 /// Computes `cos(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.cos(x)`.
 ///
@@ -1107,6 +6704,7 @@ pub fn foreach_cos(
 /// Computes `cosh(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.cosh(x)`.
 ///
@@ -1145,6 +6743,7 @@ pub fn foreach_cosh(
 /// Computes `erf(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.erf(x)`.
 ///
@@ -1183,6 +6782,7 @@ pub fn foreach_erf(
 /// Computes `erfc(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.erfc(x)`.
 ///
@@ -1221,6 +6821,7 @@ pub fn foreach_erfc(
 /// Computes `exp(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.exp(x)`.
 ///
@@ -1259,6 +6860,7 @@ pub fn foreach_exp(
 /// Computes `expm1(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.expm1(x)`.
 ///
@@ -1297,6 +6899,7 @@ pub fn foreach_expm1(
 /// Computes `log(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.log(x)`.
 ///
@@ -1335,6 +6938,7 @@ pub fn foreach_log(
 /// Computes `log10(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.log10(x)`.
 ///
@@ -1373,6 +6977,7 @@ pub fn foreach_log10(
 /// Computes `log1p(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.log1p(x)`.
 ///
@@ -1411,6 +7016,7 @@ pub fn foreach_log1p(
 /// Computes `log2(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.log2(x)`.
 ///
@@ -1449,6 +7055,7 @@ pub fn foreach_log2(
 /// Computes `sigmoid(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.sigmoid(x)`.
 ///
@@ -1487,6 +7094,7 @@ pub fn foreach_sigmoid(
 /// Computes `sin(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.sin(x)`.
 ///
@@ -1525,6 +7133,7 @@ pub fn foreach_sin(
 /// Computes `sinh(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.sinh(x)`.
 ///
@@ -1563,6 +7172,7 @@ pub fn foreach_sinh(
 /// Computes `tan(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.tan(x)`.
 ///
@@ -1601,6 +7211,7 @@ pub fn foreach_tan(
 /// Computes `tanh(x)` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.tanh(x)`.
 ///
@@ -2301,6 +7912,7 @@ pub fn foreach_mul_scalar_list(
 /// Computes `x1 / x2` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.div(x1, x2)`.
 ///
@@ -2343,6 +7955,7 @@ pub fn foreach_div_list(
 /// Computes `x / scalar` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.div(x, scalar)`.
 ///
@@ -2386,6 +7999,7 @@ pub fn foreach_div_scalar(
 /// Computes `x / scalar` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.div(x, scalar)`.
 ///
@@ -2427,6 +8041,7 @@ pub fn foreach_div_scalar_v2(
 /// Computes `x / scalars` for each element of each member of the lists.
 ///
 /// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.div(x, scalars)`.
 ///
@@ -2816,16 +8431,17 @@ pub fn foreach_minimum_scalar_list(
 
 /// Computes `pow(x1, x2)` for each element of each member of the lists.
 ///
-/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+/// promoted type must not be BOOL.
 ///
 /// In PyTorch: `torch.pow(x1, x2)`.
 ///
 /// # Arguments
 ///
 /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -2865,7 +8481,7 @@ pub fn foreach_pow_list(
 /// # Arguments
 ///
 /// - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `scalar`: (in) A tensor of one element, read at the launch. It takes part in promotion. It
 ///   must fit an integer result, and then not be negative.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
@@ -2908,7 +8524,7 @@ pub fn foreach_pow_scalar(
 /// # Arguments
 ///
 /// - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `scalar`: (in) A number. It takes part in promotion. It must fit an integer result, and then
 ///   not be negative.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
@@ -2950,7 +8566,7 @@ pub fn foreach_pow_scalar_v2(
 /// # Arguments
 ///
 /// - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `scalars`: (in) One number for each member. It takes part in promotion. It must fit an integer
 ///   result, and then not be negative.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
@@ -2985,7 +8601,8 @@ pub fn foreach_pow_scalar_list(
 
 /// Computes `pow(scalar, x)` for each element of each member of the lists.
 ///
-/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+/// promoted type must not be BOOL.
 ///
 /// In PyTorch: `torch.pow(scalar, x)`.
 ///
@@ -2993,7 +8610,7 @@ pub fn foreach_pow_scalar_list(
 ///
 /// - `scalar`: (in) A number. It takes part in promotion, and must fit an integer result.
 /// - `x`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -3032,21 +8649,22 @@ pub fn foreach_pow_scalar_and_tensor(
 
 /// Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
 ///
-/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+/// promoted type must not be BOOL.
 ///
 /// In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
 ///
 /// # Arguments
 ///
 /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `scalar`: (in) A tensor of one element, read at the launch. It does not take part in
-///   promotion. It must fit an integer result, though it may be negated for UINT8, and must not
-///   overflow the float that is computed in.
+///   promotion. An integer result drops its fraction, and must hold the rest, which may be negated
+///   for UINT8. It must not overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -3092,20 +8710,22 @@ pub fn foreach_addcmul_scalar(
 
 /// Computes `x1 + scalar * x2 * x3` for each element of each member of the lists.
 ///
-/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+/// promoted type must not be BOOL.
 ///
 /// In PyTorch: `torch.addcmul(x1, x2, x3, value=scalar)`.
 ///
 /// # Arguments
 ///
 /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
-/// - `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result,
-///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+///   INT16, INT32, INT64, UINT8 and BOOL.
+/// - `scalar`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+///   float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -3150,21 +8770,22 @@ pub fn foreach_addcmul_scalar_v2(
 
 /// Computes `x1 + scalars * x2 * x3` for each element of each member of the lists.
 ///
-/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+/// promoted type must not be BOOL.
 ///
 /// In PyTorch: `torch.addcmul(x1, x2, x3, value=scalars)`.
 ///
 /// # Arguments
 ///
 /// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
-///   INT16, INT32, INT64 and UINT8.
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take
-///   part in promotion. It must fit an integer result, though it may be negated for UINT8, and must
-///   not overflow the float that is computed in.
+///   part in promotion. An integer result drops its fraction, and must hold the rest, which may be
+///   negated for UINT8. It must not overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
 ///   one type that they can be cast to.
 ///
@@ -3210,15 +8831,19 @@ pub fn foreach_addcmul_scalar_list(
 
 /// Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
 ///
-/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+/// promoted type must be a float.
 ///
 /// In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 ///
 /// # Arguments
 ///
-/// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-/// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-/// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
+/// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
+/// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `scalar`: (in) A tensor of one element, read at the launch. It does not take part in
 ///   promotion. It must fit an integer result, though it may be negated for UINT8, and must not
 ///   overflow the float that is computed in.
@@ -3267,15 +8892,19 @@ pub fn foreach_addcdiv_scalar(
 
 /// Computes `x1 + scalar * x2 / x3` for each element of each member of the lists.
 ///
-/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+/// promoted type must be a float.
 ///
 /// In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalar)`.
 ///
 /// # Arguments
 ///
-/// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-/// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-/// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
+/// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
+/// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `scalar`: (in) A number. It does not take part in promotion. It must fit an integer result,
 ///   though it may be negated for UINT8, and must not overflow the float that is computed in.
 /// - `out`: (out) The results: of the shapes of the inputs, give or take extents of 1, and all of
@@ -3322,15 +8951,19 @@ pub fn foreach_addcdiv_scalar_v2(
 
 /// Computes `x1 + scalars * x2 / x3` for each element of each member of the lists.
 ///
-/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap.
+/// Types are promoted as in PyTorch. Members apply in list order, and any operands may overlap. The
+/// promoted type must be a float.
 ///
 /// In PyTorch: `torch.addcdiv(x1, x2, x3, value=scalars)`.
 ///
 /// # Arguments
 ///
-/// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-/// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-/// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `x1`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
+/// - `x2`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
+/// - `x3`: (in) Tensors that all have the same one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+///   INT16, INT32, INT64, UINT8 and BOOL.
 /// - `scalars`: (in) A tensor of one element for each member, read at the launch. It does not take
 ///   part in promotion. It must fit an integer result, though it may be negated for UINT8, and must
 ///   not overflow the float that is computed in.
@@ -10194,7 +15827,7 @@ pub fn inplace_muls(
 
 /// Computes `self / other` for each element.
 ///
-/// The inputs are broadcast and promoted as in PyTorch.
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.div(self, other)`.
 ///
@@ -10235,7 +15868,7 @@ pub fn div(
 
 /// Computes `self / other` for each element.
 ///
-/// The inputs are broadcast and promoted as in PyTorch.
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.div(self, other)`.
 ///
@@ -10275,7 +15908,7 @@ pub fn divs(
 
 /// Computes `self / other` for each element.
 ///
-/// The inputs are broadcast and promoted as in PyTorch.
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.div(self, other)`.
 ///
@@ -10312,7 +15945,7 @@ pub fn inplace_div(
 
 /// Computes `self / other` for each element.
 ///
-/// The inputs are broadcast and promoted as in PyTorch.
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.div(self, other)`.
 ///
@@ -10348,7 +15981,7 @@ pub fn inplace_divs(
 
 /// Computes `1 / sqrt(self)` for each element.
 ///
-/// The inputs are broadcast and promoted as in PyTorch.
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
 ///
 /// In PyTorch: `torch.rsqrt(self)`.
 ///
@@ -10381,6 +16014,1804 @@ pub fn rsqrt(
     };
     // SAFETY: these are the phases of one operator, whose header names its outputs.
     unsafe { call.run(plan, sys::aclnnRsqrt) }
+}
+
+/// Computes `1 / sqrt(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.rsqrt(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_rsqrt(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceRsqrtGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceRsqrt) }
+}
+
+/// Computes `sqrt(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.sqrt(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn sqrt(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSqrtGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSqrt) }
+}
+
+/// Computes `sqrt(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.sqrt(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_sqrt(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceSqrtGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceSqrt) }
+}
+
+/// Computes `1 / self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.reciprocal(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn reciprocal(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnReciprocalGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnReciprocal) }
+}
+
+/// Computes `1 / self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. Integers and BOOL give FLOAT.
+///
+/// In PyTorch: `torch.reciprocal(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_reciprocal(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceReciprocalGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceReciprocal) }
+}
+
+/// Computes `|self|` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.abs(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn abs(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAbsGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAbs) }
+}
+
+/// Computes `-self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.neg(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn neg(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNegGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNeg) }
+}
+
+/// Computes `sign(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. NaN gives 0.
+///
+/// In PyTorch: `torch.sign(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn sign(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSignGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSign) }
+}
+
+/// Computes `other - alpha * self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn rsub(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    alpha: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRsubGetWorkspaceSize(self_, other, alpha, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRsub) }
+}
+
+/// Computes `other - alpha * self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.rsub(self, other, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `alpha`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn rsubs(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    alpha: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRsubsGetWorkspaceSize(self_, other, alpha, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRsubs) }
+}
+
+/// Computes `self + value * tensor1 * tensor2` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `value`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+///   float that is computed in.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn addcmul(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    tensor1: &View<'_, Erased>,
+    tensor2: &View<'_, Erased>,
+    value: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let tensor1 = call.input(tensor1)?;
+    let tensor2 = call.input(tensor2)?;
+    let value = call.attributes.scalar(value)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAddcmulGetWorkspaceSize(
+            self_,
+            tensor1,
+            tensor2,
+            value,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAddcmul) }
+}
+
+/// Computes `self + value * tensor1 * tensor2` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.addcmul(self, tensor1, tensor2, value=value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `value`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+///   float that is computed in.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_addcmul(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    tensor1: &View<'_, Erased>,
+    tensor2: &View<'_, Erased>,
+    value: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let tensor1 = call.input(tensor1)?;
+    let tensor2 = call.input(tensor2)?;
+    let value = call.attributes.scalar(value)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAddcmulGetWorkspaceSize(
+            self_,
+            tensor1,
+            tensor2,
+            value,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAddcmul) }
+}
+
+/// Computes `self + value * tensor1 / tensor2` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+///
+/// In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `value`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn addcdiv(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    tensor1: &View<'_, Erased>,
+    tensor2: &View<'_, Erased>,
+    value: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let tensor1 = call.input(tensor1)?;
+    let tensor2 = call.input(tensor2)?;
+    let value = call.attributes.scalar(value)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAddcdivGetWorkspaceSize(
+            self_,
+            tensor1,
+            tensor2,
+            value,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAddcdiv) }
+}
+
+/// Computes `self + value * tensor1 / tensor2` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must be a float.
+///
+/// In PyTorch: `torch.addcdiv(self, tensor1, tensor2, value=value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `tensor1`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `tensor2`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `value`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_addcdiv(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    tensor1: &View<'_, Erased>,
+    tensor2: &View<'_, Erased>,
+    value: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let tensor1 = call.input(tensor1)?;
+    let tensor2 = call.input(tensor2)?;
+    let value = call.attributes.scalar(value)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAddcdivGetWorkspaceSize(
+            self_,
+            tensor1,
+            tensor2,
+            value,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAddcdiv) }
+}
+
+/// Computes `self + weight * (end - self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.lerp(self, end, weight)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `weight`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn lerp(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    end: &View<'_, Erased>,
+    weight: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let end = call.input(end)?;
+    let weight = call.input(weight)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLerpGetWorkspaceSize(self_, end, weight, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLerp) }
+}
+
+/// Computes `self + weight * (end - self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.lerp(self, end, weight)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `weight`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn lerps(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    end: &View<'_, Erased>,
+    weight: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let end = call.input(end)?;
+    let weight = call.attributes.scalar(weight)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnLerpsGetWorkspaceSize(self_, end, weight, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnLerps) }
+}
+
+/// Computes `self + weight * (end - self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.lerp(self, end, weight)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives
+///   the result.
+/// - `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `weight`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_lerp(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    end: &View<'_, Erased>,
+    weight: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let end = call.input(end)?;
+    let weight = call.input(weight)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLerpGetWorkspaceSize(self_, end, weight, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLerp) }
+}
+
+/// Computes `self + weight * (end - self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.lerp(self, end, weight)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives
+///   the result.
+/// - `end`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `weight`: (in) A number. It does not take part in promotion. It must fit an integer result,
+///   though it may be negated for UINT8, and must not overflow the float that is computed in.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_lerps(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    end: &View<'_, Erased>,
+    weight: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let end = call.input(end)?;
+    let weight = call.attributes.scalar(weight)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceLerpsGetWorkspaceSize(self_, end, weight, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceLerps) }
+}
+
+/// Computes `ceil(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ceil(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn ceil(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnCeilGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnCeil) }
+}
+
+/// Computes `ceil(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.ceil(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64 and UINT8, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_ceil(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceCeilGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceCeil) }
+}
+
+/// Computes `floor(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.floor(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn floor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnFloorGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnFloor) }
+}
+
+/// Computes `floor(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.floor(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64 and UINT8, which receives the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_floor(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceFloorGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceFloor) }
+}
+
+/// Computes `trunc(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.trunc(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn trunc(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnTruncGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnTrunc) }
+}
+
+/// Computes `self - trunc(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.frac(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn frac(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnFracGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnFrac) }
+}
+
+/// Computes `self - trunc(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.frac(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives
+///   the result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_frac(stream: Option<&Stream>, self_: &mut ViewMut<'_, Erased>) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceFracGetWorkspaceSize(self_, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceFrac) }
+}
+
+/// Computes `round(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. A tie goes to the even neighbour.
+///
+/// In PyTorch: `torch.round(self)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64 and UINT8.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn round(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRoundGetWorkspaceSize(self_, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRound) }
+}
+
+/// Computes `round(self * 10^decimals) / 10^decimals` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.round(self, decimals=decimals)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `decimals`: (in) How many decimal places to keep. It may be negative.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn round_decimals(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    decimals: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRoundDecimalsGetWorkspaceSize(self_, decimals, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRoundDecimals) }
+}
+
+/// Computes `round(self * 10^decimals) / 10^decimals` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.round(self, decimals=decimals)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16 and DOUBLE, which receives
+///   the result.
+/// - `decimals`: (in) How many decimal places to keep. It may be negative.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_round_decimals(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    decimals: i64,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceRoundDecimalsGetWorkspaceSize(self_, decimals, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceRoundDecimals) }
+}
+
+/// Computes `floor(self / other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.floor_divide(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn floor_divide(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnFloorDivideGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnFloorDivide) }
+}
+
+/// Computes `floor(self / other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.floor_divide(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+///   must not be 0.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn floor_divides(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnFloorDividesGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnFloorDivides) }
+}
+
+/// Computes `floor(self / other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.floor_divide(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_floor_divide(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceFloorDivideGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceFloorDivide) }
+}
+
+/// Computes `floor(self / other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.floor_divide(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+///   must not be 0.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_floor_divides(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceFloorDividesGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceFloorDivides) }
+}
+
+/// Computes `self - floor(self / other) * other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.remainder(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn remainder_tensor_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRemainderTensorTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRemainderTensorTensor) }
+}
+
+/// Computes `self - floor(self / other) * other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.remainder(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+///   must not be 0.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn remainder_tensor_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRemainderTensorScalarGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRemainderTensorScalar) }
+}
+
+/// Computes `self - floor(self / other) * other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.remainder(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A number. It takes part in promotion, and wraps with an integer result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn remainder_scalar_tensor(
+    stream: Option<&Stream>,
+    self_: impl Element,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.attributes.scalar(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnRemainderScalarTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnRemainderScalarTensor) }
+}
+
+/// Computes `self - floor(self / other) * other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.remainder(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_remainder_tensor_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceRemainderTensorTensorGetWorkspaceSize(
+            self_,
+            other,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceRemainderTensorTensor) }
+}
+
+/// Computes `self - floor(self / other) * other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.remainder(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+///   must not be 0.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_remainder_tensor_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceRemainderTensorScalarGetWorkspaceSize(
+            self_,
+            other,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceRemainderTensorScalar) }
+}
+
+/// Computes `self - trunc(self / other) * other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.fmod(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn fmod_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnFmodTensorGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnFmodTensor) }
+}
+
+/// Computes `self - trunc(self / other) * other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.fmod(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+///   must not be 0.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn fmod_scalar(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnFmodScalarGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnFmodScalar) }
+}
+
+/// Computes `self - trunc(self / other) * other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.fmod(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_fmod_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceFmodTensorGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceFmodTensor) }
+}
+
+/// Computes `self - trunc(self / other) * other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.fmod(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+///   must not be 0.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_fmod_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceFmodScalarGetWorkspaceSize(self_, other, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceFmodScalar) }
+}
+
+/// Computes `self / other` for each element, and rounds it as `mode` says.
+///
+/// The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+/// FLOAT. Otherwise the promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+/// - `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be
+///   cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output
+///   may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn div_mod(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    mode: i32,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnDivModGetWorkspaceSize(self_, other, mode, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnDivMod) }
+}
+
+/// Computes `self / other` for each element, and rounds it as `mode` says.
+///
+/// The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+/// FLOAT. Otherwise the promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+///   must not be 0.
+/// - `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be
+///   cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output
+///   may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn div_mods(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: impl Element,
+    mode: i32,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.attributes.scalar(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnDivModsGetWorkspaceSize(self_, other, mode, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnDivMods) }
+}
+
+/// Computes `self / other` for each element, and rounds it as `mode` says.
+///
+/// The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+/// FLOAT. Otherwise the promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL. For an integer result, no element may be 0.
+/// - `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be
+///   cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output
+///   may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_div_mod(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: &View<'_, Erased>,
+    mode: i32,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.input(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceDivModGetWorkspaceSize(self_, other, mode, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceDivMod) }
+}
+
+/// Computes `self / other` for each element, and rounds it as `mode` says.
+///
+/// The inputs are broadcast and promoted as in PyTorch. With no rounding, integers and BOOL give
+/// FLOAT. Otherwise the promoted type must not be BOOL.
+///
+/// In PyTorch: `torch.div(self, other, rounding_mode=[None, 'trunc', 'floor'][mode])`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `other`: (in) A number. It takes part in promotion, and wraps with an integer result, where it
+///   must not be 0.
+/// - `mode`: (in) 0 does not round, 1 rounds towards zero and 2 down.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: `mode` is unknown, a type is not supported, the result cannot be
+///   cast, the shapes do not fit, a descriptor is dead or malformed, or the elements of the output
+///   may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, an integer divisor is 0, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_div_mods(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    other: impl Element,
+    mode: i32,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let other = call.attributes.scalar(other)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceDivModsGetWorkspaceSize(self_, other, mode, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceDivMods) }
 }
 
 /// Finds the maximum of each window over two spatial axes, and where it is.
@@ -14641,6 +22072,687 @@ pub fn cumprod(
     };
     // SAFETY: these are the phases of one operator, whose header names its outputs.
     unsafe { call.run(plan, sys::aclnnCumprod) }
+}
+
+/// Computes `condition ? self : other` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.where(condition, self, other)`.
+///
+/// # Arguments
+///
+/// - `condition`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn s_where(
+    stream: Option<&Stream>,
+    condition: &View<'_, Erased>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let condition = call.input(condition)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnSWhereGetWorkspaceSize(condition, self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnSWhere) }
+}
+
+/// Computes `mask ? value : self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `self.masked_fill(mask, value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `mask`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+/// - `value`: (in) A number. It does not take part in promotion. An integer result drops its
+///   fraction, and must hold the rest, which may be negated for UINT8. It must not overflow the
+///   float that is computed in.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_masked_fill_scalar(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    mask: &View<'_, Erased>,
+    value: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let mask = call.input(mask)?;
+    let value = call.attributes.scalar(value)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceMaskedFillScalarGetWorkspaceSize(
+            self_,
+            mask,
+            value,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceMaskedFillScalar) }
+}
+
+/// Computes `mask ? value : self` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `self.masked_fill(mask, value)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `mask`: (in) A tensor of BOOL or UINT8, which does not take part in promotion.
+/// - `value`: (in) A tensor of one element, read at the launch. It does not take part in promotion.
+///   An integer result drops its fraction, and must hold the rest, which may be negated for UINT8.
+///   It must not overflow the float that is computed in.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, a number is out of range, or data is misaligned or leaves its
+///   memory.
+pub fn inplace_masked_fill_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    mask: &View<'_, Erased>,
+    value: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let mask = call.input(mask)?;
+    let value = call.input(value)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceMaskedFillTensorGetWorkspaceSize(
+            self_,
+            mask,
+            value,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceMaskedFillTensor) }
+}
+
+/// Computes `nan_to_num(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `nan`: (in) What replaces NaN.
+/// - `posinf`: (in) What replaces positive infinity.
+/// - `neginf`: (in) What replaces negative infinity.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn nan_to_num(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    nan: f32,
+    posinf: f32,
+    neginf: f32,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnNanToNumGetWorkspaceSize(
+            self_,
+            nan,
+            posinf,
+            neginf,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnNanToNum) }
+}
+
+/// Computes `nan_to_num(self)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch.
+///
+/// In PyTorch: `torch.nan_to_num(self, nan, posinf, neginf)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `nan`: (in) What replaces NaN.
+/// - `posinf`: (in) What replaces positive infinity.
+/// - `neginf`: (in) What replaces negative infinity.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_nan_to_num(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    nan: f32,
+    posinf: f32,
+    neginf: f32,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceNanToNumGetWorkspaceSize(
+            self_,
+            nan,
+            posinf,
+            neginf,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceNanToNum) }
+}
+
+/// Computes `max(self, other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+///
+/// In PyTorch: `torch.maximum(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn maximum(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMaximumGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMaximum) }
+}
+
+/// Computes `min(self, other)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+///
+/// In PyTorch: `torch.minimum(self, other)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `other`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn minimum(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    other: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let other = call.input(other)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnMinimumGetWorkspaceSize(self_, other, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnMinimum) }
+}
+
+/// Computes `max(self, min)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in
+/// any input gives NaN.
+///
+/// In PyTorch: `torch.clamp_min(self, min)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `min`: (in) A number. It takes part in promotion, and must fit an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn clamp_min(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    min: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let min = call.attributes.scalar(min)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnClampMinGetWorkspaceSize(self_, min, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnClampMin) }
+}
+
+/// Computes `max(self, min)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+///
+/// In PyTorch: `torch.clamp_min(self, min)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `min`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn clamp_min_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    min: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let min = call.input(min)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnClampMinTensorGetWorkspaceSize(self_, min, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnClampMinTensor) }
+}
+
+/// Computes `max(self, min)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+///
+/// In PyTorch: `torch.clamp_min(self, min)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `min`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_clamp_min_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    min: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let min = call.input(min)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceClampMinTensorGetWorkspaceSize(self_, min, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceClampMinTensor) }
+}
+
+/// Computes `min(self, max)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in
+/// any input gives NaN.
+///
+/// In PyTorch: `torch.clamp_max(self, max)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `max`: (in) A number. It takes part in promotion, and must fit an integer result.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn clamp_max(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    max: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let max = call.attributes.scalar(max)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnClampMaxGetWorkspaceSize(self_, max, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnClampMax) }
+}
+
+/// Computes `min(self, max)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+///
+/// In PyTorch: `torch.clamp_max(self, max)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `max`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn clamp_max_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    max: &View<'_, Erased>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let max = call.input(max)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnClampMaxTensorGetWorkspaceSize(self_, max, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnClampMaxTensor) }
+}
+
+/// Computes `min(self, max)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. The promoted type must not be BOOL. NaN in
+/// any input gives NaN.
+///
+/// In PyTorch: `torch.clamp_max(self, max)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `max`: (in) A number. It takes part in promotion, and must fit an integer result.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_clamp_max(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    max: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let max = call.attributes.scalar(max)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceClampMaxGetWorkspaceSize(self_, max, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceClampMax) }
+}
+
+/// Computes `min(self, max)` for each element.
+///
+/// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+///
+/// In PyTorch: `torch.clamp_max(self, max)`.
+///
+/// # Arguments
+///
+/// - `self`: (in,out) An input, of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL, which receives the result.
+/// - `max`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the shapes do
+///   not fit, a number is out of range, a descriptor is dead or malformed, or the elements of the
+///   output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_clamp_max_tensor(
+    stream: Option<&Stream>,
+    self_: &mut ViewMut<'_, Erased>,
+    max: &View<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.output(self_)?;
+    let max = call.input(max)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceClampMaxTensorGetWorkspaceSize(self_, max, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceClampMaxTensor) }
+}
+
+/// Raises each element to `min`, and then lowers it to `max`.
+///
+/// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+///
+/// In PyTorch: `torch.clamp(self, min, max)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `min`: (in) A number. It takes part in promotion, and must fit an integer result. May be
+///   `None`.
+/// - `max`: (in) A number. It takes part in promotion, and must fit an integer result. May be
+///   `None`.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: Both bounds are NULL, a number is out of range, a type is not
+///   supported, the result cannot be cast, the shapes do not fit, a descriptor is dead or
+///   malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn clamp(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    min: Option<impl Element>,
+    max: Option<impl Element>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let min = min.map_or(Ok(std::ptr::null_mut()), |given| call.attributes.scalar(given))?;
+    let max = max.map_or(Ok(std::ptr::null_mut()), |given| call.attributes.scalar(given))?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnClampGetWorkspaceSize(self_, min, max, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnClamp) }
+}
+
+/// Raises each element to `min`, and then lowers it to `max`.
+///
+/// The inputs are broadcast and promoted as in PyTorch. NaN in any input gives NaN.
+///
+/// In PyTorch: `torch.clamp(self, min, max)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+///   INT64, UINT8 and BOOL.
+/// - `min`: (in) The lower bounds, of one of the same types. May be `None`.
+/// - `max`: (in) The upper bounds, of one of the same types. May be `None`.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: Both bounds are NULL, a number is out of range, a type is not
+///   supported, the result cannot be cast, the shapes do not fit, a descriptor is dead or
+///   malformed, or the elements of the output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn clamp_tensor(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    min: Option<&View<'_, Erased>>,
+    max: Option<&View<'_, Erased>>,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let min = min.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let max = max.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnClampTensorGetWorkspaceSize(self_, min, max, out, workspace_size, executor)
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnClampTensor) }
 }
 
 /// Sorts the elements along an axis.

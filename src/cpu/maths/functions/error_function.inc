@@ -1,4 +1,4 @@
-// erf and erfc for vectors of FLOAT.
+// erf and erfc for vectors of FLOAT, and erfinv for any T.
 
 template <FloatVector V>
 HWY_INLINE V erf(V x) {
@@ -33,4 +33,25 @@ HWY_INLINE V erfc(V x) {
   const V product = one + (MulAdd(excess, fraction, fraction) + excess);
   const V upper_tail = times_power_of_two(product / MulAdd(two, a, one), n);
   return IfThenElse(x < splat<V>(0), two - upper_tail, upper_tail);
+}
+
+// Halley's method, from Winitzki's approximation. Each step triples its three correct digits.
+template <class T>
+HWY_INLINE T erfinv(T y) {
+  using Real = Lane<T>;
+  const T zero = splat<T>(0);
+  const T one = splat<T>(1);
+  const T a = Abs(y);
+  const T logarithm = log1p(Neg(a * a));
+  const T t = splat<T>(Real(M_2_PI / 0.147)) + splat<T>(0.5) * logarithm;
+  const T q = logarithm * splat<T>(Real(-1 / 0.147));
+  T x = Sqrt(q / (Sqrt(t * t + q) + t));
+  for (int step = 0; step < (std::same_as<Real, float> ? 2 : 3); ++step) {
+    // Near 1, only the complement has enough digits.
+    const T excess = IfThenElse(a < splat<T>(0.75), erf(x) - a, (one - a) - erfc(x));
+    const T newton = excess * splat<T>(Real(1 / M_2_SQRTPI)) * exp(x * x);
+    x = x - newton / (one + x * newton);
+  }
+  x = IfThenElse(a == one, splat<T>(std::numeric_limits<Real>::infinity()), x);
+  return IfThenElse(y == zero, y, IfThenElse(y < zero, Neg(x), x));
 }

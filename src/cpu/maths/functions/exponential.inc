@@ -1,4 +1,4 @@
-// exp, expm1 and sigmoid for vectors of FLOAT.
+// exp, exp2, expm1 and sigmoid for vectors of FLOAT.
 
 // e^(x + tail), for |x| up to 170. The tail, if any, is what x lost to rounding.
 template <FloatVector V, std::same_as<V>... Tail>
@@ -29,6 +29,14 @@ HWY_INLINE V exp(V x) {
   const auto vanishes = x < splat<V>(-104);
   const auto [n, fraction] = split_exp(at_most(IfThenZeroElse(vanishes, x), 89));
   return IfThenZeroElse(vanishes, times_power_of_two(splat<V>(1) + fraction, n));
+}
+
+template <FloatVector V>
+HWY_INLINE V exp2(V x) {
+  const V limited = at_least(at_most(x, 129), -152);
+  const V whole = Round(limited);
+  const auto [n, fraction] = split_exp((limited - whole) * splat<V>(float{M_LN2}));
+  return times_power_of_two(splat<V>(1) + fraction, whole + n);
 }
 
 template <FloatVector V>

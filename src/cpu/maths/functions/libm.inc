@@ -60,6 +60,11 @@ HWY_INLINE T exp(T x) {
 }
 
 template <class T>
+HWY_INLINE T exp2(T x) {
+  return in_double(std::exp2, x);
+}
+
+template <class T>
 HWY_INLINE T expm1(T x) {
   return in_double(std::expm1, x);
 }

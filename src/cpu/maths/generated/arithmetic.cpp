@@ -77,6 +77,12 @@ template <bool kVectors>
 constexpr auto kReciprocalSquareRootT =
     map_kernels<ReciprocalSquareRoot, kVectors, Domain::floats, Input::tensor>();
 template <bool kVectors>
+constexpr auto kReversedSubScaledTSS =
+    map_kernels<ReversedSubScaled, kVectors, Domain::numbers, Input::tensor, Input::scalar, Input::scalar>();
+template <bool kVectors>
+constexpr auto kReversedSubScaledTTS =
+    map_kernels<ReversedSubScaled, kVectors, Domain::numbers, Input::tensor, Input::tensor, Input::scalar>();
+template <bool kVectors>
 constexpr auto kRoundOffTS =
     map_kernels<RoundOff, kVectors, Domain::floats, Input::tensor, Input::scalar>();
 template <bool kVectors>
@@ -124,6 +130,8 @@ constinit const MapMaths kMulTT = OPENACLNN_FOR_EACH_TARGET(kMulTT);
 constinit const MapMaths kNegativeT = OPENACLNN_FOR_EACH_TARGET(kNegativeT);
 constinit const MapMaths kReciprocalT = OPENACLNN_FOR_EACH_TARGET(kReciprocalT);
 constinit const MapMaths kReciprocalSquareRootT = OPENACLNN_FOR_EACH_TARGET(kReciprocalSquareRootT);
+constinit const MapMaths kReversedSubScaledTSS = OPENACLNN_FOR_EACH_TARGET(kReversedSubScaledTSS);
+constinit const MapMaths kReversedSubScaledTTS = OPENACLNN_FOR_EACH_TARGET(kReversedSubScaledTTS);
 constinit const MapMaths kRoundOffTS = OPENACLNN_FOR_EACH_TARGET(kRoundOffTS);
 constinit const MapMaths kSignT = OPENACLNN_FOR_EACH_TARGET(kSignT);
 constinit const MapMaths kSquareRootT = OPENACLNN_FOR_EACH_TARGET(kSquareRootT);

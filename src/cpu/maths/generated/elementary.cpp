@@ -20,11 +20,23 @@ template <bool kVectors>
 constexpr auto kAcosT =
     map_kernels<Acos, kVectors, Domain::floats, Input::tensor>();
 template <bool kVectors>
+constexpr auto kAcoshT =
+    map_kernels<Acosh, kVectors, Domain::floats, Input::tensor>();
+template <bool kVectors>
 constexpr auto kAsinT =
     map_kernels<Asin, kVectors, Domain::floats, Input::tensor>();
 template <bool kVectors>
+constexpr auto kAsinhT =
+    map_kernels<Asinh, kVectors, Domain::floats, Input::tensor>();
+template <bool kVectors>
 constexpr auto kAtanT =
     map_kernels<Atan, kVectors, Domain::floats, Input::tensor>();
+template <bool kVectors>
+constexpr auto kAtan2TT =
+    map_kernels<Atan2, kVectors, Domain::floats, Input::tensor, Input::tensor>();
+template <bool kVectors>
+constexpr auto kAtanhT =
+    map_kernels<Atanh, kVectors, Domain::floats, Input::tensor>();
 template <bool kVectors>
 constexpr auto kCosT =
     map_kernels<Cos, kVectors, Domain::floats, Input::tensor>();
@@ -38,8 +50,14 @@ template <bool kVectors>
 constexpr auto kErfcT =
     map_kernels<Erfc, kVectors, Domain::floats, Input::tensor>();
 template <bool kVectors>
+constexpr auto kErfinvT =
+    map_kernels<Erfinv, kVectors, Domain::floats, Input::tensor>();
+template <bool kVectors>
 constexpr auto kExpT =
     map_kernels<Exp, kVectors, Domain::floats, Input::tensor>();
+template <bool kVectors>
+constexpr auto kExp2T =
+    map_kernels<Exp2, kVectors, Domain::floats, Input::tensor>();
 template <bool kVectors>
 constexpr auto kExpm1T =
     map_kernels<Expm1, kVectors, Domain::floats, Input::tensor>();
@@ -79,6 +97,15 @@ constexpr auto kTanT =
 template <bool kVectors>
 constexpr auto kTanhT =
     map_kernels<Tanh, kVectors, Domain::floats, Input::tensor>();
+template <bool kVectors>
+constexpr auto kXLogYST =
+    map_kernels<XLogY, kVectors, Domain::floats, Input::scalar, Input::tensor>();
+template <bool kVectors>
+constexpr auto kXLogYTS =
+    map_kernels<XLogY, kVectors, Domain::floats, Input::tensor, Input::scalar>();
+template <bool kVectors>
+constexpr auto kXLogYTT =
+    map_kernels<XLogY, kVectors, Domain::floats, Input::tensor, Input::tensor>();
 
 }  // namespace
 }  // namespace openaclnn::cpu::HWY_NAMESPACE
@@ -87,13 +114,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace openaclnn::cpu {
 constinit const MapMaths kAcosT = OPENACLNN_FOR_EACH_TARGET(kAcosT);
+constinit const MapMaths kAcoshT = OPENACLNN_FOR_EACH_TARGET(kAcoshT);
 constinit const MapMaths kAsinT = OPENACLNN_FOR_EACH_TARGET(kAsinT);
+constinit const MapMaths kAsinhT = OPENACLNN_FOR_EACH_TARGET(kAsinhT);
 constinit const MapMaths kAtanT = OPENACLNN_FOR_EACH_TARGET(kAtanT);
+constinit const MapMaths kAtan2TT = OPENACLNN_FOR_EACH_TARGET(kAtan2TT);
+constinit const MapMaths kAtanhT = OPENACLNN_FOR_EACH_TARGET(kAtanhT);
 constinit const MapMaths kCosT = OPENACLNN_FOR_EACH_TARGET(kCosT);
 constinit const MapMaths kCoshT = OPENACLNN_FOR_EACH_TARGET(kCoshT);
 constinit const MapMaths kErfT = OPENACLNN_FOR_EACH_TARGET(kErfT);
 constinit const MapMaths kErfcT = OPENACLNN_FOR_EACH_TARGET(kErfcT);
+constinit const MapMaths kErfinvT = OPENACLNN_FOR_EACH_TARGET(kErfinvT);
 constinit const MapMaths kExpT = OPENACLNN_FOR_EACH_TARGET(kExpT);
+constinit const MapMaths kExp2T = OPENACLNN_FOR_EACH_TARGET(kExp2T);
 constinit const MapMaths kExpm1T = OPENACLNN_FOR_EACH_TARGET(kExpm1T);
 constinit const MapMaths kLogT = OPENACLNN_FOR_EACH_TARGET(kLogT);
 constinit const MapMaths kLog10T = OPENACLNN_FOR_EACH_TARGET(kLog10T);
@@ -107,5 +140,8 @@ constinit const MapMaths kSinT = OPENACLNN_FOR_EACH_TARGET(kSinT);
 constinit const MapMaths kSinhT = OPENACLNN_FOR_EACH_TARGET(kSinhT);
 constinit const MapMaths kTanT = OPENACLNN_FOR_EACH_TARGET(kTanT);
 constinit const MapMaths kTanhT = OPENACLNN_FOR_EACH_TARGET(kTanhT);
+constinit const MapMaths kXLogYST = OPENACLNN_FOR_EACH_TARGET(kXLogYST);
+constinit const MapMaths kXLogYTS = OPENACLNN_FOR_EACH_TARGET(kXLogYTS);
+constinit const MapMaths kXLogYTT = OPENACLNN_FOR_EACH_TARGET(kXLogYTT);
 }  // namespace openaclnn::cpu
 #endif

@@ -7,6 +7,332 @@
 
 using namespace standin;
 
+aclnnStatus aclnnEqTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnEqTensor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnEqTensor)
+
+aclnnStatus aclnnEqScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnEqScalar", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnEqScalar)
+
+aclnnStatus aclnnInplaceEqTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceEqTensor", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceEqTensor)
+
+aclnnStatus aclnnInplaceEqScalarGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceEqScalar", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceEqScalar)
+
+aclnnStatus aclnnNeTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnNeTensor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNeTensor)
+
+aclnnStatus aclnnNeScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnNeScalar", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNeScalar)
+
+aclnnStatus aclnnInplaceNeTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceNeTensor", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceNeTensor)
+
+aclnnStatus aclnnInplaceNeScalarGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceNeScalar", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceNeScalar)
+
+aclnnStatus aclnnLtTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLtTensor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLtTensor)
+
+aclnnStatus aclnnLtScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLtScalar", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLtScalar)
+
+aclnnStatus aclnnInplaceLtTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLtTensor", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLtTensor)
+
+aclnnStatus aclnnInplaceLtScalarGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLtScalar", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLtScalar)
+
+aclnnStatus aclnnLeTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLeTensor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLeTensor)
+
+aclnnStatus aclnnLeScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLeScalar", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLeScalar)
+
+aclnnStatus aclnnInplaceLeTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLeTensor", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLeTensor)
+
+aclnnStatus aclnnInplaceLeScalarGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLeScalar", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLeScalar)
+
+aclnnStatus aclnnGtTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnGtTensor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGtTensor)
+
+aclnnStatus aclnnGtScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnGtScalar", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGtScalar)
+
+aclnnStatus aclnnInplaceGtTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceGtTensor", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceGtTensor)
+
+aclnnStatus aclnnInplaceGtScalarGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceGtScalar", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceGtScalar)
+
+aclnnStatus aclnnGeTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnGeTensor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGeTensor)
+
+aclnnStatus aclnnGeScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnGeScalar", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGeScalar)
+
+aclnnStatus aclnnInplaceGeTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceGeTensor", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceGeTensor)
+
+aclnnStatus aclnnInplaceGeScalarGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceGeScalar", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceGeScalar)
+
+aclnnStatus aclnnIsCloseGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, double rtol, double atol, bool equalNan,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIsClose", words(self, other, rtol, atol, equalNan, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnIsClose)
+
+aclnnStatus aclnnIsFiniteGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIsFinite", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnIsFinite)
+
+aclnnStatus aclnnIsPosInfGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIsPosInf", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnIsPosInf)
+
+aclnnStatus aclnnIsNegInfGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIsNegInf", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnIsNegInf)
+
+aclnnStatus aclnnSignbitGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSignbit", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSignbit)
+
+aclnnStatus aclnnLogicalNotGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogicalNot", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLogicalNot)
+
+aclnnStatus aclnnInplaceLogicalNotGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLogicalNot", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLogicalNot)
+
+aclnnStatus aclnnLogicalAndGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogicalAnd", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLogicalAnd)
+
+aclnnStatus aclnnInplaceLogicalAndGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLogicalAnd", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLogicalAnd)
+
+aclnnStatus aclnnLogicalOrGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogicalOr", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLogicalOr)
+
+aclnnStatus aclnnInplaceLogicalOrGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLogicalOr", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLogicalOr)
+
+aclnnStatus aclnnLogicalXorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogicalXor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLogicalXor)
+
+aclnnStatus aclnnBitwiseNotGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnBitwiseNot", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBitwiseNot)
+
+aclnnStatus aclnnBitwiseAndTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnBitwiseAndTensor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBitwiseAndTensor)
+
+aclnnStatus aclnnBitwiseAndScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnBitwiseAndScalar", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBitwiseAndScalar)
+
+aclnnStatus aclnnInplaceBitwiseAndTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceBitwiseAndTensor", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceBitwiseAndTensor)
+
+aclnnStatus aclnnInplaceBitwiseAndScalarGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceBitwiseAndScalar", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceBitwiseAndScalar)
+
+aclnnStatus aclnnBitwiseOrTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnBitwiseOrTensor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBitwiseOrTensor)
+
+aclnnStatus aclnnBitwiseOrScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnBitwiseOrScalar", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBitwiseOrScalar)
+
+aclnnStatus aclnnBitwiseXorTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnBitwiseXorTensor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBitwiseXorTensor)
+
+aclnnStatus aclnnBitwiseXorScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnBitwiseXorScalar", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnBitwiseXorScalar)
+
+aclnnStatus aclnnInplaceBitwiseXorTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceBitwiseXorTensor", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceBitwiseXorTensor)
+
+aclnnStatus aclnnInplaceBitwiseXorScalarGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceBitwiseXorScalar", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceBitwiseXorScalar)
+
+aclnnStatus aclnnLeftShiftGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLeftShift", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLeftShift)
+
+aclnnStatus aclnnLeftShiftsGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLeftShifts", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLeftShifts)
+
+aclnnStatus aclnnRightShiftGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnRightShift", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRightShift)
+
 aclnnStatus aclnnInplaceOneGetWorkspaceSize(
     aclTensor* selfRef, uint64_t* workspaceSize, aclOpExecutor** executor) {
   return plan_unknown("aclnnInplaceOne", words(selfRef), workspaceSize, executor);
@@ -52,6 +378,357 @@ aclnnStatus aclnnOneHotGetWorkspaceSize(
       workspaceSize, executor);
 }
 STANDIN_PHASE_TWO(aclnnOneHot)
+
+aclnnStatus aclnnAcosGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAcos", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAcos)
+
+aclnnStatus aclnnInplaceAcosGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAcos", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAcos)
+
+aclnnStatus aclnnAcoshGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAcosh", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAcosh)
+
+aclnnStatus aclnnInplaceAcoshGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAcosh", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAcosh)
+
+aclnnStatus aclnnAsinGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAsin", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAsin)
+
+aclnnStatus aclnnInplaceAsinGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAsin", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAsin)
+
+aclnnStatus aclnnAsinhGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAsinh", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAsinh)
+
+aclnnStatus aclnnInplaceAsinhGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAsinh", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAsinh)
+
+aclnnStatus aclnnAtanGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAtan", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAtan)
+
+aclnnStatus aclnnInplaceAtanGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAtan", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAtan)
+
+aclnnStatus aclnnAtanhGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAtanh", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAtanh)
+
+aclnnStatus aclnnInplaceAtanhGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAtanh", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAtanh)
+
+aclnnStatus aclnnCosGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnCos", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCos)
+
+aclnnStatus aclnnInplaceCosGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceCos", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceCos)
+
+aclnnStatus aclnnCoshGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnCosh", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCosh)
+
+aclnnStatus aclnnInplaceCoshGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceCosh", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceCosh)
+
+aclnnStatus aclnnErfGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnErf", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnErf)
+
+aclnnStatus aclnnInplaceErfGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceErf", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceErf)
+
+aclnnStatus aclnnErfcGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnErfc", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnErfc)
+
+aclnnStatus aclnnInplaceErfcGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceErfc", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceErfc)
+
+aclnnStatus aclnnErfinvGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnErfinv", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnErfinv)
+
+aclnnStatus aclnnInplaceErfinvGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceErfinv", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceErfinv)
+
+aclnnStatus aclnnExpGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnExp", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnExp)
+
+aclnnStatus aclnnInplaceExpGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceExp", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceExp)
+
+aclnnStatus aclnnExp2GetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnExp2", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnExp2)
+
+aclnnStatus aclnnInplaceExp2GetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceExp2", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceExp2)
+
+aclnnStatus aclnnExpm1GetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnExpm1", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnExpm1)
+
+aclnnStatus aclnnInplaceExpm1GetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceExpm1", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceExpm1)
+
+aclnnStatus aclnnLogGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLog", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLog)
+
+aclnnStatus aclnnInplaceLogGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLog", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLog)
+
+aclnnStatus aclnnLog10GetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLog10", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLog10)
+
+aclnnStatus aclnnInplaceLog10GetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLog10", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLog10)
+
+aclnnStatus aclnnLog1pGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLog1p", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLog1p)
+
+aclnnStatus aclnnInplaceLog1pGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLog1p", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLog1p)
+
+aclnnStatus aclnnLog2GetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLog2", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLog2)
+
+aclnnStatus aclnnInplaceLog2GetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLog2", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLog2)
+
+aclnnStatus aclnnSigmoidGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSigmoid", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSigmoid)
+
+aclnnStatus aclnnInplaceSigmoidGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceSigmoid", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceSigmoid)
+
+aclnnStatus aclnnSinGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSin", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSin)
+
+aclnnStatus aclnnInplaceSinGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceSin", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceSin)
+
+aclnnStatus aclnnSinhGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSinh", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSinh)
+
+aclnnStatus aclnnInplaceSinhGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceSinh", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceSinh)
+
+aclnnStatus aclnnTanGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnTan", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnTan)
+
+aclnnStatus aclnnInplaceTanGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceTan", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceTan)
+
+aclnnStatus aclnnTanhGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnTanh", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnTanh)
+
+aclnnStatus aclnnInplaceTanhGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceTanh", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceTanh)
+
+aclnnStatus aclnnAtan2GetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnAtan2", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAtan2)
+
+aclnnStatus aclnnInplaceAtan2GetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAtan2", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAtan2)
+
+aclnnStatus aclnnPowTensorTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* exponent, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnPowTensorTensor", words(self, exponent, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnPowTensorTensor)
+
+aclnnStatus aclnnInplacePowTensorTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* exponent, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplacePowTensorTensor", words(self, exponent), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplacePowTensorTensor)
+
+aclnnStatus aclnnPowTensorScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* exponent, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnPowTensorScalar", words(self, exponent, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnPowTensorScalar)
+
+aclnnStatus aclnnInplacePowTensorScalarGetWorkspaceSize(
+    aclTensor* self, const aclScalar* exponent, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplacePowTensorScalar", words(self, exponent), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplacePowTensorScalar)
+
+aclnnStatus aclnnPowScalarTensorGetWorkspaceSize(
+    const aclScalar* self, const aclTensor* exponent, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnPowScalarTensor", words(self, exponent, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnPowScalarTensor)
+
+aclnnStatus aclnnXLogYTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnXLogYTensor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnXLogYTensor)
+
+aclnnStatus aclnnXLogYScalarOtherGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnXLogYScalarOther", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnXLogYScalarOther)
+
+aclnnStatus aclnnXLogYScalarSelfGetWorkspaceSize(
+    const aclScalar* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnXLogYScalarSelf", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnXLogYScalarSelf)
+
+aclnnStatus aclnnInplaceXLogYScalarOtherGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceXLogYScalarOther", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceXLogYScalarOther)
 
 aclnnStatus aclnnDotGetWorkspaceSize(
     const aclTensor* self, const aclTensor* tensor, aclTensor* out, uint64_t* workspaceSize,
@@ -469,6 +1146,307 @@ aclnnStatus aclnnRsqrtGetWorkspaceSize(
 }
 STANDIN_PHASE_TWO(aclnnRsqrt)
 
+aclnnStatus aclnnInplaceRsqrtGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceRsqrt", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceRsqrt)
+
+aclnnStatus aclnnSqrtGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSqrt", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSqrt)
+
+aclnnStatus aclnnInplaceSqrtGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceSqrt", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceSqrt)
+
+aclnnStatus aclnnReciprocalGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnReciprocal", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnReciprocal)
+
+aclnnStatus aclnnInplaceReciprocalGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceReciprocal", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceReciprocal)
+
+aclnnStatus aclnnAbsGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAbs", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnAbs)
+
+aclnnStatus aclnnNegGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNeg", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnNeg)
+
+aclnnStatus aclnnSignGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSign", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSign)
+
+aclnnStatus aclnnRsubGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, const aclScalar* alpha, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRsub", words(self, other, alpha, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRsub)
+
+aclnnStatus aclnnRsubsGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, const aclScalar* alpha, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRsubs", words(self, other, alpha, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRsubs)
+
+aclnnStatus aclnnAddcmulGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2,
+    const aclScalar* value, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAddcmul", words(self, tensor1, tensor2, value, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnAddcmul)
+
+aclnnStatus aclnnInplaceAddcmulGetWorkspaceSize(
+    aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2, const aclScalar* value,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAddcmul", words(self, tensor1, tensor2, value), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAddcmul)
+
+aclnnStatus aclnnAddcdivGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2,
+    const aclScalar* value, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAddcdiv", words(self, tensor1, tensor2, value, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnAddcdiv)
+
+aclnnStatus aclnnInplaceAddcdivGetWorkspaceSize(
+    aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2, const aclScalar* value,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAddcdiv", words(self, tensor1, tensor2, value), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAddcdiv)
+
+aclnnStatus aclnnLerpGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* end, const aclTensor* weight, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLerp", words(self, end, weight, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLerp)
+
+aclnnStatus aclnnLerpsGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* end, const aclScalar* weight, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLerps", words(self, end, weight, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLerps)
+
+aclnnStatus aclnnInplaceLerpGetWorkspaceSize(
+    aclTensor* self, const aclTensor* end, const aclTensor* weight, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLerp", words(self, end, weight), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLerp)
+
+aclnnStatus aclnnInplaceLerpsGetWorkspaceSize(
+    aclTensor* self, const aclTensor* end, const aclScalar* weight, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLerps", words(self, end, weight), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLerps)
+
+aclnnStatus aclnnCeilGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnCeil", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnCeil)
+
+aclnnStatus aclnnInplaceCeilGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceCeil", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceCeil)
+
+aclnnStatus aclnnFloorGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnFloor", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnFloor)
+
+aclnnStatus aclnnInplaceFloorGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceFloor", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceFloor)
+
+aclnnStatus aclnnTruncGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnTrunc", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnTrunc)
+
+aclnnStatus aclnnFracGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnFrac", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnFrac)
+
+aclnnStatus aclnnInplaceFracGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceFrac", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceFrac)
+
+aclnnStatus aclnnRoundGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRound", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRound)
+
+aclnnStatus aclnnRoundDecimalsGetWorkspaceSize(
+    const aclTensor* self, int64_t decimals, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnRoundDecimals", words(self, decimals, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRoundDecimals)
+
+aclnnStatus aclnnInplaceRoundDecimalsGetWorkspaceSize(
+    aclTensor* self, int64_t decimals, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceRoundDecimals", words(self, decimals), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceRoundDecimals)
+
+aclnnStatus aclnnFloorDivideGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnFloorDivide", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnFloorDivide)
+
+aclnnStatus aclnnFloorDividesGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnFloorDivides", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnFloorDivides)
+
+aclnnStatus aclnnInplaceFloorDivideGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceFloorDivide", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceFloorDivide)
+
+aclnnStatus aclnnInplaceFloorDividesGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceFloorDivides", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceFloorDivides)
+
+aclnnStatus aclnnRemainderTensorTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnRemainderTensorTensor", words(self, other, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnRemainderTensorTensor)
+
+aclnnStatus aclnnRemainderTensorScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnRemainderTensorScalar", words(self, other, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnRemainderTensorScalar)
+
+aclnnStatus aclnnRemainderScalarTensorGetWorkspaceSize(
+    const aclScalar* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnRemainderScalarTensor", words(self, other, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnRemainderScalarTensor)
+
+aclnnStatus aclnnInplaceRemainderTensorTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceRemainderTensorTensor", words(self, other), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceRemainderTensorTensor)
+
+aclnnStatus aclnnInplaceRemainderTensorScalarGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceRemainderTensorScalar", words(self, other), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceRemainderTensorScalar)
+
+aclnnStatus aclnnFmodTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnFmodTensor", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnFmodTensor)
+
+aclnnStatus aclnnFmodScalarGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnFmodScalar", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnFmodScalar)
+
+aclnnStatus aclnnInplaceFmodTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceFmodTensor", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceFmodTensor)
+
+aclnnStatus aclnnInplaceFmodScalarGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceFmodScalar", words(self, other), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceFmodScalar)
+
+aclnnStatus aclnnDivModGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, int32_t mode, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnDivMod", words(self, other, mode, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnDivMod)
+
+aclnnStatus aclnnDivModsGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* other, int32_t mode, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnDivMods", words(self, other, mode, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnDivMods)
+
+aclnnStatus aclnnInplaceDivModGetWorkspaceSize(
+    aclTensor* self, const aclTensor* other, int32_t mode, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceDivMod", words(self, other, mode), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceDivMod)
+
+aclnnStatus aclnnInplaceDivModsGetWorkspaceSize(
+    aclTensor* self, const aclScalar* other, int32_t mode, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceDivMods", words(self, other, mode), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceDivMods)
+
 aclnnStatus aclnnInplaceUniformGetWorkspaceSize(
     aclTensor* self, double from, double to, int64_t seed, int64_t offset, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
@@ -762,6 +1740,119 @@ aclnnStatus aclnnCumprodGetWorkspaceSize(
   return plan_unknown("aclnnCumprod", words(self, dim, dtype, out), workspaceSize, executor);
 }
 STANDIN_PHASE_TWO(aclnnCumprod)
+
+aclnnStatus aclnnSWhereGetWorkspaceSize(
+    const aclTensor* condition, const aclTensor* self, const aclTensor* other, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSWhere", words(condition, self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSWhere)
+
+aclnnStatus aclnnInplaceMaskedFillScalarGetWorkspaceSize(
+    aclTensor* self, const aclTensor* mask, const aclScalar* value, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceMaskedFillScalar", words(self, mask, value), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceMaskedFillScalar)
+
+aclnnStatus aclnnInplaceMaskedFillTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* mask, const aclTensor* value, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceMaskedFillTensor", words(self, mask, value), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceMaskedFillTensor)
+
+aclnnStatus aclnnNanToNumGetWorkspaceSize(
+    const aclTensor* self, float nan, float posinf, float neginf, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnNanToNum", words(self, nan, posinf, neginf, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnNanToNum)
+
+aclnnStatus aclnnInplaceNanToNumGetWorkspaceSize(
+    aclTensor* self, float nan, float posinf, float neginf, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceNanToNum", words(self, nan, posinf, neginf), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceNanToNum)
+
+aclnnStatus aclnnMaximumGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnMaximum", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMaximum)
+
+aclnnStatus aclnnMinimumGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnMinimum", words(self, other, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMinimum)
+
+aclnnStatus aclnnClampMinGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* min, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnClampMin", words(self, min, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnClampMin)
+
+aclnnStatus aclnnClampMinTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* min, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnClampMinTensor", words(self, min, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnClampMinTensor)
+
+aclnnStatus aclnnInplaceClampMinTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* min, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceClampMinTensor", words(self, min), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceClampMinTensor)
+
+aclnnStatus aclnnClampMaxGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* max, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnClampMax", words(self, max, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnClampMax)
+
+aclnnStatus aclnnClampMaxTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* max, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnClampMaxTensor", words(self, max, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnClampMaxTensor)
+
+aclnnStatus aclnnInplaceClampMaxGetWorkspaceSize(
+    aclTensor* self, const aclScalar* max, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceClampMax", words(self, max), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceClampMax)
+
+aclnnStatus aclnnInplaceClampMaxTensorGetWorkspaceSize(
+    aclTensor* self, const aclTensor* max, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceClampMaxTensor", words(self, max), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceClampMaxTensor)
+
+aclnnStatus aclnnClampGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* min, const aclScalar* max, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnClamp", words(self, min, max, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnClamp)
+
+aclnnStatus aclnnClampTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* min, const aclTensor* max, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnClampTensor", words(self, min, max, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnClampTensor)
 
 aclnnStatus aclnnSortGetWorkspaceSize(
     const aclTensor* self, bool stable, int64_t dim, bool descending, aclTensor* values,

@@ -7,6 +7,285 @@
 
 using namespace standin;
 
+aclnnStatus aclnnReluGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnRelu", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnRelu)
+
+aclnnStatus aclnnInplaceReluGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceRelu", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceRelu)
+
+aclnnStatus aclnnThresholdGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* threshold, const aclScalar* value, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnThreshold", words(self, threshold, value, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnThreshold)
+
+aclnnStatus aclnnInplaceThresholdGetWorkspaceSize(
+    aclTensor* self, const aclScalar* threshold, const aclScalar* value, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceThreshold", words(self, threshold, value), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceThreshold)
+
+aclnnStatus aclnnThresholdBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclScalar* threshold, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnThresholdBackward", words(gradOutput, self, threshold, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnThresholdBackward)
+
+aclnnStatus aclnnLeakyReluGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* negativeSlope, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLeakyRelu", words(self, negativeSlope, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLeakyRelu)
+
+aclnnStatus aclnnInplaceLeakyReluGetWorkspaceSize(
+    aclTensor* self, const aclScalar* negativeSlope, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceLeakyRelu", words(self, negativeSlope), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceLeakyRelu)
+
+aclnnStatus aclnnLeakyReluBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclScalar* negativeSlope,
+    bool selfIsResult, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLeakyReluBackward", words(gradOutput, self, negativeSlope, selfIsResult,
+      out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLeakyReluBackward)
+
+aclnnStatus aclnnHardtanhGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* min, const aclScalar* max, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnHardtanh", words(self, min, max, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnHardtanh)
+
+aclnnStatus aclnnInplaceHardtanhGetWorkspaceSize(
+    aclTensor* self, const aclScalar* min, const aclScalar* max, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceHardtanh", words(self, min, max), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceHardtanh)
+
+aclnnStatus aclnnHardtanhBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclScalar* min, const aclScalar* max,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnHardtanhBackward", words(gradOutput, self, min, max, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnHardtanhBackward)
+
+aclnnStatus aclnnHardsigmoidGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnHardsigmoid", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnHardsigmoid)
+
+aclnnStatus aclnnInplaceHardsigmoidGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceHardsigmoid", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceHardsigmoid)
+
+aclnnStatus aclnnHardsigmoidBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnHardsigmoidBackward", words(gradOutput, self, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnHardsigmoidBackward)
+
+aclnnStatus aclnnHardswishGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnHardswish", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnHardswish)
+
+aclnnStatus aclnnInplaceHardswishGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceHardswish", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceHardswish)
+
+aclnnStatus aclnnHardswishBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnHardswishBackward", words(gradOutput, self, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnHardswishBackward)
+
+aclnnStatus aclnnHardswishBackwardV2GetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnHardswishBackwardV2", words(gradOutput, self, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnHardswishBackwardV2)
+
+aclnnStatus aclnnSigmoidBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* output, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnSigmoidBackward", words(gradOutput, output, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnSigmoidBackward)
+
+aclnnStatus aclnnTanhBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* output, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnTanhBackward", words(gradOutput, output, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnTanhBackward)
+
+aclnnStatus aclnnSiluGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSilu", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSilu)
+
+aclnnStatus aclnnSiluBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnSiluBackward", words(gradOutput, self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSiluBackward)
+
+aclnnStatus aclnnMishGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnMish", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMish)
+
+aclnnStatus aclnnInplaceMishGetWorkspaceSize(
+    aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceMish", words(self), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceMish)
+
+aclnnStatus aclnnMishBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnMishBackward", words(gradOutput, self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnMishBackward)
+
+aclnnStatus aclnnSoftplusGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* beta, const aclScalar* threshold, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSoftplus", words(self, beta, threshold, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSoftplus)
+
+aclnnStatus aclnnSoftplusBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclScalar* beta,
+    const aclScalar* threshold, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnSoftplusBackward", words(gradOutput, self, beta, threshold, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnSoftplusBackward)
+
+aclnnStatus aclnnGeluGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnGelu", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGelu)
+
+aclnnStatus aclnnGeluBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnGeluBackward", words(gradOutput, self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGeluBackward)
+
+aclnnStatus aclnnGeluV2GetWorkspaceSize(
+    const aclTensor* self, int64_t approximate, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnGeluV2", words(self, approximate, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGeluV2)
+
+aclnnStatus aclnnGeluBackwardV2GetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const char* approximate, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnGeluBackwardV2", words(gradOutput, self, approximate, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnGeluBackwardV2)
+
+aclnnStatus aclnnEluGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* alpha, const aclScalar* scale,
+    const aclScalar* inputScale, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnElu", words(self, alpha, scale, inputScale, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnElu)
+
+aclnnStatus aclnnInplaceEluGetWorkspaceSize(
+    aclTensor* self, const aclScalar* alpha, const aclScalar* scale, const aclScalar* inputScale,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceElu", words(self, alpha, scale, inputScale), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceElu)
+
+aclnnStatus aclnnEluBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclScalar* alpha, const aclScalar* scale,
+    const aclScalar* inputScale, bool isResult, const aclTensor* selfOrResult, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnEluBackward", words(gradOutput, alpha, scale, inputScale, isResult,
+      selfOrResult, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnEluBackward)
+
+aclnnStatus aclnnLogSigmoidGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogSigmoid", words(self, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLogSigmoid)
+
+aclnnStatus aclnnLogSigmoidForwardGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, aclTensor* buffer, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogSigmoidForward", words(self, out, buffer), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLogSigmoidForward)
+
+aclnnStatus aclnnLogSigmoidBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* buffer, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogSigmoidBackward", words(gradOutput, self, buffer, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLogSigmoidBackward)
+
+aclnnStatus aclnnLogitGetWorkspaceSize(
+    const aclTensor* self, double eps, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogit", words(self, eps, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLogit)
+
+aclnnStatus aclnnLogitGradGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* gradOutput, double eps, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnLogitGrad", words(self, gradOutput, eps, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnLogitGrad)
+
 aclnnStatus aclnnFlashAttentionScoreGetWorkspaceSize(
     const aclTensor* query, const aclTensor* key, const aclTensor* value, const aclTensor* pse,
     const aclTensor* dropMask, const aclTensor* paddingMask, const aclTensor* attenMask,

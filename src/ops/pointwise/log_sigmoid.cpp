@@ -1,0 +1,30 @@
+// The forms of LogSigmoid that have a buffer. The gradient needs only the input, so neither uses
+// it.
+#include "cpu/map/map.h"
+#include "cpu/maths/generated/activation.h"
+#include "ops/elementwise.h"
+#include "ops/generated/activation.h"
+#include "ops/rules.h"
+
+namespace openaclnn {
+
+Status LogSigmoidForward::check() const { return require_pointwise(plan, ResultType::common); }
+
+Status LogSigmoidForward::run() const {
+  return run_elementwise(plan, cpu::kLogSigmoidT, ResultType::common);
+}
+
+Status LogSigmoidBackward::check() const {
+  TRY(require_supported_dtype(plan, self));
+  TRY(require_same_dtype(ACLNN_ERR_PARAM_INVALID, {"gradOutput"}, *grad_output, {"self"}, *self));
+  TRY(require_broadcastable_to(grad_output, Extents(*self)));
+  return require_result(self->dtype, Extents(*self), out);
+}
+
+Status LogSigmoidBackward::run() const {
+  const cpu::MapInput inputs[] = {{.tensors = grad_output}, {.tensors = self}};
+  cpu::map(cpu::kLogSigmoidGradientTT, self->dtype, inputs, out);
+  return kOk;
+}
+
+}  // namespace openaclnn
