@@ -3737,6 +3737,271 @@ function right_shift!(self, other, out; stream::Union{Stream,Nothing}=nothing)
 end
 
 """
+    convolution!(input_, weight, bias, stride, padding, dilation, transposed, output_padding, groups, out, cube_math_type; stream=nothing)
+
+Computes a convolution, or a transposed one, over one to three spatial axes.
+
+As in PyTorch, the kernel is not flipped. The operands have one type, or mix FLOAT, FLOAT16 and
+BF16. The result has the type of `input`, or FLOAT if that of `weight` differs. Whether an infinite
+or NaN weight times the padding counts as NaN or as nothing is left open.
+
+In PyTorch: `torch.convolution(input, weight, bias, stride, padding, dilation, transposed,
+outputPadding, groups)`.
+
+# Arguments
+
+- `input`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+  FLOAT16, BF16, DOUBLE and INT64.
+- `weight`: (in) [result's channels, input's channels / groups, kernel...], or if transposed,
+  [input's channels, result's channels / groups, kernel...]. An empty one is not implemented.
+- `bias`: (in) One term for each channel of the result. May be `nothing`.
+- `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+- `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for all.
+- `dilation`: (in) The distance between a window's elements on each spatial axis, or one number for
+  all.
+- `transposed`: (in) Whether to compute the adjoint, in which `padding` is taken off the result.
+- `output_padding`: (in) If transposed, what is added at the far end of each spatial axis of the
+  result, or one number for all. It is below the stride or the dilation. Otherwise it has no
+  meaning.
+- `groups`: (in) How many independent sets the channels are divided into.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cube_math_type`: (in) It permits lower precision, and so is only checked.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape or an
+  array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements of
+  an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function convolution!(
+    input_,
+    weight,
+    bias,
+    stride,
+    padding,
+    dilation,
+    transposed,
+    output_padding,
+    groups,
+    out,
+    cube_math_type;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnConvolutionGetWorkspaceSize,
+        Raw.aclnnConvolution,
+        stream,
+        input(input_),
+        input(weight),
+        bias === nothing ? C_NULL : input(bias),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attributes(Int64, "dilation", dilation),
+        attribute(Bool, "transposed", transposed),
+        attributes(Int64, "output_padding", output_padding),
+        attribute(Int64, "groups", groups),
+        output(out),
+        attribute(Int8, "cube_math_type", cube_math_type),
+    )
+end
+
+"""
+    convolution_backward!(grad_output, input_, weight, bias_sizes, stride, padding, dilation, transposed, output_padding, groups, output_mask, cube_math_type, grad_input, grad_weight, grad_bias; stream=nothing)
+
+Computes the gradients of aclnnConvolution.
+
+Each may go into any type that it can be cast to, and have extents of 1 added or dropped. The
+operands have one type, or mix FLOAT, FLOAT16 and BF16.
+
+In PyTorch: `torch.ops.aten.convolution_backward(gradOutput, input, weight, biasSizes, stride,
+padding, dilation, transposed, outputPadding, groups, outputMask)`.
+
+# Arguments
+
+- `grad_output`: (in) The gradient of the result, in its shape.
+- `input`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+  FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) [result's channels, input's channels / groups, kernel...], or if transposed,
+  [input's channels, result's channels / groups, kernel...]. An empty one is not implemented.
+- `bias_sizes`: (in) The shape of the bias. It counts only if that gradient is asked for. May be
+  `nothing`.
+- `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+- `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for all.
+- `dilation`: (in) The distance between a window's elements on each spatial axis, or one number for
+  all.
+- `transposed`: (in) Whether to compute the adjoint, in which `padding` is taken off the result.
+- `output_padding`: (in) If transposed, what is added at the far end of each spatial axis of the
+  result, or one number for all. It is below the stride or the dilation. Otherwise it has no
+  meaning.
+- `groups`: (in) How many independent sets the channels are divided into.
+- `output_mask`: (in) Three entries, which ask for each gradient. One that is asked for is not NULL,
+  and any other is left alone.
+- `cube_math_type`: (in) It permits lower precision, and so is only checked.
+- `grad_input`: (out) The gradient of `input`. May be `nothing`.
+- `grad_weight`: (out) The gradient of `weight`. May be `nothing`.
+- `grad_bias`: (out) The gradient of the bias. May be `nothing`.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape or an
+  array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements of
+  an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function convolution_backward!(
+    grad_output,
+    input_,
+    weight,
+    bias_sizes,
+    stride,
+    padding,
+    dilation,
+    transposed,
+    output_padding,
+    groups,
+    output_mask,
+    cube_math_type,
+    grad_input,
+    grad_weight,
+    grad_bias;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnConvolutionBackwardGetWorkspaceSize,
+        Raw.aclnnConvolutionBackward,
+        stream,
+        input(grad_output),
+        input(input_),
+        input(weight),
+        bias_sizes === nothing ? C_NULL : attributes(Int64, "bias_sizes", bias_sizes),
+        attributes(Int64, "stride", stride),
+        attributes(Int64, "padding", padding),
+        attributes(Int64, "dilation", dilation),
+        attribute(Bool, "transposed", transposed),
+        attributes(Int64, "output_padding", output_padding),
+        attribute(Int64, "groups", groups),
+        attributes(Bool, "output_mask", output_mask),
+        attribute(Int8, "cube_math_type", cube_math_type),
+        grad_input === nothing ? C_NULL : output(grad_input),
+        grad_weight === nothing ? C_NULL : output(grad_weight),
+        grad_bias === nothing ? C_NULL : output(grad_bias),
+    )
+end
+
+"""
+    im2col!(self, kernel, dilation, padding, stride, out; stream=nothing)
+
+Copies each window over two spatial axes into a column of a matrix.
+
+The result is [channels * kH * kW, windows], after the batch axis if there is one.
+
+In PyTorch: `torch.ops.aten.im2col(self, kernel, dilation, padding, stride)`.
+
+# Arguments
+
+- `self`: (in) Channels, height and width, with or without a batch axis before them. Its type is one
+  of FLOAT, FLOAT16, BF16, DOUBLE, COMPLEX64, COMPLEX128 and BOOL.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for both.
+- `dilation`: (in) The distance between a window's elements on each spatial axis, or one number for
+  all.
+- `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape or an
+  array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements of
+  an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function im2col!(
+    self,
+    kernel,
+    dilation,
+    padding,
+    stride,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnIm2colGetWorkspaceSize,
+        Raw.aclnnIm2col,
+        stream,
+        input(self),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "dilation", dilation),
+        attributes(Int64, "padding", padding),
+        attributes(Int64, "stride", stride),
+        output(out),
+    )
+end
+
+"""
+    im2col_backward!(grad_output, input_size, kernel, dilation, padding, stride, out; stream=nothing)
+
+Adds the columns of a matrix into their windows: col2im, the gradient of aclnnIm2col.
+
+The result is [channels, height, width], after the batch axis if there is one.
+
+In PyTorch: `torch.ops.aten.col2im(gradOutput, inputSize, kernel, dilation, padding, stride)`.
+
+# Arguments
+
+- `grad_output`: (in) Shaped like the result of aclnnIm2col. Its type is one of FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `input_size`: (in) The height and the width of the result.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for both.
+- `dilation`: (in) The distance between a window's elements on each spatial axis, or one number for
+  all.
+- `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+
+# Errors
+
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape or an
+  array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements of
+  an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+"""
+function im2col_backward!(
+    grad_output,
+    input_size,
+    kernel,
+    dilation,
+    padding,
+    stride,
+    out;
+    stream::Union{Stream,Nothing}=nothing,
+)
+    return run_operator(
+        Raw.aclnnIm2colBackwardGetWorkspaceSize,
+        Raw.aclnnIm2colBackward,
+        stream,
+        input(grad_output),
+        attributes(Int64, "input_size", input_size),
+        attributes(Int64, "kernel", kernel),
+        attributes(Int64, "dilation", dilation),
+        attributes(Int64, "padding", padding),
+        attributes(Int64, "stride", stride),
+        output(out),
+    )
+end
+
+"""
     inplace_one!(self_ref; stream=nothing)
 
 Sets every element of a tensor to 1.

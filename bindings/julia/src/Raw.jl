@@ -10763,6 +10763,186 @@ Launches what aclnnConstantPadNdGetWorkspaceSize() planned. A refused launch wri
 )::aclnnStatus
 
 """
+Computes a convolution, or a transposed one, over one to three spatial axes.
+
+As in PyTorch, the kernel is not flipped. The operands have one type, or mix FLOAT, FLOAT16 and
+BF16. The result has the type of `input`, or FLOAT if that of `weight` differs. Whether an infinite
+or NaN weight times the padding counts as NaN or as nothing is left open.
+
+In PyTorch: `torch.convolution(input, weight, bias, stride, padding, dilation, transposed,
+outputPadding, groups)`.
+
+# Arguments
+
+- `input`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+  FLOAT16, BF16, DOUBLE and INT64.
+- `weight`: (in) [result's channels, input's channels / groups, kernel...], or if transposed,
+  [input's channels, result's channels / groups, kernel...]. An empty one is not implemented.
+- `bias`: (in) One term for each channel of the result. May be NULL.
+- `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+- `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for all.
+- `dilation`: (in) The distance between a window's elements on each spatial axis, or one number for
+  all.
+- `transposed`: (in) Whether to compute the adjoint, in which `padding` is taken off the result.
+- `outputPadding`: (in) If transposed, what is added at the far end of each spatial axis of the
+  result, or one number for all. It is below the stride or the dilation. Otherwise it has no
+  meaning.
+- `groups`: (in) How many independent sets the channels are divided into.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `cubeMathType`: (in) It permits lower precision, and so is only checked.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnConvolution() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape or an
+  array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements of
+  an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnConvolutionGetWorkspaceSize(
+    input::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    bias::Ptr{aclTensor},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    dilation::Ptr{aclIntArray},
+    transposed::Bool,
+    outputPadding::Ptr{aclIntArray},
+    groups::Int64,
+    out::Ptr{aclTensor},
+    cubeMathType::Int8,
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnConvolutionGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnConvolution(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Computes the gradients of aclnnConvolution.
+
+Each may go into any type that it can be cast to, and have extents of 1 added or dropped. The
+operands have one type, or mix FLOAT, FLOAT16 and BF16.
+
+In PyTorch: `torch.ops.aten.convolution_backward(gradOutput, input, weight, biasSizes, stride,
+padding, dilation, transposed, outputPadding, groups, outputMask)`.
+
+# Arguments
+
+- `gradOutput`: (in) The gradient of the result, in its shape.
+- `input`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+  FLOAT16, BF16 and DOUBLE.
+- `weight`: (in) [result's channels, input's channels / groups, kernel...], or if transposed,
+  [input's channels, result's channels / groups, kernel...]. An empty one is not implemented.
+- `biasSizes`: (in) The shape of the bias. It counts only if that gradient is asked for. May be
+  NULL.
+- `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+- `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for all.
+- `dilation`: (in) The distance between a window's elements on each spatial axis, or one number for
+  all.
+- `transposed`: (in) Whether to compute the adjoint, in which `padding` is taken off the result.
+- `outputPadding`: (in) If transposed, what is added at the far end of each spatial axis of the
+  result, or one number for all. It is below the stride or the dilation. Otherwise it has no
+  meaning.
+- `groups`: (in) How many independent sets the channels are divided into.
+- `outputMask`: (in) Three entries, which ask for each gradient. One that is asked for is not NULL,
+  and any other is left alone.
+- `cubeMathType`: (in) It permits lower precision, and so is only checked.
+- `gradInput`: (out) The gradient of `input`. May be NULL.
+- `gradWeight`: (out) The gradient of `weight`. May be NULL.
+- `gradBias`: (out) The gradient of the bias. May be NULL.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnConvolutionBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape or an
+  array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements of
+  an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnConvolutionBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    input::Ptr{aclTensor},
+    weight::Ptr{aclTensor},
+    biasSizes::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    dilation::Ptr{aclIntArray},
+    transposed::Bool,
+    outputPadding::Ptr{aclIntArray},
+    groups::Int64,
+    outputMask::Ptr{aclBoolArray},
+    cubeMathType::Int8,
+    gradInput::Ptr{aclTensor},
+    gradWeight::Ptr{aclTensor},
+    gradBias::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnConvolutionBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnConvolutionBackward(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
 Copies one tensor into another, broadcasting and casting it.
 
 The cast is that of aclnnCast. The two tensors may overlap.
@@ -21339,6 +21519,148 @@ Launches what aclnnHistcGetWorkspaceSize() planned. A refused launch writes noth
 - `ACLNN_ERR_INNER`: Out of memory.
 """
 @native aclnnHistc(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Copies each window over two spatial axes into a column of a matrix.
+
+The result is [channels * kH * kW, windows], after the batch axis if there is one.
+
+In PyTorch: `torch.ops.aten.im2col(self, kernel, dilation, padding, stride)`.
+
+# Arguments
+
+- `self`: (in) Channels, height and width, with or without a batch axis before them. Its type is one
+  of FLOAT, FLOAT16, BF16, DOUBLE, COMPLEX64, COMPLEX128 and BOOL.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for both.
+- `dilation`: (in) The distance between a window's elements on each spatial axis, or one number for
+  all.
+- `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIm2col() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape or an
+  array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements of
+  an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIm2colGetWorkspaceSize(
+    self::Ptr{aclTensor},
+    kernel::Ptr{aclIntArray},
+    dilation::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIm2colGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIm2col(
+    workspace::Ptr{Cvoid},
+    workspaceSize::UInt64,
+    executor::Ptr{aclOpExecutor},
+    stream::aclrtStream,
+)::aclnnStatus
+
+"""
+Adds the columns of a matrix into their windows: col2im, the gradient of aclnnIm2col.
+
+The result is [channels, height, width], after the batch axis if there is one.
+
+In PyTorch: `torch.ops.aten.col2im(gradOutput, inputSize, kernel, dilation, padding, stride)`.
+
+# Arguments
+
+- `gradOutput`: (in) Shaped like the result of aclnnIm2col. Its type is one of FLOAT, FLOAT16, BF16
+  and DOUBLE.
+- `inputSize`: (in) The height and the width of the result.
+- `kernel`: (in) The window's extent on each spatial axis, or one number for both.
+- `dilation`: (in) The distance between a window's elements on each spatial axis, or one number for
+  all.
+- `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for all.
+- `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+- `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
+  cast to.
+- `workspaceSize`: (out) Receives the bytes of device memory that aclnnIm2colBackward() needs.
+- `executor`: (out) Receives the plan, or NULL on failure. A launch or aclDestroyAclOpExecutor()
+  releases it.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The call is planned.
+- `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+- `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape or an
+  array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the elements of
+  an output may coincide. Not implemented: a spatial extent or an entry of an array over 2^31 - 1.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIm2colBackwardGetWorkspaceSize(
+    gradOutput::Ptr{aclTensor},
+    inputSize::Ptr{aclIntArray},
+    kernel::Ptr{aclIntArray},
+    dilation::Ptr{aclIntArray},
+    padding::Ptr{aclIntArray},
+    stride::Ptr{aclIntArray},
+    out::Ptr{aclTensor},
+    workspaceSize::Ptr{UInt64},
+    executor::Ptr{Ptr{aclOpExecutor}},
+)::aclnnStatus
+
+"""
+Launches what aclnnIm2colBackwardGetWorkspaceSize() planned. A refused launch writes nothing.
+
+# Arguments
+
+- `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was asked
+  for.
+- `workspaceSize`: (in) Its size in bytes.
+- `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it fails.
+- `stream`: (in) A stream, or NULL for the default stream.
+
+# Statuses
+
+- `ACLNN_SUCCESS`: The work is done or queued.
+- `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty tensor is
+  NULL.
+- `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
+  the stream is dead, or data is misaligned or leaves its memory.
+- `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+- `ACLNN_ERR_INNER`: Out of memory.
+"""
+@native aclnnIm2colBackward(
     workspace::Ptr{Cvoid},
     workspaceSize::UInt64,
     executor::Ptr{aclOpExecutor},

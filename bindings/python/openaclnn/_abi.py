@@ -1280,24 +1280,24 @@ like_aclnnRelu aclnnRelu, aclnnInplaceRelu, aclnnThreshold, aclnnInplaceThreshol
     aclnnBitwiseAndScalar, aclnnInplaceBitwiseAndTensor, aclnnInplaceBitwiseAndScalar,
     aclnnBitwiseOrTensor, aclnnBitwiseOrScalar, aclnnBitwiseXorTensor, aclnnBitwiseXorScalar,
     aclnnInplaceBitwiseXorTensor, aclnnInplaceBitwiseXorScalar, aclnnLeftShift, aclnnLeftShifts,
-    aclnnRightShift, aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTensor, aclnnArange,
-    aclnnLinspace, aclnnEye, aclnnOneHot, aclnnAcos, aclnnInplaceAcos, aclnnAcosh,
-    aclnnInplaceAcosh, aclnnAsin, aclnnInplaceAsin, aclnnAsinh, aclnnInplaceAsinh, aclnnAtan,
-    aclnnInplaceAtan, aclnnAtanh, aclnnInplaceAtanh, aclnnCos, aclnnInplaceCos, aclnnCosh,
-    aclnnInplaceCosh, aclnnErf, aclnnInplaceErf, aclnnErfc, aclnnInplaceErfc, aclnnErfinv,
-    aclnnInplaceErfinv, aclnnExp, aclnnInplaceExp, aclnnExp2, aclnnInplaceExp2, aclnnExpm1,
-    aclnnInplaceExpm1, aclnnLog, aclnnInplaceLog, aclnnLog10, aclnnInplaceLog10, aclnnLog1p,
-    aclnnInplaceLog1p, aclnnLog2, aclnnInplaceLog2, aclnnSigmoid, aclnnInplaceSigmoid, aclnnSin,
-    aclnnInplaceSin, aclnnSinh, aclnnInplaceSinh, aclnnTan, aclnnInplaceTan, aclnnTanh,
-    aclnnInplaceTanh, aclnnAtan2, aclnnInplaceAtan2, aclnnPowTensorTensor,
-    aclnnInplacePowTensorTensor, aclnnPowTensorScalar, aclnnInplacePowTensorScalar,
-    aclnnPowScalarTensor, aclnnXLogYTensor, aclnnXLogYScalarOther, aclnnXLogYScalarSelf,
-    aclnnInplaceXLogYScalarOther, aclnnForeachAbs, aclnnForeachNeg, aclnnForeachSign,
-    aclnnForeachReciprocal, aclnnForeachSqrt, aclnnForeachAcos, aclnnForeachAsin, aclnnForeachAtan,
-    aclnnForeachCos, aclnnForeachCosh, aclnnForeachErf, aclnnForeachErfc, aclnnForeachExp,
-    aclnnForeachExpm1, aclnnForeachLog, aclnnForeachLog10, aclnnForeachLog1p, aclnnForeachLog2,
-    aclnnForeachSigmoid, aclnnForeachSin, aclnnForeachSinh, aclnnForeachTan, aclnnForeachTanh,
-    aclnnForeachRoundOffNumber, aclnnForeachRoundOffNumberV2, aclnnForeachAddList,
+    aclnnRightShift, aclnnConvolution, aclnnConvolutionBackward, aclnnIm2col, aclnnIm2colBackward,
+    aclnnInplaceOne, aclnnInplaceFillScalar, aclnnInplaceFillTensor, aclnnArange, aclnnLinspace,
+    aclnnEye, aclnnOneHot, aclnnAcos, aclnnInplaceAcos, aclnnAcosh, aclnnInplaceAcosh, aclnnAsin,
+    aclnnInplaceAsin, aclnnAsinh, aclnnInplaceAsinh, aclnnAtan, aclnnInplaceAtan, aclnnAtanh,
+    aclnnInplaceAtanh, aclnnCos, aclnnInplaceCos, aclnnCosh, aclnnInplaceCosh, aclnnErf,
+    aclnnInplaceErf, aclnnErfc, aclnnInplaceErfc, aclnnErfinv, aclnnInplaceErfinv, aclnnExp,
+    aclnnInplaceExp, aclnnExp2, aclnnInplaceExp2, aclnnExpm1, aclnnInplaceExpm1, aclnnLog,
+    aclnnInplaceLog, aclnnLog10, aclnnInplaceLog10, aclnnLog1p, aclnnInplaceLog1p, aclnnLog2,
+    aclnnInplaceLog2, aclnnSigmoid, aclnnInplaceSigmoid, aclnnSin, aclnnInplaceSin, aclnnSinh,
+    aclnnInplaceSinh, aclnnTan, aclnnInplaceTan, aclnnTanh, aclnnInplaceTanh, aclnnAtan2,
+    aclnnInplaceAtan2, aclnnPowTensorTensor, aclnnInplacePowTensorTensor, aclnnPowTensorScalar,
+    aclnnInplacePowTensorScalar, aclnnPowScalarTensor, aclnnXLogYTensor, aclnnXLogYScalarOther,
+    aclnnXLogYScalarSelf, aclnnInplaceXLogYScalarOther, aclnnForeachAbs, aclnnForeachNeg,
+    aclnnForeachSign, aclnnForeachReciprocal, aclnnForeachSqrt, aclnnForeachAcos, aclnnForeachAsin,
+    aclnnForeachAtan, aclnnForeachCos, aclnnForeachCosh, aclnnForeachErf, aclnnForeachErfc,
+    aclnnForeachExp, aclnnForeachExpm1, aclnnForeachLog, aclnnForeachLog10, aclnnForeachLog1p,
+    aclnnForeachLog2, aclnnForeachSigmoid, aclnnForeachSin, aclnnForeachSinh, aclnnForeachTan,
+    aclnnForeachTanh, aclnnForeachRoundOffNumber, aclnnForeachRoundOffNumberV2, aclnnForeachAddList,
     aclnnForeachAddListV2, aclnnForeachAddScalar, aclnnForeachAddScalarV2,
     aclnnForeachAddScalarList, aclnnForeachSubList, aclnnForeachSubListV2, aclnnForeachSubScalarV2,
     aclnnForeachSubScalarList, aclnnForeachMulList, aclnnForeachMulScalar, aclnnForeachMulScalarV2,
@@ -1584,6 +1584,31 @@ like_aclnnInplaceEqTensorGetWorkspaceSize aclnnInplaceEqTensorGetWorkspaceSize,
 // Tells for each element whether `|self - other| <= atol + rtol * |other|`.
 aclnnStatus aclnnIsCloseGetWorkspaceSize(const aclTensor* self, const aclTensor* other, double rtol,
     double atol, bool equalNan, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes a convolution, or a transposed one, over one to three spatial axes.
+aclnnStatus aclnnConvolutionGetWorkspaceSize(const aclTensor* input, const aclTensor* weight,
+    const aclTensor* bias, const aclIntArray* stride, const aclIntArray* padding,
+    const aclIntArray* dilation, bool transposed, const aclIntArray* outputPadding, int64_t groups,
+    aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Computes the gradients of aclnnConvolution.
+aclnnStatus aclnnConvolutionBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+    const aclTensor* input, const aclTensor* weight, const aclIntArray* biasSizes,
+    const aclIntArray* stride, const aclIntArray* padding, const aclIntArray* dilation,
+    bool transposed, const aclIntArray* outputPadding, int64_t groups,
+    const aclBoolArray* outputMask, int8_t cubeMathType, aclTensor* gradInput,
+    aclTensor* gradWeight, aclTensor* gradBias, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Copies each window over two spatial axes into a column of a matrix.
+aclnnStatus aclnnIm2colGetWorkspaceSize(const aclTensor* self, const aclIntArray* kernel,
+    const aclIntArray* dilation, const aclIntArray* padding, const aclIntArray* stride,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+
+// Adds the columns of a matrix into their windows: col2im, the gradient of aclnnIm2col.
+aclnnStatus aclnnIm2colBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+    const aclIntArray* inputSize, const aclIntArray* kernel, const aclIntArray* dilation,
+    const aclIntArray* padding, const aclIntArray* stride, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
 
 // Writes `start`, `start + step`, `start + 2 * step` and so on.
 aclnnStatus aclnnArangeGetWorkspaceSize(const aclScalar* start, const aclScalar* end,

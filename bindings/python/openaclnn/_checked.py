@@ -103,6 +103,10 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "left_shift",
     "left_shifts",
     "right_shift",
+    "convolution",
+    "convolution_backward",
+    "im2col",
+    "im2col_backward",
     "inplace_one",
     "inplace_fill_scalar",
     "inplace_fill_tensor",
@@ -4510,6 +4514,277 @@ def right_shift(
         [
             _operand.tensor("self", self),
             _operand.tensor("other", other),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def convolution(
+    input: object,
+    weight: object,
+    bias: object,
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    dilation: Iterable[SupportsIndex],
+    transposed: bool,
+    output_padding: Iterable[SupportsIndex],
+    groups: SupportsIndex,
+    out: object,
+    cube_math_type: SupportsIndex,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes a convolution, or a transposed one, over one to three spatial axes.
+
+    As in PyTorch, the kernel is not flipped. The operands have one type, or mix FLOAT, FLOAT16 and
+    BF16. The result has the type of `input`, or FLOAT if that of `weight` differs. Whether an
+    infinite or NaN weight times the padding counts as NaN or as nothing is left open.
+
+    In PyTorch: `torch.convolution(input, weight, bias, stride, padding, dilation, transposed,
+    outputPadding, groups)`.
+
+    Args:
+        input: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16, DOUBLE and INT64.
+        weight: [result's channels, input's channels / groups, kernel...], or if transposed,
+            [input's channels, result's channels / groups, kernel...]. An empty one is not
+            implemented.
+        bias: One term for each channel of the result. May be `None`.
+        stride: The distance between windows on each spatial axis, or one number for all.
+        padding: How many zeros are added at both ends of each spatial axis, or one number for all.
+        dilation: The distance between a window's elements on each spatial axis, or one number for
+            all.
+        transposed: Whether to compute the adjoint, in which `padding` is taken off the result.
+        output_padding: If transposed, what is added at the far end of each spatial axis of the
+            result, or one number for all. It is below the stride or the dilation. Otherwise it has
+            no meaning.
+        groups: How many independent sets the channels are divided into.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+        cube_math_type: It permits lower precision, and so is only checked.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnConvolutionGetWorkspaceSize,
+        lib.aclnnConvolution,
+        [
+            _operand.tensor("input", input),
+            _operand.tensor("weight", weight),
+            _attributes.ABSENT if bias is None else _operand.tensor("bias", bias),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.int_array("dilation", dilation),
+            _attributes.boolean("transposed", transposed),
+            _attributes.int_array("outputPadding", output_padding),
+            _attributes.int64("groups", groups),
+            _operand.tensor("out", out, written=True),
+            _attributes.int8("cubeMathType", cube_math_type),
+        ],
+        stream,
+    )
+
+
+def convolution_backward(
+    grad_output: object,
+    input: object,
+    weight: object,
+    bias_sizes: Iterable[SupportsIndex] | None,
+    stride: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    dilation: Iterable[SupportsIndex],
+    transposed: bool,
+    output_padding: Iterable[SupportsIndex],
+    groups: SupportsIndex,
+    output_mask: Iterable[object],
+    cube_math_type: SupportsIndex,
+    grad_input: object,
+    grad_weight: object,
+    grad_bias: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Computes the gradients of aclnnConvolution.
+
+    Each may go into any type that it can be cast to, and have extents of 1 added or dropped. The
+    operands have one type, or mix FLOAT, FLOAT16 and BF16.
+
+    In PyTorch: `torch.ops.aten.convolution_backward(gradOutput, input, weight, biasSizes, stride,
+    padding, dilation, transposed, outputPadding, groups, outputMask)`.
+
+    Args:
+        grad_output: The gradient of the result, in its shape.
+        input: A batch axis, channels, and then the spatial axes. Its type is one of FLOAT, FLOAT16,
+            BF16 and DOUBLE.
+        weight: [result's channels, input's channels / groups, kernel...], or if transposed,
+            [input's channels, result's channels / groups, kernel...]. An empty one is not
+            implemented.
+        bias_sizes: The shape of the bias. It counts only if that gradient is asked for. May be
+            `None`.
+        stride: The distance between windows on each spatial axis, or one number for all.
+        padding: How many zeros are added at both ends of each spatial axis, or one number for all.
+        dilation: The distance between a window's elements on each spatial axis, or one number for
+            all.
+        transposed: Whether to compute the adjoint, in which `padding` is taken off the result.
+        output_padding: If transposed, what is added at the far end of each spatial axis of the
+            result, or one number for all. It is below the stride or the dilation. Otherwise it has
+            no meaning.
+        groups: How many independent sets the channels are divided into.
+        output_mask: Three entries, which ask for each gradient. One that is asked for is not NULL,
+            and any other is left alone.
+        cube_math_type: It permits lower precision, and so is only checked.
+        grad_input: The gradient of `input`. May be `None`.
+        grad_weight: The gradient of `weight`. May be `None`.
+        grad_bias: The gradient of the bias. May be `None`.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnConvolutionBackwardGetWorkspaceSize,
+        lib.aclnnConvolutionBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _operand.tensor("input", input),
+            _operand.tensor("weight", weight),
+            _attributes.ABSENT
+            if bias_sizes is None
+            else _attributes.int_array("biasSizes", bias_sizes),
+            _attributes.int_array("stride", stride),
+            _attributes.int_array("padding", padding),
+            _attributes.int_array("dilation", dilation),
+            _attributes.boolean("transposed", transposed),
+            _attributes.int_array("outputPadding", output_padding),
+            _attributes.int64("groups", groups),
+            _attributes.bool_array("outputMask", output_mask),
+            _attributes.int8("cubeMathType", cube_math_type),
+            _attributes.ABSENT
+            if grad_input is None
+            else _operand.tensor("gradInput", grad_input, written=True),
+            _attributes.ABSENT
+            if grad_weight is None
+            else _operand.tensor("gradWeight", grad_weight, written=True),
+            _attributes.ABSENT
+            if grad_bias is None
+            else _operand.tensor("gradBias", grad_bias, written=True),
+        ],
+        stream,
+    )
+
+
+def im2col(
+    self: object,
+    kernel: Iterable[SupportsIndex],
+    dilation: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Copies each window over two spatial axes into a column of a matrix.
+
+    The result is [channels * kH * kW, windows], after the batch axis if there is one.
+
+    In PyTorch: `torch.ops.aten.im2col(self, kernel, dilation, padding, stride)`.
+
+    Args:
+        self: Channels, height and width, with or without a batch axis before them. Its type is one
+            of FLOAT, FLOAT16, BF16, DOUBLE, COMPLEX64, COMPLEX128 and BOOL.
+        kernel: The window's extent on each spatial axis, or one number for both.
+        dilation: The distance between a window's elements on each spatial axis, or one number for
+            all.
+        padding: How many zeros are added at both ends of each spatial axis, or one number for all.
+        stride: The distance between windows on each spatial axis, or one number for all.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIm2colGetWorkspaceSize,
+        lib.aclnnIm2col,
+        [
+            _operand.tensor("self", self),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("dilation", dilation),
+            _attributes.int_array("padding", padding),
+            _attributes.int_array("stride", stride),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def im2col_backward(
+    grad_output: object,
+    input_size: Iterable[SupportsIndex],
+    kernel: Iterable[SupportsIndex],
+    dilation: Iterable[SupportsIndex],
+    padding: Iterable[SupportsIndex],
+    stride: Iterable[SupportsIndex],
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Adds the columns of a matrix into their windows: col2im, the gradient of aclnnIm2col.
+
+    The result is [channels, height, width], after the batch axis if there is one.
+
+    In PyTorch: `torch.ops.aten.col2im(gradOutput, inputSize, kernel, dilation, padding, stride)`.
+
+    Args:
+        grad_output: Shaped like the result of aclnnIm2col. Its type is one of FLOAT, FLOAT16, BF16
+            and DOUBLE.
+        input_size: The height and the width of the result.
+        kernel: The window's extent on each spatial axis, or one number for both.
+        dilation: The distance between a window's elements on each spatial axis, or one number for
+            all.
+        padding: How many zeros are added at both ends of each spatial axis, or one number for all.
+        stride: The distance between windows on each spatial axis, or one number for all.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, a result cannot be cast, a
+            rank, a shape or an array does not fit, a spatial axis is empty, a descriptor is dead or
+            malformed, or the elements of an output may coincide. Not implemented: a spatial extent
+            or an entry of an array over 2^31 - 1.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnIm2colBackwardGetWorkspaceSize,
+        lib.aclnnIm2colBackward,
+        [
+            _operand.tensor("gradOutput", grad_output),
+            _attributes.int_array("inputSize", input_size),
+            _attributes.int_array("kernel", kernel),
+            _attributes.int_array("dilation", dilation),
+            _attributes.int_array("padding", padding),
+            _attributes.int_array("stride", stride),
             _operand.tensor("out", out, written=True),
         ],
         stream,

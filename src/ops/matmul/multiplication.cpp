@@ -4,6 +4,7 @@
 
 #include "cpu/dense/dense.h"
 #include "cpu/matmul/product.h"
+#include "ops/matmul/cube_math.h"
 #include "ops/rules.h"
 
 namespace openaclnn {
@@ -94,8 +95,7 @@ Status require_absent(const Operand& operand) {
 Status Multiplication::check() const {
   TRY(require_factor(plan, a, a_rank));
   TRY(require_factor(plan, b, b_rank));
-  if (cube_math_type < 0 || cube_math_type > 4)
-    return invalid("cubeMathType is {}, but must be from 0 to 4", int{cube_math_type});
+  TRY(require_cube_math_type(cube_math_type));
   Extents shape;
   TRY(find_shape_of_product(*this, shape));
   if (sum) {

@@ -1,5 +1,6 @@
 #include "cpu/dense/dense.h"
 #include "ops/generated/pooling.h"
+#include "ops/matmul/cube_math.h"
 #include "ops/pooling/pooling_rules.h"
 
 namespace openaclnn {

@@ -64,9 +64,4 @@ Extents with_spatial_extents(Extents shape, Window::Field field, const Window& w
   return shape;
 }
 
-Status require_cube_math_type(int8_t cube_math_type) {
-  if (cube_math_type >= 0 && cube_math_type <= 4) return kOk;
-  return invalid("cubeMathType is {}, but must be from 0 to 4", int{cube_math_type});
-}
-
 }  // namespace openaclnn

@@ -31,6 +31,4 @@ Status count_window_positions(bool ceil_mode, spatial::Window& window);
 Extents with_spatial_extents(Extents shape, spatial::Window::Field field,
                              const spatial::Window& window);
 
-Status require_cube_math_type(int8_t cube_math_type);
-
 }  // namespace openaclnn

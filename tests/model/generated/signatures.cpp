@@ -19,6 +19,10 @@ constexpr aclDataType kTypesOfFlashAttentionScore[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
 constexpr aclDataType kTypesOfBitwiseNot[] = {
     ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL};
+constexpr aclDataType kTypesOfConvolution[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT64};
+constexpr aclDataType kTypesOfIm2col[] = {
+    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_COMPLEX64, ACL_COMPLEX128, ACL_BOOL};
 constexpr aclDataType kTypesOfInplaceOne[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64, ACL_COMPLEX128};
@@ -44,8 +48,6 @@ constexpr aclDataType kTypesOfInplaceZero[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_COMPLEX64, ACL_COMPLEX128, ACL_FLOAT8_E5M2,
     ACL_FLOAT8_E4M3FN, ACL_HIFLOAT8, ACL_FLOAT4_E1M2, ACL_FLOAT4_E2M1};
-constexpr aclDataType kTypesOfAvgPool2d[] = {
-    ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT64};
 constexpr aclDataType kTypesOfInplaceRandom[] = {
     ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64,
     ACL_UINT8, ACL_BOOL, ACL_UINT16, ACL_UINT32, ACL_UINT64};
@@ -667,6 +669,57 @@ constexpr Parameter kLeftShifts[] = {
 constexpr Parameter kRightShift[] = {
     {"self", Form::tensor, Role::input},
     {"other", Form::tensor, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kConvolution[] = {
+    {"input", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input},
+    {"bias", Form::tensor, Role::input, Use::none, false, true},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"dilation", Form::int_array, Role::input},
+    {"transposed", Form::flag, Role::input},
+    {"outputPadding", Form::int_array, Role::input},
+    {"groups", Form::integer, Role::input},
+    {"out", Form::tensor, Role::output},
+    {"cubeMathType", Form::integer, Role::input},
+};
+
+constexpr Parameter kConvolutionBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"input", Form::tensor, Role::input},
+    {"weight", Form::tensor, Role::input},
+    {"biasSizes", Form::int_array, Role::input, Use::none, false, true},
+    {"stride", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"dilation", Form::int_array, Role::input},
+    {"transposed", Form::flag, Role::input},
+    {"outputPadding", Form::int_array, Role::input},
+    {"groups", Form::integer, Role::input},
+    {"outputMask", Form::bool_array, Role::input},
+    {"cubeMathType", Form::integer, Role::input},
+    {"gradInput", Form::tensor, Role::output, Use::none, false, true},
+    {"gradWeight", Form::tensor, Role::output, Use::none, false, true},
+    {"gradBias", Form::tensor, Role::output, Use::none, false, true},
+};
+
+constexpr Parameter kIm2col[] = {
+    {"self", Form::tensor, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"dilation", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kIm2colBackward[] = {
+    {"gradOutput", Form::tensor, Role::input},
+    {"inputSize", Form::int_array, Role::input},
+    {"kernel", Form::int_array, Role::input},
+    {"dilation", Form::int_array, Role::input},
+    {"padding", Form::int_array, Role::input},
+    {"stride", Form::int_array, Role::input},
     {"out", Form::tensor, Role::output},
 };
 
@@ -5228,6 +5281,97 @@ constexpr Operator kOperators[] = {
           size, executor);
     },
     .launch = aclnnRightShift,
+  },
+  {
+    .name = "aclnnConvolution",
+    .group = "convolution",
+    .family = "",
+    .parameters = kConvolution,
+    .dtypes = kTypesOfConvolution,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnConvolutionGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<const aclIntArray*>(given[5].pointer),
+          static_cast<bool>(given[6].integer),
+          static_cast<const aclIntArray*>(given[7].pointer),
+          static_cast<int64_t>(given[8].integer),
+          static_cast<aclTensor*>(given[9].pointer),
+          static_cast<int8_t>(given[10].integer),
+          size, executor);
+    },
+    .launch = aclnnConvolution,
+  },
+  {
+    .name = "aclnnConvolutionBackward",
+    .group = "convolution",
+    .family = "",
+    .parameters = kConvolutionBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnConvolutionBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<const aclIntArray*>(given[5].pointer),
+          static_cast<const aclIntArray*>(given[6].pointer),
+          static_cast<bool>(given[7].integer),
+          static_cast<const aclIntArray*>(given[8].pointer),
+          static_cast<int64_t>(given[9].integer),
+          static_cast<const aclBoolArray*>(given[10].pointer),
+          static_cast<int8_t>(given[11].integer),
+          static_cast<aclTensor*>(given[12].pointer),
+          static_cast<aclTensor*>(given[13].pointer),
+          static_cast<aclTensor*>(given[14].pointer),
+          size, executor);
+    },
+    .launch = aclnnConvolutionBackward,
+  },
+  {
+    .name = "aclnnIm2col",
+    .group = "convolution",
+    .family = "",
+    .parameters = kIm2col,
+    .dtypes = kTypesOfIm2col,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIm2colGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnIm2col,
+  },
+  {
+    .name = "aclnnIm2colBackward",
+    .group = "convolution",
+    .family = "",
+    .parameters = kIm2colBackward,
+    .dtypes = kTypesOfLeakyRelu,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnIm2colBackwardGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclIntArray*>(given[1].pointer),
+          static_cast<const aclIntArray*>(given[2].pointer),
+          static_cast<const aclIntArray*>(given[3].pointer),
+          static_cast<const aclIntArray*>(given[4].pointer),
+          static_cast<const aclIntArray*>(given[5].pointer),
+          static_cast<aclTensor*>(given[6].pointer),
+          size, executor);
+    },
+    .launch = aclnnIm2colBackward,
   },
   {
     .name = "aclnnInplaceOne",
@@ -10744,7 +10888,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAvgPool2d,
-    .dtypes = kTypesOfAvgPool2d,
+    .dtypes = kTypesOfConvolution,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAvgPool2dGetWorkspaceSize(
@@ -10789,7 +10933,7 @@ constexpr Operator kOperators[] = {
     .group = "pooling",
     .family = "",
     .parameters = kAvgPool3d,
-    .dtypes = kTypesOfAvgPool2d,
+    .dtypes = kTypesOfConvolution,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnAvgPool3dGetWorkspaceSize(

@@ -4111,6 +4111,316 @@ pub fn right_shift(
     unsafe { call.run(plan, sys::aclnnRightShift) }
 }
 
+/// Computes a convolution, or a transposed one, over one to three spatial axes.
+///
+/// As in PyTorch, the kernel is not flipped. The operands have one type, or mix FLOAT, FLOAT16 and
+/// BF16. The result has the type of `input`, or FLOAT if that of `weight` differs. Whether an
+/// infinite or NaN weight times the padding counts as NaN or as nothing is left open.
+///
+/// In PyTorch: `torch.convolution(input, weight, bias, stride, padding, dilation, transposed,
+/// outputPadding, groups)`.
+///
+/// # Arguments
+///
+/// - `input`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16, DOUBLE and INT64.
+/// - `weight`: (in) [result's channels, input's channels / groups, kernel...], or if transposed,
+///   [input's channels, result's channels / groups, kernel...]. An empty one is not implemented.
+/// - `bias`: (in) One term for each channel of the result. May be `None`.
+/// - `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+/// - `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for
+///   all.
+/// - `dilation`: (in) The distance between a window's elements on each spatial axis, or one number
+///   for all.
+/// - `transposed`: (in) Whether to compute the adjoint, in which `padding` is taken off the result.
+/// - `output_padding`: (in) If transposed, what is added at the far end of each spatial axis of the
+///   result, or one number for all. It is below the stride or the dilation. Otherwise it has no
+///   meaning.
+/// - `groups`: (in) How many independent sets the channels are divided into.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+/// - `cube_math_type`: (in) It permits lower precision, and so is only checked.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn convolution(
+    stream: Option<&Stream>,
+    input: &View<'_, Erased>,
+    weight: &View<'_, Erased>,
+    bias: Option<&View<'_, Erased>>,
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    transposed: bool,
+    output_padding: &[i64],
+    groups: i64,
+    out: &mut ViewMut<'_, Erased>,
+    cube_math_type: i8,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let input = call.input(input)?;
+    let weight = call.input(weight)?;
+    let bias = bias.map_or(Ok(std::ptr::null_mut()), |given| call.input(given))?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let dilation = call.attributes.ints(dilation)?;
+    let output_padding = call.attributes.ints(output_padding)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnConvolutionGetWorkspaceSize(
+            input,
+            weight,
+            bias,
+            stride,
+            padding,
+            dilation,
+            transposed,
+            output_padding,
+            groups,
+            out,
+            cube_math_type,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnConvolution) }
+}
+
+/// Computes the gradients of aclnnConvolution.
+///
+/// Each may go into any type that it can be cast to, and have extents of 1 added or dropped. The
+/// operands have one type, or mix FLOAT, FLOAT16 and BF16.
+///
+/// In PyTorch: `torch.ops.aten.convolution_backward(gradOutput, input, weight, biasSizes, stride,
+/// padding, dilation, transposed, outputPadding, groups, outputMask)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) The gradient of the result, in its shape.
+/// - `input`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
+///   FLOAT16, BF16 and DOUBLE.
+/// - `weight`: (in) [result's channels, input's channels / groups, kernel...], or if transposed,
+///   [input's channels, result's channels / groups, kernel...]. An empty one is not implemented.
+/// - `bias_sizes`: (in) The shape of the bias. It counts only if that gradient is asked for. May be
+///   `None`.
+/// - `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+/// - `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for
+///   all.
+/// - `dilation`: (in) The distance between a window's elements on each spatial axis, or one number
+///   for all.
+/// - `transposed`: (in) Whether to compute the adjoint, in which `padding` is taken off the result.
+/// - `output_padding`: (in) If transposed, what is added at the far end of each spatial axis of the
+///   result, or one number for all. It is below the stride or the dilation. Otherwise it has no
+///   meaning.
+/// - `groups`: (in) How many independent sets the channels are divided into.
+/// - `output_mask`: (in) Three entries, which ask for each gradient. One that is asked for is not
+///   NULL, and any other is left alone.
+/// - `cube_math_type`: (in) It permits lower precision, and so is only checked.
+/// - `grad_input`: (out) The gradient of `input`. May be `None`.
+/// - `grad_weight`: (out) The gradient of `weight`. May be `None`.
+/// - `grad_bias`: (out) The gradient of the bias. May be `None`.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn convolution_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    input: &View<'_, Erased>,
+    weight: &View<'_, Erased>,
+    bias_sizes: Option<&[i64]>,
+    stride: &[i64],
+    padding: &[i64],
+    dilation: &[i64],
+    transposed: bool,
+    output_padding: &[i64],
+    groups: i64,
+    output_mask: &[bool],
+    cube_math_type: i8,
+    grad_input: Option<&mut ViewMut<'_, Erased>>,
+    grad_weight: Option<&mut ViewMut<'_, Erased>>,
+    grad_bias: Option<&mut ViewMut<'_, Erased>>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let input = call.input(input)?;
+    let weight = call.input(weight)?;
+    let bias_sizes = bias_sizes.map_or(Ok(std::ptr::null_mut()), |given| call.attributes.ints(given))?;
+    let stride = call.attributes.ints(stride)?;
+    let padding = call.attributes.ints(padding)?;
+    let dilation = call.attributes.ints(dilation)?;
+    let output_padding = call.attributes.ints(output_padding)?;
+    let output_mask = call.attributes.bools(output_mask)?;
+    let grad_input = grad_input.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let grad_weight = grad_weight.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    let grad_bias = grad_bias.map_or(Ok(std::ptr::null_mut()), |given| call.output(given))?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnConvolutionBackwardGetWorkspaceSize(
+            grad_output,
+            input,
+            weight,
+            bias_sizes,
+            stride,
+            padding,
+            dilation,
+            transposed,
+            output_padding,
+            groups,
+            output_mask,
+            cube_math_type,
+            grad_input,
+            grad_weight,
+            grad_bias,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnConvolutionBackward) }
+}
+
+/// Copies each window over two spatial axes into a column of a matrix.
+///
+/// The result is [channels * kH * kW, windows], after the batch axis if there is one.
+///
+/// In PyTorch: `torch.ops.aten.im2col(self, kernel, dilation, padding, stride)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) Channels, height and width, with or without a batch axis before them. Its type is
+///   one of FLOAT, FLOAT16, BF16, DOUBLE, COMPLEX64, COMPLEX128 and BOOL.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for both.
+/// - `dilation`: (in) The distance between a window's elements on each spatial axis, or one number
+///   for all.
+/// - `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for
+///   all.
+/// - `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn im2col(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    kernel: &[i64],
+    dilation: &[i64],
+    padding: &[i64],
+    stride: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let dilation = call.attributes.ints(dilation)?;
+    let padding = call.attributes.ints(padding)?;
+    let stride = call.attributes.ints(stride)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIm2colGetWorkspaceSize(
+            self_,
+            kernel,
+            dilation,
+            padding,
+            stride,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIm2col) }
+}
+
+/// Adds the columns of a matrix into their windows: col2im, the gradient of aclnnIm2col.
+///
+/// The result is [channels, height, width], after the batch axis if there is one.
+///
+/// In PyTorch: `torch.ops.aten.col2im(gradOutput, inputSize, kernel, dilation, padding, stride)`.
+///
+/// # Arguments
+///
+/// - `grad_output`: (in) Shaped like the result of aclnnIm2col. Its type is one of FLOAT, FLOAT16,
+///   BF16 and DOUBLE.
+/// - `input_size`: (in) The height and the width of the result.
+/// - `kernel`: (in) The window's extent on each spatial axis, or one number for both.
+/// - `dilation`: (in) The distance between a window's elements on each spatial axis, or one number
+///   for all.
+/// - `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for
+///   all.
+/// - `stride`: (in) The distance between windows on each spatial axis, or one number for all.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, a result cannot be cast, a rank, a shape
+///   or an array does not fit, a spatial axis is empty, a descriptor is dead or malformed, or the
+///   elements of an output may coincide. Not implemented: a spatial extent or an entry of an array
+///   over 2^31 - 1.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn im2col_backward(
+    stream: Option<&Stream>,
+    grad_output: &View<'_, Erased>,
+    input_size: &[i64],
+    kernel: &[i64],
+    dilation: &[i64],
+    padding: &[i64],
+    stride: &[i64],
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let grad_output = call.input(grad_output)?;
+    let input_size = call.attributes.ints(input_size)?;
+    let kernel = call.attributes.ints(kernel)?;
+    let dilation = call.attributes.ints(dilation)?;
+    let padding = call.attributes.ints(padding)?;
+    let stride = call.attributes.ints(stride)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnIm2colBackwardGetWorkspaceSize(
+            grad_output,
+            input_size,
+            kernel,
+            dilation,
+            padding,
+            stride,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnIm2colBackward) }
+}
+
 /// Sets every element of a tensor to 1.
 ///
 /// In PyTorch: `selfRef.fill_(1)`.

@@ -350,6 +350,46 @@ aclnnStatus aclnnRotaryPositionEmbeddingGetWorkspaceSize(
 }
 STANDIN_PHASE_TWO(aclnnRotaryPositionEmbedding)
 
+aclnnStatus aclnnConvolutionGetWorkspaceSize(
+    const aclTensor* input, const aclTensor* weight, const aclTensor* bias,
+    const aclIntArray* stride, const aclIntArray* padding, const aclIntArray* dilation,
+    bool transposed, const aclIntArray* outputPadding, int64_t groups, aclTensor* out,
+    int8_t cubeMathType, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnConvolution", words(input, weight, bias, stride, padding, dilation,
+      transposed, outputPadding, groups, out, cubeMathType), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnConvolution)
+
+aclnnStatus aclnnConvolutionBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* input, const aclTensor* weight,
+    const aclIntArray* biasSizes, const aclIntArray* stride, const aclIntArray* padding,
+    const aclIntArray* dilation, bool transposed, const aclIntArray* outputPadding, int64_t groups,
+    const aclBoolArray* outputMask, int8_t cubeMathType, aclTensor* gradInput,
+    aclTensor* gradWeight, aclTensor* gradBias, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnConvolutionBackward", words(gradOutput, input, weight, biasSizes,
+      stride, padding, dilation, transposed, outputPadding, groups, outputMask, cubeMathType,
+      gradInput, gradWeight, gradBias), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnConvolutionBackward)
+
+aclnnStatus aclnnIm2colGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* kernel, const aclIntArray* dilation,
+    const aclIntArray* padding, const aclIntArray* stride, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor) {
+  return plan_unknown("aclnnIm2col", words(self, kernel, dilation, padding, stride, out),
+      workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnIm2col)
+
+aclnnStatus aclnnIm2colBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclIntArray* inputSize, const aclIntArray* kernel,
+    const aclIntArray* dilation, const aclIntArray* padding, const aclIntArray* stride,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnIm2colBackward", words(gradOutput, inputSize, kernel, dilation, padding,
+      stride, out), workspaceSize, executor);
+}
+STANDIN_PHASE_TWO(aclnnIm2colBackward)
+
 aclnnStatus aclnnForeachAbsGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
