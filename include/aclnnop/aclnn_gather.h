@@ -26,7 +26,7 @@ extern "C" {
  *     and HIFLOAT8.
  * @param[in] dim The indexed axis. A negative one counts from the end.
  * @param[in] index Positions along `dim`, from 0, as INT32 or INT64. It has the rank of `self`, and
- *     is no longer along any other axis.
+ *     is no longer along any other axis. An empty one may have any shape and real type.
  * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can
  *     be cast to. Casts of 8-bit floats are not implemented.
  * @param[out] workspaceSize Receives the bytes of device memory that aclnnGather() needs.

@@ -29,7 +29,7 @@ extern "C" {
  *     and HIFLOAT8.
  * @param[in] dim The indexed axis. A negative one counts from the end.
  * @param[in] index Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
- *     and is no longer along any other axis.
+ *     and is no longer along any other axis. An empty one may have any shape and real type.
  * @param[in] src The updates: of the type and rank of the target, and no shorter than `index` on
  *     any axis.
  * @param[in] reduce 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
@@ -86,7 +86,7 @@ ACLNN_API aclnnStatus aclnnScatter(
  *     FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
  * @param[in] dim The indexed axis. A negative one counts from the end.
  * @param[in] index Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
- *     and is no longer along any other axis.
+ *     and is no longer along any other axis. An empty one may have any shape and real type.
  * @param[in] src The updates: of the type and rank of the target, and no shorter than `index` on
  *     any axis.
  * @param[in] reduce 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
@@ -141,7 +141,7 @@ ACLNN_API aclnnStatus aclnnInplaceScatter(
  *     INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
  * @param[in] dim The indexed axis. A negative one counts from the end.
  * @param[in] index Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
- *     and is no longer along any other axis.
+ *     and is no longer along any other axis. An empty one may have any shape and real type.
  * @param[in] value A number, which is cast as by aclnnInplaceFillScalar.
  * @param[in] reduce 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
  *     complex types and 8-bit floats.
@@ -198,7 +198,7 @@ ACLNN_API aclnnStatus aclnnScatterValue(
  *     elements are touched.
  * @param[in] dim The indexed axis. A negative one counts from the end.
  * @param[in] index Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
- *     and is no longer along any other axis.
+ *     and is no longer along any other axis. An empty one may have any shape and real type.
  * @param[in] value A number, which is cast as by aclnnInplaceFillScalar.
  * @param[in] reduce 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
  *     complex types and 8-bit floats.

@@ -27,7 +27,7 @@ extern "C" {
  *     INT64, UINT8 and BOOL.
  * @param[in] dim The indexed axis. A negative one counts from the end.
  * @param[in] index Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
- *     and is no longer along any other axis.
+ *     and is no longer along any other axis. An empty one may have any shape and real type.
  * @param[in] src The updates: of the type and rank of the target, and no shorter than `index` on
  *     any axis.
  * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can

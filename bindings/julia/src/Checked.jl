@@ -9078,7 +9078,7 @@ In PyTorch: `torch.gather(self, dim, index)`.
   HIFLOAT8.
 - `dim`: (in) The indexed axis. A negative one counts from the end.
 - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of `self`, and is
-  no longer along any other axis.
+  no longer along any other axis. An empty one may have any shape and real type.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
   cast to. Casts of 8-bit floats are not implemented.
 
@@ -9379,7 +9379,7 @@ self.scatter(dim, index, src)`.
   HIFLOAT8.
 - `dim`: (in) The indexed axis. A negative one counts from the end.
 - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
-  is no longer along any other axis.
+  is no longer along any other axis. An empty one may have any shape and real type.
 - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on any
   axis.
 - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
@@ -9429,7 +9429,7 @@ selfRef.scatter_(dim, index, src)`.
   FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
 - `dim`: (in) The indexed axis. A negative one counts from the end.
 - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
-  is no longer along any other axis.
+  is no longer along any other axis. An empty one may have any shape and real type.
 - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on any
   axis.
 - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
@@ -9475,7 +9475,7 @@ self.scatter(dim, index, value)`.
   UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
 - `dim`: (in) The indexed axis. A negative one counts from the end.
 - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
-  is no longer along any other axis.
+  is no longer along any other axis. An empty one may have any shape and real type.
 - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
 - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
   types and 8-bit floats.
@@ -9524,7 +9524,7 @@ else selfRef.scatter_(dim, index, value)`.
   elements are touched.
 - `dim`: (in) The indexed axis. A negative one counts from the end.
 - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
-  is no longer along any other axis.
+  is no longer along any other axis. An empty one may have any shape and real type.
 - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
 - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
   types and 8-bit floats.
@@ -9575,7 +9575,7 @@ In PyTorch: `torch.scatter_add(self, dim, index, src)`.
   UINT8 and BOOL.
 - `dim`: (in) The indexed axis. A negative one counts from the end.
 - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
-  is no longer along any other axis.
+  is no longer along any other axis. An empty one may have any shape and real type.
 - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on any
   axis.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be

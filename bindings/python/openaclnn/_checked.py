@@ -10260,7 +10260,7 @@ def gather(
             and HIFLOAT8.
         dim: The indexed axis. A negative one counts from the end.
         index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of `self`, and is
-            no longer along any other axis.
+            no longer along any other axis. An empty one may have any shape and real type.
         out: The result: of its shape, give or take extents of 1, and of any type that it can be
             cast to. Casts of 8-bit floats are not implemented.
 
@@ -10578,7 +10578,7 @@ def scatter(
             and HIFLOAT8.
         dim: The indexed axis. A negative one counts from the end.
         index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
-            is no longer along any other axis.
+            is no longer along any other axis. An empty one may have any shape and real type.
         src: The updates: of the type and rank of the target, and no shorter than `index` on any
             axis.
         reduce: 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
@@ -10634,7 +10634,7 @@ def inplace_scatter(
             FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
         dim: The indexed axis. A negative one counts from the end.
         index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
-            is no longer along any other axis.
+            is no longer along any other axis. An empty one may have any shape and real type.
         src: The updates: of the type and rank of the target, and no shorter than `index` on any
             axis.
         reduce: 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
@@ -10687,7 +10687,7 @@ def scatter_value(
             UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
         dim: The indexed axis. A negative one counts from the end.
         index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
-            is no longer along any other axis.
+            is no longer along any other axis. An empty one may have any shape and real type.
         value: A number, which is cast as by aclnnInplaceFillScalar.
         reduce: 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
             types and 8-bit floats.
@@ -10742,7 +10742,7 @@ def inplace_scatter_value(
             elements are touched.
         dim: The indexed axis. A negative one counts from the end.
         index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
-            is no longer along any other axis.
+            is no longer along any other axis. An empty one may have any shape and real type.
         value: A number, which is cast as by aclnnInplaceFillScalar.
         reduce: 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for complex
             types and 8-bit floats.
@@ -10792,7 +10792,7 @@ def scatter_add(
             UINT8 and BOOL.
         dim: The indexed axis. A negative one counts from the end.
         index: Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target, and
-            is no longer along any other axis.
+            is no longer along any other axis. An empty one may have any shape and real type.
         src: The updates: of the type and rank of the target, and no shorter than `index` on any
             axis.
         out: The result: of its shape, give or take extents of 1, and of any type that it can be

@@ -41,7 +41,7 @@ Status OneHot::run() const {
   cpu::fill(result.view(), Scalar(off_value->first(), off_value->dtype));
 
   const int64_t inner = Extents(*self).count(class_axis(*this), self->rank);
-  const int64_t* marked = dense.elements<int64_t>();
+  const auto* marked = reinterpret_cast<const int64_t*>(dense.view().first());
   for (int64_t outer = 0; outer < self->count / inner; ++outer) {
     for (int64_t i = 0; i < inner; ++i) {
       const int64_t position = (outer * num_classes + *marked++) * inner + i;

@@ -56,7 +56,6 @@ Status Embedding::run() const { return SliceGather{plan, weight, 0, indices, out
 
 Status Gather::check() const {
   TRY(require_supported_dtype(plan, self));
-  TRY(require_index_dtype(index));
   size_t axis = 0;
   TRY(find_axis({"dim"}, dim, *self, axis));
   TRY(require_index_within(index, self, axis));

@@ -12,6 +12,9 @@
 namespace openaclnn {
 namespace {
 
+constexpr DTypeSet kRealTypes = {ACL_BOOL,  ACL_INT8,    ACL_INT16, ACL_INT32, ACL_INT64,
+                                 ACL_UINT8, ACL_FLOAT16, ACL_BF16,  ACL_FLOAT, ACL_DOUBLE};
+
 bool meets_an_output(const Plan& plan, const View& view) {
   return view.range().meets(plan.output().front().range());
 }
@@ -55,7 +58,8 @@ Status require_index_dtype(const Operands& index) {
 
 Status require_index_within(const Operand& index, const Operand& other,
                             std::optional<size_t> indexed) {
-  if (index->empty()) return kOk;
+  if (index->empty()) return require_dtype(index, kRealTypes);
+  TRY(require_index_dtype(index));
   const Extents own(at_least_vector(*index));
   const Extents room(at_least_vector(*other));
   if (own.size() != room.size()) {

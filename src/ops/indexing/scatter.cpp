@@ -37,7 +37,6 @@ struct ElementScatter {
 
   Status check_target() const {
     TRY(require_supported_dtype(plan, self));
-    TRY(require_index_dtype(index));
     if (reduce < 0 || reduce > 2)
       return invalid("reduce is {}, but must be 0 (assign), 1 (add) or 2 (multiply)", reduce);
     TRY(require_combinable(self, combine()));

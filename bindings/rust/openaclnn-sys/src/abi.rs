@@ -18152,7 +18152,7 @@ unsafe extern "C" {
     ///   FLOAT8_E4M3FN and HIFLOAT8.
     /// - `dim`: (in) The indexed axis. A negative one counts from the end.
     /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of `self`,
-    ///   and is no longer along any other axis.
+    ///   and is no longer along any other axis. An empty one may have any shape and real type.
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to. Casts of 8-bit floats are not implemented.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGather() needs.
@@ -34070,7 +34070,8 @@ unsafe extern "C" {
     ///   FLOAT8_E4M3FN and HIFLOAT8.
     /// - `dim`: (in) The indexed axis. A negative one counts from the end.
     /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the
-    ///   target, and is no longer along any other axis.
+    ///   target, and is no longer along any other axis. An empty one may have any shape and real
+    ///   type.
     /// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index`
     ///   on any axis.
     /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
@@ -34144,7 +34145,8 @@ unsafe extern "C" {
     ///   FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
     /// - `dim`: (in) The indexed axis. A negative one counts from the end.
     /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the
-    ///   target, and is no longer along any other axis.
+    ///   target, and is no longer along any other axis. An empty one may have any shape and real
+    ///   type.
     /// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index`
     ///   on any axis.
     /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
@@ -34216,7 +34218,8 @@ unsafe extern "C" {
     ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
     /// - `dim`: (in) The indexed axis. A negative one counts from the end.
     /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the
-    ///   target, and is no longer along any other axis.
+    ///   target, and is no longer along any other axis. An empty one may have any shape and real
+    ///   type.
     /// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
     /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
     ///   complex types and 8-bit floats.
@@ -34289,7 +34292,8 @@ unsafe extern "C" {
     ///   the named elements are touched.
     /// - `dim`: (in) The indexed axis. A negative one counts from the end.
     /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the
-    ///   target, and is no longer along any other axis.
+    ///   target, and is no longer along any other axis. An empty one may have any shape and real
+    ///   type.
     /// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
     /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
     ///   complex types and 8-bit floats.
@@ -34359,7 +34363,8 @@ unsafe extern "C" {
     ///   INT32, INT64, UINT8 and BOOL.
     /// - `dim`: (in) The indexed axis. A negative one counts from the end.
     /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the
-    ///   target, and is no longer along any other axis.
+    ///   target, and is no longer along any other axis. An empty one may have any shape and real
+    ///   type.
     /// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index`
     ///   on any axis.
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it

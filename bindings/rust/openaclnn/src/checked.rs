@@ -9832,7 +9832,7 @@ pub fn gather_v2(
 ///   and HIFLOAT8.
 /// - `dim`: (in) The indexed axis. A negative one counts from the end.
 /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of `self`, and
-///   is no longer along any other axis.
+///   is no longer along any other axis. An empty one may have any shape and real type.
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to. Casts of 8-bit floats are not implemented.
 ///
@@ -10164,7 +10164,7 @@ pub fn index_put_impl(
 ///   and HIFLOAT8.
 /// - `dim`: (in) The indexed axis. A negative one counts from the end.
 /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
-///   and is no longer along any other axis.
+///   and is no longer along any other axis. An empty one may have any shape and real type.
 /// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on
 ///   any axis.
 /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
@@ -10228,7 +10228,7 @@ pub fn scatter(
 ///   FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
 /// - `dim`: (in) The indexed axis. A negative one counts from the end.
 /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
-///   and is no longer along any other axis.
+///   and is no longer along any other axis. An empty one may have any shape and real type.
 /// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on
 ///   any axis.
 /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
@@ -10286,7 +10286,7 @@ pub fn inplace_scatter(
 ///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64 and COMPLEX128.
 /// - `dim`: (in) The indexed axis. A negative one counts from the end.
 /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
-///   and is no longer along any other axis.
+///   and is no longer along any other axis. An empty one may have any shape and real type.
 /// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
 /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
 ///   complex types and 8-bit floats.
@@ -10349,7 +10349,7 @@ pub fn scatter_value(
 ///   named elements are touched.
 /// - `dim`: (in) The indexed axis. A negative one counts from the end.
 /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
-///   and is no longer along any other axis.
+///   and is no longer along any other axis. An empty one may have any shape and real type.
 /// - `value`: (in) A number, which is cast as by aclnnInplaceFillScalar.
 /// - `reduce`: (in) 0 assigns, 1 adds and 2 multiplies. The last two are not implemented for
 ///   complex types and 8-bit floats.
@@ -10405,7 +10405,7 @@ pub fn inplace_scatter_value(
 ///   INT64, UINT8 and BOOL.
 /// - `dim`: (in) The indexed axis. A negative one counts from the end.
 /// - `index`: (in) Positions along `dim`, from 0, as INT32 or INT64. It has the rank of the target,
-///   and is no longer along any other axis.
+///   and is no longer along any other axis. An empty one may have any shape and real type.
 /// - `src`: (in) The updates: of the type and rank of the target, and no shorter than `index` on
 ///   any axis.
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
