@@ -2,6 +2,7 @@
 
 import torch
 
+from .. import layouts
 from ..case import InvalidCall
 
 
@@ -22,13 +23,19 @@ def largest(values):
     return float(values.nan_to_num(0, 0, 0).abs().max()) if values.numel() else 0
 
 
+def any_shape(case):
+    """These operators cost more than a copy, so fewer elements reach the threads."""
+    count = case.recipe.count
+    return case.shape() if count < 25_000 else layouts.shape_of_about(case.rng, 25_000 + count % 1000)
+
+
 def axis_of(case, shape):
     rank = max(len(shape), 1)
     return case.rng.randrange(-rank, rank)
 
 
 def shape_of_rank(case, lowest, highest=None, *, empty=True):
-    shape = list(case.shape())
+    shape = list(any_shape(case))
     while len(shape) < lowest:
         shape.insert(case.rng.randint(0, len(shape)), 1)
     while highest and len(shape) > highest:

@@ -8,7 +8,7 @@ from .. import layouts
 from ..case import InvalidCall
 from ..reference import complete
 from ..values import Mix
-from .floats import fractions, largest, moderate, shape_of_rank
+from .floats import any_shape, fractions, largest, moderate, shape_of_rank
 
 
 def _input(case, shape, draw=moderate):
@@ -28,7 +28,7 @@ def _weight(case, shape):
 
 
 def _elementwise(case, predictions=moderate, targets=moderate, weights=(), **options):
-    shape, reduction = case.shape(), case.rng.randrange(3)
+    shape, reduction = any_shape(case), case.rng.randrange(3)
     # PyTorch's binary cross entropies, which are those with weights, do not broadcast.
     is_broadcast = not weights and case.chance(0.3) and 0 not in shape
     target_shape = layouts.broadcastable_to(case.rng, shape) if is_broadcast else shape

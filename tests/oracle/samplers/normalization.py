@@ -8,11 +8,11 @@ from ..case import InvalidCall
 from ..dtypes import FLOATS
 from ..reference import complete
 from ..values import Mix
-from .floats import axis_of, largest, moderate, shape_of_rank
+from .floats import any_shape, axis_of, largest, moderate, shape_of_rank
 
 
 def _softmax(case):
-    self = case.input(case.dtype, case.shape(), case.rng.choice((Mix.TAME, Mix.TAME, Mix.SPIKED)))
+    self = case.input(case.dtype, any_shape(case), case.rng.choice((Mix.TAME, Mix.TAME, Mix.SPIKED)))
     complete(case, ulps=8, scale=1, self=self, dim=axis_of(case, self.shape))
 
 
@@ -20,7 +20,7 @@ softmax = log_softmax = _softmax
 
 
 def _softmax_backward(case, forward):
-    shape = case.shape()
+    shape = any_shape(case)
     dim = axis_of(case, shape)
     output = case.input(case.dtype, shape, forward(moderate(case, shape), dim).to(case.dtype))
     gradient = case.input(_other_type(case), shape, Mix.TAME)

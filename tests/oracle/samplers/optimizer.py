@@ -4,11 +4,11 @@ import numpy as np
 import torch
 
 from ..reference import complete
-from .floats import moderate
+from .floats import any_shape, moderate
 
 
 def apply_adam_wv2(case):
-    rng, shape = case.rng, case.shape()
+    rng, shape = case.rng, any_shape(case)
     amsgrad = rng.random() < 0.5
 
     def operand(values):

@@ -10,7 +10,7 @@ from ..case import InvalidCall, within
 from ..dtypes import FLOATS
 from ..reference import complete
 from ..values import Mix
-from .floats import fractions, largest, moderate, shape_of_rank
+from .floats import any_shape, fractions, largest, moderate, shape_of_rank
 
 
 def _words(case, count):
@@ -36,7 +36,7 @@ def _signed(case, count):
 
 
 def inplace_uniform(case):
-    shape = case.shape()
+    shape = any_shape(case)
     start, span = case.rng.choice((0, -1, 3, -64)), case.rng.choice((0, 0.5, 1, 100))
     case.arguments |= {"from": start, "to": start + span}
     integers, real = _signed(case, math.prod(shape))
@@ -66,7 +66,7 @@ def _normal(case, name, shape, mean, std):
 
 def _any_normal(case):
     kinds = {each.name: each.kind.holds_tensors for each in case.operator.parameters}
-    shape = case.shape()
+    shape = any_shape(case)
 
     def parameter(name, draw, numbers):
         if not kinds[name]:
@@ -101,7 +101,7 @@ def _exact_integers(dtype):
 
 
 def inplace_random(case):
-    rng, shape = case.rng, case.shape()
+    rng, shape = case.rng, any_shape(case)
     start, end = _exact_integers(case.dtype)
     if case.chance(0.6):
         start = rng.randrange(start, end)
@@ -112,7 +112,7 @@ def inplace_random(case):
 
 
 def randperm(case):
-    n = case.arguments["n"] = min(math.prod(case.shape()), _exact_integers(case.dtype)[1], 9000)
+    n = case.arguments["n"] = min(math.prod(any_shape(case)), _exact_integers(case.dtype)[1], 9000)
     order = list(range(n))
     for i, block in enumerate(_blocks(case, n)):
         j = block * (i + 1) >> 128
@@ -125,13 +125,13 @@ def _chance(case):
 
 
 def inplace_bernoulli(case):
-    shape, p = case.shape(), _chance(case)
+    shape, p = any_shape(case), _chance(case)
     case.arguments["p"] = p
     _fill(case, "self", shape, _words(case, math.prod(shape)) / 2**32 < p)
 
 
 def inplace_bernoulli_tensor(case):
-    shape, dtype = case.shape(), case.rng.choice(FLOATS)
+    shape, dtype = any_shape(case), case.rng.choice(FLOATS)
     own = layouts.broadcastable_to(case.rng, shape)
     p = case.arguments["p"] = case.input(dtype, own, fractions(case, own).to(dtype))
     drawn = torch.from_numpy(_words(case, math.prod(shape)) / 2**32).view(shape)
@@ -143,7 +143,7 @@ def _mask_bytes(case, shape):
 
 
 def dropout_gen_mask(case):
-    shape, p = case.shape(), _chance(case)
+    shape, p = any_shape(case), _chance(case)
     size = _mask_bytes(case, shape)
     case.arguments |= {"shape": shape, "p": p}
     bits = np.packbits(_words(case, 8 * size) / 2**32 >= p, bitorder="little")
