@@ -3,14 +3,14 @@
 #include "cpu/maths/functions.inc"
 
 // Also the gradient of the value, from that of the result.
-struct SigmoidGated {
+struct SigmoidGated : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T gate, T value) {
     return sigmoid(gate) * value;
   }
 };
 
-struct SigmoidGateGradient {
+struct SigmoidGateGradient : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T gate, T value, T dy) {
     const T open = sigmoid(gate);
@@ -19,30 +19,18 @@ struct SigmoidGateGradient {
 };
 
 // Likewise.
-struct SiluGated {
+struct SiluGated : loops::ForModels {
   template <class T>
   static HWY_INLINE T apply(T gate, T value) {
     return gate * sigmoid(gate) * value;
   }
 };
 
-struct SiluGateGradient {
+struct SiluGateGradient : loops::ForModels {
   template <class T>
   static HWY_INLINE T apply(T gate, T value, T dy) {
     const T one = splat<T>(1);
     const T open = sigmoid(gate);
     return open * (one + gate * (one - open)) * value * dy;
-  }
-};
-
-// Both forms avoid 1 + erf and 1 + tanh, which cancel for a negative gate.
-struct GeluGate {
-  template <class T>
-  static HWY_INLINE T apply(T gate, T approximate) {
-    const auto constant = [](double value)
-                              HWY_ATTR { return splat<T>(static_cast<Lane<T>>(value)); };
-    if (GetLane(approximate) == 0) return constant(0.5) * gate * erfc(gate * constant(-M_SQRT1_2));
-    const T cubic = gate + constant(0.044715) * gate * gate * gate;
-    return gate * sigmoid(constant(M_SQRT2 * M_2_SQRTPI) * cubic);
   }
 };

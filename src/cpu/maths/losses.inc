@@ -3,14 +3,14 @@
 
 #include "cpu/maths/functions.inc"
 
-struct SquaredError {
+struct SquaredError : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x, T t) {
     return (x - t) * (x - t);
   }
 };
 
-struct SquaredErrorGradient {
+struct SquaredErrorGradient : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x, T t, T dy, T share) {
     return (share + share) * (x - t) * dy;
@@ -18,7 +18,7 @@ struct SquaredErrorGradient {
 };
 
 // With a beta of 0 it is the absolute error.
-struct SmoothError {
+struct SmoothError : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x, T t, T beta) {
     const T half = splat<T>(0.5);
@@ -27,7 +27,7 @@ struct SmoothError {
   }
 };
 
-struct SmoothErrorGradient {
+struct SmoothErrorGradient : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x, T t, T beta, T dy, T share) {
     const T error = x - t;
@@ -39,7 +39,7 @@ struct SmoothErrorGradient {
 };
 
 // The limits on the logarithms and on the divisor are PyTorch's.
-struct BinaryEntropy {
+struct BinaryEntropy : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x, T t, T weight) {
     return ((t - splat<T>(1)) * at_least(log1p(Neg(x)), -100) - t * at_least(log(x), -100)) *
@@ -47,14 +47,14 @@ struct BinaryEntropy {
   }
 };
 
-struct BinaryEntropyGradient {
+struct BinaryEntropyGradient : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x, T t, T weight, T dy, T share) {
     return dy * (x - t) / at_least((splat<T>(1) - x) * x, 1e-12F) * weight * share;
   }
 };
 
-struct LogitEntropy {
+struct LogitEntropy : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x, T t, T weight, T positive_weight) {
     const T one = splat<T>(1);
@@ -63,7 +63,7 @@ struct LogitEntropy {
   }
 };
 
-struct LogitEntropyGradient {
+struct LogitEntropyGradient : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x, T t, T weight, T positive_weight, T dy, T share) {
     const T positive = positive_weight * t;
@@ -72,7 +72,7 @@ struct LogitEntropyGradient {
 };
 
 // x is a logarithm, and so is t unless `log_target` is 0.
-struct Divergence {
+struct Divergence : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x, T t, T log_target) {
     if (GetLane(log_target) != 0) return exp(t) * (t - x);
@@ -80,14 +80,14 @@ struct Divergence {
   }
 };
 
-struct DivergenceGradient {
+struct DivergenceGradient : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T /*x*/, T t, T log_target, T dy, T share) {
     return Neg(GetLane(log_target) != 0 ? exp(t) : t) * dy * share;
   }
 };
 
-struct DivergenceTargetGradient {
+struct DivergenceTargetGradient : loops::ForFloat {
   template <class T>
   static HWY_INLINE T apply(T x, T t, T log_target, T dy, T share) {
     const T one = splat<T>(1);

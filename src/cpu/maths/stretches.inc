@@ -5,7 +5,9 @@ template <bool kVectors>
 using Floats = std::conditional_t<kVectors, hn::Vec<hn::ScalableTag<float>>, float>;
 
 template <class V>
-inline constexpr auto kWidth = static_cast<int64_t>(sizeof(V) / sizeof(Lane<V>));
+inline constexpr auto kWidth = static_cast<int64_t>(hn::MaxLanes(hn::DFromV<V>()));
+template <Number V>
+inline constexpr int64_t kWidth<V> = 1;
 
 template <class V>
 HWY_INLINE V narrowed(double value) {
@@ -34,23 +36,31 @@ struct WholeVector {
   HWY_INLINE V padded(V values, Lane<V> /*padding*/) const { return values; }
 };
 
-// It goes through a buffer, since masked loads and stores may fault on some processors.
+// Only x86 has masked loads and stores that leave the other lanes' memory alone.
 template <class V>
 struct PartialVector {
-  using Buffer = std::array<Lane<V>, kWidth<V>>;
-
   int64_t index;
   size_t count;
 
   HWY_INLINE V load(const Lane<V>* array) const {
-    Buffer lanes{};
-    std::memcpy(lanes.data(), array + index, count * sizeof(Lane<V>));
-    return WholeVector<V>{0}.load(lanes.data());
+    const hn::DFromV<V> d;
+#if HWY_ARCH_X86
+    return hn::MaskedLoad(hn::FirstN(d, count), d, array + index);
+#else
+    std::array<Lane<V>, kWidth<V>> lanes{};
+    std::copy_n(array + index, count, lanes.data());
+    return hn::LoadU(d, lanes.data());
+#endif
   }
   HWY_INLINE void store(V values, Lane<V>* array) const {
-    Buffer lanes;
-    WholeVector<V>{0}.store(values, lanes.data());
-    std::memcpy(array + index, lanes.data(), count * sizeof(Lane<V>));
+    const hn::DFromV<V> d;
+#if HWY_ARCH_X86
+    hn::BlendedStore(values, hn::FirstN(d, count), d, array + index);
+#else
+    std::array<Lane<V>, kWidth<V>> lanes;
+    hn::StoreU(values, d, lanes.data());
+    std::copy_n(lanes.data(), count, array + index);
+#endif
   }
   HWY_INLINE V padded(V values, Lane<V> padding) const {
     return IfThenElse(hn::FirstN(hn::DFromV<V>(), count), values, splat<V>(padding));

@@ -1,6 +1,7 @@
 // The gated activations. Each cuts an axis into halves, a value and its gate.
 #include "cpu/dense/dense.h"
 #include "cpu/map/map.h"
+#include "cpu/maths/generated/activation.h"
 #include "cpu/maths/generated/arithmetic.h"
 #include "cpu/maths/generated/gates.h"
 #include "ops/generated/gated.h"
@@ -118,8 +119,7 @@ Status GeGluV3::run() const {
   const cpu::DenseOutput product(plan, out, out->dtype);
   const Halves x = halves_of(*self, dim, activate_left ? Gate::first_half : Gate::second_half);
   const Subview gelu = activation.view().reshape(Extents(x.gate));
-  const Scalar form(&approximate, ACL_INT64);
-  map_into(gelu, cpu::kGeluGateTS, computed, {tensor(x.gate), {.scalars = {&form, 1}}});
+  map_into(gelu, approximate == 0 ? cpu::kGeluT : cpu::kTanhGeluT, computed, {tensor(x.gate)});
   map_into(product.view(), cpu::kMulTT, computed, {tensor(gelu), tensor(x.value)});
   product.finish();
   activation.finish();

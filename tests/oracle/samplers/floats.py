@@ -26,7 +26,9 @@ def largest(values):
 def any_shape(case):
     """These operators cost more than a copy, so fewer elements reach the threads."""
     count = case.recipe.count
-    return case.shape() if count < 25_000 else layouts.shape_of_about(case.rng, 25_000 + count % 1000)
+    return (
+        case.shape() if count < 25_000 else layouts.shape_of_about(case.rng, 25_000 + count % 1000)
+    )
 
 
 def axis_of(case, shape):

@@ -12,7 +12,9 @@ from .floats import any_shape, axis_of, largest, moderate, shape_of_rank
 
 
 def _softmax(case):
-    self = case.input(case.dtype, any_shape(case), case.rng.choice((Mix.TAME, Mix.TAME, Mix.SPIKED)))
+    self = case.input(
+        case.dtype, any_shape(case), case.rng.choice((Mix.TAME, Mix.TAME, Mix.SPIKED))
+    )
     complete(case, ulps=8, scale=1, self=self, dim=axis_of(case, self.shape))
 
 

@@ -17,9 +17,6 @@ namespace {
 #include "cpu/maths/gates.inc"
 
 template <bool kVectors>
-constexpr auto kGeluGateTS =
-    map_kernels<GeluGate, kVectors, Domain::floats, Input::tensor, Input::scalar>();
-template <bool kVectors>
 constexpr auto kSigmoidGateGradientTTT =
     map_kernels<SigmoidGateGradient, kVectors, Domain::floats, Input::tensor, Input::tensor, Input::tensor>();
 template <bool kVectors>
@@ -38,7 +35,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace openaclnn::cpu {
-constinit const MapMaths kGeluGateTS = OPENACLNN_FOR_EACH_TARGET(kGeluGateTS);
 constinit const MapMaths kSigmoidGateGradientTTT = OPENACLNN_FOR_EACH_TARGET(kSigmoidGateGradientTTT);
 constinit const MapMaths kSigmoidGatedTT = OPENACLNN_FOR_EACH_TARGET(kSigmoidGatedTT);
 constinit const MapMaths kSiluGateGradientTTT = OPENACLNN_FOR_EACH_TARGET(kSiluGateGradientTTT);

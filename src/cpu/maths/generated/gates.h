@@ -7,7 +7,6 @@
 
 namespace openaclnn::cpu {
 
-extern const MapMaths kGeluGateTS;
 extern const MapMaths kSigmoidGateGradientTTT;
 extern const MapMaths kSigmoidGatedTT;
 extern const MapMaths kSiluGateGradientTTT;
