@@ -9,7 +9,7 @@ template <class T, bool kVectors>
 using Vector = std::conditional_t<kVectors, hn::Vec<hn::ScalableTag<T>>, T>;
 
 template <class V>
-inline constexpr auto kLanes = static_cast<int64_t>(sizeof(V) / sizeof(Lane<V>));
+inline constexpr auto kLanes = int64_t{sizeof(V)} / int64_t{sizeof(Lane<V>)};
 
 template <class V, class Element = Lane<V>>
 HWY_INLINE V load_at(const void* elements, int64_t position) {

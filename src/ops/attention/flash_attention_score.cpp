@@ -1,4 +1,7 @@
 // FlashAttentionScore and its gradient, whose inputs have the same names.
+#include <algorithm>
+#include <cmath>
+
 #include "cpu/dense/dense.h"
 #include "cpu/matmul/matrix.h"
 #include "ops/attention/heads.h"
@@ -40,7 +43,7 @@ Status check_mask(const Operand& mask, int64_t mode, const Extents& scores) {
 }
 
 Status check_dropout(const Operand& bits, double keep_prob, const Extents& scores) {
-  if (!(keep_prob >= 0 && keep_prob <= 1))
+  if (std::isnan(keep_prob) || keep_prob < 0 || keep_prob > 1)
     return invalid("keepProb is {}, but must be from 0 to 1", keep_prob);
   if (!is_given(bits) && keep_prob == 1) return kOk;
   const int64_t needed = cpu::pieces_of(scores.count(), 8), given = bits ? bits->count : 0;
