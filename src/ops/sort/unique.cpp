@@ -92,7 +92,7 @@ class SliceGroups {
 Status require_packed(DType result, const Operand& out) {
   if (!out) return kOk;
   TRY(require_castable(result, {out.name()}, out->dtype));
-  if (out->contiguous || out->empty()) return kOk;
+  if (out->contiguous) return kOk;
   return invalid("{} has strides {}, but must be contiguous, since the launch sets its shape",
                  out.name(), Shape{out->axes(), &Axis::stride});
 }
