@@ -49,4 +49,5 @@ endforeach()
 
 target_sources(fuzz_sequences PRIVATE
   sequences/device_steps.cpp sequences/executor_steps.cpp sequences/memory_steps.cpp
-  sequences/queues.cpp sequences/stream_steps.cpp sequences/world.cpp)
+  sequences/queues.cpp sequences/stream_steps.cpp sequences/virtual_memory_steps.cpp
+  sequences/world.cpp)

@@ -50,7 +50,7 @@ openaclnn_test(operators operator_tests OPENACLNN_BACKEND=cpu)
 set_tests_properties(operators PROPERTIES LABELS operators)
 openaclnn_test(strict_operators operator_tests OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=1)
 
-openaclnn_test_executable(runtime_tests "openaclnn;GTest::gtest_main"
+openaclnn_test_executable(runtime_tests "openaclnn;GTest::gtest_main;${CMAKE_DL_LIBS}"
   runtime/descriptor_test.cpp runtime/device_test.cpp runtime/library_test.cpp
   runtime/memory_test.cpp runtime/values_test.cpp support/support_test.cpp)
 openaclnn_test(runtime runtime_tests OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=0)

@@ -33,6 +33,7 @@ void set_device(World& w) {
   const int32_t device = choose_device(w);
   if (!CHECKED_CALL(unless_device(device), aclrtSetDevice, device)) return;
   ++w.device_uses;
+  w.device_was_set = true;
   w.current_context = w.default_context;
 }
 
@@ -42,9 +43,13 @@ void reset_device(World& w) {
   if (w.queues.order_matters()) return;
   const char* name = force ? "aclrtResetDeviceForce" : "aclrtResetDevice";
   const aclError status = force ? aclrtResetDeviceForce(device) : aclrtResetDevice(device);
+  const bool may_reset = force || w.device_uses > 0 || (w.device_was_set && !w.strict);
   const Refusals refusals =
-      unless_device(device).when(!force && w.device_uses == 0, ACL_ERROR_RT_CONTEXT_RELEASE_ERROR);
-  if (refusals.none()) w.device_uses = force ? 0 : w.device_uses - 1;
+      unless_device(device).when(!may_reset, ACL_ERROR_RT_CONTEXT_RELEASE_ERROR);
+  if (refusals.none()) {
+    w.device_uses = force ? 0 : std::max(w.device_uses - 1, 0);
+    w.device_was_set &= !force;
+  }
   if (!refusals.none() || w.device_uses > 0) {
     refusals.require(name, status);
     return;

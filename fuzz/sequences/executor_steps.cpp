@@ -81,7 +81,7 @@ void plan(World& w) {
     call.arguments[i] = read_argument(w, handles[i], is_list, origins);
   }
   uint64_t workspace_size = 1;
-  const Refusals expected = plan_refusals(call, {.strict = w.strict});
+  const Refusals expected = plan_refusals(call, w.arena.memory(), {.strict = w.strict});
   if (aclOpExecutor* executor = require_plan(call, handles, expected, workspace_size)) {
     model::require(workspace_size == 0, "the CPU back end needs no workspace");
     w.executors.add(executor, {call, origins});

@@ -44,7 +44,7 @@ void allocate(World& w) {
   }
   if (!refusals.none()) return;
   Block& block = w.arena.adopt(address, size, space);
-  require(block.address % 64 == 0, "a block starts at a multiple of 64");
+  require(block.address % 512 == 0, "a block starts at a multiple of 512");
   if (w.strict && space == Space::device) {
     block.bytes.assign(size, 0xff);
   } else {
@@ -251,11 +251,16 @@ void measure(World& w) {
   }
 }
 
+void measure_and_map(World& w) {
+  measure(w);
+  use_virtual_memory(w);
+}
+
 }  // namespace
 
 std::span<const Step> memory_steps() {
-  static constexpr Step kSteps[] = {allocate, allocate_unpinned, release, release, copy,
-                                    copy,     copy_rows,         fill,    measure};
+  static constexpr Step kSteps[] = {allocate, allocate_unpinned, release, release,        copy,
+                                    copy,     copy_rows,         fill,    measure_and_map};
   return kSteps;
 }
 

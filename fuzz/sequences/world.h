@@ -1,6 +1,8 @@
 // The model of the whole runtime, for one sequence of calls.
 #pragma once
 
+#include <array>
+#include <optional>
 #include <span>
 
 #include "acl/acl.h"
@@ -32,6 +34,22 @@ struct Executor {
   // The descriptor that each operand was made from.
   Members origins;
   bool repeatable = false;
+};
+
+// Virtual memory is too large to copy. The model keeps the first and last byte of each granule.
+struct Physical {
+  std::vector<std::array<std::optional<uint8_t>, 2>> edges;
+  bool is_mapped = false;
+};
+
+struct Granule {
+  std::shared_ptr<Physical> physical;  // If it is mapped.
+  size_t position = 0;  // In that.
+};
+
+struct Reservation {
+  uintptr_t address;
+  std::vector<Granule> granules;
 };
 
 // Contexts and streams are known by their queues.
@@ -76,6 +94,10 @@ struct World {
   aclrtContext default_context = nullptr;
   aclrtContext current_context = nullptr;
   int device_uses = 0;
+  bool device_was_set = false;
+
+  Pool<aclrtDrvMemHandle, std::shared_ptr<Physical>> physical{all};
+  std::vector<Reservation> reservations;
 };
 
 // Makes one call, or a few, checks the outcome, and updates the model.
@@ -85,6 +107,11 @@ std::span<const Step> device_steps();
 std::span<const Step> stream_steps();
 std::span<const Step> memory_steps();
 std::span<const Step> executor_steps();
+
+// Makes several calls, since it takes three before anything is mapped.
+void use_virtual_memory(World& w);
+// No work may be queued.
+void release_virtual_memory(World& w);
 
 // Checks a call that waited for `queues`: it must report a failure among them, once.
 void require_wait(std::string_view function, int32_t status, std::span<Queue* const> queues);

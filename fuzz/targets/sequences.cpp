@@ -19,6 +19,7 @@ void begin(World& w) {
   w.contexts.add(w.default_context, &w.queues.create(w.default_context));
   w.current_context = w.default_context;
   w.device_uses = 1;
+  w.device_was_set = true;
   // With something to work on from the start, short inputs reach the rules that relate calls.
   for (const uint32_t flags : {0U, ACL_EVENT_SYNC}) {
     aclrtStream stream = nullptr;
@@ -68,6 +69,7 @@ void end(World& w) {
   for (const auto& executor : w.executors.live()) {
     require_status("aclDestroyAclOpExecutor", aclDestroyAclOpExecutor(executor.handle), 0);
   }
+  release_virtual_memory(w);
   w.descriptors.destroy_all();
   require_status("aclrtResetDeviceForce", aclrtResetDeviceForce(0), 0);
 }

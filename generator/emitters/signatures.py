@@ -17,10 +17,11 @@ def _parameter(parameter: Parameter) -> str:
         f"Form::{_FORMS.get(parameter.c_type, parameter.kind.name.lower())}",
         f"Role::{_ROLES[parameter.direction]}",
     ]
-    if parameter.use or parameter.optional:
+    if parameter.use or parameter.optional or parameter.is_weight:
         fields.append(f"Use::{parameter.use or 'none'}")
-    if parameter.per_member or parameter.optional:
+    if parameter.per_member or parameter.optional or parameter.is_weight:
         fields += [str(parameter.per_member).lower(), str(parameter.optional).lower()]
+    fields += ["true"] * parameter.is_weight
     return f"{{{', '.join(fields)}}}"
 
 

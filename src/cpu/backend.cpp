@@ -27,8 +27,7 @@ constexpr RuntimeApi kApi = [] {
 
 bool is_allocated(const View& view) {
   const auto block = find_block(view.data);
-  return block && block->is_device_memory() && !view.is_misplaced() &&
-         view.range().end <= block->range.end;
+  return block && block->is_device_memory() && view.range().end <= block->range.end;
 }
 
 // Memory that is not ours is trusted to its storage dims, except in strict mode.

@@ -28,6 +28,7 @@ class Tour {
   bool run() {
     visit_process();
     visit_streams_and_memory();
+    visit_virtual_memory();
     visit_descriptors();
     visit_operators();
     visit_rebinding();
@@ -93,6 +94,24 @@ class Tour {
     step([] {
       return aclrtFree(nullptr) == kBadArgument ? status_of(aclGetRecentErrMsg()) : kOutOfMemory;
     });
+  }
+
+  void visit_virtual_memory() {
+    constexpr size_t kGranule = 2 << 20;
+    aclrtPhysicalMemProp kind{};
+    kind.location.type = ACL_MEM_LOCATION_TYPE_DEVICE;
+    void* start = nullptr;
+    aclrtDrvMemHandle physical = nullptr;
+    const auto allocating = [&](const std::function<int32_t()>& call) {
+      step(call, 0, kNoDeviceMemory);
+    };
+    allocating([&] { return aclrtReserveMemAddress(&start, 2 * kGranule, 0, nullptr, 0); });
+    allocating([&] { return aclrtMallocPhysical(&physical, kGranule, &kind, 0); });
+    allocating([&] { return aclrtMapMem(start, kGranule, 0, physical, 0); });
+    step([&] { return aclrtMemset(start, 1, 0, 1); });
+    step([&] { return aclrtFreePhysical(physical); });
+    allocating([&] { return aclrtUnmapMem(start); });
+    step([&] { return aclrtReleaseMemAddress(start); });
   }
 
   void visit_streams_and_memory() {

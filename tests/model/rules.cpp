@@ -25,17 +25,41 @@ bool any_handle(const Call& call, Predicate predicate) {
   return false;
 }
 
+bool is_plain(aclFormat format) {
+  return is_among(format, {ACL_FORMAT_ND, ACL_FORMAT_NC, ACL_FORMAT_NCL, ACL_FORMAT_NCHW,
+                           ACL_FORMAT_NHWC, ACL_FORMAT_HWCN, ACL_FORMAT_NCDHW, ACL_FORMAT_NDHWC});
+}
+
+bool is_unbounded(const Tensor& t) { return count(t) == 0 || (t.shape.empty() && t.offset == 0); }
+
 bool is_malformed(const Tensor& t) {
-  if (!is_among(t.format, {ACL_FORMAT_ND, ACL_FORMAT_NC, ACL_FORMAT_NCL, ACL_FORMAT_NCHW,
-                           ACL_FORMAT_NHWC, ACL_FORMAT_HWCN, ACL_FORMAT_NCDHW, ACL_FORMAT_NDHWC})) {
-    return true;
-  }
   if (any(t.shape, [](int64_t extent) { return extent < 0; }) || count(t) > kMaxInt64) return true;
-  if (count(t) == 0 || (t.shape.empty() && t.offset == 0)) return false;
+  if (is_unbounded(t)) return false;
   const Interval span = element_span(t);
-  if (span.begin < 0 || span.end - 1 > kMaxInt64) return true;
-  if (byte_span(t).end - t.data > kMaxInt64) return true;
-  return !t.storage.empty() && span.end > product(t.storage);
+  return span.begin < 0 || span.end - 1 > kMaxInt64 || byte_span(t).end - t.data > kMaxInt64;
+}
+
+bool leaves_storage(const Tensor& t) {
+  return !is_unbounded(t) && !t.storage.empty() && element_span(t).end > product(t.storage);
+}
+
+bool only_omits_offset(const Tensor& t, const Memory& memory) {
+  const Block* block = memory.find(t.data);
+  return element_span(t).end - t.offset <= product(t.storage) && block != nullptr &&
+         block->space == Space::device && block->span().contains(byte_span(t));
+}
+
+bool has_bad_descriptor(const Call& call, const Memory& memory, bool on_cpu) {
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const bool takes_tiles = on_cpu && call.parameter(i).is_weight;
+    const auto is_bad = [&](const Tensor& t) {
+      if (!is_plain(t.format) && !(takes_tiles && t.format == ACL_FORMAT_FRACTAL_NZ)) return true;
+      return is_malformed(t) || (leaves_storage(t) && !(on_cpu && only_omits_offset(t, memory)));
+    };
+    if (call.arguments[i].handle == Handle::live && any(call.arguments[i].tensors, is_bad))
+      return true;
+  }
+  return false;
 }
 
 bool outputs_may_coincide(const Call& call) {
@@ -53,7 +77,8 @@ bool has_bad_address(const Tensor& t, const Memory& memory, bool strict) {
   if (t.data % static_cast<uintptr_t>(size_of(component(t.dtype))) != 0) return true;
   if (byte_span(t).end > kAddressLimit) return true;
   const Block* block = memory.find(t.data);
-  if (strict && (block == nullptr || block->space != Space::device)) return true;
+  if ((strict || leaves_storage(t)) && (block == nullptr || block->space != Space::device))
+    return true;
   return block != nullptr && block->space != Space::host && !block->span().contains(byte_span(t));
 }
 
@@ -75,7 +100,7 @@ std::optional<Product> product_of(std::string_view soc) {
   return std::nullopt;
 }
 
-Refusals plan_refusals(const Call& call, const Settings& settings) {
+Refusals plan_refusals(const Call& call, const Memory& memory, const Settings& settings) {
   const auto only = [](aclnnStatus status) { return Refusals().when(true, status); };
   if (call.null_workspace_size || call.null_executor) return only(kNull);
   if (!settings.understood) return only(kInvalid);
@@ -83,7 +108,7 @@ Refusals plan_refusals(const Call& call, const Settings& settings) {
     return only(call.op->null_status);
   }
   if (any_handle(call, [](Handle handle) { return handle != Handle::live; })) return only(kInvalid);
-  if (any_operand(call, is_malformed)) return only(kInvalid);
+  if (has_bad_descriptor(call, memory, settings.on_cpu)) return only(kInvalid);
 
   Refusals refusals = behaviour_of(*call.op).check(call, settings.product);
   // Only the pages put their rules in an order.

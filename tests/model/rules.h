@@ -27,10 +27,11 @@ struct Settings {
   bool strict = false;
   Product product = Product::any;
   bool understood = true;
+  bool on_cpu = true;
 };
 
 // What phase one may return.
-Refusals plan_refusals(const Call& call, const Settings& settings);
+Refusals plan_refusals(const Call& call, const Memory& memory, const Settings& settings);
 
 // The status that a launch of a planned call gets for its addresses.
 aclnnStatus address_status(const Call& call, const Memory& memory, const Settings& settings);

@@ -51,6 +51,7 @@ struct Parameter {
   Use use = Use::none;
   bool per_member = false;
   bool optional = false;
+  bool is_weight = false;
 
   bool is_descriptor() const { return form <= Form::bool_array; }
   bool holds_tensors() const { return form <= Form::tensor_list; }

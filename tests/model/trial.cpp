@@ -24,7 +24,7 @@ Trial::Trial(Call call, Arena& arena, const Settings& settings)
     : call_(std::move(call)),
       arena_(arena),
       strict_(settings.strict),
-      refusals_(plan_refusals(call_, settings)),
+      refusals_(plan_refusals(call_, arena.memory(), settings)),
       expected_(arena.memory()) {
   if (!refusals_.none()) return;
   address_status_ = address_status(call_, expected_, settings);

@@ -1,6 +1,7 @@
 // What passes through to the vendor: handles, statuses, messages and its own executors.
 #include <dlfcn.h>
 
+#include "aclnn/weight_size.h"
 #include "route.h"
 #include "standin/vendor_only.h"
 
@@ -32,6 +33,37 @@ TEST_F(Forwarding, TheRuntimeIsTheVendors) {
   EXPECT_EQ(aclInit(nullptr), ACL_ERROR_REPEAT_INITIALIZE);
   EXPECT_THAT(aclrtSetDevice(9), FailsWith(ACL_ERROR_RT_INVALID_DEVICEID, "stand-in"));
   EXPECT_EQ(aclGetRecentErrMsg(), nullptr);
+}
+
+template <class... Parameters>
+void expect_forwarded(const char* name, aclError (*function)(Parameters...),
+                      std::type_identity_t<Parameters>... arguments) {
+  EXPECT_THAT(function(arguments...), FailsWith(ACL_ERROR_RT_NO_PERMISSION, "stand-in", name));
+  EXPECT_EQ(standin::last_unknown_call(), standin::words(arguments...)) << name;
+}
+
+#define EXPECT_FORWARDED(function, ...) expect_forwarded(#function, function, __VA_ARGS__)
+
+// The CPU back end would refuse each of these calls.
+TEST_F(Forwarding, VirtualMemoryAndOptionsAreTheVendors) {
+  aclrtPhysicalMemProp kind{};
+  void* address = &kind;
+  size_t size = 0;
+  EXPECT_FORWARDED(aclrtSetDeviceSatMode, ACL_RT_OVERFLOW_MODE_SATURATION);
+  EXPECT_FORWARDED(aclrtMemGetAllocationGranularity, &kind, ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM,
+                   &size);
+  EXPECT_FORWARDED(aclrtMallocPhysical, &address, 1, &kind, 2);
+  EXPECT_FORWARDED(aclrtReserveMemAddress, &address, 1, 3, &size, 4);
+  EXPECT_FORWARDED(aclrtMapMem, address, 1, 2, &size, 3);
+  EXPECT_FORWARDED(aclrtUnmapMem, address);
+  EXPECT_FORWARDED(aclrtFreePhysical, &size);
+  EXPECT_FORWARDED(aclrtReleaseMemAddress, address);
+}
+
+TEST_F(Forwarding, TheSizeOfAWeightIsTheVendors) {
+  uint64_t size = 0;
+  EXPECT_THAT(aclnnCalculateMatmulWeightSizeV2(nullptr, ACL_INT8, &size), Succeeds());
+  EXPECT_EQ(standin::last_unknown_call(), standin::words(0, ACL_INT8, &size));
 }
 
 TEST_F(Forwarding, TheHostCannotTouchDeviceMemory) {

@@ -103,6 +103,19 @@ TEST_F(Untouched, WhatBothRefuseKeepsTheVendorsStatusAndBothMessages) {
               FailsWith(kTiling, "cannot be cast", "failed on demand"));
 }
 
+// On a device the weight really is in tiles, which the host would misread.
+TEST_F(Untouched, ATiledWeightDoesNotFallBack) {
+  const Tensor weight = noise(ACL_FLOAT16, {16, 16}).with_format(ACL_FORMAT_FRACTAL_NZ);
+  const Call transform{"aclnnTransMatmulWeight",
+                       {{"mmWeightRef", {weight}, false, true}},
+                       [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
+                         return aclnnTransMatmulWeightGetWorkspaceSize(
+                             static_cast<aclTensor*>(handles[0]), size, executor);
+                       },
+                       aclnnTransMatmulWeight};
+  EXPECT_THAT(run(transform), FailsWith(kInvalid, "format 29"));
+}
+
 TEST_F(Untouched, AFailureThatIsNoRefusalDoesNotFallBack) {
   standin::fail_call(0, ACLNN_ERR_RUNTIME_ERROR, "aclnnInplaceMuls");
   EXPECT_THAT(run(muls_call(tensor<float>({1}), scalar(2).get())),

@@ -61,9 +61,11 @@ bool try_seed(const Operator& op, uint64_t seed, Calls calls) {
   Arena arena;
   const int64_t budget = calls == Calls::damaged ? 30 : choices.among({200, 2'000, 8'000, 40'000});
   Call call = generate_call({&op, budget}, choices, arena);
-  require(plan_refusals(call, {}).none(), "the generator makes valid calls");
+  require(plan_refusals(call, arena.memory(), {}).none(), "the generator makes valid calls");
   if (calls == Calls::damaged) damage(call, choices);
-  Trial trial(std::move(call), arena, {.strict = openaclnnIsStrict()});
+  Trial trial(
+      std::move(call), arena,
+      {.strict = openaclnnIsStrict(), .on_cpu = std::string_view(openaclnnGetBackend()) == "cpu"});
   bool succeeded = trial.run(all[0]);
   if (calls == Calls::damaged) return succeeded;
   for (const Conditions& conditions : std::span(all).subspan(1)) succeeded &= trial.run(conditions);

@@ -1,3 +1,11 @@
+target_sources(runtime_tests PRIVATE options_test.cpp virtual_memory_test.cpp weights_test.cpp)
+if(TARGET openaclnn_cann)
+  target_sources(runtime_tests PRIVATE tree_test.cpp)
+  set_property(SOURCE tree_test.cpp TARGET_DIRECTORY runtime_tests
+    PROPERTY COMPILE_DEFINITIONS CANN_LIBRARY="$<TARGET_FILE:openaclnn_cann>")
+  add_dependencies(runtime_tests openaclnn_cann)
+endif()
+
 openaclnn_test_executable(process_tests "openaclnn;GTest::gtest_main"
   host_test.cpp process_test.cpp system_files.cpp)
 openaclnn_test(process process_tests)

@@ -119,13 +119,11 @@ TEST(Device, RefusesAnyOtherNumber) {
   EXPECT_EQ(context, nullptr);
 }
 
-TEST(Device, EachResetUndoesOneSetOfAnyThread) {
+TEST(Device, OnceSetByAnyThreadItCanBeResetAnyNumberOfTimes) {
+  require(aclrtResetDeviceForce(0));
   EXPECT_THAT(aclrtResetDevice(0), FailsWith(kNotSet, "aclrtResetDevice"));
-  require(aclrtSetDevice(0));
   std::thread([] { EXPECT_THAT(aclrtSetDevice(0), Succeeds()); }).join();
-  EXPECT_THAT(aclrtResetDevice(0), Succeeds());
-  EXPECT_THAT(aclrtResetDevice(0), Succeeds());
-  EXPECT_THAT(aclrtResetDevice(0), FailsWith(kNotSet));
+  for (int i = 0; i < 3; ++i) EXPECT_THAT(aclrtResetDevice(0), Succeeds());
 }
 
 TEST(Device, AForcedResetIgnoresTheCount) {

@@ -43,6 +43,42 @@ TEST(Messages, PileUpInOrderUntilTheyAreRead) {
   EXPECT_EQ(aclGetRecentErrMsg(), nullptr);
 }
 
+TEST(Messages, OfARepeatedInitCanBeReadButDoNotHeadTheNextError) {
+  in_fresh_process({}, [] {
+    require(aclInit(nullptr));
+    EXPECT_THAT(aclInit(nullptr), FailsWith(ACL_ERROR_REPEAT_INITIALIZE, "aclInit"));
+    EXPECT_NE(aclInit(nullptr), 0);
+    refuse_device(111);
+    refuse_device(222);
+    EXPECT_THAT(take_messages(), MatchesRegex("aclrtSetDevice: [^\n]*111.*222[^\n]*"));
+  });
+}
+
+TEST(Messages, OfAQuestionAboutTheContextDoNotHeadTheNextError) {
+  in_fresh_process({"OPENACLNN_STRICT=1"}, [] {
+    int32_t device = 0;
+    aclrtContext context = nullptr;
+    EXPECT_EQ(aclrtGetDevice(&device), kNoContext);
+    refuse_device(111);
+    EXPECT_THAT(take_messages(), MatchesRegex("aclrtSetDevice: [^\n]*"));
+    EXPECT_EQ(aclrtGetCurrentContext(&context), kNoContext);
+    refuse_device(111);
+    EXPECT_THAT(take_messages(), MatchesRegex("aclrtSetDevice: [^\n]*"));
+  });
+}
+
+TEST(Messages, FromBeforeALaunchCanBeReadButDoNotHeadTheNextError) {
+  Invocation invocation(zero_call(tensor<float>({1})));
+  invocation.plan_repeatable();
+  refuse_device(111);
+  require(invocation.launch());
+  EXPECT_THAT(take_messages(), HasSubstr("111"));
+  refuse_device(222);
+  require(invocation.launch());
+  refuse_device(333);
+  EXPECT_THAT(take_messages(), MatchesRegex("aclrtSetDevice: [^\n]*333[^\n]*"));
+}
+
 TEST(Messages, StayValidUntilTheNextRead) {
   refuse_device(111);
   const char* const text = aclGetRecentErrMsg();

@@ -42,7 +42,7 @@ TEST(Malloc, GivesAlignedBlocks) {
     for (const size_t size : {1U, 63U, 4097U, 1U << 20}) {
       void* block = nullptr;
       ASSERT_THAT(allocator.allocate(&block, size), Succeeds());
-      EXPECT_EQ(reinterpret_cast<uintptr_t>(block) % 64, 0U);
+      EXPECT_EQ(reinterpret_cast<uintptr_t>(block) % 512, 0U);
       std::memset(block, 1, size);
       EXPECT_THAT(allocator.release(block), Succeeds());
     }

@@ -16,7 +16,8 @@ add_link_options(LINKER:--no-as-needed)
 add_library(standin_device SHARED device.cpp elements.cpp kernel.cpp ledger.cpp)
 target_include_directories(standin_device SYSTEM PUBLIC ../../../include)
 
-add_library(standin_runtime OBJECT runtime_contexts.cpp runtime_memory.cpp runtime_streams.cpp)
+add_library(standin_runtime OBJECT
+  runtime_contexts.cpp runtime_memory.cpp runtime_noted.cpp runtime_streams.cpp)
 add_library(standin_base OBJECT descriptors.cpp executor.cpp values.cpp)
 add_library(standin_math OBJECT ops_math.cpp generated/math.cpp)
 add_library(standin_nn OBJECT ops_nn.cpp generated/nn.cpp)

@@ -72,7 +72,7 @@ Words words(Arguments... arguments) {
   return {word(arguments)...};
 }
 
-// What such an operator was last given.
+// What such an operator, or a function of runtime_noted.cpp, was last given.
 Words last_unknown_call();
 
 // Adds to the workspace that operators ask for.

@@ -1,4 +1,5 @@
 // libopapi_nn.so.
+#include <aclnn/weight_size.h>
 #include <aclnnop/aclnn_ops_nn.h>
 
 #include <algorithm>
@@ -89,3 +90,9 @@ aclnnStatus aclnnInplacePutGetWorkspaceSize(aclTensor* selfRef, const aclTensor*
 STANDIN_PHASE_TWO(aclnnForeachCopy)
 STANDIN_PHASE_TWO(aclnnForeachSubScalar)
 STANDIN_PHASE_TWO(aclnnInplacePut)
+
+aclnnStatus aclnnCalculateMatmulWeightSizeV2(const aclIntArray* tensorShape, aclDataType dataType,
+                                             uint64_t* weightTensorSize) {
+  accepts_unknown_call(words(tensorShape, dataType, weightTensorSize));
+  return ACLNN_SUCCESS;
+}

@@ -1,0 +1,210 @@
+// Reservations, physical memory and mappings, and fills across the borders of their granules.
+
+#include "sequences/world.h"
+
+namespace fuzz {
+namespace {
+
+using model::require;
+using model::require_status;
+using model::Wide;
+
+constexpr size_t kGranule = size_t{2} << 20;
+constexpr size_t kAbsurd = SIZE_MAX - 1;
+
+void* pointer_to(uintptr_t address) { return reinterpret_cast<void*>(address); }
+
+size_t granules_in(size_t size) { return size / kGranule + (size % kGranule != 0 ? 1 : 0); }
+
+size_t choose_size(World& w, size_t most_granules) {
+  if (w.choices.one_in(16)) return w.choices.among({size_t{0}, kAbsurd});
+  return (1 + w.choices.below(most_granules)) * kGranule - (w.choices.one_in(4) ? 1 : 0);
+}
+
+// 0, and rarely a value that is refused.
+uint64_t choose_flags(World& w) { return w.choices.one_in(32) ? 3 : 0; }
+
+// The border below a granule of a reservation, or its end.
+struct Place {
+  Reservation* reservation = nullptr;
+  size_t index = 0;
+
+  uintptr_t address() const { return reservation->address + index * kGranule; }
+  std::span<Granule> onwards() const { return std::span(reservation->granules).subspan(index); }
+};
+
+Place pick_place(World& w) {
+  Reservation& reservation = w.reservations[w.choices.below(w.reservations.size())];
+  return {&reservation, w.choices.below(reservation.granules.size() + 1)};
+}
+
+Refusals unless_allocatable(const World& w, const void* output, size_t size, uint64_t flags) {
+  return w.in_context()
+      .when(output == nullptr || size == 0 || flags != 0, ACL_ERROR_INVALID_PARAM)
+      .when(size == kAbsurd, ACL_ERROR_RT_MEMORY_ALLOCATION);
+}
+
+void reserve(World& w) {
+  void* address = nullptr;
+  void** output = w.or_null(&address);
+  const size_t size = choose_size(w, 4);
+  const uint64_t flags = choose_flags(w);
+  if (!CHECKED_CALL(unless_allocatable(w, output, size, flags), aclrtReserveMemAddress, output,
+                    size, 0, nullptr, flags)) {
+    return;
+  }
+  const auto start = reinterpret_cast<uintptr_t>(address);
+  require(start % kGranule == 0, "a reservation starts at a multiple of the granularity");
+  w.reservations.push_back({start, std::vector<Granule>(granules_in(size))});
+}
+
+void allocate(World& w) {
+  aclrtPhysicalMemProp kind{};
+  kind.location = {w.choices.one_in(32) ? 1U : 0U, ACL_MEM_LOCATION_TYPE_DEVICE};
+  aclrtDrvMemHandle handle = nullptr;
+  aclrtDrvMemHandle* output = w.or_null(&handle);
+  const size_t size = choose_size(w, 2);
+  const uint64_t flags = choose_flags(w);
+  const Refusals refusals = unless_allocatable(w, output, size, flags)
+                                .when(kind.location.id != 0, ACL_ERROR_RT_INVALID_DEVICEID);
+  if (!CHECKED_CALL(refusals, aclrtMallocPhysical, output, size, &kind, flags)) return;
+  auto physical = std::make_shared<Physical>();
+  const auto fresh = w.strict ? std::optional<uint8_t>(0xff) : std::nullopt;
+  physical->edges.assign(granules_in(size), {fresh, fresh});
+  w.physical.add(handle, physical);
+}
+
+template <typename Entry>
+Refusals unless_live(const Entry& entry) {
+  return Refusals()
+      .when(entry.is_null(), ACL_ERROR_INVALID_PARAM)
+      .when(entry.is_bad(), ACL_ERROR_RT_INVALID_HANDLE);
+}
+
+void free_physical(World& w) {
+  const auto physical = w.physical.pick(w.choices);
+  CHECKED_CALL(unless_live(physical), aclrtFreePhysical, physical.handle);
+  w.physical.kill(physical.handle);
+}
+
+bool any_mapped(std::span<const Granule> granules) {
+  return std::ranges::any_of(granules, [](const Granule& g) { return g.physical != nullptr; });
+}
+
+void map(World& w) {
+  const Place place = pick_place(w);
+  const auto pick = w.physical.pick(w.choices);
+  const std::shared_ptr<Physical> physical = pick.object != nullptr ? *pick.object : nullptr;
+  const size_t count = physical ? physical->edges.size() : 1;
+  const size_t size = w.choices.one_in(16) ? choose_size(w, 2) : count * kGranule;
+  const size_t skew = w.choices.one_in(32) ? 4096 : 0;
+  const uint64_t flags = choose_flags(w);
+  const std::span room = place.onwards();
+  const bool fits = skew == 0 && count <= room.size() && !any_mapped(room.first(count));
+  const Refusals refusals =
+      unless_live(pick)
+          .when(flags != 0, ACL_ERROR_INVALID_PARAM)
+          .when(!fits || granules_in(size) != count, ACL_ERROR_RT_PARAM_INVALID)
+          .when(physical && physical->is_mapped, ACL_ERROR_FEATURE_UNSUPPORTED);
+  if (!CHECKED_CALL(refusals, aclrtMapMem, pointer_to(place.address() + skew), size, 0, pick.handle,
+                    flags) ||
+      !physical) {
+    return;
+  }
+  physical->is_mapped = true;
+  for (size_t i = 0; i < count; ++i) room[i] = {physical, i};
+}
+
+void unmap_at(World& w, const Place& place) {
+  const std::span granules = place.onwards();
+  const bool is_start = !granules.empty() && granules[0].physical && granules[0].position == 0;
+  const size_t count = is_start ? granules[0].physical->edges.size() : 0;
+  const Access all = {{place.address(), Wide{place.address()} + Wide{count} * kGranule}, true};
+  const bool is_refused = !is_start || w.queues.races_with_queued_work(all);
+  CHECKED_CALL(Refusals().when(is_refused, ACL_ERROR_RT_PARAM_INVALID), aclrtUnmapMem,
+               pointer_to(place.address()));
+  if (is_refused) return;
+  granules[0].physical->is_mapped = false;
+  std::ranges::fill(granules.first(count), Granule{});
+}
+
+void unmap(World& w) { unmap_at(w, pick_place(w)); }
+
+void release(World& w) {
+  const Place place = pick_place(w);
+  const bool is_refused = place.index != 0 || any_mapped(place.onwards());
+  if (CHECKED_CALL(Refusals().when(is_refused, ACL_ERROR_RT_PARAM_INVALID), aclrtReleaseMemAddress,
+                   pointer_to(place.address()))) {
+    w.reservations.erase(w.reservations.begin() + (place.reservation - w.reservations.data()));
+  }
+}
+
+// Fills the byte below a border, the one above it, or both. The first lies in the reservation.
+void fill(World& w) {
+  const Place place = pick_place(w);
+  const std::vector<Granule>& granules = place.reservation->granules;
+  const bool below = place.index == granules.size() || (place.index > 0 && !w.choices.one_in(4));
+  const bool above = !below || !w.choices.one_in(4);
+  const Granule lower = below ? granules[place.index - 1] : Granule{};
+  const Granule upper = above && place.index < granules.size() ? granules[place.index] : Granule{};
+  const uintptr_t start = place.address() - (below ? 1 : 0);
+  const size_t size = below && above ? 2 : 1;
+  const Access access = {{start, Wide{start} + size}, true};
+  const auto value = w.choices.any<uint8_t>();
+  const auto run = [=] {
+    if (below) lower.physical->edges[lower.position][1] = value;
+    if (above) upper.physical->edges[upper.position][0] = value;
+    return 0;
+  };
+
+  Refusals refusals = w.in_context().when((below && !lower.physical) || (above && !upper.physical),
+                                          ACL_ERROR_RT_PARAM_INVALID);
+  if (w.choices.one_in(2)) {
+    const auto stream = w.pick_stream();
+    if (CHECKED_CALL(refusals.when(stream.is_bad(), ACL_ERROR_RT_INVALID_HANDLE), aclrtMemsetAsync,
+                     pointer_to(start), size, value, size, stream.handle)) {
+      w.queues.submit(**stream.object, {run, {access}});
+    }
+    return;
+  }
+  refusals.when(w.queues.races_with_queued_work(access), ACL_ERROR_RT_PARAM_INVALID);
+  if (CHECKED_CALL(refusals, aclrtMemset, pointer_to(start), size, value, size)) run();
+}
+
+void require_edges(const World& w) {
+  for (const Reservation& reservation : w.reservations) {
+    const auto* bytes = static_cast<const uint8_t*>(pointer_to(reservation.address));
+    for (const Granule& granule : reservation.granules) {
+      if (granule.physical) {
+        const auto& [first, last] = granule.physical->edges[granule.position];
+        require((!first || first == bytes[0]) && (!last || last == bytes[kGranule - 1]),
+                "physical memory holds what was last written to it");
+      }
+      bytes += kGranule;
+    }
+  }
+}
+
+}  // namespace
+
+void use_virtual_memory(World& w) {
+  static constexpr Step kSteps[] = {allocate, allocate, map,   map,     map,     fill,
+                                    fill,     fill,     unmap, reserve, release, free_physical};
+  for (uint64_t left = w.choices.below(24); left > 0 && !w.choices.exhausted(); --left) {
+    (w.reservations.empty() ? reserve : w.choices.among(kSteps))(w);
+    require_edges(w);
+  }
+}
+
+void release_virtual_memory(World& w) {
+  require_edges(w);
+  for (Reservation& reservation : w.reservations) {
+    for (size_t i = 0; i < reservation.granules.size(); ++i) unmap_at(w, {&reservation, i});
+    require_status("aclrtReleaseMemAddress",
+                   aclrtReleaseMemAddress(pointer_to(reservation.address)), 0);
+  }
+  for (const auto& physical : w.physical.live())
+    require_status("aclrtFreePhysical", aclrtFreePhysical(physical.handle), 0);
+}
+
+}  // namespace fuzz
