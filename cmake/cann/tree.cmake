@@ -4,12 +4,12 @@
 function(openaclnn_add_cann_library root rpath)
   set(folder "${PROJECT_BINARY_DIR}/cann")
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/filtered_names.cmake")
-  add_custom_command(OUTPUT "${folder}/filtered_names.inc" DEPENDS openaclnn "${script}" VERBATIM
+  add_custom_command(OUTPUT "${folder}/filtered_names.c" DEPENDS openaclnn "${script}" VERBATIM
     COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DLIBRARY=$<TARGET_FILE:openaclnn>"
-            "-DOUTPUT=${folder}/filtered_names.inc" -P "${script}")
+            "-DOUTPUT=${folder}/filtered_names.c" -P "${script}")
   file(GLOB sources CONFIGURE_DEPENDS "${root}/src/cann/*.c")
-  add_library(openaclnn_cann SHARED ${sources} "${folder}/filtered_names.inc")
-  target_include_directories(openaclnn_cann PRIVATE "${root}/src" "${folder}")
+  add_library(openaclnn_cann SHARED ${sources} "${folder}/filtered_names.c")
+  target_include_directories(openaclnn_cann PRIVATE "${root}/src")
   target_link_libraries(openaclnn_cann PRIVATE openaclnn)
   target_link_options(openaclnn_cann PRIVATE "LINKER:-F,$<TARGET_SONAME_FILE_NAME:openaclnn>")
   # Whatever flags a packager sets, its own calls of those names must be left to the loader too.

@@ -38,7 +38,7 @@ Place pick_place(World& w) {
   return {&reservation, w.choices.below(reservation.granules.size() + 1)};
 }
 
-Refusals unless_allocatable(const World& w, const void* output, size_t size, uint64_t flags) {
+Refusals unless_allocatable(const World& w, void* const* output, size_t size, uint64_t flags) {
   return w.in_context()
       .when(output == nullptr || size == 0 || flags != 0, ACL_ERROR_INVALID_PARAM)
       .when(size == kAbsurd, ACL_ERROR_RT_MEMORY_ALLOCATION);
@@ -59,14 +59,18 @@ void reserve(World& w) {
 }
 
 void allocate(World& w) {
-  aclrtPhysicalMemProp kind{};
-  kind.location = {w.choices.one_in(32) ? 1U : 0U, ACL_MEM_LOCATION_TYPE_DEVICE};
+  const uint32_t device = w.choices.one_in(32) ? 1 : 0;
+  const aclrtPhysicalMemProp kind{ACL_MEM_HANDLE_TYPE_NONE,
+                                  ACL_MEM_ALLOCATION_TYPE_PINNED,
+                                  ACL_HBM_MEM_HUGE,
+                                  {device, ACL_MEM_LOCATION_TYPE_DEVICE},
+                                  0};
   aclrtDrvMemHandle handle = nullptr;
   aclrtDrvMemHandle* output = w.or_null(&handle);
   const size_t size = choose_size(w, 2);
   const uint64_t flags = choose_flags(w);
-  const Refusals refusals = unless_allocatable(w, output, size, flags)
-                                .when(kind.location.id != 0, ACL_ERROR_RT_INVALID_DEVICEID);
+  const Refusals refusals =
+      unless_allocatable(w, output, size, flags).when(device != 0, ACL_ERROR_RT_INVALID_DEVICEID);
   if (!CHECKED_CALL(refusals, aclrtMallocPhysical, output, size, &kind, flags)) return;
   auto physical = std::make_shared<Physical>();
   const auto fresh = w.strict ? std::optional<uint8_t>(0xff) : std::nullopt;

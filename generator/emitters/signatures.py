@@ -52,6 +52,7 @@ def _record(operator: Operator, types: str) -> list[str]:
         *([result] if operator.result is not Result.COMMON else []),
         *(["    .has_page = true,"] if operator.page else []),
         *(["    .output_may_coincide = true,"] if operator.output_may_coincide else []),
+        *(["    .sets_shape = true,"] if operator.sets_shape else []),
         f"    .null_status = {operator.null_status},",
         *_plan(operator),
         f"    .launch = aclnn{operator.name},",

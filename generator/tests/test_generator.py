@@ -34,7 +34,7 @@ def test_every_output_is_marked(checkout):
     [
         ("this is not C", "unknown type name"),
         ("/** Doc. */\nextern int counter;", "new.h:2: counter: a VAR_DECL"),
-        ("/** Doc. */\ntypedef struct Pair { int a; } Pair;", "STRUCT_DECL"),
+        ("/** Doc. */\ntypedef struct Pair { int a : 1; } Pair;", "only plain fields"),
         ("/** Doc. */\ntypedef void (*Callback)(int);", "is not understood"),
         ("/** Doc. */\n#define TWICE(x) x + x", "plain integer"),
         ("#define UNEXPLAINED 1", "no Doxygen comment"),

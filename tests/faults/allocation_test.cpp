@@ -98,8 +98,11 @@ class Tour {
 
   void visit_virtual_memory() {
     constexpr size_t kGranule = 2 << 20;
-    aclrtPhysicalMemProp kind{};
-    kind.location.type = ACL_MEM_LOCATION_TYPE_DEVICE;
+    const aclrtPhysicalMemProp kind{ACL_MEM_HANDLE_TYPE_NONE,
+                                    ACL_MEM_ALLOCATION_TYPE_PINNED,
+                                    ACL_HBM_MEM_HUGE,
+                                    {0, ACL_MEM_LOCATION_TYPE_DEVICE},
+                                    0};
     void* start = nullptr;
     aclrtDrvMemHandle physical = nullptr;
     const auto allocating = [&](const std::function<int32_t()>& call) {

@@ -79,6 +79,7 @@ struct Operator {
   ResultType result = ResultType::common;
   bool has_page = false;
   bool output_may_coincide = false;
+  bool sets_shape = false;
   aclnnStatus null_status;
   aclnnStatus (*plan)(const Passed* given, uint64_t* workspace_size, aclOpExecutor** executor);
   aclnnStatus (*launch)(void* workspace, uint64_t size, aclOpExecutor* executor,

@@ -67,7 +67,8 @@ bool Trial::plan_and_launch() {
     return false;
   }
   const aclnnStatus status = outcome_.value_or(address_status_);
-  const aclnnStatus deferred = strict_ ? outcome_.value_or(0) : 0;
+  // A launch that sets a shape waits for its work.
+  const aclnnStatus deferred = strict_ && !call_.op->sets_shape ? outcome_.value_or(0) : 0;
   Arena scratch;
   void* workspace = workspace_size == 0 ? nullptr : scratch.allocate(workspace_size).pointer();
   require_status(call_.op->name, call_.op->launch(workspace, workspace_size, executor, nullptr),

@@ -46,7 +46,11 @@ void expect_forwarded(const char* name, aclError (*function)(Parameters...),
 
 // The CPU back end would refuse each of these calls.
 TEST_F(Forwarding, VirtualMemoryAndOptionsAreTheVendors) {
-  aclrtPhysicalMemProp kind{};
+  aclrtPhysicalMemProp kind{ACL_MEM_HANDLE_TYPE_NONE,
+                            ACL_MEM_ALLOCATION_TYPE_PINNED,
+                            ACL_HBM_MEM_HUGE,
+                            {9, ACL_MEM_LOCATION_TYPE_DEVICE},
+                            0};
   void* address = &kind;
   size_t size = 0;
   EXPECT_FORWARDED(aclrtSetDeviceSatMode, ACL_RT_OVERFLOW_MODE_SATURATION);

@@ -98,7 +98,7 @@ TEST(Zero, ClearsOnlyTheNibblesOfA4BitView) {
 
 TEST(Zero, CountsTheStorageOfA4BitViewInNibbles) {
   const Tensor self = ones(ACL_FLOAT4_E2M1, 2).with_storage_dims({3});
-  EXPECT_THAT(zero(self.slice(1, 3)), FailsWith(kInvalid, "selfRef"));
+  EXPECT_THAT(zero(self.slice(0, 4)), FailsWith(kInvalid, "selfRef"));
   EXPECT_THAT(zero(self.slice(0, 3)), Succeeds());
   EXPECT_THAT(self, HoldsBytes({0x00, 0xf0}));
 }

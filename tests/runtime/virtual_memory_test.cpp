@@ -135,7 +135,7 @@ TEST(VirtualMemory, RefusesBadRequests) {
   aclrtPhysicalMemProp kind = device_memory();
   EXPECT_THAT(aclrtReserveMemAddress(&out, 0, 0, nullptr, 0), FailsWith(kBadArgument, "size"));
   EXPECT_THAT(aclrtReserveMemAddress(&out, 1, 3, nullptr, 0), FailsWith(kBadArgument, "alignment"));
-  EXPECT_THAT(aclrtReserveMemAddress(&out, 1, 0, &out, 0), FailsWith(kBadArgument, "expectPtr"));
+  EXPECT_THAT(aclrtReserveMemAddress(&out, 1, 0, &kind, 0), FailsWith(kBadArgument, "expectPtr"));
   EXPECT_THAT(aclrtReserveMemAddress(&out, 1, 0, nullptr, 2), FailsWith(kBadArgument, "flags"));
   for (const size_t size : {size_t{1} << 57, SIZE_MAX}) {
     EXPECT_THAT(aclrtReserveMemAddress(&out, size, 0, nullptr, 0), FailsWith(kNoDeviceMemory));
@@ -144,7 +144,7 @@ TEST(VirtualMemory, RefusesBadRequests) {
   EXPECT_THAT(aclrtMallocPhysical(&out, 1, nullptr, 0), FailsWith(kBadArgument, "prop"));
   kind.location.id = 1;
   EXPECT_THAT(aclrtMallocPhysical(&out, 1, &kind, 0), FailsWith(ACL_ERROR_RT_INVALID_DEVICEID));
-  kind = {};
+  kind.location = {0, ACL_MEM_LOCATION_TYPE_FORCE_INT32};
   EXPECT_THAT(aclrtMallocPhysical(&out, 1, &kind, 0), FailsWith(kBadArgument, "location.type"));
   EXPECT_EQ(out, nullptr);
 }

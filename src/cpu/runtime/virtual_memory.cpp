@@ -57,7 +57,8 @@ BlockChange blocks_of(ByteRange whole, const Mappings& mappings) {
   uintptr_t done = whole.begin;
   for (auto next = mappings.begin(); next != mappings.end();) {
     ByteRange run = next->second.range;
-    while (++next != mappings.end() && next->first == run.end) run.end = next->second.range.end;
+    for (++next; next != mappings.end() && next->first == run.end; ++next)
+      run.end = next->second.range.end;
     if (done < run.begin) change.add({{done, run.begin}, BlockKind::reserved});
     change.add({run, BlockKind::mapped});
     done = run.end;

@@ -1800,21 +1800,21 @@ constexpr Parameter kSoftmaxCrossEntropyWithLogits[] = {
 
 constexpr Parameter kMm[] = {
     {"self", Form::tensor, Role::input},
-    {"mat2", Form::tensor, Role::input},
+    {"mat2", Form::tensor, Role::input, Use::none, false, false, true},
     {"out", Form::tensor, Role::output},
     {"cubeMathType", Form::integer, Role::input},
 };
 
 constexpr Parameter kBatchMatMul[] = {
     {"self", Form::tensor, Role::input},
-    {"mat2", Form::tensor, Role::input},
+    {"mat2", Form::tensor, Role::input, Use::none, false, false, true},
     {"out", Form::tensor, Role::output},
     {"cubeMathType", Form::integer, Role::input},
 };
 
 constexpr Parameter kMatmul[] = {
     {"self", Form::tensor, Role::input},
-    {"mat2", Form::tensor, Role::input},
+    {"mat2", Form::tensor, Role::input, Use::none, false, false, true},
     {"out", Form::tensor, Role::output},
     {"cubeMathType", Form::integer, Role::input},
 };
@@ -1906,7 +1906,7 @@ constexpr Parameter kInplaceAddbmm[] = {
 };
 
 constexpr Parameter kTransMatmulWeight[] = {
-    {"mmWeightRef", Form::tensor, Role::in_place},
+    {"mmWeightRef", Form::tensor, Role::in_place, Use::none, false, false, true},
 };
 
 constexpr Parameter kWeightQuantBatchMatmulV2[] = {
@@ -7940,6 +7940,7 @@ constexpr Operator kOperators[] = {
     .family = "",
     .parameters = kMaskedSelect,
     .dtypes = kTypesOfIndexSelect,
+    .sets_shape = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnMaskedSelectGetWorkspaceSize(
@@ -7956,6 +7957,7 @@ constexpr Operator kOperators[] = {
     .family = "",
     .parameters = kNonzero,
     .dtypes = kTypesOfInplaceOne,
+    .sets_shape = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNonzeroGetWorkspaceSize(
@@ -7971,6 +7973,7 @@ constexpr Operator kOperators[] = {
     .family = "",
     .parameters = kNonzeroV2,
     .dtypes = kTypesOfInplaceOne,
+    .sets_shape = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnNonzeroV2GetWorkspaceSize(
@@ -12664,6 +12667,7 @@ constexpr Operator kOperators[] = {
     .family = "",
     .parameters = kUnique,
     .dtypes = kTypesOfLogit,
+    .sets_shape = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUniqueGetWorkspaceSize(
@@ -12682,6 +12686,7 @@ constexpr Operator kOperators[] = {
     .family = "",
     .parameters = kUnique2,
     .dtypes = kTypesOfLogit,
+    .sets_shape = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUnique2GetWorkspaceSize(
@@ -12702,6 +12707,7 @@ constexpr Operator kOperators[] = {
     .family = "",
     .parameters = kUniqueDim,
     .dtypes = kTypesOfLogit,
+    .sets_shape = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUniqueDimGetWorkspaceSize(
@@ -12722,6 +12728,7 @@ constexpr Operator kOperators[] = {
     .family = "",
     .parameters = kUniqueConsecutive,
     .dtypes = kTypesOfLogit,
+    .sets_shape = true,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnUniqueConsecutiveGetWorkspaceSize(
