@@ -174,9 +174,11 @@ double erfinv(double y) {
   const long double target = std::abs(y);
   if (!(target < 1)) return target == 1 ? y * INFINITY : NAN;
   long double x = 0;
-  for (long double step = 1; std::abs(step) > x * 0x1p-58L; x += step) {
+  long double step = 1;
+  while (std::abs(step) > x * 0x1p-58L) {
     const long double rest = x < 1 ? target - std::erf(x) : std::erfc(x) - (1 - target);
     step = rest * std::exp(x * x) / M_2_SQRTPI;
+    x += step;
   }
   return std::copysign(static_cast<double>(x), y);
 }

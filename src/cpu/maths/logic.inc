@@ -1,41 +1,46 @@
 // Functors for `map` on truth values and bits.
 
-struct Equal : loops::Predicate {
+// Models build their masks from tokens and positions, which are INT64.
+struct Comparison : loops::Predicate {
+  using Vectorised = loops::Types<float, int64_t>;
+};
+
+struct Equal : Comparison {
   template <class T>
   static HWY_INLINE bool apply(T a, T b) {
     return a == b;
   }
 };
 
-struct NotEqual : loops::Predicate {
+struct NotEqual : Comparison {
   template <class T>
   static HWY_INLINE bool apply(T a, T b) {
     return a != b;
   }
 };
 
-struct Less : loops::Predicate {
+struct Less : Comparison {
   template <class T>
   static HWY_INLINE bool apply(T a, T b) {
     return a < b;
   }
 };
 
-struct LessOrEqual : loops::Predicate {
+struct LessOrEqual : Comparison {
   template <class T>
   static HWY_INLINE bool apply(T a, T b) {
     return a <= b;
   }
 };
 
-struct Greater : loops::Predicate {
+struct Greater : Comparison {
   template <class T>
   static HWY_INLINE bool apply(T a, T b) {
     return a > b;
   }
 };
 
-struct GreaterOrEqual : loops::Predicate {
+struct GreaterOrEqual : Comparison {
   template <class T>
   static HWY_INLINE bool apply(T a, T b) {
     return a >= b;

@@ -267,7 +267,7 @@ bool is_in_range(const Number& number, Use use, aclDataType promoted) {
   // Only a number that does not promote can be a float here. Beyond INT64, it is out of range
   // although it is whole.
   const bool is_float = number.kind() == Kind::real;
-  if (is_float && !(value >= -0x1p63 && value < 0x1p63)) return false;
+  if (is_float && (std::isnan(value) || value < -0x1p63 || value >= 0x1p63)) return false;
   if (is_float && use == Use::coefficient && std::trunc(value) != value) return false;
   const Wide whole =
       is_float ? static_cast<int64_t>(value) : to_integer(number.value, number.dtype);
