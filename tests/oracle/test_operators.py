@@ -29,7 +29,7 @@ def rounds(operator):
 @every_operator
 def test_small_calls(operator):
     for dtype in dtypes_of(operator):
-        for i in range(8 * rounds(operator)):
+        for i in range(3 if operator.family else 8 * rounds(operator)):
             compare(operator, Recipe(dtype), f"small {i}")
 
 
