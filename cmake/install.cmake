@@ -9,7 +9,7 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/openaclnn")
 set_target_properties(openaclnn_static PROPERTIES EXPORT_NAME static)
 install(TARGETS openaclnn openaclnn_static EXPORT openaclnn INCLUDES DESTINATION "${header_dir}")
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/" DESTINATION "${header_dir}")
-install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC)
+install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" "${PROJECT_SOURCE_DIR}/NOTICE" TYPE DOC)
 
 # The targets depend on no other package, so their export is the whole configuration file.
 install(EXPORT openaclnn NAMESPACE openaclnn:: FILE openaclnnConfig.cmake
