@@ -112,3 +112,10 @@ def test_the_mask_carries_the_gradient(kernel):
     abi.call("MaxPool2dWithMaskBackward", terms, self, mask, *window, gradient)
     assert torch.equal(out, expected)
     assert torch.equal(gradient, *torch.autograd.grad(expected, self, terms))
+
+
+@pytest.mark.parametrize("plane", [(1, 500_000), (500_000, 1)])
+def test_the_average_of_a_long_window_does_not_drift(plane):
+    self, out = torch.full((1, 1, *plane), 0.1), sevens(1, 1, 1, 1)
+    abi.call("AdaptiveAvgPool2d", self, [1, 1], out)
+    assert out.item() == pytest.approx(0.1, rel=1e-6)

@@ -196,6 +196,17 @@ void average_pool_as(const Pooling& pooling, const View& input, const View& outp
   });
 }
 
+// Whether a sum goes through so many additions in turn that FLOAT would drift.
+bool has_long_sums(const Pooling& pooling) {
+  constexpr int64_t kMostAdditions = 512;
+  const auto span = [&](const Slide& slide) {
+    return pooling.is_adaptive ? divide_up(slide.input, slide.output)
+                               : std::min(slide.kernel, slide.input);
+  };
+  const auto& [depth, height, width] = pooling.window.slides;
+  return span(depth) * span(height) + span(width) > kMostAdditions;
+}
+
 }  // namespace
 
 void max_pool(const Pooling& pooling, const View& input, const View& output, int32_t* indices) {
@@ -220,6 +231,8 @@ void max_pool_gradient(const Window& window, const View& of_output, const int64_
 }
 
 void average_pool(const Pooling& pooling, const View& input, const View& output) {
+  if (info(input.dtype).type_class == TypeClass::floating && has_long_sums(pooling))
+    return average_pool_as<double>(pooling, input, output);
   with_widened_type(input.dtype, [&]<class T>() { average_pool_as<T>(pooling, input, output); });
 }
 
