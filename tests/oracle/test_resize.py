@@ -65,3 +65,21 @@ def test_position_embeddings_arrive_with_channels_last():
     out = sevens(1, 48, 16, 23)
     abi.call("UpsampleBicubic2d", self, [16, 23], False, 0, 0, out)
     torch.testing.assert_close(out, functional.interpolate(self, (16, 23), mode="bicubic"))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float16])
+@pytest.mark.parametrize("mode", ["bilinear", "bicubic"])
+@pytest.mark.parametrize(("plane", "size"), [((5, 192), (20, 3)), ((1, 2**20), (2**17, 1))])
+def test_rows_that_shrink_far(dtype, mode, plane, size):
+    """The second would take minutes if each row of the result read a whole row of the input."""
+    random = torch.Generator().manual_seed(0)
+    self = torch.randn(1, 1, *plane, generator=random).to(dtype)
+    terms = (torch.randn(1, 1, *size, generator=random) / size[0] ** 0.5).to(dtype)
+    exact = self.double().requires_grad_()
+    expected = functional.interpolate(exact, size, mode=mode)
+    out, gradient, name = torch.empty_like(terms), torch.empty_like(self), mode.capitalize()
+    abi.call(f"Upsample{name}2d", self, size, False, 0, 0, out)
+    abi.call(f"Upsample{name}2dBackward", terms, size, self.shape, False, 0, 0, gradient)
+    expected.backward(terms.double())
+    torch.testing.assert_close(out.double(), expected, rtol=1e-3, atol=1e-4)
+    torch.testing.assert_close(gradient.double(), exact.grad, rtol=1e-3, atol=1e-4)

@@ -1,6 +1,7 @@
 // Every interpolation is separable. A row of the result takes two steps: the input's rows under it
 // are blended into one, which the compiler vectorises, and that row is resized. The gradient takes
-// the same steps backwards.
+// the same steps backwards. Where rows shrink so far that most of their elements count for nothing,
+// the steps change places.
 #include <cstring>
 #include <utility>
 
@@ -28,8 +29,12 @@ struct Grid {
     }
   }
 
+  bool skips_most_columns() const { return window.slides[2].input > 16 * window.slides[2].output; }
+
   // The steps that one row of the result takes.
   int64_t row_steps() const {
+    if (skips_most_columns())
+      return depth.count() * height.count() * 2 * width.count() * window.slides[2].output;
     return depth.count() * height.count() * window.slides[2].input +
            2 * width.count() * window.slides[2].output;
   }
@@ -74,8 +79,30 @@ void spread_row(const Taps<T>& taps, const T* __restrict row, int64_t length, T*
 }
 
 template <class T>
-void interpolate(const Resizing& resizing, const View& input, const View& output) {
-  const Grid<T> grid(resizing);
+void resize_then_blend(const Grid<T>& grid, const View& input, const View& output) {
+  const int64_t length = grid.window.slides[2].output;
+  const int64_t plane_size = grid.window.inputs();
+  const DenseInput widened(input, kTypeOf<T>);
+  const Parallel rows(output.count / length, cost_of(grid.row_steps()),
+                      2 * length * int64_t{sizeof(T)});
+  rows.run([&](int64_t first, int64_t end, std::byte* scratch) {
+    T* const resized = reinterpret_cast<T*>(scratch);
+    for (int64_t index = first; index < end; ++index) {
+      const OutputRow row(grid.window, index);
+      const T* plane = widened.elements<T>() + row.plane * plane_size;
+      write_as(output, nth(index, length), resized + length, [&](T* out) {
+        std::fill_n(out, length, T{0});
+        grid.for_each_row_under(row, [&](int64_t start, T weight) {
+          resize_row(grid.width, plane + start, length, resized);
+          add_weighted(resized, weight, length, out);
+        });
+      });
+    }
+  });
+}
+
+template <class T>
+void blend_then_resize(const Grid<T>& grid, const View& input, const View& output) {
   const Slide& width = grid.window.slides[2];
   const int64_t plane_size = grid.window.inputs();
   const Parallel rows(output.count / width.output, cost_of(grid.row_steps()),
@@ -138,7 +165,10 @@ void resize(const Resizing& resizing, const View& input, const View& output) {
       resizing.interpolation == Interpolation::nearest_exact) {
     return pick_nearest(resizing, input, output);
   }
-  with_computed_type(input.dtype, [&]<class T>() { interpolate<T>(resizing, input, output); });
+  with_computed_type(input.dtype, [&]<class T>() {
+    const Grid<T> grid(resizing);
+    (grid.skips_most_columns() ? resize_then_blend<T> : blend_then_resize<T>)(grid, input, output);
+  });
 }
 
 void resize_gradient(const Resizing& resizing, const View& of_output, const View& of_input) {
@@ -149,11 +179,19 @@ void resize_gradient(const Resizing& resizing, const View& of_output, const View
     const auto add = [&](int64_t plane, T* sums, T* shares) {
       for (int64_t index = plane * rows; index < (plane + 1) * rows; ++index) {
         const T* terms = read_as(of_output, nth(index, width.output), shares + width.input);
-        std::fill_n(shares, width.input, T{0});
-        spread_row(grid.width, terms, width.output, shares);
-        grid.for_each_row_under(OutputRow(grid.window, index), [&](int64_t start, T weight) {
-          add_weighted(shares, weight, width.input, sums + start);
-        });
+        const OutputRow row(grid.window, index);
+        if (grid.skips_most_columns()) {
+          grid.for_each_row_under(row, [&](int64_t start, T weight) {
+            for (int64_t i = 0; i < width.output; ++i) shares[i] = weight * terms[i];
+            spread_row(grid.width, shares, width.output, sums + start);
+          });
+        } else {
+          std::fill_n(shares, width.input, T{0});
+          spread_row(grid.width, terms, width.output, shares);
+          grid.for_each_row_under(row, [&](int64_t start, T weight) {
+            add_weighted(shares, weight, width.input, sums + start);
+          });
+        }
       }
     };
     accumulate_planes<T>(of_input, grid.window.inputs(), cost_of(rows, grid.row_steps()),
