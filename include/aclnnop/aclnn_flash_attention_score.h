@@ -32,8 +32,8 @@ extern "C" {
  *     each byte. 0 drops the weight. It is needed if `keepProb` is below 1. May be NULL.
  * @param[in] paddingMask Not implemented: it must be NULL or empty. May be NULL.
  * @param[in] attenMask BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1
- *     it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one, but
- *     do not read it. May be NULL.
+ *     it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one of
+ *     [2048, 2048], which they take for the causal triangle and do not read. May be NULL.
  * @param[in] prefix Not implemented: it must be NULL or empty. May be NULL.
  * @param[in] scaleValue The factor of each product of a query and a key.
  * @param[in] keepProb From 0 to 1. The weights that are kept are divided by it.

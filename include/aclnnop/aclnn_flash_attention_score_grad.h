@@ -32,8 +32,8 @@ extern "C" {
  *     each byte. 0 drops the weight. It is needed if `keepProb` is below 1. May be NULL.
  * @param[in] paddingMask Not implemented: it must be NULL or empty. May be NULL.
  * @param[in] attenMask BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1
- *     it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one, but
- *     do not read it. May be NULL.
+ *     it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one of
+ *     [2048, 2048], which they take for the causal triangle and do not read. May be NULL.
  * @param[in] softmaxMax FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of
  *     -inf.
  * @param[in] softmaxSum Likewise, the sum of `exp(score - largest)`.

@@ -24,7 +24,8 @@ extern "C" {
  *
  * @param[in] self A row of weights, or a matrix of such rows, of one of the types FLOAT, FLOAT16,
  *     BF16 and DOUBLE.
- * @param[in] samples How many to pick from each row, at least 1. None has a weight of 0.
+ * @param[in] samples How many to pick from each row, at least 1. A category of weight 0 is picked
+ *     only without replacement, once no other is left.
  * @param[in] replacement Whether a category can be picked again.
  * @param[in] seed The generator's key.
  * @param[in] offset It selects one of the key's streams, which do not overlap.
@@ -55,8 +56,8 @@ ACLNN_API aclnnStatus aclnnMultinomialGetWorkspaceSize(
  * @retval ACLNN_ERR_PARAM_NULLPTR `executor`, a needed workspace or the data of a non-empty tensor
  *     is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID The executor is dead or another operator's, the workspace is too
- *     small, the stream is dead, a weight is negative or not finite, or a row has too few positive
- *     ones, or data is misaligned or leaves its memory.
+ *     small, the stream is dead, a weight is negative or not finite, or a row has only zeros, or
+ *     data is misaligned or leaves its memory.
  * @retval ACL_ERROR_RT_CONTEXT_NULL Strict mode: the thread has no current context.
  * @retval ACLNN_ERR_INNER Out of memory.
  */

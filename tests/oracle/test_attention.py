@@ -79,6 +79,7 @@ def rotary(out, **changes):
         (flash, {"attenMask": normal(3, 5)}, "attenMask has dtype FLOAT"),
         (flash, {"attenMask": normal(3, 4) > 0}, "cannot be broadcast"),
         (flash, {"sparseMode": 2}, "without an attenMask"),
+        (flash, {"sparseMode": 3, "attenMask": normal(3, 5) > 0}, r"and not \[2048, 2048\]"),
         (flash, {"sparseMode": 9}, "must be from 0 to 8"),
         (flash, {"keepProb": math.nan}, "keepProb is nan"),
         (flash, {"keepProb": 0.5}, "dropMask has 0 bytes, but needs 4"),

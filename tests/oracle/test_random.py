@@ -59,8 +59,7 @@ REFUSALS = {
     "weight -1 at 1": multinomial([1.0, -1]),
     "weight inf at 0": multinomial([math.inf, 1]),
     "weight nan at 0": multinomial([math.nan, 1]),
-    "0 positive weights": multinomial([0.0, 0]),
-    "1 positive weights": multinomial([1.0, 0], 2, replacement=False),
+    "only zeros in row 0": multinomial([0.0, 0]),
     "self has 2 categories": multinomial([1.0, 1], 3, replacement=False),
     "samples is 0": multinomial([1.0, 1], 0),
 }
@@ -155,3 +154,11 @@ def test_multinomial_follows_weights_of_any_size(size):
     call("Multinomial", weights.expand(20_000, 7), 2, False, *STREAM, out)
     pairs = (chances[:, None] * chances / (1 - chances[:, None])).fill_diagonal_(0)
     assert_frequencies(7 * out[:, 0] + out[:, 1], pairs.flatten())
+
+
+def test_multinomial_picks_weights_of_zero_once_no_other_is_left():
+    weights, out = tensor([0, 1e-30, 0, 0, 5]).expand(50, 5), ones(50, 4).long()
+    call("Multinomial", weights, 4, False, *STREAM, out)
+    for row in out.tolist():
+        assert row[:2] == [4, 1]
+        assert len({0, 2, 3} & set(row[2:])) == 2

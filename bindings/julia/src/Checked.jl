@@ -1516,8 +1516,8 @@ scale=scaleValue, enable_gqa=True)`.
   each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `nothing`.
 - `padding_mask`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
 - `atten_mask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1 it
-  is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one, but do not
-  read it. May be `nothing`.
+  is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one of [2048,
+  2048], which they take for the causal triangle and do not read. May be `nothing`.
 - `prefix`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
 - `scale_value`: (in) The factor of each product of a query and a key.
 - `keep_prob`: (in) From 0 to 1. The weights that are kept are divided by it.
@@ -1619,8 +1619,8 @@ In PyTorch: `torch.autograd.grad(attentionIn, (query, key, value), dy)`.
   each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `nothing`.
 - `padding_mask`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
 - `atten_mask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1 it
-  is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one, but do not
-  read it. May be `nothing`.
+  is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one of [2048,
+  2048], which they take for the causal triangle and do not read. May be `nothing`.
 - `softmax_max`: (in) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of -inf.
 - `softmax_sum`: (in) Likewise, the sum of `exp(score - largest)`.
 - `softmax_in`: (in) Not implemented: it must be NULL or empty. May be `nothing`.
@@ -18025,7 +18025,8 @@ In PyTorch: `torch.multinomial(self, samples, replacement)`.
 
 - `self`: (in) A row of weights, or a matrix of such rows, of one of the types FLOAT, FLOAT16, BF16
   and DOUBLE.
-- `samples`: (in) How many to pick from each row, at least 1. None has a weight of 0.
+- `samples`: (in) How many to pick from each row, at least 1. A category of weight 0 is picked only
+  without replacement, once no other is left.
 - `replacement`: (in) Whether a category can be picked again.
 - `seed`: (in) The generator's key.
 - `offset`: (in) It selects one of the key's streams, which do not overlap.
@@ -18037,8 +18038,8 @@ In PyTorch: `torch.multinomial(self, samples, replacement)`.
   fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 - `ACLNN_ERR_INNER`: Out of memory.
 - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too small,
-  the stream is dead, a weight is negative or not finite, or a row has too few positive ones, or
-  data is misaligned or leaves its memory.
+  the stream is dead, a weight is negative or not finite, or a row has only zeros, or data is
+  misaligned or leaves its memory.
 """
 function multinomial!(
     self,

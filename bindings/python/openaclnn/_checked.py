@@ -2153,8 +2153,8 @@ def flash_attention_score(
             each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `None`.
         padding_mask: Not implemented: it must be NULL or empty. May be `None`.
         atten_mask: BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1 it
-            is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one,
-            but do not read it. May be `None`.
+            is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one of
+            [2048, 2048], which they take for the causal triangle and do not read. May be `None`.
         prefix: Not implemented: it must be NULL or empty. May be `None`.
         scale_value: The factor of each product of a query and a key.
         keep_prob: From 0 to 1. The weights that are kept are divided by it.
@@ -2262,8 +2262,8 @@ def flash_attention_score_grad(
             each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `None`.
         padding_mask: Not implemented: it must be NULL or empty. May be `None`.
         atten_mask: BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and 1 it
-            is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one,
-            but do not read it. May be `None`.
+            is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one of
+            [2048, 2048], which they take for the causal triangle and do not read. May be `None`.
         softmax_max: FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of -inf.
         softmax_sum: Likewise, the sum of `exp(score - largest)`.
         softmax_in: Not implemented: it must be NULL or empty. May be `None`.
@@ -19684,7 +19684,8 @@ def multinomial(
     Args:
         self: A row of weights, or a matrix of such rows, of one of the types FLOAT, FLOAT16, BF16
             and DOUBLE.
-        samples: How many to pick from each row, at least 1. None has a weight of 0.
+        samples: How many to pick from each row, at least 1. A category of weight 0 is picked only
+            without replacement, once no other is left.
         replacement: Whether a category can be picked again.
         seed: The generator's key.
         offset: It selects one of the key's streams, which do not overlap.
@@ -19697,7 +19698,7 @@ def multinomial(
         AclError: `ACLNN_ERR_INNER`. Out of memory.
         AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
             workspace is too small, the stream is dead, a weight is negative or not finite, or a row
-            has too few positive ones, or data is misaligned or leaves its memory.
+            has only zeros, or data is misaligned or leaves its memory.
     """
     run(
         lib.aclnnMultinomialGetWorkspaceSize,

@@ -20,6 +20,8 @@ enum SparseMode : int64_t {
   kBandFromEnd
 };
 constexpr int64_t kLastSparseMode = 8;
+// From kCausalFromStart on, the mask is a triangle of this side, whatever the sequences are.
+constexpr int64_t kTriangleSide = 2048;
 constexpr int64_t kCopies = cpu::SoftmaxStatistics::kCopies;
 
 template <class Operator>
@@ -39,7 +41,11 @@ Status check_mask(const Operand& mask, int64_t mode, const Extents& scores) {
   TRY(require_dtype(mask, {ACL_BOOL, ACL_UINT8}));
   if (mask->rank != 2 && mask->rank != 4)
     return invalid("attenMask has rank {}, but needs 2 or 4", mask->rank);
-  return mode <= kMaskAlone ? require_broadcastable_to(mask, scores) : kOk;
+  if (mode <= kMaskAlone) return require_broadcastable_to(mask, scores);
+  const Extents shape(*mask), triangle = {kTriangleSide, kTriangleSide};
+  if (shape == triangle) return kOk;
+  return unimplemented("sparseMode is {} with an attenMask of shape {}, and not {}", mode, shape,
+                       triangle);
 }
 
 Status check_dropout(const Operand& bits, double keep_prob, const Extents& scores) {

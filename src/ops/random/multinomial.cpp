@@ -13,18 +13,17 @@ namespace {
 
 using Weights = std::span<const double>;
 
-Status require_weights(Weights weights, int64_t row, int64_t needed) {
-  int64_t positive = 0;
+Status require_weights(Weights weights, int64_t row) {
+  bool has_positive = false;
   for (const double& weight : weights) {
     if (!std::isfinite(weight) || weight < 0) {
       return invalid("self has weight {} at {} in row {}, but needs finite ones of at least 0",
                      weight, &weight - weights.data(), row);
     }
-    positive += weight > 0 ? 1 : 0;
+    has_positive |= weight > 0;
   }
-  if (positive >= needed) return kOk;
-  return invalid("self has {} positive weights in row {}, but needs at least {}", positive, row,
-                 needed);
+  return has_positive ? kOk
+                      : invalid("self has only zeros in row {}, but needs a positive weight", row);
 }
 
 // A zero weight repeats the running sum before it, and so is never the first to pass a number.
@@ -42,7 +41,8 @@ struct Arrival {
   int64_t category;
 };
 
-// A race: each category arrives after an exponential time, with its weight as the rate.
+// A race: each category arrives after an exponential time, with its weight as the rate. Those of
+// weight 0 come last, which beam search relies on when it asks for more than top-k has left.
 void pick_without_replacement(Weights weights, cpu::RandomCursor& cursor, std::span<int64_t> picks,
                               Arrival* arrivals) {
   for (size_t i = 0; i < weights.size(); ++i) {
@@ -76,8 +76,7 @@ Status Multinomial::run() const {
   const auto weights_of = [&](int64_t row) {
     return Weights(all.elements<double>() + row * categories, static_cast<size_t>(categories));
   };
-  for (int64_t row = 0; row < rows; ++row)
-    TRY(require_weights(weights_of(row), row, replacement ? 1 : samples));
+  for (int64_t row = 0; row < rows; ++row) TRY(require_weights(weights_of(row), row));
 
   // For one sample the two are the same, and this way is faster.
   const bool replaces = replacement || samples == 1;

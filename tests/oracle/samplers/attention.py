@@ -1,5 +1,6 @@
 """Samplers for spec/attention.toml. PyTorch gets operands as [batch, heads, sequence, width]."""
 
+import dataclasses
 import math
 
 import numpy as np
@@ -89,11 +90,15 @@ def _draw_mask(heads):
     excluded = torch.zeros(heads.scores, dtype=torch.bool)
     if mode < 2 and rng.random() < 0.3:
         return arguments, excluded
-    mask = heads.mask() if mode < 2 else torch.ones(16, 16, dtype=torch.bool).triu(1)
+    mask = heads.mask() if mode < 2 else torch.ones(1, 1, dtype=torch.bool)
     mask = mask[0, 0] if mask.dim() == 4 and rng.random() < 0.3 else mask
     arguments["attenMask"] = heads.given(mask, rng.choice((torch.bool, torch.uint8)))
     if mode < 2:
         excluded |= mask
+    else:  # The triangle is not read, so one element can stand for its 4 MiB.
+        arguments["attenMask"] = dataclasses.replace(
+            arguments["attenMask"], shape=(2048, 2048), strides=(0, 0)
+        )
     ahead = torch.arange(keys) - torch.arange(queries)[:, None] - (keys - queries) * (mode > 2)
     if mode in (2, 3):
         excluded |= ahead > 0

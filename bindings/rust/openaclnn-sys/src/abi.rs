@@ -12638,7 +12638,7 @@ unsafe extern "C" {
     /// - `paddingMask`: (in) Not implemented: it must be NULL or empty. May be NULL.
     /// - `attenMask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0
     ///   and 1 it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need
-    ///   one, but do not read it. May be NULL.
+    ///   one of [2048, 2048], which they take for the causal triangle and do not read. May be NULL.
     /// - `prefix`: (in) Not implemented: it must be NULL or empty. May be NULL.
     /// - `scaleValue`: (in) The factor of each product of a query and a key.
     /// - `keepProb`: (in) From 0 to 1. The weights that are kept are divided by it.
@@ -12745,7 +12745,7 @@ unsafe extern "C" {
     /// - `paddingMask`: (in) Not implemented: it must be NULL or empty. May be NULL.
     /// - `attenMask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0
     ///   and 1 it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need
-    ///   one, but do not read it. May be NULL.
+    ///   one of [2048, 2048], which they take for the causal triangle and do not read. May be NULL.
     /// - `softmaxMax`: (in) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or
     ///   of -inf.
     /// - `softmaxSum`: (in) Likewise, the sum of `exp(score - largest)`.
@@ -26336,7 +26336,8 @@ unsafe extern "C" {
     ///
     /// - `self`: (in) A row of weights, or a matrix of such rows, of one of the types FLOAT,
     ///   FLOAT16, BF16 and DOUBLE.
-    /// - `samples`: (in) How many to pick from each row, at least 1. None has a weight of 0.
+    /// - `samples`: (in) How many to pick from each row, at least 1. A category of weight 0 is
+    ///   picked only without replacement, once no other is left.
     /// - `replacement`: (in) Whether a category can be picked again.
     /// - `seed`: (in) The generator's key.
     /// - `offset`: (in) It selects one of the key's streams, which do not overlap.
@@ -26380,8 +26381,8 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, a weight is negative or not finite, or a row has too few
-    ///   positive ones, or data is misaligned or leaves its memory.
+    ///   too small, the stream is dead, a weight is negative or not finite, or a row has only
+    ///   zeros, or data is misaligned or leaves its memory.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
     pub fn aclnnMultinomial(
