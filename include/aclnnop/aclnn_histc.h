@@ -17,11 +17,13 @@ extern "C" {
 /**
  * @brief Counts the elements in each of some bins of equal width.
  *
- * NaN and elements outside the range are left out.
+ * NaN and elements outside the range are left out. Integers, which PyTorch takes on accelerators
+ * but not on the CPU, are placed as DOUBLE.
  *
- * In PyTorch: `torch.histc(self, bins, min, max)`.
+ * In PyTorch: `torch.histc(self if self.is_floating_point() else self.double(), bins, min, max)`.
  *
- * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+ * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+ *     INT64 and UINT8.
  * @param[in] bins The number of bins, which is positive.
  * @param[in] min The lower end of the range.
  * @param[in] max The upper end, which the last bin includes. If it equals `min`, the range is that

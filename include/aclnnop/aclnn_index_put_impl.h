@@ -27,8 +27,10 @@ extern "C" {
  *     INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
  *     FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
  * @param[in] indices INT32 or INT64 for each of the first axes. Negative ones count from the end. A
- *     member of shape [0] with the type of the indexed tensor skips its axis, unless it is the last
- *     and could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into indices.
+ *     member of shape [0] with the type of the indexed tensor skips its axis. If that type is INT32
+ *     or INT64, it could also be an empty index, and is read so that the shapes fit. Where both
+ *     readings do, it is an index if it is the last or its address is not NULL. Masks are not
+ *     implemented: aclnnNonzeroV2 turns one into indices.
  * @param[in] values Of the type of `selfRef`. They are broadcast to the shape of what is picked.
  * @param[in] accumulate Whether to add them. That is not implemented for complex types and 8-bit
  *     floats.

@@ -26,7 +26,8 @@ extern "C" {
  * @param[in] dims Different axes, of which negative ones count from the end. An empty array means
  *     all.
  * @param[in] keepdim Whether the reduced axes stay in the result, with extent 1.
- * @param[in] dtype A floating-point type, which each element is cast to, and which the result has.
+ * @param[in] dtype The floating-point type of the result. Each element is cast to it, or to FLOAT
+ *     if it has 16 bits.
  * @param[out] out The result: of its shape, give or take extents of 1, and of any type that it can
  *     be cast to.
  * @param[out] workspaceSize Receives the bytes of device memory that aclnnMean() needs.

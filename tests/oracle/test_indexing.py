@@ -125,6 +125,46 @@ def test_an_empty_index_of_integers_is_no_skipped_axis():
     abi.call("Index", target, [NOTHING, NOTHING], sevens(0, dtype=int64))
 
 
+@pytest.mark.parametrize("dtype", [torch.int32, int64])
+@pytest.mark.parametrize(
+    ("subscript", "values"),
+    [
+        ((None, [1]), ()),
+        ((None, [1, 0]), ()),
+        (([1, 0], None), ()),
+        (([1], None), (1, 3, 4)),
+        (("sliced", [1]), ()),
+        (("sliced", [[1], [0]]), (4,)),
+        ((None, "sliced", [1]), ()),
+        (("new", [1]), (0, 4)),
+        (("new", None, [1]), (3,)),
+        (("new", None, "new"), (3,)),
+    ],
+)
+def test_skipped_axes_are_told_from_empty_indices(dtype, subscript, values):
+    """torch-npu skips an axis with a new empty tensor, which has no address."""
+    empty = {"new": torch.empty(0, dtype=dtype), "sliced": ones(2, dtype=dtype)[:0]}
+    meant = [empty[each] if isinstance(each, str) else each and tensor(each) for each in subscript]
+    passed = [empty["new"] if each is None else each for each in meant]
+    ours, values = torch.arange(24, dtype=dtype).view(2, 3, 4), -ones(values, dtype=dtype)
+
+    picked = torch.ops.aten.index(ours, meant)
+    out = torch.full_like(picked, -7)
+    abi.call("Index", ours, passed, out)
+    assert torch.equal(out, picked)
+
+    expected = torch.ops.aten.index_put(ours, meant, values)
+    abi.call("IndexPutImpl", ours, passed, values, False, False)
+    assert torch.equal(ours, expected)
+
+
+def test_products_of_int16_wrap():
+    """A sanitizer would see an overflow if they were promoted to int."""
+    target = tensor([-1, -300], dtype=torch.int16)
+    abi.call("InplaceScatter", target, 0, tensor([0, 1]), target.clone(), 2)
+    assert target.tolist() == [1, 90_000 - 2**16]
+
+
 def test_an_empty_index_of_gather_and_scatter_may_be_anything():
     index, out = torch.empty(2, 0, dtype=torch.uint8), sevens(3)
     abi.call("Gather", ones(3), 0, index, sevens(2, 0))

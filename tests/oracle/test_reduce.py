@@ -106,3 +106,16 @@ def test_nansum_drops_nan_before_a_cast_to_integers():
 def test_running_sums_of_16_bit_floats_do_not_stall():
     terms = ones(4096, dtype=torch.bfloat16)
     assert result("Cumsum", terms, 0, terms.dtype, shape=(4096,), dtype=terms.dtype)[-1] == 4096
+
+
+@pytest.mark.parametrize(
+    ("terms", "dtype"), [([1e5, 4 - 1e5], torch.float16), ([257.0, -253.0], torch.bfloat16)]
+)
+def test_a_mean_does_not_narrow_its_terms(terms, dtype):
+    assert result("Mean", tensor(terms), [], False, dtype, dtype=dtype) == 2
+
+
+@pytest.mark.parametrize("dtype", [torch.int32, int64])
+def test_a_histogram_counts_the_tokens_of_each_expert(dtype):
+    experts = tensor([0, 3, 3, 1, 4, -1], dtype=dtype)
+    assert result("Histc", experts, 4, 0, 3, shape=(4,), dtype=dtype).tolist() == [1, 1, 0, 2]

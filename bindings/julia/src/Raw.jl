@@ -21460,13 +21460,15 @@ Launches what aclnnHardtanhBackwardGetWorkspaceSize() planned. A refused launch 
 """
 Counts the elements in each of some bins of equal width.
 
-NaN and elements outside the range are left out.
+NaN and elements outside the range are left out. Integers, which PyTorch takes on accelerators but
+not on the CPU, are placed as DOUBLE.
 
-In PyTorch: `torch.histc(self, bins, min, max)`.
+In PyTorch: `torch.histc(self if self.is_floating_point() else self.double(), bins, min, max)`.
 
 # Arguments
 
-- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+- `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+  and UINT8.
 - `bins`: (in) The number of bins, which is positive.
 - `min`: (in) The lower end of the range.
 - `max`: (in) The upper end, which the last bin includes. If it equals `min`, the range is that of
@@ -21681,8 +21683,10 @@ In PyTorch: `torch.ops.aten.index(self, [None if i.shape == (0,) else i for i in
   UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN and
   HIFLOAT8.
 - `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the end. A
-  member of shape [0] with the type of the indexed tensor skips its axis, unless it is the last and
-  could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into indices.
+  member of shape [0] with the type of the indexed tensor skips its axis. If that type is INT32 or
+  INT64, it could also be an empty index, and is read so that the shapes fit. Where both readings
+  do, it is an index if it is the last or its address is not NULL. Masks are not implemented:
+  aclnnNonzeroV2 turns one into indices.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
   cast to. Casts of 8-bit floats are not implemented.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnIndex() needs.
@@ -22210,8 +22214,10 @@ values, accumulate)`.
   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
   FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
 - `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the end. A
-  member of shape [0] with the type of the indexed tensor skips its axis, unless it is the last and
-  could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into indices.
+  member of shape [0] with the type of the indexed tensor skips its axis. If that type is INT32 or
+  INT64, it could also be an empty index, and is read so that the shapes fit. Where both readings
+  do, it is an index if it is the last or its address is not NULL. Masks are not implemented:
+  aclnnNonzeroV2 turns one into indices.
 - `values`: (in) Of the type of `selfRef`. They are broadcast to the shape of what is picked.
 - `accumulate`: (in) Whether to add them. That is not implemented for complex types and 8-bit
   floats.
@@ -26967,7 +26973,8 @@ In PyTorch: `torch.mean(self, dims, keepdim, dtype=dtype)`.
   UINT8 and BOOL.
 - `dims`: (in) Different axes, of which negative ones count from the end. An empty array means all.
 - `keepdim`: (in) Whether the reduced axes stay in the result, with extent 1.
-- `dtype`: (in) A floating-point type, which each element is cast to, and which the result has.
+- `dtype`: (in) The floating-point type of the result. Each element is cast to it, or to FLOAT if it
+  has 16 bits.
 - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can be
   cast to.
 - `workspaceSize`: (out) Receives the bytes of device memory that aclnnMean() needs.

@@ -10474,9 +10474,10 @@ def index(
             UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
             and HIFLOAT8.
         indices: INT32 or INT64 for each of the first axes. Negative ones count from the end. A
-            member of shape [0] with the type of the indexed tensor skips its axis, unless it is the
-            last and could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into
-            indices.
+            member of shape [0] with the type of the indexed tensor skips its axis. If that type is
+            INT32 or INT64, it could also be an empty index, and is read so that the shapes fit.
+            Where both readings do, it is an index if it is the last or its address is not NULL.
+            Masks are not implemented: aclnnNonzeroV2 turns one into indices.
         out: The result: of its shape, give or take extents of 1, and of any type that it can be
             cast to. Casts of 8-bit floats are not implemented.
 
@@ -10523,9 +10524,10 @@ def index_put_impl(
             INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
             FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
         indices: INT32 or INT64 for each of the first axes. Negative ones count from the end. A
-            member of shape [0] with the type of the indexed tensor skips its axis, unless it is the
-            last and could be an index. Masks are not implemented: aclnnNonzeroV2 turns one into
-            indices.
+            member of shape [0] with the type of the indexed tensor skips its axis. If that type is
+            INT32 or INT64, it could also be an empty index, and is read so that the shapes fit.
+            Where both readings do, it is an index if it is the last or its address is not NULL.
+            Masks are not implemented: aclnnNonzeroV2 turns one into indices.
         values: Of the type of `self_ref`. They are broadcast to the shape of what is picked.
         accumulate: Whether to add them. That is not implemented for complex types and 8-bit floats.
         unsafe: It permits unchecked indices, which are checked all the same.
@@ -20283,7 +20285,8 @@ def mean(
             UINT8 and BOOL.
         dims: Different axes, of which negative ones count from the end. An empty array means all.
         keepdim: Whether the reduced axes stay in the result, with extent 1.
-        dtype: A floating-point type, which each element is cast to, and which the result has.
+        dtype: The floating-point type of the result. Each element is cast to it, or to FLOAT if it
+            has 16 bits.
         out: The result: of its shape, give or take extents of 1, and of any type that it can be
             cast to.
 
@@ -20691,12 +20694,14 @@ def histc(
 ) -> None:
     """Counts the elements in each of some bins of equal width.
 
-    NaN and elements outside the range are left out.
+    NaN and elements outside the range are left out. Integers, which PyTorch takes on accelerators
+    but not on the CPU, are placed as DOUBLE.
 
-    In PyTorch: `torch.histc(self, bins, min, max)`.
+    In PyTorch: `torch.histc(self if self.is_floating_point() else self.double(), bins, min, max)`.
 
     Args:
-        self: A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+        self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64
+            and UINT8.
         bins: The number of bins, which is positive.
         min: The lower end of the range.
         max: The upper end, which the last bin includes. If it equals `min`, the range is that of

@@ -399,7 +399,8 @@ constexpr Declaration kHistcParameters[] = {
 constinit const Operator kHistc = {
     .name = "aclnnHistc",
     .parameters = kHistcParameters,
-    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8},
     .check = check<Histc>,
     .run = run<Histc>,
     .call_vendor = call_as<const aclTensor*, int64_t, const aclScalar*, const aclScalar*,

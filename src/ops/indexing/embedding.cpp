@@ -1,15 +1,16 @@
 // What trains an embedding table. Embedding itself is among the gathers.
 #include <algorithm>
-#include <cmath>
 
 #include "cpu/dense/assign.h"
 #include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/map/map.h"
 #include "cpu/maths/generated/arithmetic.h"
+#include "cpu/reduce/reduce.h"
 #include "ops/generated/indexing.h"
 #include "ops/indexing/transfer.h"
 #include "ops/movement/moves.h"
+#include "ops/reduce/norm.h"
 #include "ops/rules.h"
 
 namespace openaclnn {
@@ -42,21 +43,6 @@ Positions without_duplicates(const Positions& all) {
   cpu::Temporary distinct(ACL_INT64, {std::unique(first, first + sorted.count) - first});
   std::copy_n(first, distinct.count, distinct.elements<int64_t>());
   return Positions(std::move(distinct));
-}
-
-double norm_of_row(std::span<const double> row, double order) {
-  double total = std::isinf(order) ? std::abs(row[0]) : 0;
-  for (const double element : row) {
-    const double size = std::abs(element);
-    if (std::isinf(order)) {
-      if (std::isnan(size) || (order > 0 ? size > total : size < total)) total = size;
-    } else if (order == 0) {
-      total += size != 0 ? 1 : 0;
-    } else {
-      total += order == 2 ? size * size : std::pow(size, order);
-    }
-  }
-  return std::isinf(order) || order == 0 ? total : std::pow(total, 1 / order);
 }
 
 }  // namespace
@@ -106,10 +92,14 @@ Status EmbeddingRenorm::run() const {
   const cpu::Temporary gathered(self_ref->dtype, {rows.view().count, width});
   gather(select(*self_ref), gathered);
   const cpu::DenseInput wide(gathered, ACL_DOUBLE);
-  cpu::Parallel(rows.view().count, 32 * width).run([&](int64_t first, int64_t end, std::byte*) {
+  constexpr cpu::AxisSet kAlongRows = 1 << 1;
+  const View& widened = wide.view();
+  const cpu::Totals norms =
+      cpu::reduce({norm_of_order(norm_type), ACL_DOUBLE, kAlongRows, norm_type}, {&widened, 1});
+  cpu::Parallel(rows.view().count, 16 * width).run([&](int64_t first, int64_t end, std::byte*) {
     for (int64_t i = first; i < end; ++i) {
       const std::span row(wide.elements<double>() + i * width, static_cast<size_t>(width));
-      if (const double norm = norm_of_row(row, norm_type); norm > max_norm) {
+      if (const double norm = norms.all()[static_cast<size_t>(i)].real; norm > max_norm) {
         const double scale = max_norm / (norm + 1e-7);  // As in PyTorch.
         for (double& element : row) element *= scale;
       }

@@ -1,6 +1,7 @@
 #include "ops/indexing/run_kernels.h"
 
 #include <functional>
+#include <type_traits>
 
 #include "cpu/dense/assign.h"
 #include "cpu/kernels/arithmetic.h"
@@ -38,8 +39,10 @@ void assign_run(std::byte* tensor, const std::byte* list, const IndexedRun& run)
 template <class T, class Operation>
 void combine_run(std::byte* __restrict tensor, const std::byte* __restrict list,
                  const IndexedRun& run) {
+  using Wide = std::common_type_t<T, unsigned>;  // A narrow one would overflow as an int.
   const auto combine = [=](int64_t to, int64_t from) {
-    store(static_cast<T>(Operation{}(load<T>(tensor, to), load<T>(list, from))), tensor, to);
+    const Wide before = load<T>(tensor, to);
+    store(static_cast<T>(Operation{}(before, load<T>(list, from))), tensor, to);
   };
   if (!run.is_row()) return run.for_each(combine);
   const int64_t to = run.first_selected();

@@ -12,8 +12,13 @@
 namespace openaclnn {
 namespace {
 
+// The type in which elements are placed in bins.
+DType binned_type(DType dtype) {
+  return info(dtype).type_class == TypeClass::floating ? cpu::computed_type(dtype) : ACL_DOUBLE;
+}
+
 double extreme_of(const cpu::ReduceMaths& maths, const Operand& self) {
-  return cpu::reduce({maths, self->dtype}, self).all()[0].real;
+  return cpu::reduce({maths, binned_type(self->dtype)}, self).all()[0].real;
 }
 
 // In the type of the elements and in PyTorch's order, which decide the bin of one at an edge.
@@ -84,10 +89,10 @@ Status Histc::run() const {
   }
   const double margin = low == high ? 1 : 0;
 
-  const cpu::DenseInput dense(self, cpu::computed_type(self->dtype));
+  const cpu::DenseInput dense(self, binned_type(self->dtype));
   const cpu::DenseOutput counts(plan, out, ACL_INT64);
   cpu::fill_with_zeros(counts.view());
-  cpu::with_computed_type(self->dtype, [&]<class T>() {
+  cpu::with_computed_type(dense.view().dtype, [&]<class T>() {
     count_in_bins<T>({dense.elements<T>(), static_cast<size_t>(self->count)},
                      static_cast<T>(low - margin), static_cast<T>(high + margin),
                      {counts.elements<int64_t>(), static_cast<size_t>(bins)});

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "cpu/dense/dense.h"
 #include "cpu/dense/parallel.h"
 #include "cpu/maths/generated/reductions.h"
 #include "ops/generated/reduce.h"
@@ -84,7 +85,8 @@ Status Mean::check() const {
 }
 
 Status Mean::run() const {
-  means_of(self, ReducedAxes(self, dims), dtype).write(out);
+  // Unlike its sum, PyTorch's mean does not first narrow the elements to 16 bits.
+  means_of(self, ReducedAxes(self, dims), cpu::computed_type(dtype)).write(out);
   return kOk;
 }
 

@@ -11677,7 +11677,7 @@ constexpr Operator kOperators[] = {
     .group = "reduce",
     .family = "",
     .parameters = kHistc,
-    .dtypes = kTypesOfLeakyRelu,
+    .dtypes = kTypesOfRelu,
     .null_status = ACLNN_ERR_PARAM_NULLPTR,
     .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
       return aclnnHistcGetWorkspaceSize(

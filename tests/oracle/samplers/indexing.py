@@ -144,6 +144,10 @@ def index(case):
 
 def index_put_impl(case):
     shape, indices, selected = _subscript(case)
+    # Our skipped axes have addresses, so they are indices if they can be broadcast as such.
+    lengths = {each.shape[-1] if each.shape else 1 for each in indices}
+    if case.dtype in (torch.int32, torch.int64) and lengths == {0, 1}:
+        raise InvalidCall("that could mean an empty index")
     own = layouts.broadcastable_to(case.rng, selected) if case.chance(0.4) else selected
     adds = case.dtype in REALS and case.rng.random() < 0.5
     values = addends(case, own) if adds else case.input(case.dtype, own)

@@ -45,14 +45,14 @@ def _expect_total(case, self, dtype, options, values, bounds):
     case.expect(out, values, bounds)
 
 
-def reduce_sum(case, dtypes=None):
+def reduce_sum(case, dtypes=None, term_dtype=lambda dtype: dtype):
     dtype = case.dtype
     if case.chance(0.4) or (dtypes and dtype not in dtypes):
         dtype = case.rng.choice(dtypes or named(case.operator.types))
     self = _summands(case, dtype)
     options = draw_axes(case, self.shape)
 
-    terms, bounds = self.read().to(dtype), None
+    terms, bounds = self.read().to(term_dtype(dtype)), None
     if dtype in FLOATS:
         sums = case.torch(self=terms.double(), dtype=torch.float64, **options)
         sizes = case.torch(self=terms.double().abs(), dtype=torch.float64, **options)
@@ -66,7 +66,7 @@ reduce_nansum = reduce_sum
 
 
 def mean(case):
-    reduce_sum(case, FLOATS)
+    reduce_sum(case, FLOATS, lambda dtype: torch.promote_types(dtype, torch.float32))
 
 
 def factors(case, shape):
@@ -169,8 +169,10 @@ def histc(case):
     low, high = case.rng.choice(((0, 0), (2, 2), (-3, 5), (-0.25, 20.5)))
     self = case.input(case.dtype, case.shape(), Mix.TAME if low == high else Mix.SPIKED)
     options = {"bins": case.rng.choice((1, 4, 7, 100)), "min": low, "max": high}
-    computed = self.read().to(torch.promote_types(case.dtype, torch.float32))
-    counts = case.torch(self=computed, **options)
+    computed = (
+        self.read().float() if case.dtype in FLOATS and case.dtype.itemsize == 2 else self.read()
+    )
+    counts = case.torch(self=computed, **options).long()
     out = case.output(case.output_dtype(case.dtype), case.output_shape(counts.shape))
     case.arguments = {"self": self, "out": out, **options}
     case.expect(out, counts)
