@@ -30,8 +30,11 @@ _PRIMITIVES = {
     **{f"int{bits}_t": f"Int{bits}" for bits in (8, 16, 32, 64)},
     **{f"uint{bits}_t": f"UInt{bits}" for bits in (8, 16, 32, 64)},
 }
-# Those that C allows as names, and that a parameter might have.
-_KEYWORDS = {"begin", "end", "function", "global", "let", "local", "macro", "module", "quote"}
+# All that C allows as names.
+_KEYWORDS = {
+    *("baremodule", "begin", "catch", "elseif", "end", "export", "finally", "function", "global"),
+    *("import", "let", "local", "macro", "module", "quote", "try", "using"),
+}
 # What a wrapper uses, and so no parameter of it may hide.
 _TAKEN = {"attribute", "attributes", "input", "inputs", "output", "outputs", "stream"}
 

@@ -3,6 +3,7 @@
 Both modules are declared `#[rustfmt::skip]`, so the output does not depend on a version of rustfmt.
 """
 
+import re
 from collections.abc import Sequence
 
 from ..model import (
@@ -32,10 +33,12 @@ _PRIMITIVES = {
     **{f"int{bits}_t": f"i{bits}" for bits in (8, 16, 32, 64)},
     **{f"uint{bits}_t": f"u{bits}" for bits in (8, 16, 32, 64)},
 }
-# Those that C allows as names, and that a parameter might have.
+# All that C allows as names.
 _KEYWORDS = {
-    *("as", "box", "fn", "gen", "in", "loop", "match", "mod", "move", "ref", "self", "type"),
-    *("use", "where"),
+    *("abstract", "as", "async", "await", "become", "box", "crate", "dyn", "final", "fn", "gen"),
+    *("impl", "in", "let", "loop", "macro", "match", "mod", "move", "mut", "override", "priv"),
+    *("pub", "ref", "self", "super", "trait", "try", "type", "unsafe", "unsized", "use"),
+    *("virtual", "where", "yield"),
 }
 # What a wrapper has names of its own for.
 _LOCALS = {"call", "plan", "stream"}
@@ -87,8 +90,15 @@ def _parenthesised(head: str, items: Sequence[str], tail: str) -> list[str]:
     return [f"{head}(", *(f"{indent}    {item}," for item in items), f"{indent}){tail}"]
 
 
+def _without_links(doc: Sequence[str]) -> list[str]:
+    """Outside a code span, rustdoc takes a shape such as [K] for a link."""
+    pieces = re.split(r"(`[^`]*`)", "\n".join(doc))
+    pieces[::2] = (prose.replace("[", r"\[") for prose in pieces[::2])
+    return "".join(pieces).splitlines()
+
+
 def _item(doc: str, *code: str) -> list[str]:
-    return ["", *wrap(doc, "/// "), *code]
+    return ["", *_without_links(wrap(doc, "/// ")), *code]
 
 
 def _constant(constant: Constant, rust_type: str) -> list[str]:
@@ -99,7 +109,7 @@ def _declaration(function: Function) -> list[str]:
     parameters = [f"{_name(p.name)}: {_type(p.type)}" for p in function.parameters]
     result = "" if function.result == Named("void") else f" -> {_type(function.result)}"
     signature = _parenthesised(f"    pub fn {function.name}", parameters, f"{result};")
-    return ["", *function_doc(function, "    /// "), *signature]
+    return ["", *_without_links(function_doc(function, "    /// ")), *signature]
 
 
 def _raw_layer(api: Api) -> list[str]:
@@ -151,7 +161,7 @@ def _wrapper(operator: Operator) -> list[str]:
     plan = f"        sys::{operator.plan.name}"
     return [
         "",
-        *operator_doc(operator, "None", "/// "),
+        *_without_links(operator_doc(operator, "None", "/// ")),
         *_parenthesised(
             f"pub fn {_name(snake_case(operator.name))}", parameters, " -> Result<()> {"
         ),

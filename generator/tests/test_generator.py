@@ -85,6 +85,22 @@ def test_a_family_refuses_an_argument_that_it_would_misread(checkout, family, pa
         spec.read(checkout / "spec")
 
 
+def test_keywords_and_shapes_are_escaped_in_each_language(checkout):
+    entry = BLEND.replace("repeats", "unsafe").replace("gamma", "finally")
+    (checkout / "spec/blend.toml").write_text(entry.replace("And a last.", "A [K], as `x[0]`."))
+    outputs = emitters.emit(checkout, spec.read(checkout / "spec"))
+    for path, expected in [
+        ("rust/openaclnn-sys/src/abi.rs", "unsafe_: i8"),
+        ("rust/openaclnn/src/checked.rs", "unsafe_: i8"),
+        ("rust/openaclnn-sys/src/abi.rs", r"A \[K], as `x[0]`."),
+        ("rust/openaclnn/src/checked.rs", r"A \[K], as `x[0]`."),
+        ("julia/src/Raw.jl", "finally_::Cfloat"),
+        ("julia/src/Checked.jl", '"finally", finally_)'),
+        ("python/openaclnn/_checked.py", "finally_: SupportsFloat"),
+    ]:
+        assert expected in outputs[f"bindings/{path}"]
+
+
 def test_check_fails_until_the_output_is_written_again(checkout, capsys):
     write, check = ["--root", str(checkout)], ["--root", str(checkout), "--check"]
     entry, header = checkout / "spec/blend.toml", checkout / "include/aclnnop/aclnn_blend.h"

@@ -58,7 +58,15 @@ end
     @test out == [3, 7]
 end
 
-@testset "the kinds that no operator takes yet" begin
+@testset "the longest signature, with a string and absent arguments" begin
+    query, value, out = ones(Float32, 2, 1, 1, 1), Float32[3; 4;;;;], zeros(Float32, 2, 1, 1, 1)
+    absent, options = fill(nothing, 21), (1, 1.0, 65535, 65535, "BNSD", 1, 0, 0, 0, 0, false, 0, 0)
+    attend = Checked.fused_infer_attention_score_v2!
+    attend(query, [query], [value], absent..., options..., out, nothing)
+    @test out == value
+end
+
+@testset "the rarer kinds of argument" begin
     (; Descriptors, attribute, attributes, describe) = OpenACLNN
     @test attribute(Int8, "mode", -128) === Int8(-128)
     test_refused(() -> attribute(Int8, "mode", 128), INVALID, "mode is 128, outside")

@@ -132,7 +132,20 @@ def test_a_bad_int_array_or_data_type_is_refused(dims, dtype, error, text):
     assert out[0] == 7
 
 
-def test_the_kinds_that_no_operator_takes_yet():
+def test_the_longest_signature_with_a_string_and_absent_arguments():
+    query, value, out = (floats(*pair).reshape(1, 1, 1, 2) for pair in [(1, 1), (3, 4), (0, 0)])
+    absent, options = [None] * 21, (1, 1.0, 65535, 65535, "BNSD", 1, 0, 0, 0, 0, False, 0, 0)
+    checked.fused_infer_attention_score_v2(query, [query], [value], *absent, *options, out, None)
+    assert out.tolist() == value.tolist()
+
+
+def test_a_keyword_names_a_parameter_with_an_underscore():
+    x = floats(0, 0)
+    checked.inplace_uniform(x, from_=2, to=3, seed=1, offset=0)
+    assert ((x >= 2) & (x < 3)).all()
+
+
+def test_the_rarer_kinds_of_argument():
     assert _attributes.int8("mode", -128) == -128
     assert _attributes.string("mode", "é") == b"\xc3\xa9"
     with refused(OverflowError, "mode does not fit 8 bits"):

@@ -78,6 +78,8 @@ fn link_bundled() -> io::Result<()> {
         .profile("Release")
         .no_default_flags(true)
         .define("BUILD_TESTING", "OFF")
+        // With its install rules, the archive would bring two shared libraries along.
+        .define("OPENACLNN_INSTALL", "OFF")
         .build_target("openaclnn_static")
         .build();
     let folder = built.join("build");
