@@ -36,6 +36,10 @@ struct Prepared final : Preparation {
 };
 
 Status prepare_to_fall_back(Plan& plan, Obstacle obstacle) {
+  if (has_private_layout(plan.op())) {
+    return invalid("the CPU cannot stand in, since it lays the data out in another way: {}",
+                   obstacle.c_str());
+  }
   TRY(require_fallback_allowed(obstacle));
   auto prepared = std::make_unique<Prepared>();
   prepared->obstacle = std::move(obstacle);

@@ -24,10 +24,12 @@ constexpr const char* kListMember = "_ZNK13aclTensorListixEm";
 constexpr std::array kNeededOfRuntime = {"aclrtGetDeviceCount", "aclrtSynchronizeStream",
                                          "aclrtMemcpy"};
 constexpr std::array kNeededOfBase = {
-    "aclCreateTensor",      "aclDestroyTensor",    "aclCreateTensorList",    "aclDestroyTensorList",
-    "aclGetTensorListSize", kListMember,           "aclGetViewShape",        "aclGetViewStrides",
-    "aclGetStorageShape",   "aclGetViewOffset",    "aclGetFormat",           "aclGetDataType",
-    "aclGetRawTensorAddr",  "aclSetRawTensorAddr", "aclDestroyAclOpExecutor"};
+    "aclCreateTensor",      "aclDestroyTensor",     "aclCreateTensorList",
+    "aclDestroyTensorList", "aclGetTensorListSize", kListMember,
+    "aclGetViewShape",      "aclGetViewStrides",    "aclGetStorageShape",
+    "aclGetViewOffset",     "aclGetFormat",         "aclGetDataType",
+    "aclGetRawTensorAddr",  "aclSetRawTensorAddr",  "aclDestroyAclOpExecutor",
+    "aclInitTensor"};
 
 #define OPENACLNN_BIND(name) api.name = reinterpret_cast<decltype(api.name)>(library.find(#name));
 

@@ -1,6 +1,7 @@
 #include "npu/routes.h"
 
 #include <algorithm>
+#include <string_view>
 #include <vector>
 
 #include "core/overlap.h"
@@ -20,6 +21,12 @@ bool splits_a_byte(const View& view) {
 }
 
 }  // namespace
+
+bool has_private_layout(const Operator& op) {
+  const std::string_view name = op.name;
+  return name == "aclnnTransMatmulWeight" || name == "aclnnMaxPool2dWithMask" ||
+         name == "aclnnMaxPool2dWithMaskBackward";
+}
 
 Obstacle layout_obstacle(const Plan& plan) {
   for (const View& view : plan.views()) {

@@ -103,17 +103,59 @@ TEST_F(Untouched, WhatBothRefuseKeepsTheVendorsStatusAndBothMessages) {
               FailsWith(kTiling, "cannot be cast", "failed on demand"));
 }
 
+Call transform_call(const Tensor& weight) {
+  return {"aclnnTransMatmulWeight",
+          {{"mmWeightRef", {weight}, false, true}},
+          [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
+            return aclnnTransMatmulWeightGetWorkspaceSize(static_cast<aclTensor*>(handles[0]), size,
+                                                          executor);
+          },
+          aclnnTransMatmulWeight};
+}
+
 // On a device the weight really is in tiles, which the host would misread.
 TEST_F(Untouched, ATiledWeightDoesNotFallBack) {
   const Tensor weight = noise(ACL_FLOAT16, {16, 16}).with_format(ACL_FORMAT_FRACTAL_NZ);
-  const Call transform{"aclnnTransMatmulWeight",
-                       {{"mmWeightRef", {weight}, false, true}},
-                       [](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
-                         return aclnnTransMatmulWeightGetWorkspaceSize(
-                             static_cast<aclTensor*>(handles[0]), size, executor);
+  EXPECT_THAT(run(transform_call(weight)), FailsWith(kInvalid, "format 29"));
+}
+
+// The host would leave it as it is, and the vendor's products would then read it as tiles.
+TEST_F(Untouched, AWeightThatIsToBeTiledDoesNotFallBack) {
+  EXPECT_THAT(run(transform_call(noise(ACL_FLOAT16, {16, 16}))),
+              FailsWith(kInvalid, "cannot stand in", "the vendor refused"));
+}
+
+// The other of the two may run on the device.
+TEST_F(Untouched, PoolingWithAMaskDoesNotFallBack) {
+  constexpr int64_t kTwos[] = {2, 2}, kZeros[] = {0, 0}, kOnes[] = {1, 1};
+  const aclIntArray* window = aclCreateIntArray(kTwos, 2);
+  const aclIntArray* padding = aclCreateIntArray(kZeros, 2);
+  const aclIntArray* dilation = aclCreateIntArray(kOnes, 2);
+  const Tensor image = noise(ACL_FLOAT, {1, 1, 2, 2});
+  const Tensor pooled = noise(ACL_FLOAT, {1, 1, 1, 1});
+  const Tensor mask = noise(ACL_INT8, {1, 1, 4, 64});
+  const auto at = [](void* const* handles, int i) { return static_cast<aclTensor*>(handles[i]); };
+  const Call forwards{
+      "aclnnMaxPool2dWithMask",
+      {{"self", {image}}, {"out", {pooled}, false, true}, {"mask", {mask}, false, true}},
+      [&](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
+        return aclnnMaxPool2dWithMaskGetWorkspaceSize(at(handles, 0), window, window, padding,
+                                                      dilation, false, at(handles, 1),
+                                                      at(handles, 2), size, executor);
+      },
+      aclnnMaxPool2dWithMask};
+  const Call backwards{"aclnnMaxPool2dWithMaskBackward",
+                       {{"gradOutput", {pooled}}, {"mask", {mask}}, {"out", {image}, false, true}},
+                       [&](void* const* handles, uint64_t* size, aclOpExecutor** executor) {
+                         return aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize(
+                             at(handles, 0), at(handles, 2), at(handles, 1), window, window,
+                             padding, dilation, false, at(handles, 2), size, executor);
                        },
-                       aclnnTransMatmulWeight};
-  EXPECT_THAT(run(transform), FailsWith(kInvalid, "format 29"));
+                       aclnnMaxPool2dWithMaskBackward};
+  EXPECT_THAT(run(forwards), FailsWith(kInvalid, "cannot stand in"));
+  EXPECT_THAT(run(backwards), FailsWith(kInvalid, "cannot stand in"));
+  for (const aclIntArray* array : {window, padding, dilation})
+    expect_success(aclDestroyIntArray(array));
 }
 
 TEST_F(Untouched, AFailureThatIsNoRefusalDoesNotFallBack) {
