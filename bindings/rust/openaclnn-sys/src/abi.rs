@@ -4485,10 +4485,10 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16,
+    /// - `self`: (in) It is broadcast to \[M, N], and has one of the types FLOAT, FLOAT16, BF16,
     ///   DOUBLE, INT8, INT16, INT32, INT64, UINT8 and BOOL.
-    /// - `batch1`: (in) [B, M, K].
-    /// - `batch2`: (in) [B, K, N].
+    /// - `batch1`: (in) \[B, M, K].
+    /// - `batch2`: (in) \[B, K, N].
     /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers
     ///   it is truncated.
     /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it
@@ -4557,10 +4557,10 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `selfRef`: (in,out) [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    /// - `selfRef`: (in,out) \[M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64, UINT8 and BOOL. It receives the result.
-    /// - `batch1`: (in) [B, M, K].
-    /// - `batch2`: (in) [B, K, N].
+    /// - `batch1`: (in) \[B, M, K].
+    /// - `batch2`: (in) \[B, K, N].
     /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers
     ///   it is truncated.
     /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it
@@ -4895,10 +4895,10 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16,
+    /// - `self`: (in) It is broadcast to \[M, N], and has one of the types FLOAT, FLOAT16, BF16,
     ///   DOUBLE, INT8, INT16, INT32, INT64, UINT8 and BOOL.
-    /// - `mat1`: (in) [M, K].
-    /// - `mat2`: (in) [K, N].
+    /// - `mat1`: (in) \[M, K].
+    /// - `mat2`: (in) \[K, N].
     /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers
     ///   it is truncated.
     /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it
@@ -4967,10 +4967,10 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `selfRef`: (in,out) [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    /// - `selfRef`: (in,out) \[M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64, UINT8 and BOOL. It receives the result.
-    /// - `mat1`: (in) [M, K].
-    /// - `mat2`: (in) [K, N].
+    /// - `mat1`: (in) \[M, K].
+    /// - `mat2`: (in) \[K, N].
     /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers
     ///   it is truncated.
     /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it
@@ -5036,10 +5036,10 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) It is broadcast to [M], and has one of the types FLOAT, FLOAT16, BF16,
+    /// - `self`: (in) It is broadcast to \[M], and has one of the types FLOAT, FLOAT16, BF16,
     ///   DOUBLE, INT8, INT16, INT32, INT64, UINT8 and BOOL.
-    /// - `mat`: (in) [M, K].
-    /// - `vec`: (in) [K].
+    /// - `mat`: (in) \[M, K].
+    /// - `vec`: (in) \[K].
     /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it
     ///   is truncated.
     /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers
@@ -6818,10 +6818,10 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) It is broadcast to [B, M, N], and has one of the types FLOAT, FLOAT16, BF16,
+    /// - `self`: (in) It is broadcast to \[B, M, N], and has one of the types FLOAT, FLOAT16, BF16,
     ///   DOUBLE, INT8, INT16, INT32, INT64, UINT8 and BOOL.
-    /// - `batch1`: (in) [B, M, K]. Either factor may have 1 for B.
-    /// - `batch2`: (in) [B, K, N].
+    /// - `batch1`: (in) \[B, M, K]. Either factor may have 1 for B.
+    /// - `batch2`: (in) \[B, K, N].
     /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers
     ///   it is truncated.
     /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it
@@ -6890,10 +6890,10 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `selfRef`: (in,out) [B, M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    /// - `selfRef`: (in,out) \[B, M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
     ///   INT16, INT32, INT64, UINT8 and BOOL. It receives the result.
-    /// - `batch1`: (in) [B, M, K]. Either factor may have 1 for B.
-    /// - `batch2`: (in) [B, K, N].
+    /// - `batch1`: (in) \[B, M, K]. Either factor may have 1 for B.
+    /// - `batch2`: (in) \[B, K, N].
     /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers
     ///   it is truncated.
     /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it
@@ -6961,9 +6961,9 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) [B, M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    /// - `self`: (in) \[B, M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64, UINT8 and BOOL. Either operand may have 1 for B.
-    /// - `mat2`: (in) [B, K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
+    /// - `mat2`: (in) \[B, K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
     ///   strides.
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to.
@@ -7293,7 +7293,7 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, an element of `p` is not in [0, 1], or data is misaligned
+    ///   too small, the stream is dead, an element of `p` is not in \[0, 1], or data is misaligned
     ///   or leaves its memory.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
@@ -7360,7 +7360,7 @@ unsafe extern "C" {
     /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
     ///   tensor is NULL.
     /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
-    ///   too small, the stream is dead, an element of `self` or `target` is not in [0, 1], or data
+    ///   too small, the stream is dead, an element of `self` or `target` is not in \[0, 1], or data
     ///   is misaligned or leaves its memory.
     /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
     /// - `ACLNN_ERR_INNER`: Out of memory.
@@ -8373,7 +8373,7 @@ unsafe extern "C" {
     /// - `tensors`: (in) At least one tensor, of types among FLOAT, FLOAT16, BF16, DOUBLE, INT8,
     ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
     ///   FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8. Their shapes differ only along `dim`, except that
-    ///   any may be [0].
+    ///   any may be \[0].
     /// - `dim`: (in) An axis. A negative one counts from the end.
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to. Casts of 8-bit floats are not implemented.
@@ -9544,8 +9544,8 @@ unsafe extern "C" {
     ///
     /// - `input`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
     ///   FLOAT16, BF16, DOUBLE and INT64.
-    /// - `weight`: (in) [result's channels, input's channels / groups, kernel...], or if
-    ///   transposed, [input's channels, result's channels / groups, kernel...]. An empty one is not
+    /// - `weight`: (in) \[result's channels, input's channels / groups, kernel...], or if
+    ///   transposed, \[input's channels, result's channels / groups, kernel...]. An empty one is not
     ///   implemented.
     /// - `bias`: (in) One term for each channel of the result. May be NULL.
     /// - `stride`: (in) The distance between windows on each spatial axis, or one number for all.
@@ -9631,8 +9631,8 @@ unsafe extern "C" {
     /// - `gradOutput`: (in) The gradient of the result, in its shape.
     /// - `input`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
     ///   FLOAT16, BF16 and DOUBLE.
-    /// - `weight`: (in) [result's channels, input's channels / groups, kernel...], or if
-    ///   transposed, [input's channels, result's channels / groups, kernel...]. An empty one is not
+    /// - `weight`: (in) \[result's channels, input's channels / groups, kernel...], or if
+    ///   transposed, \[input's channels, result's channels / groups, kernel...]. An empty one is not
     ///   implemented.
     /// - `biasSizes`: (in) The shape of the bias. It counts only if that gradient is asked for. May
     ///   be NULL.
@@ -10754,9 +10754,9 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) [K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+    /// - `self`: (in) \[K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
     ///   INT64, UINT8 and BOOL.
-    /// - `tensor`: (in) [K].
+    /// - `tensor`: (in) \[K].
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnDot() needs.
@@ -12385,7 +12385,7 @@ unsafe extern "C" {
     ///
     /// - `n`: (in) The number of rows.
     /// - `m`: (in) The number of columns.
-    /// - `out`: (out) Of shape [n, m], give or take extents of 1, and of one of the types FLOAT,
+    /// - `out`: (out) Of shape \[n, m], give or take extents of 1, and of one of the types FLOAT,
     ///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
     ///   COMPLEX64 and COMPLEX128.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnEye() needs.
@@ -12633,12 +12633,12 @@ unsafe extern "C" {
     /// - `key`: (in) T keys of width D for each of its heads, whose number divides N.
     /// - `value`: (in) Shaped like `key`, but of any width.
     /// - `pse`: (in) Not implemented: it must be NULL or empty. May be NULL.
-    /// - `dropMask`: (in) UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest
+    /// - `dropMask`: (in) UINT8 with a bit for each of the \[B, N, S, T] weights, from the lowest
     ///   bit of each byte. 0 drops the weight. It is needed if `keepProb` is below 1. May be NULL.
     /// - `paddingMask`: (in) Not implemented: it must be NULL or empty. May be NULL.
     /// - `attenMask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0
-    ///   and 1 it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need
-    ///   one of [2048, 2048], which they take for the causal triangle and do not read. May be NULL.
+    ///   and 1 it is broadcast to \[B, N, S, T], and without it every key counts. Modes 2 to 4 need
+    ///   one of \[2048, 2048], which they take for the causal triangle and do not read. May be NULL.
     /// - `prefix`: (in) Not implemented: it must be NULL or empty. May be NULL.
     /// - `scaleValue`: (in) The factor of each product of a query and a key.
     /// - `keepProb`: (in) From 0 to 1. The weights that are kept are divided by it.
@@ -12653,7 +12653,7 @@ unsafe extern "C" {
     /// - `sparseMode`: (in) 0 applies the mask and the band of tokens, and 1 the mask alone. 2 is
     ///   causal, with the first query at the first key. 3 is causal and 4 is the band, with the
     ///   last query at the last key. 5 to 8 are not implemented.
-    /// - `softmaxMax`: (out) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or
+    /// - `softmaxMax`: (out) FLOAT of \[B, N, S, 8]: eight copies of each query's largest score, or
     ///   of -inf.
     /// - `softmaxSum`: (out) Likewise, the sum of `exp(score - largest)`.
     /// - `softmaxOut`: (out) Not implemented: it must be NULL or empty. May be NULL.
@@ -12740,13 +12740,13 @@ unsafe extern "C" {
     /// - `value`: (in) Shaped like `key`, but of any width.
     /// - `dy`: (in) The gradient of its result.
     /// - `pse`: (in) Not implemented: it must be NULL or empty. May be NULL.
-    /// - `dropMask`: (in) UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest
+    /// - `dropMask`: (in) UINT8 with a bit for each of the \[B, N, S, T] weights, from the lowest
     ///   bit of each byte. 0 drops the weight. It is needed if `keepProb` is below 1. May be NULL.
     /// - `paddingMask`: (in) Not implemented: it must be NULL or empty. May be NULL.
     /// - `attenMask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0
-    ///   and 1 it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need
-    ///   one of [2048, 2048], which they take for the causal triangle and do not read. May be NULL.
-    /// - `softmaxMax`: (in) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or
+    ///   and 1 it is broadcast to \[B, N, S, T], and without it every key counts. Modes 2 to 4 need
+    ///   one of \[2048, 2048], which they take for the causal triangle and do not read. May be NULL.
+    /// - `softmaxMax`: (in) FLOAT of \[B, N, S, 8]: eight copies of each query's largest score, or
     ///   of -inf.
     /// - `softmaxSum`: (in) Likewise, the sum of `exp(score - largest)`.
     /// - `softmaxIn`: (in) Not implemented: it must be NULL or empty. May be NULL.
@@ -18014,7 +18014,7 @@ unsafe extern "C" {
     /// - `key`: (in) One tensor, with T keys of width D for each of its heads, whose number divides
     ///   N.
     /// - `value`: (in) One tensor, shaped like that of `key`, but of any width.
-    /// - `pseShift`: (in) Floats of rank 4, which are broadcast to [B, N, S, T]. -inf excludes a
+    /// - `pseShift`: (in) Floats of rank 4, which are broadcast to \[B, N, S, T]. -inf excludes a
     ///   key. May be NULL.
     /// - `attenMask`: (in) Not implemented: it must be NULL or empty. May be NULL.
     /// - `actualSeqLengths`: (in) Not implemented: it must be NULL or empty. May be NULL.
@@ -18819,9 +18819,9 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) [M], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+    /// - `self`: (in) \[M], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
     ///   INT64, UINT8 and BOOL.
-    /// - `vec2`: (in) [N].
+    /// - `vec2`: (in) \[N].
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGer() needs.
@@ -19005,7 +19005,7 @@ unsafe extern "C" {
     /// - `eps`: (in) It is added to the variance.
     /// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type
     ///   that it can be cast to.
-    /// - `meanOut`: (out) The means, of shape [N, group]. May be NULL.
+    /// - `meanOut`: (out) The means, of shape \[N, group]. May be NULL.
     /// - `rstdOut`: (out) Likewise `1 / sqrt(variance + eps)`. May be NULL.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnGroupNorm() needs.
     /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
@@ -20062,7 +20062,7 @@ unsafe extern "C" {
 
     /// Copies each window over two spatial axes into a column of a matrix.
     ///
-    /// The result is [channels * kH * kW, windows], after the batch axis if there is one.
+    /// The result is \[channels * kH * kW, windows], after the batch axis if there is one.
     ///
     /// In PyTorch: `torch.ops.aten.im2col(self, kernel, dilation, padding, stride)`.
     ///
@@ -20131,7 +20131,7 @@ unsafe extern "C" {
 
     /// Adds the columns of a matrix into their windows: col2im, the gradient of aclnnIm2col.
     ///
-    /// The result is [channels, height, width], after the batch axis if there is one.
+    /// The result is \[channels, height, width], after the batch axis if there is one.
     ///
     /// In PyTorch: `torch.ops.aten.col2im(gradOutput, inputSize, kernel, dilation, padding,
     /// stride)`.
@@ -20216,7 +20216,7 @@ unsafe extern "C" {
     ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
     ///   FLOAT8_E4M3FN and HIFLOAT8.
     /// - `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the
-    ///   end. A member of shape [0] with the type of the indexed tensor skips its axis. If that
+    ///   end. A member of shape \[0] with the type of the indexed tensor skips its axis. If that
     ///   type is INT32 or INT64, it could also be an empty index, and is read so that the shapes
     ///   fit. Where both readings do, it is an index if it is the last or its address is not NULL.
     ///   Masks are not implemented: aclnnNonzeroV2 turns one into indices.
@@ -20739,7 +20739,7 @@ unsafe extern "C" {
     ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128,
     ///   FLOAT8_E5M2, FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
     /// - `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the
-    ///   end. A member of shape [0] with the type of the indexed tensor skips its axis. If that
+    ///   end. A member of shape \[0] with the type of the indexed tensor skips its axis. If that
     ///   type is INT32 or INT64, it could also be an empty index, and is read so that the shapes
     ///   fit. Where both readings do, it is an index if it is the last or its address is not NULL.
     ///   Masks are not implemented: aclnnNonzeroV2 turns one into indices.
@@ -20765,7 +20765,7 @@ unsafe extern "C" {
         indices: *const aclTensorList,
         values: *const aclTensor,
         accumulate: bool,
-        unsafe: bool,
+        unsafe_: bool,
         workspaceSize: *mut u64,
         executor: *mut *mut aclOpExecutor,
     ) -> aclnnStatus;
@@ -24007,7 +24007,7 @@ unsafe extern "C" {
     /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
     /// - `gradOutput`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
     /// - `eps`: (in) Where `self` is not between it and `1 - eps`, the result is 0. If it is
-    ///   negative, the result is NaN outside [0, 1].
+    ///   negative, the result is NaN outside \[0, 1].
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnLogitGrad() needs.
@@ -24563,9 +24563,9 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) [K] or [..., M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+    /// - `self`: (in) \[K] or \[..., M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
     ///   INT16, INT32, INT64, UINT8 and BOOL.
-    /// - `mat2`: (in) [K] or [..., K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still
+    /// - `mat2`: (in) \[K] or \[..., K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still
     ///   read by its strides.
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to.
@@ -25914,9 +25914,9 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+    /// - `self`: (in) \[M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
     ///   INT64, UINT8 and BOOL.
-    /// - `mat2`: (in) [K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
+    /// - `mat2`: (in) \[K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
     ///   strides.
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to.
@@ -26406,9 +26406,9 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+    /// - `self`: (in) \[M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
     ///   INT64, UINT8 and BOOL.
-    /// - `vec`: (in) [K].
+    /// - `vec`: (in) \[K].
     /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
     ///   can be cast to.
     /// - `cubeMathType`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
@@ -27019,7 +27019,7 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and
+    /// - `self`: (in) Of shape \[N, C] or \[C], and of one of the types FLOAT, FLOAT16, BF16 and
     ///   DOUBLE.
     /// - `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
     /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
@@ -27089,9 +27089,9 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and
+    /// - `self`: (in) Of shape \[N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and
     ///   DOUBLE.
-    /// - `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+    /// - `target`: (in) Classes of shape \[N, H, W], as INT64, INT32 or UINT8.
     /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
     /// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
     ///   their sum.
@@ -27161,9 +27161,9 @@ unsafe extern "C" {
     ///
     /// - `gradOutput`: (in) The gradient of the loss: of its shape, and of any of the types of
     ///   `self`.
-    /// - `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and
+    /// - `self`: (in) Of shape \[N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and
     ///   DOUBLE.
-    /// - `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+    /// - `target`: (in) Classes of shape \[N, H, W], as INT64, INT32 or UINT8.
     /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
     /// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
     ///   their sum.
@@ -27235,7 +27235,7 @@ unsafe extern "C" {
     ///
     /// - `gradOutput`: (in) The gradient of the loss: of its shape, and of any of the types of
     ///   `self`.
-    /// - `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and
+    /// - `self`: (in) Of shape \[N, C] or \[C], and of one of the types FLOAT, FLOAT16, BF16 and
     ///   DOUBLE.
     /// - `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
     /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be NULL.
@@ -27300,7 +27300,7 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
-    /// Lists the INT64 coordinates of the elements that are not zero, as [found, rank].
+    /// Lists the INT64 coordinates of the elements that are not zero, as \[found, rank].
     ///
     /// The launch waits for its work, and gives the descriptor of `out` the shape of the result,
     /// which aclGetViewShape reads. So that descriptor must outlive the launch.
@@ -27360,7 +27360,7 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
-    /// Lists the INT64 coordinates of the elements that are not zero, as [rank, found].
+    /// Lists the INT64 coordinates of the elements that are not zero, as \[rank, found].
     ///
     /// The launch waits for its work, and gives the descriptor of `out` the shape of the result,
     /// which aclGetViewShape reads. So that descriptor must outlive the launch.
@@ -32494,13 +32494,13 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `self`: (in) [..., N, K], of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-    /// - `A`: (in) [..., N, N], of which one triangle counts.
+    /// - `self`: (in) \[..., N, K], of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+    /// - `A`: (in) \[..., N, N], of which one triangle counts.
     /// - `upper`: (in) Whether that is the upper triangle.
     /// - `transpose`: (in) Whether to solve with the transpose of `A`.
     /// - `unitriangular`: (in) Whether to take the diagonal for ones.
-    /// - `xOut`: (out) Receives X: [..., N, K], of any type that it can be cast to.
-    /// - `mOut`: (out) Receives all of `A`, broadcast to [..., N, N].
+    /// - `xOut`: (out) Receives X: \[..., N, K], of any type that it can be cast to.
+    /// - `mOut`: (out) Receives all of `A`, broadcast to \[..., N, N].
     /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnTriangularSolve()
     ///   needs.
     /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
@@ -34857,7 +34857,7 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `features`: (in) The logits, of shape [rows, classes], and of one of the types FLOAT,
+    /// - `features`: (in) The logits, of shape \[rows, classes], and of one of the types FLOAT,
     ///   FLOAT16, BF16 and DOUBLE.
     /// - `labels`: (in) The probability of each class: of the same shape, and of any of those
     ///   types.
@@ -37132,18 +37132,18 @@ unsafe extern "C" {
     ///
     /// # Arguments
     ///
-    /// - `x`: (in) [M, K], of one of the types FLOAT, FLOAT16 and BF16.
-    /// - `weight`: (in) [K, N], of INT8 or INT4. INT4 is in two's complement, its strides and
+    /// - `x`: (in) \[M, K], of one of the types FLOAT, FLOAT16 and BF16.
+    /// - `weight`: (in) \[K, N], of INT8 or INT4. INT4 is in two's complement, its strides and
     ///   offset count elements, and an even element is the low half of a byte.
-    /// - `antiquantScale`: (in) Of one of the same types as `x`. With groups it is [ceil(K /
-    ///   group), N], and otherwise it is broadcast to [1, N].
+    /// - `antiquantScale`: (in) Of one of the same types as `x`. With groups it is \[ceil(K /
+    ///   group), N], and otherwise it is broadcast to \[1, N].
     /// - `antiquantOffset`: (in) Of the shape of `antiquantScale`, and one of the same types. May
     ///   be NULL.
     /// - `quantScale`: (in) Not implemented: it must be NULL or empty. May be NULL.
     /// - `quantOffset`: (in) Not implemented: it must be NULL or empty. May be NULL.
-    /// - `bias`: (in) It is broadcast to [1, N], and has one of the same types as `x`. May be NULL.
+    /// - `bias`: (in) It is broadcast to \[1, N], and has one of the same types as `x`. May be NULL.
     /// - `antiquantGroupSize`: (in) How many rows of `weight` share a row of scales, or 0 for all.
-    /// - `y`: (out) [M, N], give or take extents of 1, and of any type that FLOAT can be cast to.
+    /// - `y`: (out) \[M, N], give or take extents of 1, and of any type that FLOAT can be cast to.
     /// - `workspaceSize`: (out) Receives the bytes of device memory that
     ///   aclnnWeightQuantBatchMatmulV2() needs.
     /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or

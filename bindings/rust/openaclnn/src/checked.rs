@@ -1631,7 +1631,7 @@ pub fn logit(
 /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 /// - `grad_output`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 /// - `eps`: (in) Where `self` is not between it and `1 - eps`, the result is 0. If it is negative,
-///   the result is NaN outside [0, 1].
+///   the result is NaN outside \[0, 1].
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to.
 ///
@@ -1677,12 +1677,12 @@ pub fn logit_grad(
 /// - `key`: (in) T keys of width D for each of its heads, whose number divides N.
 /// - `value`: (in) Shaped like `key`, but of any width.
 /// - `pse`: (in) Not implemented: it must be NULL or empty. May be `None`.
-/// - `drop_mask`: (in) UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest bit
+/// - `drop_mask`: (in) UINT8 with a bit for each of the \[B, N, S, T] weights, from the lowest bit
 ///   of each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `None`.
 /// - `padding_mask`: (in) Not implemented: it must be NULL or empty. May be `None`.
 /// - `atten_mask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and
-///   1 it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one of
-///   [2048, 2048], which they take for the causal triangle and do not read. May be `None`.
+///   1 it is broadcast to \[B, N, S, T], and without it every key counts. Modes 2 to 4 need one of
+///   \[2048, 2048], which they take for the causal triangle and do not read. May be `None`.
 /// - `prefix`: (in) Not implemented: it must be NULL or empty. May be `None`.
 /// - `scale_value`: (in) The factor of each product of a query and a key.
 /// - `keep_prob`: (in) From 0 to 1. The weights that are kept are divided by it.
@@ -1697,7 +1697,7 @@ pub fn logit_grad(
 /// - `sparse_mode`: (in) 0 applies the mask and the band of tokens, and 1 the mask alone. 2 is
 ///   causal, with the first query at the first key. 3 is causal and 4 is the band, with the last
 ///   query at the last key. 5 to 8 are not implemented.
-/// - `softmax_max`: (out) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of
+/// - `softmax_max`: (out) FLOAT of \[B, N, S, 8]: eight copies of each query's largest score, or of
 ///   -inf.
 /// - `softmax_sum`: (out) Likewise, the sum of `exp(score - largest)`.
 /// - `softmax_out`: (out) Not implemented: it must be NULL or empty. May be `None`.
@@ -1795,13 +1795,13 @@ pub fn flash_attention_score(
 /// - `value`: (in) Shaped like `key`, but of any width.
 /// - `dy`: (in) The gradient of its result.
 /// - `pse`: (in) Not implemented: it must be NULL or empty. May be `None`.
-/// - `drop_mask`: (in) UINT8 with a bit for each of the [B, N, S, T] weights, from the lowest bit
+/// - `drop_mask`: (in) UINT8 with a bit for each of the \[B, N, S, T] weights, from the lowest bit
 ///   of each byte. 0 drops the weight. It is needed if `keep_prob` is below 1. May be `None`.
 /// - `padding_mask`: (in) Not implemented: it must be NULL or empty. May be `None`.
 /// - `atten_mask`: (in) BOOL or UINT8 of rank 2 or 4, in which true excludes a key. In modes 0 and
-///   1 it is broadcast to [B, N, S, T], and without it every key counts. Modes 2 to 4 need one of
-///   [2048, 2048], which they take for the causal triangle and do not read. May be `None`.
-/// - `softmax_max`: (in) FLOAT of [B, N, S, 8]: eight copies of each query's largest score, or of
+///   1 it is broadcast to \[B, N, S, T], and without it every key counts. Modes 2 to 4 need one of
+///   \[2048, 2048], which they take for the causal triangle and do not read. May be `None`.
+/// - `softmax_max`: (in) FLOAT of \[B, N, S, 8]: eight copies of each query's largest score, or of
 ///   -inf.
 /// - `softmax_sum`: (in) Likewise, the sum of `exp(score - largest)`.
 /// - `softmax_in`: (in) Not implemented: it must be NULL or empty. May be `None`.
@@ -1930,7 +1930,7 @@ pub fn flash_attention_score_grad(
 ///   and BF16.
 /// - `key`: (in) One tensor, with T keys of width D for each of its heads, whose number divides N.
 /// - `value`: (in) One tensor, shaped like that of `key`, but of any width.
-/// - `pse_shift`: (in) Floats of rank 4, which are broadcast to [B, N, S, T]. -inf excludes a key.
+/// - `pse_shift`: (in) Floats of rank 4, which are broadcast to \[B, N, S, T]. -inf excludes a key.
 ///   May be `None`.
 /// - `atten_mask`: (in) Not implemented: it must be NULL or empty. May be `None`.
 /// - `actual_seq_lengths`: (in) Not implemented: it must be NULL or empty. May be `None`.
@@ -4124,8 +4124,8 @@ pub fn right_shift(
 ///
 /// - `input`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
 ///   FLOAT16, BF16, DOUBLE and INT64.
-/// - `weight`: (in) [result's channels, input's channels / groups, kernel...], or if transposed,
-///   [input's channels, result's channels / groups, kernel...]. An empty one is not implemented.
+/// - `weight`: (in) \[result's channels, input's channels / groups, kernel...], or if transposed,
+///   \[input's channels, result's channels / groups, kernel...]. An empty one is not implemented.
 /// - `bias`: (in) One term for each channel of the result. May be `None`.
 /// - `stride`: (in) The distance between windows on each spatial axis, or one number for all.
 /// - `padding`: (in) How many zeros are added at both ends of each spatial axis, or one number for
@@ -4208,8 +4208,8 @@ pub fn convolution(
 /// - `grad_output`: (in) The gradient of the result, in its shape.
 /// - `input`: (in) A batch axis, channels, and then the spatial axes. Its type is one of FLOAT,
 ///   FLOAT16, BF16 and DOUBLE.
-/// - `weight`: (in) [result's channels, input's channels / groups, kernel...], or if transposed,
-///   [input's channels, result's channels / groups, kernel...]. An empty one is not implemented.
+/// - `weight`: (in) \[result's channels, input's channels / groups, kernel...], or if transposed,
+///   \[input's channels, result's channels / groups, kernel...]. An empty one is not implemented.
 /// - `bias_sizes`: (in) The shape of the bias. It counts only if that gradient is asked for. May be
 ///   `None`.
 /// - `stride`: (in) The distance between windows on each spatial axis, or one number for all.
@@ -4297,7 +4297,7 @@ pub fn convolution_backward(
 
 /// Copies each window over two spatial axes into a column of a matrix.
 ///
-/// The result is [channels * kH * kW, windows], after the batch axis if there is one.
+/// The result is \[channels * kH * kW, windows], after the batch axis if there is one.
 ///
 /// In PyTorch: `torch.ops.aten.im2col(self, kernel, dilation, padding, stride)`.
 ///
@@ -4358,7 +4358,7 @@ pub fn im2col(
 
 /// Adds the columns of a matrix into their windows: col2im, the gradient of aclnnIm2col.
 ///
-/// The result is [channels, height, width], after the batch axis if there is one.
+/// The result is \[channels, height, width], after the batch axis if there is one.
 ///
 /// In PyTorch: `torch.ops.aten.col2im(gradOutput, inputSize, kernel, dilation, padding, stride)`.
 ///
@@ -4610,7 +4610,7 @@ pub fn linspace(
 ///
 /// - `n`: (in) The number of rows.
 /// - `m`: (in) The number of columns.
-/// - `out`: (out) Of shape [n, m], give or take extents of 1, and of one of the types FLOAT,
+/// - `out`: (out) Of shape \[n, m], give or take extents of 1, and of one of the types FLOAT,
 ///   FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64,
 ///   COMPLEX64 and COMPLEX128.
 ///
@@ -10058,7 +10058,7 @@ pub fn embedding_renorm(
 ///   INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2, FLOAT8_E4M3FN
 ///   and HIFLOAT8.
 /// - `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the end. A
-///   member of shape [0] with the type of the indexed tensor skips its axis. If that type is INT32
+///   member of shape \[0] with the type of the indexed tensor skips its axis. If that type is INT32
 ///   or INT64, it could also be an empty index, and is read so that the shapes fit. Where both
 ///   readings do, it is an index if it is the last or its address is not NULL. Masks are not
 ///   implemented: aclnnNonzeroV2 turns one into indices.
@@ -10106,7 +10106,7 @@ pub fn index(
 ///   INT16, INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
 ///   FLOAT8_E4M3FN and HIFLOAT8. Only the named elements are touched.
 /// - `indices`: (in) INT32 or INT64 for each of the first axes. Negative ones count from the end. A
-///   member of shape [0] with the type of the indexed tensor skips its axis. If that type is INT32
+///   member of shape \[0] with the type of the indexed tensor skips its axis. If that type is INT32
 ///   or INT64, it could also be an empty index, and is read so that the shapes fit. Where both
 ///   readings do, it is an index if it is the last or its address is not NULL. Masks are not
 ///   implemented: aclnnNonzeroV2 turns one into indices.
@@ -10130,7 +10130,7 @@ pub fn index_put_impl(
     indices: &[View<'_, Erased>],
     values: &View<'_, Erased>,
     accumulate: bool,
-    unsafe: bool,
+    unsafe_: bool,
 ) -> Result<()> {
     let mut call = Call::new(stream)?;
     let self_ref = call.output(self_ref)?;
@@ -10143,7 +10143,7 @@ pub fn index_put_impl(
             indices,
             values,
             accumulate,
-            unsafe,
+            unsafe_,
             workspace_size,
             executor,
         )
@@ -10891,7 +10891,7 @@ pub fn masked_select(
     unsafe { call.run(plan, sys::aclnnMaskedSelect) }
 }
 
-/// Lists the INT64 coordinates of the elements that are not zero, as [found, rank].
+/// Lists the INT64 coordinates of the elements that are not zero, as \[found, rank].
 ///
 /// The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
 /// aclGetViewShape reads. So that descriptor must outlive the launch.
@@ -10930,7 +10930,7 @@ pub fn nonzero(
     unsafe { call.run(plan, sys::aclnnNonzero) }
 }
 
-/// Lists the INT64 coordinates of the elements that are not zero, as [rank, found].
+/// Lists the INT64 coordinates of the elements that are not zero, as \[rank, found].
 ///
 /// The launch waits for its work, and gives the descriptor of `out` the shape of the result, which
 /// aclGetViewShape reads. So that descriptor must outlive the launch.
@@ -11275,7 +11275,7 @@ pub fn smooth_l1_loss_backward(
 ///   output may coincide.
 /// - `ACLNN_ERR_INNER`: Out of memory.
 /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
-///   small, the stream is dead, an element of `self` or `target` is not in [0, 1], or data is
+///   small, the stream is dead, an element of `self` or `target` is not in \[0, 1], or data is
 ///   misaligned or leaves its memory.
 pub fn binary_cross_entropy(
     stream: Option<&Stream>,
@@ -11645,7 +11645,7 @@ pub fn kl_div_target_backward(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) Of shape \[N, C] or \[C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 /// - `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
 /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be `None`.
 /// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
@@ -11706,7 +11706,7 @@ pub fn nll_loss(
 /// # Arguments
 ///
 /// - `grad_output`: (in) The gradient of the loss: of its shape, and of any of the types of `self`.
-/// - `self`: (in) Of shape [N, C] or [C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `self`: (in) Of shape \[N, C] or \[C], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
 /// - `target`: (in) The class of each sample, as INT64, INT32 or UINT8.
 /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be `None`.
 /// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
@@ -11767,8 +11767,8 @@ pub fn nll_loss_backward(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-/// - `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+/// - `self`: (in) Of shape \[N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Classes of shape \[N, H, W], as INT64, INT32 or UINT8.
 /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be `None`.
 /// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
 ///   their sum.
@@ -11828,8 +11828,8 @@ pub fn nll_loss2d(
 /// # Arguments
 ///
 /// - `grad_output`: (in) The gradient of the loss: of its shape, and of any of the types of `self`.
-/// - `self`: (in) Of shape [N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-/// - `target`: (in) Classes of shape [N, H, W], as INT64, INT32 or UINT8.
+/// - `self`: (in) Of shape \[N, C, H, W], and of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `target`: (in) Classes of shape \[N, H, W], as INT64, INT32 or UINT8.
 /// - `weight`: (in) A factor for each class, of any of the types of `self`. May be `None`.
 /// - `reduction`: (in) 0 keeps each loss, 1 divides their sum by the total weight, and 2 takes
 ///   their sum.
@@ -11889,7 +11889,7 @@ pub fn nll_loss2d_backward(
 ///
 /// # Arguments
 ///
-/// - `features`: (in) The logits, of shape [rows, classes], and of one of the types FLOAT, FLOAT16,
+/// - `features`: (in) The logits, of shape \[rows, classes], and of one of the types FLOAT, FLOAT16,
 ///   BF16 and DOUBLE.
 /// - `labels`: (in) The probability of each class: of the same shape, and of any of those types.
 /// - `loss`: (out) `-sum(labels * log_softmax(features))` for each row.
@@ -11939,9 +11939,9 @@ pub fn softmax_cross_entropy_with_logits(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+/// - `self`: (in) \[M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
 ///   INT64, UINT8 and BOOL.
-/// - `mat2`: (in) [K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
+/// - `mat2`: (in) \[K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
 ///   strides.
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to.
@@ -11984,9 +11984,9 @@ pub fn mm(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) [B, M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+/// - `self`: (in) \[B, M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
 ///   INT64, UINT8 and BOOL. Either operand may have 1 for B.
-/// - `mat2`: (in) [B, K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
+/// - `mat2`: (in) \[B, K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by its
 ///   strides.
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to.
@@ -12036,9 +12036,9 @@ pub fn batch_mat_mul(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) [K] or [..., M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
+/// - `self`: (in) \[K] or \[..., M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8,
 ///   INT16, INT32, INT64, UINT8 and BOOL.
-/// - `mat2`: (in) [K] or [..., K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by
+/// - `mat2`: (in) \[K] or \[..., K, N]. If its format is `ACL_FORMAT_FRACTAL_NZ`, it is still read by
 ///   its strides.
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to.
@@ -12081,9 +12081,9 @@ pub fn matmul(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) [M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+/// - `self`: (in) \[M, K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
 ///   INT64, UINT8 and BOOL.
-/// - `vec`: (in) [K].
+/// - `vec`: (in) \[K].
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to.
 /// - `cube_math_type`: (in) From 0 to 4. It only permits lower precision, so the CPU does not act
@@ -12125,9 +12125,9 @@ pub fn mv(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) [K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+/// - `self`: (in) \[K], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
 ///   UINT8 and BOOL.
-/// - `tensor`: (in) [K].
+/// - `tensor`: (in) \[K].
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to.
 ///
@@ -12165,9 +12165,9 @@ pub fn dot(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) [M], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
+/// - `self`: (in) \[M], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
 ///   UINT8 and BOOL.
-/// - `vec2`: (in) [N].
+/// - `vec2`: (in) \[N].
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to.
 ///
@@ -12206,10 +12206,10 @@ pub fn ger(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+/// - `self`: (in) It is broadcast to \[M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
 ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
-/// - `mat1`: (in) [M, K].
-/// - `mat2`: (in) [K, N].
+/// - `mat1`: (in) \[M, K].
+/// - `mat2`: (in) \[K, N].
 /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
 ///   is truncated.
 /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
@@ -12271,10 +12271,10 @@ pub fn addmm(
 ///
 /// # Arguments
 ///
-/// - `self_ref`: (in,out) [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+/// - `self_ref`: (in,out) \[M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
 ///   INT32, INT64, UINT8 and BOOL. It receives the result.
-/// - `mat1`: (in) [M, K].
-/// - `mat2`: (in) [K, N].
+/// - `mat1`: (in) \[M, K].
+/// - `mat2`: (in) \[K, N].
 /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
 ///   is truncated.
 /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
@@ -12331,10 +12331,10 @@ pub fn inplace_addmm(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) It is broadcast to [M], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+/// - `self`: (in) It is broadcast to \[M], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
 ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
-/// - `mat`: (in) [M, K].
-/// - `vec`: (in) [K].
+/// - `mat`: (in) \[M, K].
+/// - `vec`: (in) \[K].
 /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
 ///   truncated.
 /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
@@ -12396,10 +12396,10 @@ pub fn addmv(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) It is broadcast to [B, M, N], and has one of the types FLOAT, FLOAT16, BF16,
+/// - `self`: (in) It is broadcast to \[B, M, N], and has one of the types FLOAT, FLOAT16, BF16,
 ///   DOUBLE, INT8, INT16, INT32, INT64, UINT8 and BOOL.
-/// - `batch1`: (in) [B, M, K]. Either factor may have 1 for B.
-/// - `batch2`: (in) [B, K, N].
+/// - `batch1`: (in) \[B, M, K]. Either factor may have 1 for B.
+/// - `batch2`: (in) \[B, K, N].
 /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
 ///   is truncated.
 /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
@@ -12461,10 +12461,10 @@ pub fn baddbmm(
 ///
 /// # Arguments
 ///
-/// - `self_ref`: (in,out) [B, M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+/// - `self_ref`: (in,out) \[B, M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
 ///   INT32, INT64, UINT8 and BOOL. It receives the result.
-/// - `batch1`: (in) [B, M, K]. Either factor may have 1 for B.
-/// - `batch2`: (in) [B, K, N].
+/// - `batch1`: (in) \[B, M, K]. Either factor may have 1 for B.
+/// - `batch2`: (in) \[B, K, N].
 /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
 ///   is truncated.
 /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
@@ -12521,10 +12521,10 @@ pub fn inplace_baddbmm(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+/// - `self`: (in) It is broadcast to \[M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
 ///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
-/// - `batch1`: (in) [B, M, K].
-/// - `batch2`: (in) [B, K, N].
+/// - `batch1`: (in) \[B, M, K].
+/// - `batch2`: (in) \[B, K, N].
 /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
 ///   is truncated.
 /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
@@ -12586,10 +12586,10 @@ pub fn addbmm(
 ///
 /// # Arguments
 ///
-/// - `self_ref`: (in,out) [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+/// - `self_ref`: (in,out) \[M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
 ///   INT32, INT64, UINT8 and BOOL. It receives the result.
-/// - `batch1`: (in) [B, M, K].
-/// - `batch2`: (in) [B, K, N].
+/// - `batch1`: (in) \[B, M, K].
+/// - `batch2`: (in) \[B, K, N].
 /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
 ///   is truncated.
 /// - `alpha`: (in) The factor of the product, which is left out if this is 0. For integers it is
@@ -12685,18 +12685,18 @@ pub fn trans_matmul_weight(
 ///
 /// # Arguments
 ///
-/// - `x`: (in) [M, K], of one of the types FLOAT, FLOAT16 and BF16.
-/// - `weight`: (in) [K, N], of INT8 or INT4. INT4 is in two's complement, its strides and offset
+/// - `x`: (in) \[M, K], of one of the types FLOAT, FLOAT16 and BF16.
+/// - `weight`: (in) \[K, N], of INT8 or INT4. INT4 is in two's complement, its strides and offset
 ///   count elements, and an even element is the low half of a byte.
-/// - `antiquant_scale`: (in) Of one of the same types as `x`. With groups it is [ceil(K / group),
-///   N], and otherwise it is broadcast to [1, N].
+/// - `antiquant_scale`: (in) Of one of the same types as `x`. With groups it is \[ceil(K / group),
+///   N], and otherwise it is broadcast to \[1, N].
 /// - `antiquant_offset`: (in) Of the shape of `antiquant_scale`, and one of the same types. May be
 ///   `None`.
 /// - `quant_scale`: (in) Not implemented: it must be NULL or empty. May be `None`.
 /// - `quant_offset`: (in) Not implemented: it must be NULL or empty. May be `None`.
-/// - `bias`: (in) It is broadcast to [1, N], and has one of the same types as `x`. May be `None`.
+/// - `bias`: (in) It is broadcast to \[1, N], and has one of the same types as `x`. May be `None`.
 /// - `antiquant_group_size`: (in) How many rows of `weight` share a row of scales, or 0 for all.
-/// - `y`: (out) [M, N], give or take extents of 1, and of any type that FLOAT can be cast to.
+/// - `y`: (out) \[M, N], give or take extents of 1, and of any type that FLOAT can be cast to.
 ///
 /// # Errors
 ///
@@ -12758,13 +12758,13 @@ pub fn weight_quant_batch_matmul_v2(
 ///
 /// # Arguments
 ///
-/// - `self`: (in) [..., N, K], of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
-/// - `a`: (in) [..., N, N], of which one triangle counts.
+/// - `self`: (in) \[..., N, K], of one of the types FLOAT, FLOAT16, BF16 and DOUBLE.
+/// - `a`: (in) \[..., N, N], of which one triangle counts.
 /// - `upper`: (in) Whether that is the upper triangle.
 /// - `transpose`: (in) Whether to solve with the transpose of `a`.
 /// - `unitriangular`: (in) Whether to take the diagonal for ones.
-/// - `x_out`: (out) Receives X: [..., N, K], of any type that it can be cast to.
-/// - `m_out`: (out) Receives all of `a`, broadcast to [..., N, N].
+/// - `x_out`: (out) Receives X: \[..., N, K], of any type that it can be cast to.
+/// - `m_out`: (out) Receives all of `a`, broadcast to \[..., N, N].
 ///
 /// # Errors
 ///
@@ -12897,7 +12897,7 @@ pub fn cast(
 ///
 /// - `tensors`: (in) At least one tensor, of types among FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
 ///   INT32, INT64, UINT8, BOOL, UINT16, UINT32, UINT64, COMPLEX64, COMPLEX128, FLOAT8_E5M2,
-///   FLOAT8_E4M3FN and HIFLOAT8. Their shapes differ only along `dim`, except that any may be [0].
+///   FLOAT8_E4M3FN and HIFLOAT8. Their shapes differ only along `dim`, except that any may be \[0].
 /// - `dim`: (in) An axis. A negative one counts from the end.
 /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
 ///   be cast to. Casts of 8-bit floats are not implemented.
@@ -15016,7 +15016,7 @@ pub fn rms_norm_grad(
 /// - `eps`: (in) It is added to the variance.
 /// - `out`: (out) The result: of the input's shape, give or take extents of 1, and of any type that
 ///   it can be cast to.
-/// - `mean_out`: (out) The means, of shape [N, group]. May be `None`.
+/// - `mean_out`: (out) The means, of shape \[N, group]. May be `None`.
 /// - `rstd_out`: (out) Likewise `1 / sqrt(variance + eps)`. May be `None`.
 ///
 /// # Errors
@@ -19739,7 +19739,7 @@ pub fn inplace_bernoulli(
 ///   not fit, a descriptor is dead or malformed, or the elements of the output may coincide.
 /// - `ACLNN_ERR_INNER`: Out of memory.
 /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
-///   small, the stream is dead, an element of `p` is not in [0, 1], or data is misaligned or leaves
+///   small, the stream is dead, an element of `p` is not in \[0, 1], or data is misaligned or leaves
 ///   its memory.
 pub fn inplace_bernoulli_tensor(
     stream: Option<&Stream>,
