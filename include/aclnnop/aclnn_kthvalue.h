@@ -17,11 +17,9 @@ extern "C" {
 /**
  * @brief Gives the `k`-th smallest element along an axis, and its position.
  *
- * It is the `k`-th of a stable sort, in which NaN is above every number. PyTorch leaves open which
- * of equal elements it takes.
+ * NaN is above every number. Of equal elements it takes the one that PyTorch does on the CPU.
  *
- * In PyTorch: `[each.narrow(dim, k - 1, 1) for each in torch.sort(torch.atleast_1d(self),
- * stable=True, dim=dim)]`.
+ * In PyTorch: `torch.kthvalue(self, k, dim, keepdim)`.
  *
  * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
  *     INT64 and UINT8.

@@ -17,13 +17,14 @@ extern "C" {
 /**
  * @brief Sorts the elements along an axis.
  *
- * NaN is above every number, and -0 equals 0. Equal elements keep their order.
+ * NaN is above every number, and -0 equals 0.
  *
- * In PyTorch: `torch.sort(self, stable=True, dim=dim, descending=descending)`.
+ * In PyTorch: `torch.sort(self, stable=stable, dim=dim, descending=descending)`.
  *
  * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
  *     INT64, UINT8 and BOOL.
- * @param[in] stable Whether equal elements must keep their order. Here they always do.
+ * @param[in] stable Whether equal elements must keep their order. If not, they come as from PyTorch
+ *     on the CPU, given the same C++ standard library.
  * @param[in] dim An axis, which counts from the end if it is negative.
  * @param[in] descending Whether the largest comes first.
  * @param[out] values The elements: of their shape, give or take extents of 1, and of any type that

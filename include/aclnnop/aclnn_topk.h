@@ -17,11 +17,11 @@ extern "C" {
 /**
  * @brief Gives the `k` largest or smallest elements along an axis.
  *
- * They are the first `k` of a stable sort, in which NaN is above every number. PyTorch leaves open
- * which of equal elements it takes.
+ * NaN is above every number. Equal elements are chosen and ordered as by PyTorch on the CPU, given
+ * the same C++ standard library.
  *
- * In PyTorch: `[each.narrow(dim, 0, k) for each in torch.sort(torch.atleast_1d(self), stable=True,
- * dim=dim, descending=largest)]`.
+ * In PyTorch: `torch.topk(torch.atleast_1d(self.byte() if self.dtype == torch.bool else self), k,
+ * dim, largest)`.
  *
  * @param[in] self A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
  *     INT64, UINT8 and BOOL.

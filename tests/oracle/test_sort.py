@@ -46,7 +46,7 @@ def test_refusals(name, arguments, outputs, words):
 
 def test_nan_sorts_last_and_zeros_keep_their_order():
     row, values, indices = tensor([-NAN, 0.0, INF, -0.0, NAN, 0.0, -1]), sevens(7), sevens(7)
-    abi.call("Sort", row, False, 0, False, values, indices)
+    abi.call("Sort", row, True, 0, False, values, indices)
     assert indices.tolist() == [6, 1, 3, 5, 2, 0, 4]
     assert values.signbit().tolist() == [True, False, True, False, False, True, False]
     abi.call("Argsort", row, 0, True, indices)
@@ -72,7 +72,7 @@ def test_topk_of_a_vocabulary(k, trend):
     logits = (noise + trend * torch.arange(VOCABULARY)).bfloat16()
     values, indices = sevens(k), sevens(k, dtype=torch.int64)
     abi.call("Topk", logits, k, -1, True, True, values, indices)
-    assert torch.equal(indices, logits.argsort(descending=True, stable=True)[:k])
+    assert torch.equal(indices, logits.topk(k).indices)
     assert torch.equal(values, logits[indices].float())
 
 
@@ -83,7 +83,39 @@ def test_integers_are_ordered_over_their_whole_range(repeats):
         for largest in (False, True):
             values, indices = sevens(k, dtype=row.dtype), sevens(k, dtype=row.dtype)
             abi.call("Topk", row, k, 0, largest, True, values, indices)
-            assert torch.equal(indices, row.argsort(descending=largest, stable=True)[:k])
+            assert torch.equal(indices, row.topk(k, largest=largest).indices)
+
+
+def with_ties(length, dtype):
+    draws = torch.Generator().manual_seed(length)
+    return torch.randint(min(length // 2, 100), (length,), generator=draws).to(dtype)
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.int64, torch.bool])
+@pytest.mark.parametrize("length", [17, 1000, 32767, 32768])
+@pytest.mark.parametrize("stable", [False, True])
+def test_sort_orders_ties_as_pytorch_does(dtype, length, stable):
+    row, indices = with_ties(length, dtype), sevens(length, dtype=torch.int64)
+    for descending in (False, True):
+        abi.call("Sort", row, stable, 0, descending, sevens(length), indices)
+        assert torch.equal(indices, row.argsort(stable=stable, descending=descending))
+
+
+@pytest.mark.parametrize("length", [5, 191, 192, 5000])
+def test_selections_choose_among_ties_as_pytorch_does(length):
+    row = with_ties(length, torch.float32)
+    for k in (1, 3, length // 2, length):
+        indices = sevens(k, dtype=torch.int64)
+        abi.call("Topk", row, k, 0, True, True, sevens(k), indices)
+        assert torch.equal(indices, row.topk(k).indices)
+        abi.call("Kthvalue", row, k, 0, False, sevens(), indices[0])
+        assert indices[0] == row.kthvalue(k).indices
+
+
+def test_topk_sees_a_tie_between_the_last_taken_and_the_first_left():
+    row, indices = tensor([1.0, 1, 1, 1, 2]), sevens(2, dtype=torch.int64)
+    abi.call("Topk", row, 2, 0, True, True, sevens(2), indices)
+    assert indices.tolist() == row.topk(2).indices.tolist() != [4, 0]
 
 
 def test_unique_packs_its_results_and_tells_nan_apart():

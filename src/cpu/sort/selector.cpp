@@ -6,21 +6,13 @@
 #include <utility>
 
 #include "core/descriptor.h"
+#include "cpu/sort/unstable.h"
 
 namespace openaclnn::cpu {
 namespace {
 
 // Keys are made for so many elements at a time. A search skips whole blocks by their least key.
 constexpr int64_t kKeyBlock = 128;
-
-struct RankedElement {
-  int64_t key;
-  int64_t position;
-
-  bool operator<(const RankedElement& other) const {
-    return key != other.key ? key < other.key : position < other.position;
-  }
-};
 
 class KeyedRow {
  public:
@@ -48,8 +40,9 @@ class KeyedRow {
     for (int64_t start = 0; start < length_; start += kKeyBlock) visit_block(start, visit);
   }
 
-  void rank_all(RankedElement* ranked) const {
+  std::span<RankedElement> rank_all(RankedElement* ranked) const {
     visit_all([ranked](int64_t key, int64_t position) { ranked[position] = {key, position}; });
+    return {ranked, static_cast<size_t>(length_)};
   }
 
  private:
@@ -155,6 +148,30 @@ const RankedElement* radix_sort(const KeyedRow& row, RankedElement* from) {
 
 bool is_worth_radix_sort(int64_t length, int64_t k) { return k >= 64 && k >= length / 16; }
 
+// One more than is chosen shows whether the last of those has an equal that was left out.
+int64_t count_to_sort(const Selector& selector, int64_t length) {
+  const int64_t count = selector.count(length);
+  return selector.is_stable || count == length ? count : count + 1;
+}
+
+// The stable sorts are the faster, and without ties there is only one answer.
+const RankedElement* sort_chosen(const Selector& selector, const KeyedRow& row,
+                                 RankedElement* scratch) {
+  const int64_t count = count_to_sort(selector, row.length());
+  const RankedElement* const sorted = is_worth_radix_sort(row.length(), count)
+                                          ? radix_sort(row, scratch)
+                                          : sort_first_few(row, count, scratch);
+  const auto is_tie = [](const RankedElement& a, const RankedElement& b) { return a.key == b.key; };
+  if (selector.is_stable || std::adjacent_find(sorted, sorted + count, is_tie) == sorted + count)
+    return sorted;
+  if (selector.rule == Selector::all) {
+    unstable_sort(row.rank_all(scratch));
+  } else {
+    unstable_sort_first(row.rank_all(scratch), selector.k);
+  }
+  return scratch;
+}
+
 }  // namespace
 
 int64_t Selector::count(int64_t length) const {
@@ -172,8 +189,9 @@ int64_t Selector::scratch_bytes(int64_t length) const {
   if (rule == first || rule == first_so_far) return 0;
   int64_t elements = length;
   if (rule == first_k || rule == all) {
-    const int64_t wanted = count(length);
-    elements = is_worth_radix_sort(length, wanted) ? 2 * length : 2 * wanted + kKeyBlock;
+    const int64_t sorted = count_to_sort(*this, length);
+    elements = is_worth_radix_sort(length, sorted) ? 2 * length : 2 * sorted + kKeyBlock;
+    if (!is_stable) elements = std::max(elements, length);
   }
   return saturating_product(std::array{elements, int64_t{sizeof(RankedElement)}});
 }
@@ -191,16 +209,13 @@ void Selector::choose(const SortKeys& keys, const std::byte* row, int64_t length
       break;
     case first_k:
     case all: {
-      const int64_t wanted = count(length);
-      const RankedElement* const sorted = is_worth_radix_sort(length, wanted)
-                                              ? radix_sort(keyed, ranked)
-                                              : sort_first_few(keyed, wanted, ranked);
-      for (int64_t i = 0; i < wanted; ++i) positions[i] = sorted[i].position;
+      const RankedElement* const sorted = sort_chosen(*this, keyed, ranked);
+      std::ranges::transform(sorted, sorted + count(length), positions, &RankedElement::position);
       break;
     }
     case kth:
-      keyed.rank_all(ranked);
-      *positions = find_nth(ranked, length, k - 1);
+      unstable_select(keyed.rank_all(ranked), k - 1);
+      *positions = ranked[k - 1].position;
       break;
     case median:
     case median_of_numbers:

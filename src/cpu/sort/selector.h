@@ -5,14 +5,14 @@
 
 namespace openaclnn::cpu {
 
-// Equal elements are in the order of their positions.
+// Equal elements are in the order of their positions, except where it is not stable.
 struct Selector {
   enum Rule : uint8_t {
     first,
     first_so_far,  // For each position. Of equal elements, it takes the latest.
     first_k,
     all,
-    kth,  // From 1.
+    kth,  // From 1. It is never stable.
     median,  // The lower of two. With any NaN, the first of those.
     median_of_numbers,
   };
@@ -29,6 +29,7 @@ struct Selector {
   Rule rule;
   SortOrder order = SortOrder::ascending;
   int64_t k = 0;
+  bool is_stable = true;  // Or else `first_k` and `all` order ties as in unstable.h.
 };
 
 }  // namespace openaclnn::cpu

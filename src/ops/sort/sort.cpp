@@ -1,4 +1,4 @@
-// Sorts, whole and partial. All are stable, which serves a caller who does not ask for that too.
+// Sorts, whole and partial.
 #include "ops/generated/sort.h"
 
 #include "ops/sort/selection.h"
@@ -10,8 +10,17 @@ cpu::SortOrder sort_order(bool descending) {
   return descending ? cpu::SortOrder::descending : cpu::SortOrder::ascending;
 }
 
+// PyTorch gives a long vector of integers to a radix sort, which is stable unasked.
+bool is_stable_in_pytorch(const Sort& op) {
+  constexpr int64_t kLongVector = 32768;
+  return op.stable || (!op.descending && op.self->rank == 1 && op.self->count >= kLongVector &&
+                       info(op.self->dtype).type_class == TypeClass::integer);
+}
+
 Selection selection(const Sort& op) {
-  const cpu::Selector selector{cpu::Selector::all, sort_order(op.descending)};
+  const cpu::Selector selector{.rule = cpu::Selector::all,
+                               .order = sort_order(op.descending),
+                               .is_stable = is_stable_in_pytorch(op)};
   return {op.plan, *op.self, op.dim, selector, op.values, op.indices};
 }
 
@@ -20,7 +29,10 @@ Selection selection(const Argsort& op) {
 }
 
 Selection selection(const Topk& op) {
-  const cpu::Selector selector{cpu::Selector::first_k, sort_order(op.largest), op.k};
+  const cpu::Selector selector{.rule = cpu::Selector::first_k,
+                               .order = sort_order(op.largest),
+                               .k = op.k,
+                               .is_stable = false};
   return {op.plan, *op.self, op.dim, selector, op.values, op.indices};
 }
 
