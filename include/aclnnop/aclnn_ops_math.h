@@ -13,6 +13,7 @@
 #include "aclnn_add.h"
 #include "aclnn_addcdiv.h"
 #include "aclnn_addcmul.h"
+#include "aclnn_addr.h"
 #include "aclnn_all.h"
 #include "aclnn_amax.h"
 #include "aclnn_amin.h"

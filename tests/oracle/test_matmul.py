@@ -39,6 +39,8 @@ LONGS = ones(2, 2, dtype=torch.int64)
         ("Matmul", (ones(), ones(4, 3), OUT, 0), "self has rank 0"),
         ("BatchMatMul", (ones(2, 1, 4), ones(3, 4, 3), OUT, 0), "batch axes"),
         ("Ger", (ones(2, 1), ones(3), OUT), "self has rank 2"),
+        ("Addr", (ones(2), ones(2), ones(3), 1, 1, OUT), "cannot be broadcast"),
+        ("InplaceAddr", (OUT, ones(1), ones(3), 1, 1), r"needs \[1, 3\]"),
         ("Addmm", (ones(2), ones(2, 4), ones(4, 3), 1, 1, OUT, 0), "cannot be broadcast"),
         ("Addmm", (ones(3), ones(2, 4), ones(4, 3), 1j, 1, OUT, 0), "beta has dtype COMPLEX"),
         ("Addmm", (LONGS, LONGS, LONGS, 1, math.nan, OUT, 0), "alpha is nan"),
@@ -71,6 +73,13 @@ def test_beta_zero_ignores_nan(dtype):
     abi.call("InplaceAddmm", nans, *factors, 0, 2, 0)
     assert (out == 8).all()
     assert (nans == 8).all()
+
+
+def test_addr_ignores_nan_for_beta_zero_but_not_for_alpha_zero():
+    out = ones(2, 1)
+    abi.call("Addr", torch.tensor(math.nan), torch.tensor([1, math.nan]), ones(1), 0, 0, out)
+    assert out[0] == 0
+    assert out[1].isnan()
 
 
 @pytest.mark.parametrize("rows", [1, 40])

@@ -291,6 +291,8 @@ __all__ = [  # noqa: RUF022 (in the order of the spec)
     "mv",
     "dot",
     "ger",
+    "addr",
+    "inplace_addr",
     "addmm",
     "inplace_addmm",
     "addmv",
@@ -12403,6 +12405,104 @@ def ger(
     )
 
 
+def addr(
+    self: object,
+    vec1: object,
+    vec2: object,
+    beta: _attributes.Number,
+    alpha: _attributes.Number,
+    out: object,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Adds `alpha` times the outer product of two vectors to `beta * self`.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.addr(self, vec1, vec2, beta=beta, alpha=alpha)`.
+
+    Args:
+        self: It is broadcast to [M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+            INT8, INT16, INT32, INT64, UINT8 and BOOL.
+        vec1: [M].
+        vec2: [N].
+        beta: The factor of the first operand, which is not read if this is 0. For integers it is
+            truncated.
+        alpha: The factor of the product. For integers it is truncated.
+        out: The result: of its shape, give or take extents of 1, and of any type that it can be
+            cast to.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnAddrGetWorkspaceSize,
+        lib.aclnnAddr,
+        [
+            _operand.tensor("self", self),
+            _operand.tensor("vec1", vec1),
+            _operand.tensor("vec2", vec2),
+            _attributes.scalar("beta", beta),
+            _attributes.scalar("alpha", alpha),
+            _operand.tensor("out", out, written=True),
+        ],
+        stream,
+    )
+
+
+def inplace_addr(
+    self_ref: object,
+    vec1: object,
+    vec2: object,
+    beta: _attributes.Number,
+    alpha: _attributes.Number,
+    *,
+    stream: Stream | None = None,
+) -> None:
+    """Adds `alpha` times the outer product of two vectors to `beta * selfRef`, in place.
+
+    The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+    floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+
+    In PyTorch: `torch.addr(selfRef, vec1, vec2, beta=beta, alpha=alpha)`.
+
+    Args:
+        self_ref: [M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
+            INT64, UINT8 and BOOL. It receives the result.
+        vec1: [M].
+        vec2: [N].
+        beta: The factor of the first operand, which is not read if this is 0. For integers it is
+            truncated.
+        alpha: The factor of the product. For integers it is truncated.
+
+    Raises:
+        AclError: `ACLNN_ERR_PARAM_INVALID`. A type is not supported, the result cannot be cast, the
+            ranks or shapes do not fit, a number is out of range, a descriptor is dead or malformed,
+            or the elements of an output may coincide.
+        AclError: `ACLNN_ERR_INNER`. Out of memory.
+        AclError: `ACLNN_ERR_PARAM_INVALID`. The executor is dead or another operator's, the
+            workspace is too small, the stream is dead, or data is misaligned or leaves its memory.
+    """
+    run(
+        lib.aclnnInplaceAddrGetWorkspaceSize,
+        lib.aclnnInplaceAddr,
+        [
+            _operand.tensor("selfRef", self_ref, written=True),
+            _operand.tensor("vec1", vec1),
+            _operand.tensor("vec2", vec2),
+            _attributes.scalar("beta", beta),
+            _attributes.scalar("alpha", alpha),
+        ],
+        stream,
+    )
+
+
 def addmm(
     self: object,
     mat1: object,
@@ -22621,14 +22721,15 @@ def sort(
 ) -> None:
     """Sorts the elements along an axis.
 
-    NaN is above every number, and -0 equals 0. Equal elements keep their order.
+    NaN is above every number, and -0 equals 0.
 
-    In PyTorch: `torch.sort(self, stable=True, dim=dim, descending=descending)`.
+    In PyTorch: `torch.sort(self, stable=stable, dim=dim, descending=descending)`.
 
     Args:
         self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
             UINT8 and BOOL.
-        stable: Whether equal elements must keep their order. Here they always do.
+        stable: Whether equal elements must keep their order. If not, they come as from PyTorch on
+            the CPU, given the same C++ standard library.
         dim: An axis, which counts from the end if it is negative.
         descending: Whether the largest comes first.
         values: The elements: of their shape, give or take extents of 1, and of any type that they
@@ -22713,11 +22814,11 @@ def topk(
 ) -> None:
     """Gives the `k` largest or smallest elements along an axis.
 
-    They are the first `k` of a stable sort, in which NaN is above every number. PyTorch leaves open
-    which of equal elements it takes.
+    NaN is above every number. Equal elements are chosen and ordered as by PyTorch on the CPU, given
+    the same C++ standard library.
 
-    In PyTorch: `[each.narrow(dim, 0, k) for each in torch.sort(torch.atleast_1d(self), stable=True,
-    dim=dim, descending=largest)]`.
+    In PyTorch: `torch.topk(torch.atleast_1d(self.byte() if self.dtype == torch.bool else self), k,
+    dim, largest)`.
 
     Args:
         self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64,
@@ -23028,11 +23129,9 @@ def kthvalue(
 ) -> None:
     """Gives the `k`-th smallest element along an axis, and its position.
 
-    It is the `k`-th of a stable sort, in which NaN is above every number. PyTorch leaves open which
-    of equal elements it takes.
+    NaN is above every number. Of equal elements it takes the one that PyTorch does on the CPU.
 
-    In PyTorch: `[each.narrow(dim, k - 1, 1) for each in torch.sort(torch.atleast_1d(self),
-    stable=True, dim=dim)]`.
+    In PyTorch: `torch.kthvalue(self, k, dim, keepdim)`.
 
     Args:
         self: A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32, INT64

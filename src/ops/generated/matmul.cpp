@@ -3,6 +3,7 @@
 #include "aclnnop/aclnn_addbmm.h"
 #include "aclnnop/aclnn_addmm.h"
 #include "aclnnop/aclnn_addmv.h"
+#include "aclnnop/aclnn_addr.h"
 #include "aclnnop/aclnn_baddbmm.h"
 #include "aclnnop/aclnn_batch_matmul.h"
 #include "aclnnop/aclnn_dot.h"
@@ -113,6 +114,43 @@ constinit const Operator kGer = {
     .check = check<Ger>,
     .run = run<Ger>,
     .call_vendor = call_as<const aclTensor*, const aclTensor*, aclTensor*>,
+};
+
+constexpr Declaration kAddrParameters[] = {
+    {.name = "self", .kind = Kind::tensor},
+    {.name = "vec1", .kind = Kind::tensor},
+    {.name = "vec2", .kind = Kind::tensor},
+    {.name = "beta", .kind = Kind::scalar},
+    {.name = "alpha", .kind = Kind::scalar},
+    {.name = "out", .kind = Kind::tensor, .role = Role::output},
+};
+constinit const Operator kAddr = {
+    .name = "aclnnAddr",
+    .parameters = kAddrParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
+    .check = check<Addr>,
+    .run = run<Addr>,
+    .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclTensor*, const aclScalar*,
+        const aclScalar*, aclTensor*>,
+};
+
+constexpr Declaration kInplaceAddrParameters[] = {
+    {.name = "selfRef", .kind = Kind::tensor, .role = Role::in_place},
+    {.name = "vec1", .kind = Kind::tensor},
+    {.name = "vec2", .kind = Kind::tensor},
+    {.name = "beta", .kind = Kind::scalar},
+    {.name = "alpha", .kind = Kind::scalar},
+};
+constinit const Operator kInplaceAddr = {
+    .name = "aclnnInplaceAddr",
+    .parameters = kInplaceAddrParameters,
+    .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
+        ACL_INT64, ACL_UINT8, ACL_BOOL},
+    .check = check<InplaceAddr>,
+    .run = run<InplaceAddr>,
+    .call_vendor = call_as<aclTensor*, const aclTensor*, const aclTensor*, const aclScalar*, const
+        aclScalar*>,
 };
 
 constexpr Declaration kAddmmParameters[] = {
@@ -376,6 +414,30 @@ aclnnStatus aclnnGerGetWorkspaceSize(
 aclnnStatus aclnnGer(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
   return phase_two(kGer, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnAddrGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* vec1, const aclTensor* vec2, const aclScalar* beta,
+    const aclScalar* alpha, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {self, vec1, vec2, beta, alpha, out};
+  return phase_one(__func__, kAddr, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnAddr(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kAddr, executor, {workspace, workspaceSize, stream});
+}
+
+aclnnStatus aclnnInplaceAddrGetWorkspaceSize(
+    aclTensor* selfRef, const aclTensor* vec1, const aclTensor* vec2, const aclScalar* beta,
+    const aclScalar* alpha, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  const Argument arguments[] = {selfRef, vec1, vec2, beta, alpha};
+  return phase_one(__func__, kInplaceAddr, arguments, workspaceSize, executor);
+}
+
+aclnnStatus aclnnInplaceAddr(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
+  return phase_two(kInplaceAddr, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAddmmGetWorkspaceSize(

@@ -65,7 +65,7 @@ struct Dot {
   Operand out = {plan[2]};
 };
 
-// Defined in src/ops/matmul/ger.cpp.
+// Defined in src/ops/matmul/outer_products.cpp.
 struct Ger {
   Status check() const;
   Status run() const;
@@ -74,6 +74,33 @@ struct Ger {
   Operand self = {plan[0]};
   Operand vec2 = {plan[1]};
   Operand out = {plan[2]};
+};
+
+// Defined in src/ops/matmul/outer_products.cpp.
+struct Addr {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self = {plan[0]};
+  Operand vec1 = {plan[1]};
+  Operand vec2 = {plan[2]};
+  const Scalar& beta = plan.values<Scalar>(3)[0];
+  const Scalar& alpha = plan.values<Scalar>(4)[0];
+  Operand out = {plan[5]};
+};
+
+// Defined in src/ops/matmul/outer_products.cpp.
+struct InplaceAddr {
+  Status check() const;
+  Status run() const;
+
+  const Plan& plan;
+  Operand self_ref = {plan[0]};
+  Operand vec1 = {plan[1]};
+  Operand vec2 = {plan[2]};
+  const Scalar& beta = plan.values<Scalar>(3)[0];
+  const Scalar& alpha = plan.values<Scalar>(4)[0];
 };
 
 // Defined in src/ops/matmul/products.cpp.

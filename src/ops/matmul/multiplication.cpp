@@ -24,15 +24,6 @@ Status require_factor(const Plan& plan, const Operand& factor, int rank) {
                                           : require_rank_between(factor, rank, rank);
 }
 
-Status require_coefficient(const char* name, const Scalar& value, DType result) {
-  TRY(require_real({name}, value));
-  if (info(result).type_class == TypeClass::floating || value.is_whole() ||
-      std::abs(value.to_double()) < 0x1p63) {
-    return kOk;
-  }
-  return invalid("{} is {}, but for a result of {} it must be within INT64", name, value, result);
-}
-
 // A vector has no axis of rows or of columns in the result.
 Status find_shape_of_product(const Multiplication& m, Extents& shape) {
   const Extents a(*m.a), b(*m.b);
@@ -86,6 +77,15 @@ Status find_batch(const Operand& a, const Operand& b, Extents& batch) {
     batch.push_back(first == 1 ? second : first);
   }
   return kOk;
+}
+
+Status require_coefficient(const char* name, const Scalar& value, DType result) {
+  TRY(require_real({name}, value));
+  if (info(result).type_class == TypeClass::floating || value.is_whole() ||
+      std::abs(value.to_double()) < 0x1p63) {
+    return kOk;
+  }
+  return invalid("{} is {}, but for a result of {} it must be within INT64", name, value, result);
 }
 
 Status require_absent(const Operand& operand) {

@@ -33,6 +33,9 @@ struct Multiplication {
 // The batch axes of two operands, which are all but their last two, once they are broadcast.
 Status find_batch(const Operand& a, const Operand& b, Extents& batch);
 
+// For `alpha` or `beta`.
+Status require_coefficient(const char* name, const Scalar& value, DType result);
+
 // For a tensor that we do not implement. A client may pass an empty one for none.
 Status require_absent(const Operand& operand);
 

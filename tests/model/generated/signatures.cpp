@@ -1838,6 +1838,23 @@ constexpr Parameter kGer[] = {
     {"out", Form::tensor, Role::output},
 };
 
+constexpr Parameter kAddr[] = {
+    {"self", Form::tensor, Role::input},
+    {"vec1", Form::tensor, Role::input},
+    {"vec2", Form::tensor, Role::input},
+    {"beta", Form::scalar, Role::input},
+    {"alpha", Form::scalar, Role::input},
+    {"out", Form::tensor, Role::output},
+};
+
+constexpr Parameter kInplaceAddr[] = {
+    {"selfRef", Form::tensor, Role::in_place},
+    {"vec1", Form::tensor, Role::input},
+    {"vec2", Form::tensor, Role::input},
+    {"beta", Form::scalar, Role::input},
+    {"alpha", Form::scalar, Role::input},
+};
+
 constexpr Parameter kAddmm[] = {
     {"self", Form::tensor, Role::input},
     {"mat1", Form::tensor, Role::input},
@@ -8420,6 +8437,43 @@ constexpr Operator kOperators[] = {
           size, executor);
     },
     .launch = aclnnGer,
+  },
+  {
+    .name = "aclnnAddr",
+    .group = "matmul",
+    .family = "",
+    .parameters = kAddr,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnAddrGetWorkspaceSize(
+          static_cast<const aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<const aclScalar*>(given[4].pointer),
+          static_cast<aclTensor*>(given[5].pointer),
+          size, executor);
+    },
+    .launch = aclnnAddr,
+  },
+  {
+    .name = "aclnnInplaceAddr",
+    .group = "matmul",
+    .family = "",
+    .parameters = kInplaceAddr,
+    .dtypes = kTypesOfLogit,
+    .null_status = ACLNN_ERR_PARAM_NULLPTR,
+    .plan = [](const Passed* given, uint64_t* size, aclOpExecutor** executor) {
+      return aclnnInplaceAddrGetWorkspaceSize(
+          static_cast<aclTensor*>(given[0].pointer),
+          static_cast<const aclTensor*>(given[1].pointer),
+          static_cast<const aclTensor*>(given[2].pointer),
+          static_cast<const aclScalar*>(given[3].pointer),
+          static_cast<const aclScalar*>(given[4].pointer),
+          size, executor);
+    },
+    .launch = aclnnInplaceAddr,
   },
   {
     .name = "aclnnAddmm",

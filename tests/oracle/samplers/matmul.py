@@ -128,6 +128,11 @@ def addmm(case):
     _with_addend(case, (m, n), k, mat1=(m, k), mat2=(k, n))
 
 
+def addr(case):
+    m, _, n = _extents(case)
+    _with_addend(case, (m, n), 1, vec1=(m,), vec2=(n,))
+
+
 def addmv(case):
     m, k, _ = _extents(case)
     _with_addend(case, (m,), k, mat=(m, k), vec=(k,))
@@ -145,7 +150,7 @@ def addbmm(case):
     _with_addend(case, (m, n), batch * k, batch1=(batch, m, k), batch2=(batch, k, n))
 
 
-inplace_addmm, inplace_baddbmm, inplace_addbmm = addmm, baddbmm, addbmm
+inplace_addmm, inplace_addr, inplace_baddbmm, inplace_addbmm = addmm, addr, baddbmm, addbmm
 
 
 def trans_matmul_weight(case):

@@ -5099,6 +5099,139 @@ unsafe extern "C" {
         stream: aclrtStream,
     ) -> aclnnStatus;
 
+    /// Adds `alpha` times the outer product of two vectors to `beta * self`.
+    ///
+    /// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of
+    /// 16-bit floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+    ///
+    /// In PyTorch: `torch.addr(self, vec1, vec2, beta=beta, alpha=alpha)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `self`: (in) It is broadcast to \[M, N], and has one of the types FLOAT, FLOAT16, BF16,
+    ///   DOUBLE, INT8, INT16, INT32, INT64, UINT8 and BOOL.
+    /// - `vec1`: (in) \[M].
+    /// - `vec2`: (in) \[N].
+    /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers
+    ///   it is truncated.
+    /// - `alpha`: (in) The factor of the product. For integers it is truncated.
+    /// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it
+    ///   can be cast to.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnAddr() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks
+    ///   or shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAddrGetWorkspaceSize(
+        self_: *const aclTensor,
+        vec1: *const aclTensor,
+        vec2: *const aclTensor,
+        beta: *const aclScalar,
+        alpha: *const aclScalar,
+        out: *mut aclTensor,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnAddrGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnAddr(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
+    /// Adds `alpha` times the outer product of two vectors to `beta * selfRef`, in place.
+    ///
+    /// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of
+    /// 16-bit floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+    ///
+    /// In PyTorch: `torch.addr(selfRef, vec1, vec2, beta=beta, alpha=alpha)`.
+    ///
+    /// # Arguments
+    ///
+    /// - `selfRef`: (in,out) \[M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+    ///   INT32, INT64, UINT8 and BOOL. It receives the result.
+    /// - `vec1`: (in) \[M].
+    /// - `vec2`: (in) \[N].
+    /// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers
+    ///   it is truncated.
+    /// - `alpha`: (in) The factor of the product. For integers it is truncated.
+    /// - `workspaceSize`: (out) Receives the bytes of device memory that aclnnInplaceAddr() needs.
+    /// - `executor`: (out) Receives the plan, or NULL on failure. A launch or
+    ///   aclDestroyAclOpExecutor() releases it.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The call is planned.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: A required argument or a list member is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks
+    ///   or shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+    ///   elements of an output may coincide.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAddrGetWorkspaceSize(
+        selfRef: *mut aclTensor,
+        vec1: *const aclTensor,
+        vec2: *const aclTensor,
+        beta: *const aclScalar,
+        alpha: *const aclScalar,
+        workspaceSize: *mut u64,
+        executor: *mut *mut aclOpExecutor,
+    ) -> aclnnStatus;
+
+    /// Launches what aclnnInplaceAddrGetWorkspaceSize() planned. A refused launch writes nothing.
+    ///
+    /// # Arguments
+    ///
+    /// - `workspace`: (in) Device memory, borrowed until the work has run. May be NULL if none was
+    ///   asked for.
+    /// - `workspaceSize`: (in) Its size in bytes.
+    /// - `executor`: (in) The plan. Unless it is repeatable, the launch consumes it, even when it
+    ///   fails.
+    /// - `stream`: (in) A stream, or NULL for the default stream.
+    ///
+    /// # Statuses
+    ///
+    /// - `ACLNN_SUCCESS`: The work is done or queued.
+    /// - `ACLNN_ERR_PARAM_NULLPTR`: `executor`, a needed workspace or the data of a non-empty
+    ///   tensor is NULL.
+    /// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is
+    ///   too small, the stream is dead, or data is misaligned or leaves its memory.
+    /// - `ACL_ERROR_RT_CONTEXT_NULL`: Strict mode: the thread has no current context.
+    /// - `ACLNN_ERR_INNER`: Out of memory.
+    pub fn aclnnInplaceAddr(
+        workspace: *mut c_void,
+        workspaceSize: u64,
+        executor: *mut aclOpExecutor,
+        stream: aclrtStream,
+    ) -> aclnnStatus;
+
     /// Tells whether every element along some axes is other than 0.
     ///
     /// In PyTorch: `torch.all(self, dims or None, keepdim).bool()`.
@@ -21433,11 +21566,9 @@ unsafe extern "C" {
 
     /// Gives the `k`-th smallest element along an axis, and its position.
     ///
-    /// It is the `k`-th of a stable sort, in which NaN is above every number. PyTorch leaves open
-    /// which of equal elements it takes.
+    /// NaN is above every number. Of equal elements it takes the one that PyTorch does on the CPU.
     ///
-    /// In PyTorch: `[each.narrow(dim, k - 1, 1) for each in torch.sort(torch.atleast_1d(self),
-    /// stable=True, dim=dim)]`.
+    /// In PyTorch: `torch.kthvalue(self, k, dim, keepdim)`.
     ///
     /// # Arguments
     ///
@@ -31562,15 +31693,16 @@ unsafe extern "C" {
 
     /// Sorts the elements along an axis.
     ///
-    /// NaN is above every number, and -0 equals 0. Equal elements keep their order.
+    /// NaN is above every number, and -0 equals 0.
     ///
-    /// In PyTorch: `torch.sort(self, stable=True, dim=dim, descending=descending)`.
+    /// In PyTorch: `torch.sort(self, stable=stable, dim=dim, descending=descending)`.
     ///
     /// # Arguments
     ///
     /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
     ///   INT32, INT64, UINT8 and BOOL.
-    /// - `stable`: (in) Whether equal elements must keep their order. Here they always do.
+    /// - `stable`: (in) Whether equal elements must keep their order. If not, they come as from
+    ///   PyTorch on the CPU, given the same C++ standard library.
     /// - `dim`: (in) An axis, which counts from the end if it is negative.
     /// - `descending`: (in) Whether the largest comes first.
     /// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type
@@ -32414,11 +32546,11 @@ unsafe extern "C" {
 
     /// Gives the `k` largest or smallest elements along an axis.
     ///
-    /// They are the first `k` of a stable sort, in which NaN is above every number. PyTorch leaves
-    /// open which of equal elements it takes.
+    /// NaN is above every number. Equal elements are chosen and ordered as by PyTorch on the CPU,
+    /// given the same C++ standard library.
     ///
-    /// In PyTorch: `[each.narrow(dim, 0, k) for each in torch.sort(torch.atleast_1d(self),
-    /// stable=True, dim=dim, descending=largest)]`.
+    /// In PyTorch: `torch.topk(torch.atleast_1d(self.byte() if self.dtype == torch.bool else self),
+    /// k, dim, largest)`.
     ///
     /// # Arguments
     ///

@@ -12197,6 +12197,121 @@ pub fn ger(
     unsafe { call.run(plan, sys::aclnnGer) }
 }
 
+/// Adds `alpha` times the outer product of two vectors to `beta * self`.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.addr(self, vec1, vec2, beta=beta, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self`: (in) It is broadcast to \[M, N], and has one of the types FLOAT, FLOAT16, BF16, DOUBLE,
+///   INT8, INT16, INT32, INT64, UINT8 and BOOL.
+/// - `vec1`: (in) \[M].
+/// - `vec2`: (in) \[N].
+/// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
+///   is truncated.
+/// - `alpha`: (in) The factor of the product. For integers it is truncated.
+/// - `out`: (out) The result: of its shape, give or take extents of 1, and of any type that it can
+///   be cast to.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn addr(
+    stream: Option<&Stream>,
+    self_: &View<'_, Erased>,
+    vec1: &View<'_, Erased>,
+    vec2: &View<'_, Erased>,
+    beta: impl Element,
+    alpha: impl Element,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ = call.input(self_)?;
+    let vec1 = call.input(vec1)?;
+    let vec2 = call.input(vec2)?;
+    let beta = call.attributes.scalar(beta)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    let out = call.output(out)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnAddrGetWorkspaceSize(
+            self_,
+            vec1,
+            vec2,
+            beta,
+            alpha,
+            out,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnAddr) }
+}
+
+/// Adds `alpha` times the outer product of two vectors to `beta * selfRef`, in place.
+///
+/// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
+/// floats are kept in FLOAT, and rounded once, to the type of the output. Integers wrap.
+///
+/// In PyTorch: `torch.addr(selfRef, vec1, vec2, beta=beta, alpha=alpha)`.
+///
+/// # Arguments
+///
+/// - `self_ref`: (in,out) \[M, N], of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16,
+///   INT32, INT64, UINT8 and BOOL. It receives the result.
+/// - `vec1`: (in) \[M].
+/// - `vec2`: (in) \[N].
+/// - `beta`: (in) The factor of the first operand, which is not read if this is 0. For integers it
+///   is truncated.
+/// - `alpha`: (in) The factor of the product. For integers it is truncated.
+///
+/// # Errors
+///
+/// - `ACLNN_ERR_PARAM_INVALID`: A type is not supported, the result cannot be cast, the ranks or
+///   shapes do not fit, a number is out of range, a descriptor is dead or malformed, or the
+///   elements of an output may coincide.
+/// - `ACLNN_ERR_INNER`: Out of memory.
+/// - `ACLNN_ERR_PARAM_INVALID`: The executor is dead or another operator's, the workspace is too
+///   small, the stream is dead, or data is misaligned or leaves its memory.
+pub fn inplace_addr(
+    stream: Option<&Stream>,
+    self_ref: &mut ViewMut<'_, Erased>,
+    vec1: &View<'_, Erased>,
+    vec2: &View<'_, Erased>,
+    beta: impl Element,
+    alpha: impl Element,
+) -> Result<()> {
+    let mut call = Call::new(stream)?;
+    let self_ref = call.output(self_ref)?;
+    let vec1 = call.input(vec1)?;
+    let vec2 = call.input(vec2)?;
+    let beta = call.attributes.scalar(beta)?;
+    let alpha = call.attributes.scalar(alpha)?;
+    // SAFETY: the descriptors are live, and `run` supplies the last two arguments.
+    let plan = |workspace_size, executor| unsafe {
+        sys::aclnnInplaceAddrGetWorkspaceSize(
+            self_ref,
+            vec1,
+            vec2,
+            beta,
+            alpha,
+            workspace_size,
+            executor,
+        )
+    };
+    // SAFETY: these are the phases of one operator, whose header names its outputs.
+    unsafe { call.run(plan, sys::aclnnInplaceAddr) }
+}
+
 /// Computes `beta * self + alpha * mat1 @ mat2`.
 ///
 /// The operands are promoted as in PyTorch, so FLOAT, FLOAT16 and BF16 may be mixed. Sums of 16-bit
@@ -23075,15 +23190,16 @@ pub fn clamp_tensor(
 
 /// Sorts the elements along an axis.
 ///
-/// NaN is above every number, and -0 equals 0. Equal elements keep their order.
+/// NaN is above every number, and -0 equals 0.
 ///
-/// In PyTorch: `torch.sort(self, stable=True, dim=dim, descending=descending)`.
+/// In PyTorch: `torch.sort(self, stable=stable, dim=dim, descending=descending)`.
 ///
 /// # Arguments
 ///
 /// - `self`: (in) A tensor of one of the types FLOAT, FLOAT16, BF16, DOUBLE, INT8, INT16, INT32,
 ///   INT64, UINT8 and BOOL.
-/// - `stable`: (in) Whether equal elements must keep their order. Here they always do.
+/// - `stable`: (in) Whether equal elements must keep their order. If not, they come as from PyTorch
+///   on the CPU, given the same C++ standard library.
 /// - `dim`: (in) An axis, which counts from the end if it is negative.
 /// - `descending`: (in) Whether the largest comes first.
 /// - `values`: (out) The elements: of their shape, give or take extents of 1, and of any type that
@@ -23171,11 +23287,11 @@ pub fn argsort(
 
 /// Gives the `k` largest or smallest elements along an axis.
 ///
-/// They are the first `k` of a stable sort, in which NaN is above every number. PyTorch leaves open
-/// which of equal elements it takes.
+/// NaN is above every number. Equal elements are chosen and ordered as by PyTorch on the CPU, given
+/// the same C++ standard library.
 ///
-/// In PyTorch: `[each.narrow(dim, 0, k) for each in torch.sort(torch.atleast_1d(self), stable=True,
-/// dim=dim, descending=largest)]`.
+/// In PyTorch: `torch.topk(torch.atleast_1d(self.byte() if self.dtype == torch.bool else self), k,
+/// dim, largest)`.
 ///
 /// # Arguments
 ///
@@ -23501,11 +23617,9 @@ pub fn cummin(
 
 /// Gives the `k`-th smallest element along an axis, and its position.
 ///
-/// It is the `k`-th of a stable sort, in which NaN is above every number. PyTorch leaves open which
-/// of equal elements it takes.
+/// NaN is above every number. Of equal elements it takes the one that PyTorch does on the CPU.
 ///
-/// In PyTorch: `[each.narrow(dim, k - 1, 1) for each in torch.sort(torch.atleast_1d(self),
-/// stable=True, dim=dim)]`.
+/// In PyTorch: `torch.kthvalue(self, k, dim, keepdim)`.
 ///
 /// # Arguments
 ///

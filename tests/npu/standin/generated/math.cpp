@@ -744,6 +744,22 @@ aclnnStatus aclnnGerGetWorkspaceSize(
 }
 STANDIN_PHASE_TWO(aclnnGer)
 
+aclnnStatus aclnnAddrGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* vec1, const aclTensor* vec2, const aclScalar* beta,
+    const aclScalar* alpha, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnAddr", words(self, vec1, vec2, beta, alpha, out), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnAddr)
+
+aclnnStatus aclnnInplaceAddrGetWorkspaceSize(
+    aclTensor* selfRef, const aclTensor* vec1, const aclTensor* vec2, const aclScalar* beta,
+    const aclScalar* alpha, uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return plan_unknown("aclnnInplaceAddr", words(selfRef, vec1, vec2, beta, alpha), workspaceSize,
+      executor);
+}
+STANDIN_PHASE_TWO(aclnnInplaceAddr)
+
 aclnnStatus aclnnTriangularSolveGetWorkspaceSize(
     const aclTensor* self, const aclTensor* A, bool upper, bool transpose, bool unitriangular,
     aclTensor* xOut, aclTensor* mOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
