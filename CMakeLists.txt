@@ -22,6 +22,7 @@ endif()
 include(cmake/compiler.cmake)
 include(cmake/eigen.cmake)
 include(cmake/highway.cmake)
+include(cmake/units.cmake)
 add_subdirectory(src)
 
 if(OPENACLNN_INSTALL)

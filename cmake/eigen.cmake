@@ -13,7 +13,6 @@ endif()
 include(FetchContent)
 FetchContent_Declare(openaclnn_eigen
   URL https://gitlab.com/libeigen/eigen/-/archive/3.4.0/eigen-3.4.0.tar.bz2
-      https://deb.debian.org/debian/pool/main/e/eigen3/eigen3_3.4.0.orig.tar.bz2
   URL_HASH SHA256=b4c198460eba6f28d34894e3a5710998818515104d6e74e5cc331ce31e46e626
   # A folder with no CMakeLists.txt, so that none of its targets are added.
   SOURCE_SUBDIR Eigen)

@@ -43,18 +43,9 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set_property(SOURCE ${eigen}/avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
   set_property(SOURCE ${eigen}/avx512.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mfma)
 endif()
-# A small file spends most of its time on the standard library's headers, so each folder is compiled
-# as one unit. Generated files, and those with options of their own, stay apart.
-option(OPENACLNN_UNITY_BUILD "Compile each folder of the library as one unit" ON)
-set_target_properties(openaclnn_objects PROPERTIES
-  UNITY_BUILD ${OPENACLNN_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
-list(FILTER sources EXCLUDE REGEX "/generated/[^/]*$")
-foreach(source IN LISTS sources)
-  cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE relative)
-  cmake_path(GET relative PARENT_PATH folder)
-  string(REPLACE / _ group "${folder}")
-  set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${group})
-endforeach()
+set(joined ${sources})
+list(FILTER joined EXCLUDE REGEX "/(generated|cpu/kernels|eigen)/[^/]*$|${maths_files}")
+openaclnn_join_folders(openaclnn_objects ${joined})
 openaclnn_warnings(openaclnn_objects)
 
 # The table behind openaclnnGetStatusName, from the headers that define the codes.
