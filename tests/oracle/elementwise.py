@@ -6,6 +6,7 @@ import math
 import pytest
 import torch
 
+from . import layouts
 from .case import InvalidCall, evaluate, within
 
 ROUNDING_MODES = (1, 2, 3, 5, 7)
@@ -111,7 +112,13 @@ def expect(case, out, tensors, numbers):
                 raise InvalidCall("PyTorch may trap on a division by -1")
         return case.expect(out, case.torch(**inputs, **numbers))
 
-    # Nothing is rounded to a 16-bit float but the output.
+    if "DivMod" in operator.name and "mode=1" in operator.torch and "other" in tensors:
+        self, other = tensors["self"], tensors["other"]
+        is_number = layouts.reach(other.shape, other.strides) == (0, 0)
+        if self.dtype == other.dtype and not is_number:
+            return case.expect(out, (inputs["self"] / inputs["other"]).trunc())
+
+    # Otherwise nothing is rounded to a 16-bit float but the output.
     computed = torch.promote_types(result, torch.float32)
     if is_exact(operator):
         if len(operator.maths.inputs) > 2 and _pytorch_fuses():

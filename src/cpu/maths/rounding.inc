@@ -76,6 +76,17 @@ struct TruncatedQuotient : loops::Plain {
   }
 };
 
+template <class Narrow>
+struct TruncatedNarrowQuotient : loops::Plain {
+  template <class T>
+  static HWY_INLINE T apply(T a, T b) {
+    const Narrow quotient = Narrow::from(static_cast<float>(a) / static_cast<float>(b));
+    return cast<T>(std::trunc(quotient.to_float()));
+  }
+};
+using TruncatedFloat16Quotient = TruncatedNarrowQuotient<Float16>;
+using TruncatedBFloat16Quotient = TruncatedNarrowQuotient<BFloat16>;
+
 // It has the sign of the dividend.
 struct TruncatedRemainder : loops::Plain {
   template <class T>

@@ -26,7 +26,16 @@ Status check_division(const Plan& plan, int32_t mode) {
 }
 
 Status divide_by_tensor(const Plan& plan, int32_t mode) {
-  return run_elementwise(plan, *kDivisions[mode].by_tensor, kDivisions[mode].result);
+  const cpu::MapMaths* maths = kDivisions[mode].by_tensor;
+  // PyTorch rounds the quotient of 16-bit floats before it truncates, unless it divides by a
+  // number.
+  const View& other = plan[1][0];
+  if (maths == &cpu::kTruncatedQuotientTT && plan[0][0].dtype == other.dtype &&
+      other.end_byte - other.lowest_byte > other.size) {
+    if (other.dtype == ACL_FLOAT16) maths = &cpu::kTruncatedFloat16QuotientTT;
+    if (other.dtype == ACL_BF16) maths = &cpu::kTruncatedBFloat16QuotientTT;
+  }
+  return run_elementwise(plan, *maths, kDivisions[mode].result);
 }
 
 Status divide_by_scalar(const Plan& plan, int32_t mode) {

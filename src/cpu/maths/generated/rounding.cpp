@@ -50,6 +50,12 @@ template <bool kVectors>
 constexpr auto kRoundUpT =
     map_kernels<RoundUp, kVectors, Domain::numbers, Input::tensor>();
 template <bool kVectors>
+constexpr auto kTruncatedBFloat16QuotientTT =
+    map_kernels<TruncatedBFloat16Quotient, kVectors, Domain::numbers, Input::tensor, Input::tensor>();
+template <bool kVectors>
+constexpr auto kTruncatedFloat16QuotientTT =
+    map_kernels<TruncatedFloat16Quotient, kVectors, Domain::numbers, Input::tensor, Input::tensor>();
+template <bool kVectors>
 constexpr auto kTruncatedQuotientTS =
     map_kernels<TruncatedQuotient, kVectors, Domain::numbers, Input::tensor, Input::scalar>();
 template <bool kVectors>
@@ -79,6 +85,8 @@ constinit const MapMaths kRoundToDecimalsTS = OPENACLNN_FOR_EACH_TARGET(kRoundTo
 constinit const MapMaths kRoundToEvenT = OPENACLNN_FOR_EACH_TARGET(kRoundToEvenT);
 constinit const MapMaths kRoundToZeroT = OPENACLNN_FOR_EACH_TARGET(kRoundToZeroT);
 constinit const MapMaths kRoundUpT = OPENACLNN_FOR_EACH_TARGET(kRoundUpT);
+constinit const MapMaths kTruncatedBFloat16QuotientTT = OPENACLNN_FOR_EACH_TARGET(kTruncatedBFloat16QuotientTT);
+constinit const MapMaths kTruncatedFloat16QuotientTT = OPENACLNN_FOR_EACH_TARGET(kTruncatedFloat16QuotientTT);
 constinit const MapMaths kTruncatedQuotientTS = OPENACLNN_FOR_EACH_TARGET(kTruncatedQuotientTS);
 constinit const MapMaths kTruncatedQuotientTT = OPENACLNN_FOR_EACH_TARGET(kTruncatedQuotientTT);
 constinit const MapMaths kTruncatedRemainderTS = OPENACLNN_FOR_EACH_TARGET(kTruncatedRemainderTS);

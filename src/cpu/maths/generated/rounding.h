@@ -18,6 +18,8 @@ extern const MapMaths kRoundToDecimalsTS;
 extern const MapMaths kRoundToEvenT;
 extern const MapMaths kRoundToZeroT;
 extern const MapMaths kRoundUpT;
+extern const MapMaths kTruncatedBFloat16QuotientTT;
+extern const MapMaths kTruncatedFloat16QuotientTT;
 extern const MapMaths kTruncatedQuotientTS;
 extern const MapMaths kTruncatedQuotientTT;
 extern const MapMaths kTruncatedRemainderTS;
