@@ -3,6 +3,7 @@
 
 #include "core/plan.h"
 #include "cpu/engine/float_mode.h"
+#include "cpu/engine/tile_buffer.h"
 
 namespace openaclnn {
 
@@ -15,6 +16,7 @@ Status check(const Plan& plan) {
 template <class Arguments>
 Status run(const Plan& plan) {
   const cpu::DefaultFloatMode mode;
+  cpu::TileMemory::reserve();  // So that no cast or copy needs to, after the first write.
   return Arguments{plan}.run();
 }
 

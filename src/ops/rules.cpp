@@ -33,6 +33,7 @@ Status require_on_chip(const Operands& operands, const Page& page, const Chip& c
 }
 
 Status refuse_dtype(const Operands& operands, DTypeSet allowed, const Chip* chip) {
+  if (operands.empty()) return kOk;  // An operand that is turned off keeps its traits.
   const View& view = first_outside(operands, allowed);
   Text where;
   if (chip != nullptr) where.format(" on {} (OPENACLNN_SOC) it", chip->name);
@@ -52,7 +53,7 @@ Status require_supported_dtype(const Plan& plan, Label label, DType dtype) {
 }
 
 Status require_supported_dtype(const Plan& plan, const Operands& operands) {
-  if (operands.traits().dtypes().without(plan.op().types).empty()) return kOk;
+  if (operands.empty() || operands.traits().dtypes().without(plan.op().types).empty()) return kOk;
   const View& view = first_outside(operands, plan.op().types);
   return require_supported_dtype(plan, operands.label(view), view.dtype);
 }

@@ -2,6 +2,7 @@
 
 import dataclasses
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -31,6 +32,14 @@ def test_small_calls(operator):
     for dtype in dtypes_of(operator):
         for i in range(3 if operator.family else 8 * rounds(operator)):
             compare(operator, Recipe(dtype), f"small {i}")
+
+
+@every_operator
+def test_as_the_first_call_of_a_thread(operator):
+    # A cast of BF16 takes two steps, and with them the thread's buffers.
+    dtype = torch.bfloat16 if torch.bfloat16 in dtypes_of(operator) else dtypes_of(operator)[0]
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(compare, operator, Recipe(dtype), "first").result()
 
 
 @every_operator
