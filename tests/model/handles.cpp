@@ -1,6 +1,8 @@
 #include "model/handles.h"
 
+#include <cmath>
 #include <cstring>
+#include <limits>
 #include <memory>
 
 #include "model/mismatch.h"
@@ -141,7 +143,9 @@ aclnnStatus plan(const Call& call, std::span<void* const> handles, uint64_t* wor
   for (size_t i = 0; i < given.size(); ++i) {
     const Form form = call.parameter(i).form;
     if (form == Form::real) {
-      given[i].real = to_double(call.number(i).value, ACL_DOUBLE);
+      // Only a normal FLOAT reaches a `float` and a `double` alike in every floating-point mode.
+      const double value = to_double(call.number(i).value, ACL_FLOAT);
+      given[i].real = std::abs(value) < std::numeric_limits<float>::min() ? 0 : value;
     } else if (form > Form::string) {
       given[i].integer = call.integer(i);
     } else {

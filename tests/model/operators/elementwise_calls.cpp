@@ -37,7 +37,7 @@ void choose_number_types(Generator& g, size_t members) {
     const Parameter& parameter = g.call.parameter(i);
     if (!is_number(parameter)) continue;
     if (!parameter.is_descriptor()) {
-      g.add(i, Number{parameter.form == Form::real ? ACL_DOUBLE : ACL_INT64});
+      g.add(i, Number{parameter.form == Form::real ? ACL_FLOAT : ACL_INT64});
       continue;
     }
     const size_t amount = parameter.per_member ? members : 1;
