@@ -23,11 +23,26 @@ generator_environment() {
   python_environment generator python3 libclang==18.1.1 pytest==9.2.0
 }
 
+# Prints an interpreter that has PyTorch. torch-npu needs this very build, whose pybind11 is its own.
+torch_interpreter() {
+  local conda
+  conda=$(conda_environment torch python=3.12 'pytorch-cpu=2.13.0=*_102' numpy ml_dtypes \
+    matplotlib-base pip) || exit
+  echo "$conda/bin/python"
+}
+
 # Prints the folder of the environment with PyTorch, in which the package is tested and timed.
 torch_environment() {
-  local conda
-  conda=$(conda_environment torch python=3.12 pytorch-cpu numpy ml_dtypes matplotlib-base pip) ||
-    exit
-  python_environment torch "$conda/bin/python" build==1.6.1 cffi==2.1.1 hypothesis==6.177.3 \
+  local interpreter
+  interpreter=$(torch_interpreter) || exit
+  python_environment torch "$interpreter" build==1.6.1 cffi==2.1.1 hypothesis==6.177.3 \
     mypy==2.5.0 pytest==9.2.0 ruff==0.17.8 scikit-build-core==1.2.1 types-cffi==2.1.0.20261217
+}
+
+# The same for torch-npu, beside which PyTorch starts only under openaclnn-run.
+torch_npu_environment() {
+  local interpreter
+  interpreter=$(torch_interpreter) || exit
+  python_environment torch-npu "$interpreter" torch-npu==2.13.0 transformers==5.27.1 \
+    expecttest==0.3.0 pytest==9.2.0 pyyaml
 }
