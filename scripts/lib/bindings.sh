@@ -19,8 +19,12 @@ leave_checkout() {
 # on_every_back_end COMMAND...: runs it on the CPU, in strict mode, and over the vendor stand-in.
 on_every_back_end() {
   local standin="${build:?}/standin"
-  cmake -S "$root/tests/npu/standin" -B "$standin" -G Ninja --log-level=WARNING >/dev/null
-  build_quietly "$standin" --target standin_cann
+  (
+    lock standin
+    [[ -f $standin/build.ninja ]] ||
+      cmake -S "$root/tests/npu/standin" -B "$standin" -G Ninja --log-level=WARNING >/dev/null
+    build_quietly "$standin" --target standin_cann
+  )
   say "On the CPU"
   OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=0 "$@"
   say "In strict mode"

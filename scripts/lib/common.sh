@@ -25,6 +25,13 @@ unavailable() {
 
 has() { command -v "$1" >/dev/null; }
 
+# lock NAME: waits until no other check holds it, and holds it until this subshell ends.
+lock() {
+  mkdir -p "$build/locks"
+  exec 9>"$build/locks/$1"
+  flock 9
+}
+
 # Whether a system without apt has what this Debian package would bring.
 has_equivalent() {
   local header
@@ -70,8 +77,11 @@ install_packages() {
   fi
   say "Installing ${missing[*]}"
   local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  "${apt[@]}" update || echo "note: apt-get update failed; trying the lists at hand" >&2
-  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+  (
+    lock apt
+    "${apt[@]}" update || echo "note: apt-get update failed; trying the lists at hand" >&2
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+  )
 }
 
 need_packages() { install_packages "$@" || unavailable "missing Debian packages among: $*"; }
@@ -103,24 +113,28 @@ build_quietly() {
 }
 
 # build_preset NAME [TARGET...]: configures and builds a CMake preset in build/NAME.
-build_preset() {
+build_preset() (
   local preset=$1
   shift
-  cmake -S "$root" --preset "$preset" --no-warn-unused-cli --log-level=WARNING >/dev/null
+  lock "$preset"
+  # Configuring again would rewrite files that another check may be installing.
+  [[ $build/$preset/build.ninja -nt $root/CMakePresets.json ]] ||
+    cmake -S "$root" --preset "$preset" --no-warn-unused-cli --log-level=WARNING >/dev/null
   build_quietly "$build/$preset" ${1:+--target "$@"}
-}
+)
 
 # conda_environment NAME PACKAGE...: prints the folder of a conda-forge environment, made once.
-conda_environment() {
-  local prefix="$tools/$1" conda
+conda_environment() (
+  local folder="$tools/$1" conda
+  lock conda
   shift
-  if [[ $(cat "$prefix/.packages" 2>/dev/null) != "$*" ]]; then
+  if [[ $(cat "$folder/.packages" 2>/dev/null) != "$*" ]]; then
     conda=$(command -v micromamba || command -v mamba || command -v conda) ||
       unavailable "install micromamba, mamba or conda, to get from conda-forge: $*"
-    rm -rf "$prefix"
-    "$conda" create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >&2 ||
+    rm -rf "$folder"
+    "$conda" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2 ||
       unavailable "conda-forge did not supply: $*"
-    echo "$*" >"$prefix/.packages"
+    echo "$*" >"$folder/.packages"
   fi
-  echo "$prefix"
-}
+  echo "$folder"
+)

@@ -3,19 +3,20 @@
 
 # python_environment NAME INTERPRETER PIP_ARGUMENT...: prints the folder of a virtual environment,
 # made once. It sees the packages of a conda INTERPRETER, and none of any other.
-python_environment() {
-  local prefix="${tools:?}/venv-$1" interpreter=$2 options=()
+python_environment() (
+  local folder="${tools:?}/venv-$1" interpreter=$2 options=()
+  lock "venv-$1"
   shift 2
-  if [[ $(cat "$prefix/.packages" 2>/dev/null) != "$interpreter $*" ]]; then
+  if [[ $(cat "$folder/.packages" 2>/dev/null) != "$interpreter $*" ]]; then
     [[ ! -d ${interpreter%/bin/*}/conda-meta ]] || options=(--system-site-packages)
-    "$interpreter" -m venv --clear "${options[@]}" "$prefix" >&2 ||
+    "$interpreter" -m venv --clear "${options[@]}" "$folder" >&2 ||
       unavailable "$interpreter cannot make a virtual environment"
-    "$prefix/bin/pip" install -q --disable-pip-version-check "$@" >&2 ||
+    "$folder/bin/pip" install -q --disable-pip-version-check "$@" >&2 ||
       unavailable "pip did not supply: $*"
-    echo "$interpreter $*" >"$prefix/.packages"
+    echo "$interpreter $*" >"$folder/.packages"
   fi
-  echo "$prefix"
-}
+  echo "$folder"
+)
 
 # Prints the folder of the environment that runs the generator and its tests.
 generator_environment() {

@@ -1,4 +1,4 @@
-"""What a first session with PyTorch does."""
+"""Creation, arithmetic, reductions, indexing and random numbers."""
 
 import torch
 
