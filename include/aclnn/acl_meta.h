@@ -254,7 +254,8 @@ ACL_FUNC_VISIBILITY aclnnStatus aclDestroyScalar(const aclScalar* scalar);
  * @param[in] size Their count.
  * @return The list, which the caller releases with aclDestroyScalarList(). NULL if memory runs out.
  */
-ACL_FUNC_VISIBILITY aclScalarList* aclCreateScalarList(const aclScalar* const* value, uint64_t size);
+ACL_FUNC_VISIBILITY aclScalarList* aclCreateScalarList(const aclScalar* const* value,
+                                                       uint64_t size);
 
 /**
  * @brief Destroys a list of scalars, and its members.
@@ -273,7 +274,8 @@ ACL_FUNC_VISIBILITY aclnnStatus aclDestroyScalarList(const aclScalarList* array)
  * @retval ACLNN_ERR_PARAM_NULLPTR An argument is NULL.
  * @retval ACLNN_ERR_PARAM_INVALID `scalarList` is not alive.
  */
-ACL_FUNC_VISIBILITY aclnnStatus aclGetScalarListSize(const aclScalarList* scalarList, uint64_t* size);
+ACL_FUNC_VISIBILITY aclnnStatus aclGetScalarListSize(const aclScalarList* scalarList,
+                                                     uint64_t* size);
 
 /**
  * @brief Creates an array of integers.
@@ -305,7 +307,8 @@ ACL_FUNC_VISIBILITY aclnnStatus aclGetIntArraySize(const aclIntArray* array, uin
  * @brief Creates an array of floats.
  * @param[in] value The values, which are copied. NULL gives an empty array.
  * @param[in] size Their count.
- * @return The array, which the caller releases with aclDestroyFloatArray(). NULL if memory runs out.
+ * @return The array, which the caller releases with aclDestroyFloatArray(). NULL if memory runs
+ *     out.
  */
 ACL_FUNC_VISIBILITY aclFloatArray* aclCreateFloatArray(const float* value, uint64_t size);
 

@@ -33,7 +33,7 @@ Status Descriptor::check(Label label, Leeway leeway) const {
     case Flaw::none:
       break;
   }
-  if (!is_plain(format_) && !(leeway.fractal_nz && format_ == ACL_FORMAT_FRACTAL_NZ)) {
+  if (!is_plain(format_) && (!leeway.fractal_nz || format_ != ACL_FORMAT_FRACTAL_NZ)) {
     const auto refuse = is_known(format_) ? unimplemented<Label, int32_t> : invalid<Label, int32_t>;
     return refuse("{} has format {}, and not one of ND, NC, NCL, NCHW, NHWC, HWCN, NCDHW, NDHWC",
                   label, format_);

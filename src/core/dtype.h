@@ -69,7 +69,7 @@ inline int size_of(DType dtype) { return info(dtype).size; }
 class DTypeSet {
  public:
   DTypeSet() = default;
-  constexpr DTypeSet(std::initializer_list<DType> members) : bits_(0) {
+  constexpr DTypeSet(std::initializer_list<DType> members) noexcept : bits_(0) {
     for (const DType member : members) bits_ |= uint64_t{1} << member;
   }
   constexpr bool contains(DType dtype) const {

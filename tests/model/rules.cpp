@@ -53,7 +53,7 @@ bool has_bad_descriptor(const Call& call, const Memory& memory, bool on_cpu) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const bool takes_tiles = on_cpu && call.parameter(i).is_weight;
     const auto is_bad = [&](const Tensor& t) {
-      if (!is_plain(t.format) && !(takes_tiles && t.format == ACL_FORMAT_FRACTAL_NZ)) return true;
+      if (!is_plain(t.format) && (!takes_tiles || t.format != ACL_FORMAT_FRACTAL_NZ)) return true;
       return is_malformed(t) || (leaves_storage(t) && !(on_cpu && only_omits_offset(t, memory)));
     };
     if (call.arguments[i].handle == Handle::live && any(call.arguments[i].tensors, is_bad))

@@ -55,7 +55,7 @@ void change_extent(Generator& g, Example& example) {
   for (const ExampleTensor* tensor : tensors) {
     Dims changed = tensor->shape;
     std::ranges::replace(changed, before, after);
-    if (product(changed) > std::max<Wide>(4 * g.recipe.budget, product(tensor->shape))) return;
+    if (product(changed) > std::max(Wide{4} * g.recipe.budget, product(tensor->shape))) return;
   }
   for (ExampleTensor* tensor : tensors) std::ranges::replace(tensor->shape, before, after);
   if (before < 2 || g.choices.one_in(2)) return;
