@@ -30,4 +30,6 @@ def weights_of(model, prefix=""):
 
 
 def gradients_of(model):
-    return {"grad " + name: p.grad.clone() for name, p in model.named_parameters()}
+    return {
+        "grad " + name: p.grad.clone() for name, p in model.named_parameters() if p.grad is not None
+    }

@@ -44,7 +44,10 @@ ARCHITECTURES = {
     "GPTNeoXForCausalLM": (_TEXT, text),
     "BloomForCausalLM": (_TEXT, text),
     "BertForMaskedLM": (_TEXT, text),
-    "T5ForConditionalGeneration": (_TEXT | {"d_ff": 48, "decoder_start_token_id": 0}, text),
+    "T5ForConditionalGeneration": (
+        _TEXT | {"d_ff": 48, "num_decoder_layers": 2, "decoder_start_token_id": 0},
+        text,
+    ),
     "WhisperForConditionalGeneration": (_WHISPER | {"vocab_size": 60, "pad_token_id": 0}, speech),
     "ViTForImageClassification": (_SIZES | {"image_size": 32, "patch_size": 8}, images),
     "SwinForImageClassification": (
