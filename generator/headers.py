@@ -15,6 +15,7 @@ from .model import (
     PRIMITIVES,
     Alias,
     Api,
+    Array,
     Constant,
     Enum,
     Field,
@@ -49,6 +50,8 @@ def _type(c_type: cindex.Type) -> Type:
         case TypeKind.POINTER:
             pointee = c_type.get_pointee()
             return Pointer(_type(pointee), pointee.is_const_qualified())
+        case TypeKind.CONSTANTARRAY:
+            return Array(_type(c_type.get_array_element_type()), c_type.get_array_size())
         case TypeKind.ELABORATED | TypeKind.TYPEDEF:
             declaration = c_type.get_declaration()
             if declaration.kind == CursorKind.TYPEDEF_DECL:
@@ -155,6 +158,8 @@ class _Reader:
             raise HeaderError("it is not exported")
         comment = doxygen.parse(cursor.raw_comment)
         declared = {argument.spelling: _type(argument.type) for argument in cursor.get_arguments()}
+        if any(isinstance(each, Array) for each in declared.values()):
+            raise HeaderError("an array as a parameter is not understood")
         result = _type(cursor.result_type)
         if comment.copy_of:
             original = self.functions.get(comment.copy_of)

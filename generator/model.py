@@ -35,7 +35,15 @@ class Pointer:
     const: bool  # of what it points to
 
 
-Type = Named | Pointer
+@dataclass(frozen=True)
+class Array:
+    """Only a field of a struct is one."""
+
+    of: Type
+    length: int
+
+
+Type = Named | Pointer | Array
 
 
 class Direction(enum.Enum):
@@ -151,6 +159,7 @@ class Argument(Parameter):
 
     kind: Kind
     optional: bool  # whether it may be NULL
+    inferred: bool  # whether it is an output that openaclnnInferOutputs can describe
 
 
 @dataclass(frozen=True)
@@ -161,6 +170,9 @@ class Operator:
     arguments: tuple[Argument, ...]  # those of `plan`, without `workspaceSize` and `executor`
     plan: Function
     launch: Function
+    group: str  # the stem of its file in spec/
+    types: tuple[str, ...]  # of the inputs, as members of aclDataType without "ACL_"
+    sets_shape: bool  # whether the shape of an output depends on the data
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,12 @@ def find(functions: Mapping[str, Function], entries: Iterable[spec.Operator]) ->
         plan = functions[f"aclnn{entry.name}{_PLAN_SUFFIX}"]
         unclaimed.remove(plan.name)
         arguments = tuple(
-            Argument(c.name, c.type, c.direction, c.doc, own.kind, own.optional)
+            Argument(c.name, c.type, c.direction, c.doc, own.kind, own.optional, own.inferred)
             for c, own in zip(plan.parameters[:-2], entry.parameters, strict=True)
         )
-        yield Operator(entry.name, arguments, plan, functions[f"aclnn{entry.name}"])
+        launch = functions[f"aclnn{entry.name}"]
+        yield Operator(
+            entry.name, arguments, plan, launch, entry.group, entry.types, entry.sets_shape
+        )
     if unclaimed:
         raise HeaderError(f"{min(unclaimed)} is declared by hand; an operator belongs in spec/")

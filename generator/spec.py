@@ -41,7 +41,7 @@ _FIELDS = {
     *("args", "like", "family", "folder", "header", "library", "types", "result", "maths", "calls"),
     *("torch", "formula", "brief", "details", "docs", "refusals", "launch_refusal"),
     *("page", "chips", "npu", "null_status", "output_may_coincide"),
-    *("file", "sets_shape", "weight"),
+    *("file", "sets_shape", "weight", "not_inferred"),
 }
 
 #: Products that support the same operators and types, as in src/core/chip.h.
@@ -77,6 +77,7 @@ class Parameter:
     use: str  # for an input of an elementwise operator, a key of `uses` in common.toml
     per_member: bool  # whether there is one such number for each member of the lists
     is_weight: bool  # of a matrix product, so it may be labelled FRACTAL_NZ
+    inferred: bool  # whether it is an output whose shape and type follow from the inputs
     doc: str
 
     @property
@@ -193,7 +194,10 @@ def _parameter(text: str, entry: Mapping[str, Any], common: Mapping[str, Any]) -
     doc = doc.replace("{types}", in_words(_types(entry["types"], common["types"])))
     doc += " May be NULL." * bool(match["optional"])
     optional, is_weight = bool(match["optional"]), entry.get("weight") == name
-    return Parameter(name, kind, c_type, direction, optional, use, per_member, is_weight, doc)
+    inferred = direction is Direction.OUT and name not in entry.get("not_inferred", ())
+    return Parameter(
+        name, kind, c_type, direction, optional, use, per_member, is_weight, inferred, doc
+    )
 
 
 def _maths(text: str, inputs: Iterable[str] = ()) -> Maths:

@@ -9,6 +9,7 @@ from .c_headers import LAUNCH_PARAMETERS, plan_parameters
 
 _FOLDER = "src/ops/generated"
 _ROLES = {Direction.OUT: "output", Direction.IN_OUT: "in_place"}
+_BITS = {"bool": 1, "int8_t": 8, "int32_t": 32, "aclDataType": 32, "float": 32}
 _ITEMS = {
     Kind.SCALAR_LIST: "Scalar",
     Kind.INT_ARRAY: "int64_t",
@@ -58,6 +59,8 @@ def _declaration(parameter: Parameter) -> str:
         fields.append(".per_member = true")
     if parameter.is_weight:
         fields.append(".is_weight = true")
+    if parameter.c_type in _BITS:
+        fields.append(f".bits = {_BITS[parameter.c_type]}")
     return f"{{{', '.join(fields)}}}"
 
 
@@ -110,12 +113,12 @@ def _record(operator: Operator) -> list[str]:
         "",
         *_initialised(f"constexpr Declaration k{name}Parameters[]", declarations),
         *(_page(operator) if operator.page else []),
-        *_initialised(f"constinit const Operator k{name}", fields),
+        *_initialised(f"extern constinit const Operator k{name}", fields),
     ]
 
 
 def _exports(operator: Operator) -> list[str]:
-    head, record = f"aclnnStatus aclnn{operator.name}", f"k{operator.name}"
+    head, record = f"aclnnStatus aclnn{operator.name}", f"records::k{operator.name}"
     arguments = ", ".join(parameter.name for parameter in operator.parameters)
     return [
         "",
@@ -148,17 +151,39 @@ def _unit(group: str, operators: Sequence[Operator]) -> str:
             "",
             "using namespace openaclnn;",
             "",
-            "namespace {",
+            "namespace openaclnn::records {",
             *(line for operator in operators for line in _record(operator)),
             "",
-            "}  // namespace",
+            "}  // namespace openaclnn::records",
             *(line for operator in operators for line in _exports(operator)),
         ]
     )
 
 
+def _registry(operators: Sequence[Operator]) -> str:
+    names = sorted(operator.name for operator in operators)
+    return c_file(
+        [
+            '#include "ops/registry.h"',
+            "",
+            "namespace openaclnn {",
+            "namespace records {",
+            "",
+            *(f"extern const Operator k{name};" for name in names),
+            "",
+            *_initialised("constexpr const Operator* kSortedByName[]", (f"&k{name}" for name in names)),
+            "",
+            "}  // namespace records",
+            "",
+            "std::span<const Operator* const> all_operators() { return records::kSortedByName; }",
+            "",
+            "}  // namespace openaclnn",
+        ]
+    )
+
+
 def emit(operators: Sequence[Operator]) -> dict[str, str]:
-    files = {}
+    files = {f"{_FOLDER}/registry.cpp": _registry(operators)}
     for group, members in grouped(operators, lambda operator: operator.group).items():
         files[f"{_FOLDER}/{group}.cpp"] = _unit(group, members)
         classes = [line for each in members if not each.family for line in _arguments_class(each)]

@@ -5,7 +5,9 @@ import keyword
 from ..model import (
     Api,
     Argument,
+    Array,
     Direction,
+    Field,
     Function,
     Kind,
     Named,
@@ -43,12 +45,19 @@ _BY_TYPE = {
 
 def _c_type(c_type: Type) -> str:
     match c_type:
+        case Array(of, length):
+            return f"{_c_type(of)}[{length}]"
         case Named(name):
             return name
         case Pointer(Named(name), const=True):
             return f"const {name}*"
         case Pointer(to, const):
             return _c_type(to) + (" const*" if const else "*")
+
+
+def _field(field: Field) -> str:
+    element, bracket, length = _c_type(field.type).partition("[")
+    return f"    {element} {field.name}{bracket}{length};"
 
 
 def _prototype(function: Function) -> list[str]:
@@ -88,7 +97,7 @@ def _raw_layer(api: Api) -> list[str]:
     lines += [f"typedef struct {opaque.name} {opaque.name};" for opaque in api.opaques]
     lines += [f"typedef int32_t {enum.name};" for enum in api.enums]
     for struct in api.structs:
-        fields = (f"    {_c_type(field.type)} {field.name};" for field in struct.fields)
+        fields = (_field(field) for field in struct.fields)
         lines += ["typedef struct {", *fields, f"}} {struct.name};"]
     phases = [phase for operator in api.operators for phase in (operator.plan, operator.launch)]
     lines += [line for each in api.functions if each not in phases for line in _prototype(each)]

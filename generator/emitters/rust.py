@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from ..model import (
     Api,
     Argument,
+    Array,
     Constant,
     Direction,
     Function,
@@ -75,6 +76,8 @@ def _name(name: str) -> str:
 
 def _type(c_type: Type) -> str:
     match c_type:
+        case Array(of, length):
+            return f"[{_type(of)}; {length}]"
         case Named(name):
             return _PRIMITIVES.get(name, name)
         case Pointer(to, const):

@@ -16,7 +16,7 @@ extern "C" {
 /** Major version of these headers. */
 #define OPENACLNN_VERSION_MAJOR 0
 /** Minor version of these headers. */
-#define OPENACLNN_VERSION_MINOR 1
+#define OPENACLNN_VERSION_MINOR 2
 /** Patch version of these headers. */
 #define OPENACLNN_VERSION_PATCH 0
 
@@ -53,7 +53,7 @@ typedef enum openaclnnErrorKind {
 
 /**
  * @brief Gives the version of the loaded library.
- * @return A string such as "0.1.0" that lives as long as the process.
+ * @return A string such as "0.2.0" that lives as long as the process.
  */
 ACL_FUNC_VISIBILITY const char* openaclnnGetVersion(void);
 
@@ -156,6 +156,12 @@ ACL_FUNC_VISIBILITY aclError openaclnnSetIndexCheck(bool enabled);
  * @return Whether streams defer their work and operators take device memory only.
  */
 ACL_FUNC_VISIBILITY bool openaclnnIsStrict(void);
+
+/**
+ * @brief Counts the findings of strict mode in this process so far, repeated ones too.
+ * @return The count, which is 0 outside strict mode.
+ */
+ACL_FUNC_VISIBILITY uint64_t openaclnnGetFindingCount(void);
 
 /**
  * @brief Copies the extents of a tensor into the caller's buffer.

@@ -39,6 +39,7 @@ aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
   const auto ours = [&] {
     Executor* found = nullptr;
     TRY(find_executor(executor, found));
+    backend().note_repeatable(found->plan);
     found->repeatable = true;
     return kOk;
   };

@@ -6,6 +6,8 @@
 #include "cpu/kernels/kernels.h"
 #include "dispatch/two_phase.h"
 #include "openaclnn/openaclnn.h"
+#include "strict/backend.h"
+#include "strict/findings.h"
 
 using namespace openaclnn;
 
@@ -99,8 +101,10 @@ aclError openaclnnSetIndexCheck(bool enabled) {
 }
 
 bool openaclnnIsStrict() {
-  return guarded_value(__func__, false, [] { return backend().is_strict(); });
+  return guarded_value(__func__, false, [] { return &backend() == &strict::backend(); });
 }
+
+uint64_t openaclnnGetFindingCount() { return strict::finding_count(); }
 
 aclnnStatus openaclnnGetViewShape(const aclTensor* tensor, int64_t* values, uint64_t capacity,
                                   uint64_t* count) {

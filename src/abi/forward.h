@@ -1,19 +1,11 @@
 // Passes an exported call on to the back end's table.
 #pragma once
 
+#include "backend/entry.h"
 #include "dispatch/boundary.h"
 #include "dispatch/select_backend.h"
 
 namespace openaclnn {
-
-inline Status missing_entry() {
-  return fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the vendor's library does not have this function");
-}
-
-template <class Function, class... Args>
-Status call_entry(Function entry, Args... args) {
-  return entry != nullptr ? Status(entry(args...)) : missing_entry();
-}
 
 template <class Function, class... Args>
 int32_t forward(const char* function, Function RuntimeApi::* entry, Args... args) noexcept {

@@ -6,7 +6,8 @@
 using namespace openaclnn;
 
 aclError openaclnnInternalRefuse(const char* function, aclError status, const char* reason) {
-  conclude(function, fail(status, "{}", reason));
+  // It is no finding: clients try many of these, and go on without them.
+  tell_thread(function, fail(status, "{}", reason), nullptr);
   pass_over_messages();
   return status;
 }

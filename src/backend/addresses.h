@@ -6,6 +6,11 @@
 
 namespace openaclnn {
 
+// For an output.
+[[gnu::cold]] Status refuse_coinciding(Label label, const View& view);
+// For a view that is misplaced.
+[[gnu::cold]] Status refuse_address(Label label, const View& view);
+
 Status check_each_address(const Plan& plan);
 
 // Each operand with elements has data that is aligned and lies inside the address space.

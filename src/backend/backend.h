@@ -42,6 +42,8 @@ struct Launch {
   void* workspace;
   uint64_t workspace_size;  // At least the plan's.
   aclrtStream stream;
+  // False for openaclnnRun, whose callers need openaclnn on a device too.
+  bool through_vendor_api = true;
 };
 
 // Any function may throw std::bad_alloc, before it has written tensor data.
@@ -50,8 +52,8 @@ class Backend {
   virtual const char* name() const = 0;
   const RuntimeApi& api() const { return *api_; }
 
-  // Whether mistakes that a device would punish are being looked for.
-  virtual bool is_strict() const { return false; }
+  // Whether operators take any memory of the host, and have run when their launch returns.
+  virtual bool is_eager() const { return false; }
   // The chip whose limits the operators' rules apply, or nullptr for none.
   virtual const Chip* rehearsed_chip() const { return nullptr; }
 
@@ -82,6 +84,11 @@ class Backend {
   }
   // A function of the vendor's operator libraries, if they are in use and have it.
   virtual void* vendor_function(const char* /*name*/) const { return nullptr; }
+
+  // The program has made an executor of ours repeatable.
+  virtual void note_repeatable(const Plan& /*plan*/) const {}
+  // The program is told that a call has failed. The thread's cause says why.
+  virtual void note_refusal(const char* /*function*/, Status /*status*/) const noexcept {}
 
  protected:
   constexpr explicit Backend(const RuntimeApi& api) : api_(&api) {}

@@ -84,6 +84,16 @@ int64_t quota_of_process() {
 
 }  // namespace
 
+void for_each_thread(FunctionRef<void(int64_t)> visit) {
+  const NoCancellation uncancelled;
+  DIR* const threads = opendir("/proc/self/task");
+  if (threads == nullptr) return;
+  while (const dirent* entry = readdir(threads)) {
+    if (const int64_t id = leading_number(entry->d_name); id > 0) visit(id);
+  }
+  closedir(threads);
+}
+
 cpu_set_t cores_of_process() {
   cpu_set_t all{};
   const auto add = [&](int64_t thread) {
@@ -92,11 +102,7 @@ cpu_set_t cores_of_process() {
       CPU_OR(&all, &all, &own);
   };
   add(0);
-  const NoCancellation uncancelled;
-  if (DIR* const threads = opendir("/proc/self/task")) {
-    while (const dirent* entry = readdir(threads)) add(leading_number(entry->d_name));
-    closedir(threads);
-  }
+  for_each_thread(add);
   return all;
 }
 

@@ -5,7 +5,12 @@
 
 #include <cstdint>
 
+#include "core/function_ref.h"
+
 namespace openaclnn {
+
+// Visits the id of each thread of the process.
+void for_each_thread(FunctionRef<void(int64_t)> visit);
 
 // Those on which any of its threads may run: Linux has no mask for a process, and the caller may be
 // pinned. Empty if the kernel does not tell.

@@ -3,7 +3,8 @@
 #include <new>
 #include <thread>
 
-namespace openaclnn::handle_table {
+namespace openaclnn {
+namespace handle_table {
 
 constinit std::array<std::atomic<Slot*>, kMaxChunks> chunks{};
 
@@ -30,4 +31,17 @@ void grow(FreeList& list) {
   chunks[number].store(chunk.release(), std::memory_order_release);
 }
 
-}  // namespace openaclnn::handle_table
+}  // namespace handle_table
+
+void for_each_handle(HandleKind kind, FunctionRef<void(const void*)> visit) {
+  using namespace handle_table;
+  for (const std::atomic<Slot*>& entry : chunks) {
+    const Slot* const chunk = entry.load(std::memory_order_acquire);
+    for (uint32_t i = 0; chunk != nullptr && i < kSlotsPerChunk; ++i) {
+      const auto* handle = reinterpret_cast<const void*>(chunk[i].handle.load());
+      if (find(handle, kind) != nullptr) visit(handle);
+    }
+  }
+}
+
+}  // namespace openaclnn

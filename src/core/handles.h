@@ -12,6 +12,8 @@
 #include <memory>
 #include <mutex>
 
+#include "core/function_ref.h"
+
 namespace openaclnn {
 
 enum class HandleKind : uint8_t {
@@ -27,6 +29,8 @@ enum class HandleKind : uint8_t {
   event,
   context,
   physical_memory,
+  buffer,
+  queue,
   end
 };
 
@@ -166,6 +170,9 @@ bool replace_object(const void* handle, std::unique_ptr<T> object) {
   if (old) static_cast<void>(object.release());
   return old != nullptr;
 }
+
+// The live handles of one kind, in no order. Other threads may change that meanwhile.
+void for_each_handle(HandleKind kind, FunctionRef<void(const void*)> visit);
 
 // The end of the message for a handle that is not alive.
 inline constexpr const char* kDeadHandle = "it was destroyed, is of another kind, or is not ours";

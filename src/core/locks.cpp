@@ -15,6 +15,7 @@ namespace {
 constinit std::mutex loader_door;
 constinit std::atomic<int> loader_users{0};
 constinit thread_local int own_loader_uses = 0;
+constinit uint32_t forks = 0;
 
 // A constructor that we run may fork. Asked second, since glibc may allocate for a thread_local.
 bool others_use_loader() { return loader_users != 0 && loader_users != own_loader_uses; }
@@ -33,10 +34,10 @@ void close_loader_door() {
 
 template <class Action>
 void for_each_lock(Action act) {
+  act(locks.strict);
   act(locks.initialisation);
-  act(locks.events);
   act(locks.mappings);
-  act(locks.queues);
+  act(locks.buffers);
   act(locks.vendor);
   for (Locks::Shard& shard : locks.blocks) act(shard.mutex);
   for (handle_table::FreeList& list : handle_table::free_lists) act(list);
@@ -53,6 +54,7 @@ void after_fork() {
 }
 
 void after_fork_in_child() {
+  ++forks;
   if (others_use_loader()) loader_users = own_loader_uses;
   after_fork();
 }
@@ -66,6 +68,8 @@ void after_fork_in_child() {
 }  // namespace
 
 constinit Locks locks{};
+
+uint32_t fork_depth() { return forks; }
 
 UsingLoader::UsingLoader() {
   const std::scoped_lock lock(loader_door);

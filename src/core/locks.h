@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <mutex>
 
 namespace openaclnn {
@@ -13,15 +14,18 @@ struct Locks {
     std::mutex mutex;
   };
 
+  std::mutex strict;
   std::mutex initialisation;
-  std::mutex events;
   std::mutex mappings;
-  std::mutex queues;
+  std::mutex buffers;
   std::mutex vendor;  // What the NPU back end remembers. Never held over a call of the vendor's.
   std::array<Shard, 16> blocks;
 };
 
 extern constinit Locks locks;
+
+// How many times fork() lies between the loading of the library and this process.
+uint32_t fork_depth();
 
 // Keeps fork() waiting while it lives, since a child cannot use a dynamic loader that was at work.
 // It excludes no other thread: the loader runs constructors, which may call us. Hold no lock.

@@ -37,7 +37,7 @@ inline Flaw measure(View& view, Reach& reach) {
   view.count = view.lowest_byte = view.end_byte = 0;
   view.contiguous = true;
   view.may_coincide = false;
-  view.leaves_storage = false;
+  view.leaves_storage = view.lacks_shape = view.lacks_dtype = false;
 
   int64_t count = 1;
   bool contiguous = true;

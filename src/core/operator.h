@@ -47,6 +47,7 @@ struct Declaration {
   Use use = {};
   bool per_member = false;  // Whether each member of the lists has a number of its own.
   bool is_weight = false;  // Of a matrix product, so it may be labelled FRACTAL_NZ.
+  uint8_t bits = 64;  // Of a number's C type: 1 for a bool.
 
   bool holds_tensors() const { return kind <= Kind::tensor_list; }
   bool is_list() const { return kind == Kind::tensor_list; }

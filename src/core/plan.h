@@ -45,7 +45,8 @@ struct Operands : std::span<const View> {
   const Parameter* parameter;
 
   const char* name() const { return parameter->name; }
-  Traits traits() const { return parameter->traits; }
+  // An operand that has been turned off has none.
+  Traits traits() const { return empty() ? Traits() : parameter->traits; }
   Label label(const View& member) const {
     return {name(), parameter->is_list() ? &member - data() : -1};
   }

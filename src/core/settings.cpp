@@ -76,6 +76,10 @@ void Settings::read_environment() {
   log = static_cast<openaclnnLogLevel>(
       read_choice(problem, "OPENACLNN_LOG", {"off", "error", "trace"}));
   strict = read_choice(problem, "OPENACLNN_STRICT", {"0", "1"}) == 1;
+  report_leaks = read_choice(problem, "OPENACLNN_LEAKS", {"0", "1"}) == 1;
+  report.clear();
+  // A program with raised privileges must not write where its caller says.
+  if (const char* path = secure_getenv("OPENACLNN_REPORT")) report.append(path);
   chip = read_chip(problem, "OPENACLNN_SOC", chip_name_);
   named_chip = read_chip(problem, "OPENACLNN_SOC_NAME", named_chip_name_);
 }

@@ -27,6 +27,8 @@ struct Settings {
   std::atomic<uint32_t> threads;
   std::atomic<openaclnnLogLevel> log;
   bool strict;
+  bool report_leaks;
+  Text report;  // The file that the findings of strict mode go to, if any.
   std::optional<Chip> chip;  // Whose limits apply.
   std::optional<Chip> named_chip;  // Only its name is used, and only if there is no `chip`.
 

@@ -45,7 +45,7 @@ bool ThreadStarter::start(pthread_t& thread, void* (*main)(void*), void* argumen
   const bool started = pthread_create(&thread, &attributes, main, argument) == 0;
   pthread_attr_destroy(&attributes);
   if (!started) return false;
-  pthread_setname_np(thread, "openaclnn");
+  pthread_setname_np(thread, kWorkerName);
   // Not an attribute, whose refusal by a sandbox would cost us the thread.
   pthread_setaffinity_np(thread, sizeof cores_, &cores_);
   return true;

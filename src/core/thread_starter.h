@@ -8,6 +8,8 @@
 
 namespace openaclnn {
 
+inline constexpr const char* kWorkerName = "openaclnn";
+
 // Its threads take no signals, may run on all cores of the process, and have a stack of at least
 // 1 MiB besides their thread-local storage.
 class ThreadStarter {

@@ -52,6 +52,8 @@ struct View {
   bool contiguous : 1;  // Row-major with no gaps.
   bool may_coincide : 1;  // Two positions may share an address.
   bool leaves_storage : 1;  // Its storage dims leave out its offset, so they do not bound it.
+  bool lacks_shape : 1;  // These two are for core/inference.h.
+  bool lacks_dtype : 1;
 
   bool empty() const { return count == 0; }
   std::span<const Axis> axes() const { return {axis_array, rank}; }

@@ -1,7 +1,6 @@
 #include "cpu/backend.h"
 
 #include <algorithm>
-#include <memory>
 
 #include "backend/addresses.h"
 #include "core/settings.h"
@@ -16,60 +15,21 @@
 namespace openaclnn::cpu {
 namespace {
 
-constexpr RuntimeApi kApi = [] {
-  RuntimeApi api;
-#define OPENACLNN_ENTRY(name) api.name = &cpu::name;
-  OPENACLNN_RUNTIME_FUNCTIONS(OPENACLNN_ENTRY)
-  OPENACLNN_DESCRIPTOR_FUNCTIONS(OPENACLNN_ENTRY)
-#undef OPENACLNN_ENTRY
-  return api;
-}();
-
-bool is_allocated(const View& view) {
+bool lies_in_a_block(const View& view) {
   const auto block = find_block(view.data);
   return block && block->is_device_memory() && view.range().end <= block->range.end;
 }
 
-// Memory that is not ours is trusted to its storage dims, except in strict mode.
-Status check_blocks(const Plan& plan, bool strict) {
+// Memory that is not ours is trusted to its storage dims.
+Status check_blocks(const Plan& plan) {
   BlockFinder finder;
   for (const View& view : plan.views()) {
     if (view.empty()) continue;
     const Block* block = finder.find(view.data);
-    if (block != nullptr && block->kind == BlockKind::reserved) {
-      return invalid("{} has its data at {}, which is reserved but not mapped", plan.label(view),
-                     view.data);
-    }
-    if ((strict || view.leaves_storage) && (block == nullptr || !block->is_device_memory())) {
-      return invalid("{} has its data at {}, which is not device memory from aclrtMalloc",
-                     plan.label(view), view.data);
-    }
-    if (block != nullptr && view.range().end > block->range.end) {
-      return invalid("{} ends at byte {} of its block, but only {} bytes were {}", plan.label(view),
-                     view.range().end - block->range.begin, block->range.end - block->range.begin,
-                     block->kind == BlockKind::mapped ? "mapped" : "allocated");
-    }
+    if (block != nullptr || view.leaves_storage)
+      TRY(require_within(plan, view, block, /*needs_device=*/view.leaves_storage));
   }
   return kOk;
-}
-
-[[gnu::noinline]] Status enqueue(const Plan& plan, aclrtStream handle) {
-  Stream* stream = nullptr;
-  TRY(find_stream(handle, stream, ACLNN_ERR_PARAM_INVALID));
-  TRY(check_addresses(plan));
-  TRY(check_blocks(plan, /*strict=*/true));
-
-  Task task{.name = plan.op().name};
-  for (const Parameter& parameter : plan.parameters()) {
-    for (const View& view : plan.operands(parameter)) {
-      if (view.empty()) continue;
-      task.accesses.push_back({view.range(), parameter.is_written()});
-    }
-  }
-  task.work = [copy = std::make_shared<const Plan>(plan)] { return copy->op().run(*copy); };
-  stream->enqueue(std::move(task));
-  // The caller reads the shape from its descriptor, and then destroys that.
-  return plan.op().sets_shape ? Status(cpu::aclrtSynchronizeStream(handle)) : kOk;
 }
 
 constexpr auto kFindTensor = [](const aclTensor* handle, Label label,
@@ -79,7 +39,8 @@ constexpr auto kFindTensor = [](const aclTensor* handle, Label label,
 };
 
 [[gnu::noinline]] Status read_long_list(const Declaration& declaration,
-                                        std::span<const aclTensor* const> handles, Plan& plan) {
+                                        std::span<const aclTensor* const> handles, Plan& plan,
+                                        Plan::IsAllocated is_allocated) {
   constexpr size_t kAhead = 32;
   return plan.add_tensors(
       declaration, handles,
@@ -99,7 +60,7 @@ class CpuBackend final : public Backend {
   constexpr CpuBackend() noexcept : Backend(kApi) {}
 
   const char* name() const override { return "cpu"; }
-  bool is_strict() const override { return settings().strict; }
+  bool is_eager() const override { return true; }
   const Chip* rehearsed_chip() const override {
     const auto& chip = settings().chip;
     return chip ? &*chip : nullptr;
@@ -114,9 +75,7 @@ class CpuBackend final : public Backend {
 
   Status read_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
                       Plan& plan) const override {
-    return std::ssize(handles) < thresholds().long_list
-               ? plan.add_tensors(declaration, handles, kFindTensor, is_allocated)
-               : read_long_list(declaration, handles, plan);
+    return cpu::read_tensors(declaration, handles, plan, lies_in_a_block);
   }
 
   Status read_values(Kind kind, const void* handle, Label label, Bytes& values) const override {
@@ -129,10 +88,9 @@ class CpuBackend final : public Backend {
 
   Status launch(const Plan& plan, const Launch& launch, Route& route) const override {
     route = Route::cpu;
-    if (is_strict()) return enqueue(plan, launch.stream);
     TRY(require_live_stream(launch.stream, ACLNN_ERR_PARAM_INVALID));
     TRY(check_addresses(plan));
-    if (!no_blocks() || plan.any_leaves_storage()) TRY(check_blocks(plan, /*strict=*/false));
+    if (!no_blocks() || plan.any_leaves_storage()) TRY(check_blocks(plan));
     return plan.op().run(plan);
   }
 };
@@ -140,6 +98,28 @@ class CpuBackend final : public Backend {
 constinit const CpuBackend kBackend;
 
 }  // namespace
+
+Status read_tensors(const Declaration& declaration, std::span<const aclTensor* const> handles,
+                    Plan& plan, Plan::IsAllocated is_allocated) {
+  return std::ssize(handles) < thresholds().long_list
+             ? plan.add_tensors(declaration, handles, kFindTensor, is_allocated)
+             : read_long_list(declaration, handles, plan, is_allocated);
+}
+
+Status require_within(const Plan& plan, const View& view, const Block* block, bool needs_device) {
+  if (block != nullptr && block->kind == BlockKind::reserved) {
+    return invalid("{} has its data at {}, which is reserved but not mapped", plan.label(view),
+                   view.data);
+  }
+  if (block == nullptr || (needs_device && !block->is_device_memory())) {
+    return invalid("{} has its data at {}, which is not device memory from aclrtMalloc",
+                   plan.label(view), view.data);
+  }
+  if (view.range().end <= block->range.end) return kOk;
+  return invalid("{} ends at byte {} of its block, but only {} bytes were {}", plan.label(view),
+                 view.range().end - block->range.begin, block->range.end - block->range.begin,
+                 block->kind == BlockKind::mapped ? "mapped" : "allocated");
+}
 
 const Backend& backend() { return kBackend; }
 

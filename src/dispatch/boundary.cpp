@@ -1,6 +1,7 @@
 #include "dispatch/boundary.h"
 
 #include "core/messages.h"
+#include "dispatch/select_backend.h"
 
 namespace openaclnn {
 namespace {
@@ -12,6 +13,12 @@ constinit thread_local openaclnnErrorKind kind_of_last_failure = OPENACLNN_ERROR
 openaclnnErrorKind last_error_kind() { return kind_of_last_failure; }
 
 void report(const char* function, Status status, const char* route) noexcept {
+  const Selection* selected = current_selection.load(std::memory_order_acquire);
+  if (!status.ok() && selected != nullptr) selected->backend->note_refusal(function, status);
+  tell_thread(function, status, route);
+}
+
+void tell_thread(const char* function, Status status, const char* route) noexcept {
   Text line;
   line.format("{}: ", function);
   // A code with no cause comes from the vendor, who keeps the message.
@@ -27,11 +34,16 @@ void report(const char* function, Status status, const char* route) noexcept {
     cause().clear();
   }
 
-  if (settings().log == OPENACLNN_LOG_OFF) return;
+  if (!status.ok() && !ours) line.append("failed");
+  log_call(line, status, route);
+}
+
+void log_call(Text& line, Status status, const char* route) noexcept {
+  if (settings().log < (status.ok() ? OPENACLNN_LOG_TRACE : OPENACLNN_LOG_ERROR)) return;
   if (status.ok()) {
     line.append("ok");
   } else {
-    line.format("{} ({} {})", ours ? "" : "failed", int32_t{status}, status_name(status));
+    line.format(" ({} {})", int32_t{status}, status_name(status));
   }
   if (route != nullptr && status.ok()) line.format(", route {}", route);
   print(line);

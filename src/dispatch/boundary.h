@@ -6,13 +6,17 @@
 
 namespace openaclnn {
 
-// Turns the thread's cause into a message, and logs the call as the settings ask.
+// Tells the back end of a failure, and then the thread.
 [[gnu::cold]] void report(const char* function, Status status, const char* route) noexcept;
+// Turns the thread's cause into a message, and logs the call.
+void tell_thread(const char* function, Status status, const char* route) noexcept;
+// Prints the line with the outcome, if the settings ask for that.
+void log_call(Text& line, Status status, const char* route) noexcept;
 
 openaclnnErrorKind last_error_kind();
 
-[[gnu::always_inline]] [[gnu::always_inline]] inline int32_t conclude(
-    const char* function, Status status, const char* route = nullptr) noexcept {
+[[gnu::always_inline]] inline int32_t conclude(const char* function, Status status,
+                                               const char* route = nullptr) noexcept {
   if (!status.ok() || settings().log.load(std::memory_order_relaxed) == OPENACLNN_LOG_TRACE) {
     report(function, status, route);
   }

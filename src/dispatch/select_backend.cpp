@@ -8,6 +8,8 @@
 #include "core/settings.h"
 #include "cpu/backend.h"
 #include "npu/discovery.h"
+#include "strict/backend.h"
+#include "strict/exit.h"
 
 namespace openaclnn {
 namespace {
@@ -48,12 +50,20 @@ std::unique_ptr<Choice> choose(BackendChoice wanted) {
                         "the program has loaded the vendor's libnnopbase.so, whose operators "
                         "would crash on descriptors of the CPU back end, and ");
   }
-  choice->backend = &cpu::backend();
+  choice->backend = &host_backend();
   choice->reason = choice->text.c_str();
   return choice;
 }
 
+// Not atexit, which would run before the destructors of the program's older statics.
+[[gnu::destructor(101)]] void conclude_process() {
+  const Selection* selected = current_selection.load();
+  if (selected != nullptr && selected->backend == &strict::backend()) strict::report_at_exit();
+}
+
 }  // namespace
+
+const Backend& host_backend() { return settings().strict ? strict::backend() : cpu::backend(); }
 
 constinit std::atomic<const Selection*> current_selection{nullptr};
 

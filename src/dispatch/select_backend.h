@@ -18,6 +18,9 @@ struct Selection {
 
 extern constinit std::atomic<const Selection*> current_selection;
 
+// The one that the settings ask for where there is no NPU.
+const Backend& host_backend();
+
 // Publishes `current_selection`. It may throw std::bad_alloc, and the next call then tries again.
 const Selection& select_backend();
 

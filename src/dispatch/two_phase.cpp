@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backend/addresses.h"
 #include "core/messages.h"
 #include "core/work.h"
 #include "dispatch/arguments.h"
@@ -30,10 +31,7 @@ Status require_distinct_outputs(const Plan& plan) {
     const View& view =
         *std::ranges::find_if(plan.views().subspan(parameter.first),
                               [](const View& member) { return member.may_coincide; });
-    return invalid(
-        "{} has shape {} and strides {}, so its elements may coincide, but each element of "
-        "an output needs an address of its own",
-        plan.label(view), Shape{view.axes()}, Shape{view.axes(), &Axis::stride});
+    return refuse_coinciding(plan.label(view), view);
   }
   return kOk;
 }
@@ -93,28 +91,34 @@ const char* name(Route route) {
 
 }  // namespace
 
+Status plan_call(const Request& request) {
+  TRY(require_usable_settings(ACLNN_ERR_PARAM_INVALID));
+  const Backend& machine = backend();
+  return machine.plan(
+      request, [&](Backend::Prepare prepare) { return make_executor(machine, request, prepare); });
+}
+
+Status launch_call(const Operator& op, aclOpExecutor* executor, const Launch& launch) {
+  Route route = route_of_last_launch = Route::none;
+  TRY(launch_executor(op, executor, launch, route));
+  route_of_last_launch = route;
+  return kOk;
+}
+
 aclnnStatus phase_one(const char* function, const Operator& op, const Argument* arguments,
                       uint64_t* workspace_size, aclOpExecutor** executor) noexcept {
   return guarded(function, [&] {
     if (executor != nullptr) *executor = nullptr;
     TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "workspaceSize", workspace_size));
     TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "executor", executor));
-    TRY(require_usable_settings(ACLNN_ERR_PARAM_INVALID));
-
-    const Backend& machine = backend();
-    const Request request{op, arguments, workspace_size, executor};
-    return machine.plan(request, [&](Backend::Prepare prepare) {
-      return make_executor(machine, request, prepare);
-    });
+    return plan_call({op, arguments, workspace_size, executor});
   });
 }
 
 aclnnStatus phase_two(const Operator& op, aclOpExecutor* executor, const Launch& launch) noexcept {
-  Route route = Route::none;
-  const Status status = catching([&] { return launch_executor(op, executor, launch, route); });
-  route_of_last_launch = status.ok() ? route : Route::none;
+  const Status status = catching([&] { return launch_call(op, executor, launch); });
   if (status.ok()) pass_over_messages();
-  return conclude(op.name, status, name(route));
+  return conclude(op.name, status, last_route());
 }
 
 const char* last_route() { return name(route_of_last_launch); }

@@ -12,6 +12,10 @@ aclnnStatus phase_one(const char* function, const Operator& op, const Argument* 
 
 aclnnStatus phase_two(const Operator& op, aclOpExecutor* executor, const Launch& launch) noexcept;
 
+// The same inside the boundary: these may throw, and leave their cause in the thread.
+Status plan_call(const Request& request);
+Status launch_call(const Operator& op, aclOpExecutor* executor, const Launch& launch);
+
 // How the thread's last launch ran.
 const char* last_route();
 

@@ -26,8 +26,9 @@ Status VendorPlan::make(const Vendor& vendor, const VendorOperator& op, const Pl
     for (const Parameter& parameter : plan.parameters()) {
       arguments.push_back(parameter.value);
       if (!parameter.holds_tensors()) continue;
-      VendorArgument& described = part.descriptors.emplace_back();
-      TRY(described.describe(vendor, parameter, share_of(plan, plan.operands(parameter), number)));
+      TensorArgument& described = part.descriptors.emplace_back();
+      TRY(described.describe(vendor.api, plan.op(), parameter,
+                             share_of(plan, plan.operands(parameter), number)));
       arguments.back() = described.handle();
     }
     aclOpExecutor* executor = nullptr;

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "npu/descriptors.h"
+#include "backend/tensor_argument.h"
 #include "npu/operators.h"
 #include "npu/refusal.h"
 
@@ -28,7 +28,7 @@ class VendorPlan {
  private:
   struct Part {
     // The vendor keeps them by pointer, so they go after the executor.
-    std::vector<VendorArgument> descriptors;
+    std::vector<TensorArgument> descriptors;
     std::unique_ptr<aclOpExecutor, decltype(&aclDestroyAclOpExecutor)> executor{nullptr, nullptr};
     uint64_t workspace_size = 0;
   };

@@ -1,26 +1,12 @@
 #include "npu/routes.h"
 
-#include <algorithm>
 #include <string_view>
 #include <vector>
 
+#include "backend/layouts.h"
 #include "core/overlap.h"
 
 namespace openaclnn::npu {
-namespace {
-
-bool runs_backwards(const View& view) {
-  return !view.empty() && std::ranges::any_of(view.axes(), [](const Axis& axis) {
-    return axis.extent > 1 && axis.stride < 0;
-  });
-}
-
-bool splits_a_byte(const View& view) {
-  return view.size == 0 && !view.empty() &&
-         (!view.contiguous || view.offset % 2 != 0 || view.count % 2 != 0);
-}
-
-}  // namespace
 
 bool has_private_layout(const Operator& op) {
   const std::string_view name = op.name;
@@ -30,9 +16,7 @@ bool has_private_layout(const Operator& op) {
 
 Obstacle layout_obstacle(const Plan& plan) {
   for (const View& view : plan.views()) {
-    // Some chips take these and some do not.
     if (runs_backwards(view)) return obstacle("{} has a negative stride", plan.label(view));
-    // The vendor clears the neighbouring nibble too.
     if (splits_a_byte(view)) return obstacle("{} covers half a byte", plan.label(view));
   }
   if (plan.op().page->needs_dense_outputs) {

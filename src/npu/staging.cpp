@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "backend/staging.h"
 #include "core/allocation.h"
 
 namespace openaclnn::npu {
@@ -15,13 +16,6 @@ constexpr int64_t kMaxHeight = 5242880;
 
 // A copy keeps its address modulo this, and so the alignment of every type.
 constexpr size_t kAlignment = 16;
-
-void move_to(View& view, std::byte* lowest_byte) {
-  view.data = lowest_byte;
-  view.offset -= view.size != 0 ? view.lowest_byte / view.size : view.lowest_byte * 2;
-  view.end_byte -= view.lowest_byte;
-  view.lowest_byte = 0;
-}
 
 using Runs = std::array<Axis, kMaxRank + 1>;
 
@@ -80,26 +74,18 @@ Status Staging::download(const Vendor& vendor, aclrtStream stream, std::span<Vie
   // A fault of earlier work is reported only once, so it must not end here.
   TRY(CALL_VENDOR(vendor, aclrtSynchronizeStream, stream));
 
-  std::vector<View*> sorted;
+  std::vector<View*> staged;
   for (View& view : views) {
-    if (!view.empty()) sorted.push_back(&view);
+    if (!view.empty()) staged.push_back(&view);
   }
-  std::ranges::sort(sorted, {}, [](const View* view) { return view->range().begin; });
-
-  for (auto first = sorted.begin(), last = first; first != sorted.end(); first = last) {
-    // Ranges that only touch stay apart: they may lie in different blocks.
-    ByteRange shared = (*first)->range();
-    for (; last != sorted.end() && (*last)->range().meets(shared); ++last) {
-      shared.end = std::max(shared.end, (*last)->range().end);
-    }
+  for (const auto& [shared, members] : group_by_overlap(staged)) {
     const size_t size = shared.end - shared.begin;
     std::byte* const copy =
         buffers_.emplace_back(allocate_array<std::byte>(size + kAlignment)).get() +
         shared.begin % kAlignment;
     TRY(CALL_VENDOR(vendor, aclrtMemcpy, copy, size, reinterpret_cast<const void*>(shared.begin),
                     size, ACL_MEMCPY_DEVICE_TO_HOST));
-    for (View* view : std::span(first, last))
-      move_to(*view, copy + (view->range().begin - shared.begin));
+    for (View* view : members) move_to(*view, copy + (view->range().begin - shared.begin));
   }
   return kOk;
 }

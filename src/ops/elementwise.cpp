@@ -7,6 +7,7 @@
 #include <forward_list>
 #include <vector>
 
+#include "core/inference.h"
 #include "cpu/dense/temporary.h"
 #include "cpu/engine/float_mode.h"
 #include "cpu/engine/nest.h"
@@ -154,10 +155,23 @@ Status require_result_dtype(const Plan& plan, ResultType type) {
   const DType result = promoted_dtype(plan, type);
   TRY(require_computable(plan, type, result));
   const Operands out = plan.output();
-  TRY(require_castable(type == ResultType::boolean ? ACL_BOOL : result, out.label(out[0]),
-                       out[0].dtype));
+  const DType written = type == ResultType::boolean ? ACL_BOOL : result;
+  if (out[0].lacks_dtype) [[unlikely]] {
+    for (const View& member : out) infer_dtype(member, written);
+  }
+  TRY(require_castable(written, out.label(out[0]), out[0].dtype));
   for (const Parameter& parameter : plan.parameters())
     TRY(require_suitable(parameter, parameter.scalars(), result));
+  return kOk;
+}
+
+Status require_suitable_tensors(const Plan& plan) {
+  const cpu::DefaultFloatMode mode;
+  const DType result = promoted_dtype(plan, plan.op().result);
+  for (const Parameter& parameter : plan.parameters()) {
+    if (holds_numbers(parameter))
+      TRY(require_suitable(parameter, read_numbers(plan.operands(parameter)[0]), result));
+  }
   return kOk;
 }
 

@@ -19,7 +19,7 @@ Status require_enough_numbers(const Plan& plan, const Parameter& parameter, cons
 
 Status require_shapes(const Operands& x, const Operands& other) {
   for (size_t i = 0; i < x.size(); ++i) {
-    if (same_shape(other[i].axes(), x[i].axes())) continue;
+    if (same_shape(other[i].axes(), x[i].axes()) && !other[i].lacks_shape) continue;
     if (!other.parameter->is_written()) {
       return fail(kTilingError, "{} has shape {}, but needs that of {}, {}", other.label(other[i]),
                   Shape{other[i].axes()}, x.label(x[i]), Shape{x[i].axes()});

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/inference.h"
+
 namespace openaclnn {
 namespace {
 
@@ -33,7 +35,6 @@ Status require_on_chip(const Operands& operands, const Page& page, const Chip& c
 }
 
 Status refuse_dtype(const Operands& operands, DTypeSet allowed, const Chip* chip) {
-  if (operands.empty()) return kOk;  // An operand that is turned off keeps its traits.
   const View& view = first_outside(operands, allowed);
   Text where;
   if (chip != nullptr) where.format(" on {} (OPENACLNN_SOC) it", chip->name);
@@ -53,7 +54,7 @@ Status require_supported_dtype(const Plan& plan, Label label, DType dtype) {
 }
 
 Status require_supported_dtype(const Plan& plan, const Operands& operands) {
-  if (operands.empty() || operands.traits().dtypes().without(plan.op().types).empty()) return kOk;
+  if (operands.traits().dtypes().without(plan.op().types).empty()) return kOk;
   const View& view = first_outside(operands, plan.op().types);
   return require_supported_dtype(plan, operands.label(view), view.dtype);
 }
@@ -72,6 +73,8 @@ Status require_castable(DType result, Label label, DType out) {
 
 Status require_result_shape(int32_t code, std::span<const Axis> result, Label label,
                             const View& out) {
+  if (out.lacks_shape) [[unlikely]]
+    infer_shape(out, Extents(result));
   if (same_shape_but_for_ones(result, out.axes())) return kOk;
   return fail(code, "{} has shape {}, but the result has {}", label, Shape{out.axes()},
               Shape{result});
@@ -87,12 +90,14 @@ Status require_result_shape(const Extents& result, const Operand& out) {
   };
   if (result.size() > kMaxRank)
     return invalid("the result has rank {}, but may have at most {}", result.size(), kMaxRank);
+  infer_shape(*out, result);
   if (without_ones(result) == without_ones(Extents(*out))) return kOk;
   return invalid("{} has shape {}, but the result has {}", out.name(), Shape{out->axes()}, result);
 }
 
 Status require_result(DType dtype, const Extents& shape, const Operand& out) {
   if (!out) return kOk;
+  infer_dtype(*out, dtype);
   TRY(require_castable(dtype, {out.name()}, out->dtype));
   return require_result_shape(shape, out);
 }

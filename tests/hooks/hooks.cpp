@@ -3,6 +3,8 @@
 #include "core/settings.h"
 #include "cpu/engine/thresholds.h"
 #include "cpu/kernels/machine.h"
+#include "dispatch/select_backend.h"
+#include "strict/stream.h"
 
 void openaclnnTestShrinkThresholds(uint32_t mask) {
   // Asking for the cache size can take a virtual machine longer than a whole test case.
@@ -31,4 +33,16 @@ void openaclnnTestShrinkThresholds(uint32_t mask) {
   }
 }
 
-void openaclnnTestReloadSettings() { openaclnn::settings().read_environment(); }
+void openaclnnTestReloadSettings() {
+  using namespace openaclnn;
+  settings().read_environment();
+  static const Selection& first = selection();
+  if (std::string_view(first.backend->name()) != "cpu") return;
+  static Selection reloaded = first;
+  reloaded.backend = &host_backend();
+  current_selection = &reloaded;
+}
+
+void openaclnnTestSetPatience(int32_t milliseconds) {
+  openaclnn::strict::patience_in_milliseconds = milliseconds;
+}

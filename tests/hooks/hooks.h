@@ -1,4 +1,4 @@
-// What only tests and fuzz targets may do. Neither function is called while another call runs.
+// What only tests and fuzz targets may do. No function is called while another call runs.
 #pragma once
 
 #include "acl/acl_base.h"
@@ -18,6 +18,10 @@ extern "C" {
 // Lets tiny inputs take the paths in `mask`, which are meant for large ones. 0 restores them all.
 ACL_FUNC_VISIBILITY void openaclnnTestShrinkThresholds(uint32_t mask);
 
-// Reads the OPENACLNN_ variables again. The back end stays, and no work may be queued.
+// Reads the OPENACLNN_ variables again. The choice between CPU and NPU stays. Where this switches
+// strict mode, no memory, stream, event, context or executor may be left from before.
 ACL_FUNC_VISIBILITY void openaclnnTestReloadSettings();
+
+// How long strict mode lets other threads record an event before it calls a wait endless.
+ACL_FUNC_VISIBILITY void openaclnnTestSetPatience(int32_t milliseconds);
 }

@@ -1340,7 +1340,7 @@ const OPENACLNN_VERSION_MAJOR = Int32(0)
 """
 Minor version of these headers.
 """
-const OPENACLNN_VERSION_MINOR = Int32(1)
+const OPENACLNN_VERSION_MINOR = Int32(2)
 
 """
 Patch version of these headers.
@@ -1351,6 +1351,11 @@ const OPENACLNN_VERSION_PATCH = Int32(0)
 The most view dims or storage dims that a descriptor holds.
 """
 const OPENACLNN_MAX_RANK = Int32(25)
+
+"""
+The size of the message in an `openaclnnError`.
+"""
+const OPENACLNN_MESSAGE_SIZE = Int32(1024)
 
 """
 The result of a runtime call: `ACL_SUCCESS` or an `ACL_ERROR_` code.
@@ -1426,6 +1431,16 @@ abstract type aclBoolArray end
 A planned operator call: made by phase one, run by phase two.
 """
 abstract type aclOpExecutor end
+
+"""
+Memory of the device, which knows the streams that have work queued on it.
+"""
+abstract type openaclnnBuffer end
+
+"""
+An ordered queue of work, which keeps what that work needs.
+"""
+abstract type openaclnnStream end
 
 """
 The type of a tensor's elements.
@@ -2124,6 +2139,36 @@ The call may be valid, but openaclnn cannot do it.
 const OPENACLNN_ERROR_UNIMPLEMENTED = openaclnnErrorKind(6)
 
 """
+Which fields of an `openaclnnNumber` hold its value.
+"""
+const openaclnnNumberKind = Int32
+
+"""
+`integer`.
+"""
+const OPENACLNN_NUMBER_INTEGER = openaclnnNumberKind(0)
+
+"""
+The bits of `integer`, as a `uint64_t`.
+"""
+const OPENACLNN_NUMBER_UNSIGNED = openaclnnNumberKind(1)
+
+"""
+Whether `integer` is other than 0.
+"""
+const OPENACLNN_NUMBER_BOOL = openaclnnNumberKind(2)
+
+"""
+`real`.
+"""
+const OPENACLNN_NUMBER_REAL = openaclnnNumberKind(3)
+
+"""
+`real` and `imaginary`.
+"""
+const OPENACLNN_NUMBER_COMPLEX = openaclnnNumberKind(4)
+
+"""
 Where physical memory lies.
 """
 struct aclrtMemLocation
@@ -2140,6 +2185,59 @@ struct aclrtPhysicalMemProp
     memAttr::aclrtMemAttr
     location::aclrtMemLocation
     reserve::UInt64
+end
+
+"""
+Why a call failed. A call that succeeds leaves it as it is.
+"""
+struct openaclnnError
+    status::Int32
+    kind::openaclnnErrorKind
+    message::NTuple{1024,Cchar}
+end
+
+"""
+A strided view of a buffer, or of the host's memory.
+"""
+struct openaclnnArray
+    buffer::Ptr{openaclnnBuffer}
+    data::Ptr{Cvoid}
+    offset::Int64
+    shape::Ptr{Int64}
+    strides::Ptr{Int64}
+    rank::Int32
+    dtype::aclDataType
+end
+
+"""
+A number. One that its parameter's type cannot hold is refused, but a `float` is rounded.
+"""
+struct openaclnnNumber
+    kind::openaclnnNumberKind
+    integer::Int64
+    real::Cdouble
+    imaginary::Cdouble
+end
+
+"""
+The type and the shape of a result.
+"""
+struct openaclnnForm
+    dtype::aclDataType
+    rank::Int32
+    shape::NTuple{25,Int64}
+end
+
+"""
+The argument for one parameter of an operator. At most one of `arrays`, `numbers` and `text` is set.
+With none, an optional parameter is absent, and a required list is empty.
+"""
+struct openaclnnArgument
+    arrays::Ptr{openaclnnArray}
+    numbers::Ptr{openaclnnNumber}
+    text::Cstring
+    count::UInt64
+    forms::Ptr{openaclnnForm}
 end
 
 """
@@ -4174,7 +4272,7 @@ Gives the version of the loaded library.
 
 # Returns
 
-A string such as "0.1.0" that lives as long as the process.
+A string such as "0.2.0" that lives as long as the process.
 """
 @native openaclnnGetVersion()::Cstring
 
@@ -4341,6 +4439,15 @@ Whether streams defer their work and operators take device memory only.
 @native openaclnnIsStrict()::Bool
 
 """
+Counts the findings of strict mode in this process so far, repeated ones too.
+
+# Returns
+
+The count, which is 0 outside strict mode.
+"""
+@native openaclnnGetFindingCount()::UInt64
+
+"""
 Copies the extents of a tensor into the caller's buffer.
 
 # Arguments
@@ -4411,6 +4518,192 @@ Copies the storage dims of a tensor into the caller's buffer.
     capacity::UInt64,
     count::Ptr{UInt64},
 )::aclnnStatus
+
+"""
+Plans an operator, gives it a workspace, and launches it.
+
+The rules are those of the operator's two functions, except for the Foreach operators. Their outputs
+need the shapes of the inputs, the members of a list may differ in type, and ForeachCopy casts
+between floating types.
+
+Where the back end needs that, arrays of the host are copied to the device, and the elements of
+outputs back. They are no longer needed once this returns. The call first waits for the work of
+other streams that it would race with on a buffer.
+
+The work has run when this returns, unless there is a `stream`, every output is in a buffer, and no
+shape depends on the data. An output that has `forms` receives its shape there. Where that depends
+on the data, the result is packed from the output's start.
+
+# Arguments
+
+- `name`: (in) The operator, without "aclnn": "Softmax".
+- `arguments`: (in) One for each parameter of its phase one before `workspaceSize`.
+- `count`: (in) How many those are.
+- `stream`: (in) Where to queue the work, or NULL.
+- `error`: (out) Receives the cause of a failure. May be NULL.
+
+# Returns
+
+0, or the status of what failed, which may be earlier work that the call waited for. A refused call
+has written nothing.
+"""
+@native openaclnnRun(
+    name::Cstring,
+    arguments::Ptr{openaclnnArgument},
+    count::UInt64,
+    stream::Ptr{openaclnnStream},
+    error::Ptr{openaclnnError},
+)::aclError
+
+"""
+Tells the shapes and types that the outputs of a call would have in PyTorch.
+
+It describes each output that has `forms` and no `arrays`. It reads no array's data. Where a shape
+depends on the data, it gives one with room for any result.
+
+# Arguments
+
+- `name`: (in) As for openaclnnRun().
+- `arguments`: (in) The same.
+- `count`: (in) The same.
+- `error`: (out) Receives the cause of a failure. May be NULL.
+
+# Returns
+
+0, or the status that the call would be refused with. That is `ACLNN_ERR_PARAM_INVALID` too if the
+inputs do not determine an output.
+"""
+@native openaclnnInferOutputs(
+    name::Cstring,
+    arguments::Ptr{openaclnnArgument},
+    count::UInt64,
+    error::Ptr{openaclnnError},
+)::aclError
+
+"""
+Copies the elements of an array into another of the same shape and type, and waits.
+
+# Arguments
+
+- `to`: (in) The destination, whose gaps are left alone.
+- `from`: (in) The source.
+- `error`: (out) Receives the cause of a failure. May be NULL.
+
+# Returns
+
+0, or the status of what failed, which may be earlier work on a buffer.
+"""
+@native openaclnnCopy(
+    to::Ptr{openaclnnArray},
+    from::Ptr{openaclnnArray},
+    error::Ptr{openaclnnError},
+)::aclError
+
+"""
+Allocates memory of the device.
+
+# Arguments
+
+- `size`: (in) In bytes. May be 0.
+- `cleared`: (in) Whether it is to hold zeros. Otherwise its content is undefined.
+- `buffer`: (out) Receives the buffer.
+- `error`: (out) Receives the cause of a failure. May be NULL.
+
+# Returns
+
+0, or the status of what failed: `ACL_ERROR_RT_MEMORY_ALLOCATION` if there is no room.
+"""
+@native openaclnnCreateBuffer(
+    size::UInt64,
+    cleared::Bool,
+    buffer::Ptr{Ptr{openaclnnBuffer}},
+    error::Ptr{openaclnnError},
+)::aclError
+
+"""
+Releases a buffer. It never waits: queued work keeps the memory as long as it needs it.
+
+# Arguments
+
+- `buffer`: (in) The buffer, or NULL.
+- `error`: (out) Receives the cause of a failure. May be NULL.
+
+# Returns
+
+0, or `ACLNN_ERR_PARAM_INVALID` if it is not a live buffer.
+"""
+@native openaclnnDestroyBuffer(buffer::Ptr{openaclnnBuffer}, error::Ptr{openaclnnError})::aclError
+
+"""
+Tells where the host can reach a buffer, as it can on the CPU outside strict mode.
+
+# Arguments
+
+- `buffer`: (in) The buffer.
+- `address`: (out) Receives its start, or NULL if it is out of the host's reach.
+- `error`: (out) Receives the cause of a failure. May be NULL.
+
+# Returns
+
+0, or the status for an argument that is NULL or dead.
+"""
+@native openaclnnGetHostAddress(
+    buffer::Ptr{openaclnnBuffer},
+    address::Ptr{Ptr{Cvoid}},
+    error::Ptr{openaclnnError},
+)::aclError
+
+"""
+Makes a stream.
+
+# Arguments
+
+- `stream`: (out) Receives it.
+- `error`: (out) Receives the cause of a failure. May be NULL.
+
+# Returns
+
+0, or the status of what failed.
+"""
+@native openaclnnCreateStream(
+    stream::Ptr{Ptr{openaclnnStream}},
+    error::Ptr{openaclnnError},
+)::aclError
+
+"""
+Waits for the work that has been queued on a stream.
+
+The first failure of that work is returned once: by this, by openaclnnDestroyStream(), or by a call
+on the stream that waits, which then writes nothing. Until then, any other call that has to wait for
+the stream fails with it too.
+
+# Arguments
+
+- `stream`: (in) The stream.
+- `error`: (out) Receives the cause of a failure. May be NULL.
+
+# Returns
+
+0, or the status of what failed.
+"""
+@native openaclnnSynchronizeStream(
+    stream::Ptr{openaclnnStream},
+    error::Ptr{openaclnnError},
+)::aclError
+
+"""
+Waits for a stream, and releases it even if its work has failed.
+
+# Arguments
+
+- `stream`: (in) The stream, or NULL.
+- `error`: (out) Receives the cause of a failure. May be NULL.
+
+# Returns
+
+0, or the status of what failed.
+"""
+@native openaclnnDestroyStream(stream::Ptr{openaclnnStream}, error::Ptr{openaclnnError})::aclError
 
 """
 Computes `|self|` for each element.

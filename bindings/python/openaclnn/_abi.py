@@ -536,11 +536,13 @@ ACLNN_ERR_INNER_STATIC_BLOCK_DIM_INVALID: Final = 561119
 #: Major version of these headers.
 OPENACLNN_VERSION_MAJOR: Final = 0
 #: Minor version of these headers.
-OPENACLNN_VERSION_MINOR: Final = 1
+OPENACLNN_VERSION_MINOR: Final = 2
 #: Patch version of these headers.
 OPENACLNN_VERSION_PATCH: Final = 0
 #: The most view dims or storage dims that a descriptor holds.
 OPENACLNN_MAX_RANK: Final = 25
+#: The size of the message in an `openaclnnError`.
+OPENACLNN_MESSAGE_SIZE: Final = 1024
 #: No type.
 ACL_DT_UNDEFINED: Final = -1
 #: IEEE 754 single precision.
@@ -781,6 +783,16 @@ OPENACLNN_ERROR_INDEX: Final = 4
 OPENACLNN_ERROR_MEMORY: Final = 5
 #: The call may be valid, but openaclnn cannot do it.
 OPENACLNN_ERROR_UNIMPLEMENTED: Final = 6
+#: `integer`.
+OPENACLNN_NUMBER_INTEGER: Final = 0
+#: The bits of `integer`, as a `uint64_t`.
+OPENACLNN_NUMBER_UNSIGNED: Final = 1
+#: Whether `integer` is other than 0.
+OPENACLNN_NUMBER_BOOL: Final = 2
+#: `real`.
+OPENACLNN_NUMBER_REAL: Final = 3
+#: `real` and `imaginary`.
+OPENACLNN_NUMBER_COMPLEX: Final = 4
 
 DECLARATIONS: Final = """
 typedef int aclError;
@@ -798,6 +810,8 @@ typedef struct aclIntArray aclIntArray;
 typedef struct aclFloatArray aclFloatArray;
 typedef struct aclBoolArray aclBoolArray;
 typedef struct aclOpExecutor aclOpExecutor;
+typedef struct openaclnnBuffer openaclnnBuffer;
+typedef struct openaclnnStream openaclnnStream;
 typedef int32_t aclDataType;
 typedef int32_t aclFormat;
 typedef int32_t aclrtRunMode;
@@ -817,6 +831,7 @@ typedef int32_t aclrtMemGranularityOptions;
 typedef int32_t openaclnnLogLevel;
 typedef int32_t openaclnnFallback;
 typedef int32_t openaclnnErrorKind;
+typedef int32_t openaclnnNumberKind;
 typedef struct {
     uint32_t id;
     aclrtMemLocationType type;
@@ -828,6 +843,38 @@ typedef struct {
     aclrtMemLocation location;
     uint64_t reserve;
 } aclrtPhysicalMemProp;
+typedef struct {
+    int32_t status;
+    openaclnnErrorKind kind;
+    char message[1024];
+} openaclnnError;
+typedef struct {
+    openaclnnBuffer* buffer;
+    void* data;
+    int64_t offset;
+    const int64_t* shape;
+    const int64_t* strides;
+    int32_t rank;
+    aclDataType dtype;
+} openaclnnArray;
+typedef struct {
+    openaclnnNumberKind kind;
+    int64_t integer;
+    double real;
+    double imaginary;
+} openaclnnNumber;
+typedef struct {
+    aclDataType dtype;
+    int32_t rank;
+    int64_t shape[25];
+} openaclnnForm;
+typedef struct {
+    const openaclnnArray* arrays;
+    const openaclnnNumber* numbers;
+    const char* text;
+    uint64_t count;
+    openaclnnForm* forms;
+} openaclnnArgument;
 
 // Takes the messages that this thread's refused calls have left.
 const char* aclGetRecentErrMsg(void);
@@ -1225,6 +1272,9 @@ aclError openaclnnSetIndexCheck(bool enabled);
 // Tells whether strict mode is on: `OPENACLNN_STRICT=1` on the CPU back end.
 bool openaclnnIsStrict(void);
 
+// Counts the findings of strict mode in this process so far, repeated ones too.
+uint64_t openaclnnGetFindingCount(void);
+
 // Copies the extents of a tensor into the caller's buffer.
 aclnnStatus openaclnnGetViewShape(const aclTensor* tensor, int64_t* values, uint64_t capacity,
     uint64_t* count);
@@ -1236,6 +1286,36 @@ aclnnStatus openaclnnGetViewStrides(const aclTensor* tensor, int64_t* values, ui
 // Copies the storage dims of a tensor into the caller's buffer.
 aclnnStatus openaclnnGetStorageShape(const aclTensor* tensor, int64_t* values, uint64_t capacity,
     uint64_t* count);
+
+// Plans an operator, gives it a workspace, and launches it.
+aclError openaclnnRun(const char* name, const openaclnnArgument* arguments, uint64_t count,
+    openaclnnStream* stream, openaclnnError* error);
+
+// Tells the shapes and types that the outputs of a call would have in PyTorch.
+aclError openaclnnInferOutputs(const char* name, const openaclnnArgument* arguments, uint64_t count,
+    openaclnnError* error);
+
+// Copies the elements of an array into another of the same shape and type, and waits.
+aclError openaclnnCopy(const openaclnnArray* to, const openaclnnArray* from, openaclnnError* error);
+
+// Allocates memory of the device.
+aclError openaclnnCreateBuffer(uint64_t size, bool cleared, openaclnnBuffer** buffer,
+    openaclnnError* error);
+
+// Releases a buffer. It never waits: queued work keeps the memory as long as it needs it.
+aclError openaclnnDestroyBuffer(openaclnnBuffer* buffer, openaclnnError* error);
+
+// Tells where the host can reach a buffer, as it can on the CPU outside strict mode.
+aclError openaclnnGetHostAddress(openaclnnBuffer* buffer, void** address, openaclnnError* error);
+
+// Makes a stream.
+aclError openaclnnCreateStream(openaclnnStream** stream, openaclnnError* error);
+
+// Waits for the work that has been queued on a stream.
+aclError openaclnnSynchronizeStream(openaclnnStream* stream, openaclnnError* error);
+
+// Waits for a stream, and releases it even if its work has failed.
+aclError openaclnnDestroyStream(openaclnnStream* stream, openaclnnError* error);
 
 typedef aclnnStatus like_aclnnReluGetWorkspaceSize(const aclTensor*, aclTensor*, uint64_t*,
     aclOpExecutor**);

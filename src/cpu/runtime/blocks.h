@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 
+#include "core/status.h"
 #include "core/view.h"
 
 namespace openaclnn::cpu {
@@ -23,6 +24,23 @@ struct Block {
 
   bool is_device_memory() const { return kind == BlockKind::device || kind == BlockKind::mapped; }
 };
+
+// The vendor documents 64, but ggml counts on 128.
+inline constexpr size_t kBlockAlignment = 512;
+
+// For aclrtFree and aclrtFreeHost.
+[[gnu::cold]] Status refuse_release(const void* start, BlockKind kind);
+
+// Runs `body`, which may throw std::bad_alloc. Clients take only this status for a lack of memory.
+template <class Body>
+Status allocating(size_t size, Body body) {
+  const auto attempt = [&] {
+    body();
+    return kOk;
+  };
+  if (size <= kAddressLimit && catching(attempt).ok()) return kOk;
+  return fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "out of memory for a size of {} bytes", size);
+}
 
 void add_block(const Block& block);
 // False if another thread was quicker.

@@ -12,6 +12,15 @@ OPENACLNN_RUNTIME_FUNCTIONS(OPENACLNN_DECLARE)
 OPENACLNN_DESCRIPTOR_FUNCTIONS(OPENACLNN_DECLARE)
 #undef OPENACLNN_DECLARE
 
+inline constexpr RuntimeApi kApi = [] {
+  RuntimeApi api;
+#define OPENACLNN_ENTRY(name) api.name = &cpu::name;
+  OPENACLNN_RUNTIME_FUNCTIONS(OPENACLNN_ENTRY)
+  OPENACLNN_DESCRIPTOR_FUNCTIONS(OPENACLNN_ENTRY)
+#undef OPENACLNN_ENTRY
+  return api;
+}();
+
 // The first check of nearly every aclrt function.
 template <class T>
 Status require_argument(const char* name, const T* pointer) {

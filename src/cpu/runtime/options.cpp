@@ -1,7 +1,6 @@
 // Options of a device. None changes what the CPU does: it is deterministic, and keeps to IEEE 754.
 #include <atomic>
 
-#include "cpu/runtime/contexts.h"
 #include "cpu/runtime/functions.h"
 
 namespace openaclnn::cpu {
@@ -50,8 +49,7 @@ aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
 }
 
 aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
-  TRY(require_option(opt, value));
-  return require_context();
+  return require_option(opt, value);
 }
 
 }  // namespace openaclnn::cpu

@@ -5,8 +5,6 @@
 
 #include "core/locks.h"
 #include "core/settings.h"
-#include "cpu/runtime/configuration.h"
-#include "cpu/runtime/contexts.h"
 #include "cpu/runtime/functions.h"
 
 namespace openaclnn::cpu {
@@ -28,7 +26,6 @@ aclError aclInit(const char* configPath) {
     return fail(ACL_ERROR_INVALID_FILE, "configPath is \"{}\", but there is no such file",
                 configPath);
   }
-  if (settings().strict && configPath != nullptr) TRY(read_configuration(configPath));
   users = 1;
   finalized = false;
   return kOk;
@@ -39,7 +36,6 @@ aclError aclFinalize() {
   if (finalized) return fail(ACL_ERROR_REPEAT_FINALIZE, "the runtime is finalised already");
   users = 0;
   finalized = true;
-  set_default_device(false);
   return kOk;
 }
 
@@ -47,7 +43,6 @@ aclError aclFinalizeReference(uint64_t* refCount) {
   const std::scoped_lock lock(locks.initialisation);
   if (users == 0) return fail(ACL_ERROR_REPEAT_FINALIZE, "no aclInit is left to undo");
   finalized = --users == 0;
-  if (finalized) set_default_device(false);
   if (refCount != nullptr) *refCount = users;
   return kOk;
 }

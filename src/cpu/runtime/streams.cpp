@@ -16,29 +16,18 @@ aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/,
     return fail(ACL_ERROR_RT_PARAM_INVALID,
                 "flag is {}, but ACL_STREAM_DEVICE_USE_ONLY combines with no other flag", flag);
   }
-  ContextId context = 0;
-  TRY(require_context(context));
-  *stream = make_handle(std::make_unique<Stream>(context));
+  *stream = make_handle(std::make_unique<Stream>());
   return kOk;
 }
 
 aclError aclrtDestroyStream(aclrtStream stream) {
   TRY(require_argument("stream", stream));
-  Stream* found = nullptr;
-  TRY(find_stream(stream, found));
-  const auto destroyed = take_handle<Stream>(stream);
-  // If another thread was quicker, looking again gives the refusal.
-  return destroyed ? destroyed->synchronize() : find_stream(stream, found);
+  return take_handle<Stream>(stream) ? kOk : require_live_stream(stream);
 }
 
-// A device may have finished any of the work by now, so finishing all of it is a valid outcome.
 aclError aclrtDestroyStreamForce(aclrtStream stream) { return cpu::aclrtDestroyStream(stream); }
 
-aclError aclrtSynchronizeStream(aclrtStream stream) {
-  Stream* found = nullptr;
-  TRY(find_stream(stream, found));
-  return found->synchronize();
-}
+aclError aclrtSynchronizeStream(aclrtStream stream) { return require_live_stream(stream); }
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
   if (timeout == 0 || timeout < -1) {
@@ -49,10 +38,7 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) 
 
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   TRY(require_argument("status", status));
-  Stream* found = nullptr;
-  TRY(find_stream(stream, found));
-  // A program that polls would otherwise never see its work finish.
-  found->drain();
+  TRY(require_live_stream(stream));
   *status = ACL_STREAM_STATUS_COMPLETE;
   return kOk;
 }

@@ -1,12 +1,10 @@
 // Reserved addresses, physical memory, and the mappings between them.
-#include <cstring>
 #include <map>
 #include <mutex>
 
 #include "core/allocation.h"
 #include "core/lazy.h"
 #include "core/locks.h"
-#include "core/settings.h"
 #include "cpu/runtime/blocks.h"
 #include "cpu/runtime/contexts.h"
 #include "cpu/runtime/functions.h"
@@ -67,17 +65,6 @@ BlockChange blocks_of(ByteRange whole, const Mappings& mappings) {
   return change;
 }
 
-// Clients take only this status for a lack of device memory.
-template <class Body>
-Status allocating(size_t size, Body body) {
-  const auto attempt = [&] {
-    body();
-    return kOk;
-  };
-  if (size <= kAddressLimit && catching(attempt).ok()) return kOk;
-  return fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "out of memory for a size of {} bytes", size);
-}
-
 Status require_value(const char* name, uint64_t value, bool is_valid, const char* needed) {
   if (is_valid) return kOk;
   return fail(ACL_ERROR_INVALID_PARAM, "{} is {}, but must be {}", name, value, needed);
@@ -109,8 +96,7 @@ Status require_room(const Reservation* reservation, const void* virPtr, size_t s
   const ByteRange range = ByteRange::at(virPtr, size);
   if (reservation == nullptr || range.begin % kGranule != 0) {
     return fail(ACL_ERROR_RT_PARAM_INVALID,
-                "virPtr is {}, but must be a reserved address and a multiple of {}", virPtr,
-                kGranule);
+                "virPtr must be a reserved address and a multiple of {}", kGranule);
   }
   if (const uintptr_t end = reservation->pages.range().end; range.end > end) {
     return fail(ACL_ERROR_RT_PARAM_INVALID,
@@ -120,8 +106,7 @@ Status require_room(const Reservation* reservation, const void* virPtr, size_t s
   const auto above = reservation->mappings.lower_bound(range.end);
   if (above == reservation->mappings.begin() || !std::prev(above)->second.range.meets(range))
     return kOk;
-  return fail(ACL_ERROR_RT_PARAM_INVALID, "the {} bytes from virPtr {} overlap a mapping", size,
-              virPtr);
+  return fail(ACL_ERROR_RT_PARAM_INVALID, "the {} bytes from virPtr overlap a mapping", size);
 }
 
 }  // namespace
@@ -142,7 +127,6 @@ aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t size,
   TRY(require_value("size", size, size > 0, "at least 1"));
   TRY(require_value("flags", flags, flags == 0, "0"));
   TRY(require_properties(prop));
-  TRY(require_context());
   return allocating(size, [&] {
     if (!fits_in_memory(size, 1)) throw std::bad_alloc();
     *handle = make_handle(std::make_unique<Physical>(size));
@@ -163,7 +147,6 @@ aclError aclrtReserveMemAddress(void** virPtr, size_t size, size_t alignment, vo
                     "0 or a divisor of 2 MiB"));
   TRY(require_value("expectPtr", address_of(expectPtr), expectPtr == nullptr, "NULL"));
   TRY(require_value("flags", flags, flags <= 1, "0 or 1"));
-  TRY(require_context());
   const std::scoped_lock lock(locks.mappings);
   return allocating(size, [&] {
     auto reservation = std::make_unique<Reservation>(size);
@@ -221,11 +204,8 @@ aclError aclrtMapMem(void* virPtr, size_t size, size_t offset, aclrtDrvMemHandle
     BlockChange change = blocks_of(reservation->pages.range(), mappings);
     open_pages(start, whole);
 
-    if (physical->state == Physical::State::unmapped) {
+    if (physical->state == Physical::State::unmapped)
       move_pages(start, physical->pages.start(), whole);
-    } else if (settings().strict) {
-      std::memset(start, 0xFF, whole);  // As aclrtMalloc does.
-    }
     physical->state = Physical::State::mapped;
     reservation->mappings.swap(mappings);
     change.commit();
@@ -241,7 +221,6 @@ aclError aclrtUnmapMem(void* virPtr) {
                 virPtr);
   }
   const Mapping mapping = reservation->mappings.at(address_of(virPtr));
-  TRY(Stream::require_no_race("virPtr", {mapping.range, true}));
 
   const size_t size = mapping.range.end - mapping.range.begin;
   return allocating(size, [&] {

@@ -39,13 +39,13 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kReluParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRelu = {
+extern constinit const Operator kRelu = {
     .name = "aclnnRelu",
     .parameters = kReluParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -59,7 +59,7 @@ constinit const Operator kRelu = {
 constexpr Declaration kInplaceReluParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceRelu = {
+extern constinit const Operator kInplaceRelu = {
     .name = "aclnnInplaceRelu",
     .parameters = kInplaceReluParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -76,7 +76,7 @@ constexpr Declaration kThresholdParameters[] = {
     {.name = "value", .kind = Kind::scalar, .use = Use::value},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kThreshold = {
+extern constinit const Operator kThreshold = {
     .name = "aclnnThreshold",
     .parameters = kThresholdParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -92,7 +92,7 @@ constexpr Declaration kInplaceThresholdParameters[] = {
     {.name = "threshold", .kind = Kind::scalar, .use = Use::value},
     {.name = "value", .kind = Kind::scalar, .use = Use::value},
 };
-constinit const Operator kInplaceThreshold = {
+extern constinit const Operator kInplaceThreshold = {
     .name = "aclnnInplaceThreshold",
     .parameters = kInplaceThresholdParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -109,7 +109,7 @@ constexpr Declaration kThresholdBackwardParameters[] = {
     {.name = "threshold", .kind = Kind::scalar, .use = Use::value},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kThresholdBackward = {
+extern constinit const Operator kThresholdBackward = {
     .name = "aclnnThresholdBackward",
     .parameters = kThresholdBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -125,7 +125,7 @@ constexpr Declaration kLeakyReluParameters[] = {
     {.name = "negativeSlope", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLeakyRelu = {
+extern constinit const Operator kLeakyRelu = {
     .name = "aclnnLeakyRelu",
     .parameters = kLeakyReluParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -139,7 +139,7 @@ constexpr Declaration kInplaceLeakyReluParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "negativeSlope", .kind = Kind::scalar, .use = Use::coefficient},
 };
-constinit const Operator kInplaceLeakyRelu = {
+extern constinit const Operator kInplaceLeakyRelu = {
     .name = "aclnnInplaceLeakyRelu",
     .parameters = kInplaceLeakyReluParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -153,10 +153,10 @@ constexpr Declaration kLeakyReluBackwardParameters[] = {
     {.name = "gradOutput", .kind = Kind::tensor},
     {.name = "self", .kind = Kind::tensor},
     {.name = "negativeSlope", .kind = Kind::scalar, .use = Use::coefficient},
-    {.name = "selfIsResult", .kind = Kind::integer},
+    {.name = "selfIsResult", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLeakyReluBackward = {
+extern constinit const Operator kLeakyReluBackward = {
     .name = "aclnnLeakyReluBackward",
     .parameters = kLeakyReluBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -171,7 +171,7 @@ constexpr Declaration kHardtanhParameters[] = {
     {.name = "max", .kind = Kind::scalar, .use = Use::bound},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kHardtanh = {
+extern constinit const Operator kHardtanh = {
     .name = "aclnnHardtanh",
     .parameters = kHardtanhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -187,7 +187,7 @@ constexpr Declaration kInplaceHardtanhParameters[] = {
     {.name = "min", .kind = Kind::scalar, .use = Use::bound},
     {.name = "max", .kind = Kind::scalar, .use = Use::bound},
 };
-constinit const Operator kInplaceHardtanh = {
+extern constinit const Operator kInplaceHardtanh = {
     .name = "aclnnInplaceHardtanh",
     .parameters = kInplaceHardtanhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -205,7 +205,7 @@ constexpr Declaration kHardtanhBackwardParameters[] = {
     {.name = "max", .kind = Kind::scalar, .use = Use::bound},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kHardtanhBackward = {
+extern constinit const Operator kHardtanhBackward = {
     .name = "aclnnHardtanhBackward",
     .parameters = kHardtanhBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -220,7 +220,7 @@ constexpr Declaration kHardsigmoidParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kHardsigmoid = {
+extern constinit const Operator kHardsigmoid = {
     .name = "aclnnHardsigmoid",
     .parameters = kHardsigmoidParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -233,7 +233,7 @@ constinit const Operator kHardsigmoid = {
 constexpr Declaration kInplaceHardsigmoidParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceHardsigmoid = {
+extern constinit const Operator kInplaceHardsigmoid = {
     .name = "aclnnInplaceHardsigmoid",
     .parameters = kInplaceHardsigmoidParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -248,7 +248,7 @@ constexpr Declaration kHardsigmoidBackwardParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kHardsigmoidBackward = {
+extern constinit const Operator kHardsigmoidBackward = {
     .name = "aclnnHardsigmoidBackward",
     .parameters = kHardsigmoidBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -262,7 +262,7 @@ constexpr Declaration kHardswishParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kHardswish = {
+extern constinit const Operator kHardswish = {
     .name = "aclnnHardswish",
     .parameters = kHardswishParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -275,7 +275,7 @@ constinit const Operator kHardswish = {
 constexpr Declaration kInplaceHardswishParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceHardswish = {
+extern constinit const Operator kInplaceHardswish = {
     .name = "aclnnInplaceHardswish",
     .parameters = kInplaceHardswishParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -290,7 +290,7 @@ constexpr Declaration kHardswishBackwardParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kHardswishBackward = {
+extern constinit const Operator kHardswishBackward = {
     .name = "aclnnHardswishBackward",
     .parameters = kHardswishBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -305,7 +305,7 @@ constexpr Declaration kHardswishBackwardV2Parameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kHardswishBackwardV2 = {
+extern constinit const Operator kHardswishBackwardV2 = {
     .name = "aclnnHardswishBackwardV2",
     .parameters = kHardswishBackwardV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -320,7 +320,7 @@ constexpr Declaration kSigmoidBackwardParameters[] = {
     {.name = "output", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSigmoidBackward = {
+extern constinit const Operator kSigmoidBackward = {
     .name = "aclnnSigmoidBackward",
     .parameters = kSigmoidBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -335,7 +335,7 @@ constexpr Declaration kTanhBackwardParameters[] = {
     {.name = "output", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kTanhBackward = {
+extern constinit const Operator kTanhBackward = {
     .name = "aclnnTanhBackward",
     .parameters = kTanhBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -349,7 +349,7 @@ constexpr Declaration kSiluParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSilu = {
+extern constinit const Operator kSilu = {
     .name = "aclnnSilu",
     .parameters = kSiluParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -364,7 +364,7 @@ constexpr Declaration kSiluBackwardParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSiluBackward = {
+extern constinit const Operator kSiluBackward = {
     .name = "aclnnSiluBackward",
     .parameters = kSiluBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -378,7 +378,7 @@ constexpr Declaration kMishParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMish = {
+extern constinit const Operator kMish = {
     .name = "aclnnMish",
     .parameters = kMishParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -391,7 +391,7 @@ constinit const Operator kMish = {
 constexpr Declaration kInplaceMishParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceMish = {
+extern constinit const Operator kInplaceMish = {
     .name = "aclnnInplaceMish",
     .parameters = kInplaceMishParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -406,7 +406,7 @@ constexpr Declaration kMishBackwardParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMishBackward = {
+extern constinit const Operator kMishBackward = {
     .name = "aclnnMishBackward",
     .parameters = kMishBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -422,7 +422,7 @@ constexpr Declaration kSoftplusParameters[] = {
     {.name = "threshold", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSoftplus = {
+extern constinit const Operator kSoftplus = {
     .name = "aclnnSoftplus",
     .parameters = kSoftplusParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -439,7 +439,7 @@ constexpr Declaration kSoftplusBackwardParameters[] = {
     {.name = "threshold", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSoftplusBackward = {
+extern constinit const Operator kSoftplusBackward = {
     .name = "aclnnSoftplusBackward",
     .parameters = kSoftplusBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -454,7 +454,7 @@ constexpr Declaration kGeluParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGelu = {
+extern constinit const Operator kGelu = {
     .name = "aclnnGelu",
     .parameters = kGeluParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -469,7 +469,7 @@ constexpr Declaration kGeluBackwardParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGeluBackward = {
+extern constinit const Operator kGeluBackward = {
     .name = "aclnnGeluBackward",
     .parameters = kGeluBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -484,7 +484,7 @@ constexpr Declaration kGeluV2Parameters[] = {
     {.name = "approximate", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGeluV2 = {
+extern constinit const Operator kGeluV2 = {
     .name = "aclnnGeluV2",
     .parameters = kGeluV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -499,7 +499,7 @@ constexpr Declaration kGeluBackwardV2Parameters[] = {
     {.name = "approximate", .kind = Kind::string},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGeluBackwardV2 = {
+extern constinit const Operator kGeluBackwardV2 = {
     .name = "aclnnGeluBackwardV2",
     .parameters = kGeluBackwardV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -515,7 +515,7 @@ constexpr Declaration kEluParameters[] = {
     {.name = "inputScale", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kElu = {
+extern constinit const Operator kElu = {
     .name = "aclnnElu",
     .parameters = kEluParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -532,7 +532,7 @@ constexpr Declaration kInplaceEluParameters[] = {
     {.name = "scale", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "inputScale", .kind = Kind::scalar, .use = Use::coefficient},
 };
-constinit const Operator kInplaceElu = {
+extern constinit const Operator kInplaceElu = {
     .name = "aclnnInplaceElu",
     .parameters = kInplaceEluParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -547,11 +547,11 @@ constexpr Declaration kEluBackwardParameters[] = {
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "scale", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "inputScale", .kind = Kind::scalar, .use = Use::coefficient},
-    {.name = "isResult", .kind = Kind::integer},
+    {.name = "isResult", .kind = Kind::integer, .bits = 1},
     {.name = "selfOrResult", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kEluBackward = {
+extern constinit const Operator kEluBackward = {
     .name = "aclnnEluBackward",
     .parameters = kEluBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -565,7 +565,7 @@ constexpr Declaration kLogSigmoidParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogSigmoid = {
+extern constinit const Operator kLogSigmoid = {
     .name = "aclnnLogSigmoid",
     .parameters = kLogSigmoidParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -580,7 +580,7 @@ constexpr Declaration kLogSigmoidForwardParameters[] = {
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
     {.name = "buffer", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogSigmoidForward = {
+extern constinit const Operator kLogSigmoidForward = {
     .name = "aclnnLogSigmoidForward",
     .parameters = kLogSigmoidForwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -595,7 +595,7 @@ constexpr Declaration kLogSigmoidBackwardParameters[] = {
     {.name = "buffer", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogSigmoidBackward = {
+extern constinit const Operator kLogSigmoidBackward = {
     .name = "aclnnLogSigmoidBackward",
     .parameters = kLogSigmoidBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -609,7 +609,7 @@ constexpr Declaration kLogitParameters[] = {
     {.name = "eps", .kind = Kind::real, .use = Use::setting},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogit = {
+extern constinit const Operator kLogit = {
     .name = "aclnnLogit",
     .parameters = kLogitParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -627,7 +627,7 @@ constexpr Declaration kLogitGradParameters[] = {
     {.name = "eps", .kind = Kind::real, .use = Use::setting},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogitGrad = {
+extern constinit const Operator kLogitGrad = {
     .name = "aclnnLogitGrad",
     .parameters = kLogitGradParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -637,368 +637,368 @@ constinit const Operator kLogitGrad = {
     .maths = &cpu::kLogitGradientTTS,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnReluGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kRelu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRelu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRelu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRelu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRelu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceReluGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceRelu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceRelu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceRelu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceRelu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceRelu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnThresholdGetWorkspaceSize(
     const aclTensor* self, const aclScalar* threshold, const aclScalar* value, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, threshold, value, out};
-  return phase_one(__func__, kThreshold, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kThreshold, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnThreshold(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kThreshold, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kThreshold, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceThresholdGetWorkspaceSize(
     aclTensor* self, const aclScalar* threshold, const aclScalar* value, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, threshold, value};
-  return phase_one(__func__, kInplaceThreshold, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceThreshold, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceThreshold(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceThreshold, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceThreshold, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnThresholdBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclScalar* threshold, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, threshold, out};
-  return phase_one(__func__, kThresholdBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kThresholdBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnThresholdBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kThresholdBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kThresholdBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLeakyReluGetWorkspaceSize(
     const aclTensor* self, const aclScalar* negativeSlope, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, negativeSlope, out};
-  return phase_one(__func__, kLeakyRelu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLeakyRelu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLeakyRelu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLeakyRelu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLeakyRelu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLeakyReluGetWorkspaceSize(
     aclTensor* self, const aclScalar* negativeSlope, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, negativeSlope};
-  return phase_one(__func__, kInplaceLeakyRelu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLeakyRelu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLeakyRelu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLeakyRelu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLeakyRelu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLeakyReluBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclScalar* negativeSlope,
     bool selfIsResult, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, negativeSlope, selfIsResult, out};
-  return phase_one(__func__, kLeakyReluBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLeakyReluBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLeakyReluBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLeakyReluBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLeakyReluBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnHardtanhGetWorkspaceSize(
     const aclTensor* self, const aclScalar* min, const aclScalar* max, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, min, max, out};
-  return phase_one(__func__, kHardtanh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kHardtanh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnHardtanh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kHardtanh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kHardtanh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceHardtanhGetWorkspaceSize(
     aclTensor* self, const aclScalar* min, const aclScalar* max, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, min, max};
-  return phase_one(__func__, kInplaceHardtanh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceHardtanh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceHardtanh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceHardtanh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceHardtanh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnHardtanhBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclScalar* min, const aclScalar* max,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, min, max, out};
-  return phase_one(__func__, kHardtanhBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kHardtanhBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnHardtanhBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kHardtanhBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kHardtanhBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnHardsigmoidGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kHardsigmoid, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kHardsigmoid, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnHardsigmoid(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kHardsigmoid, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kHardsigmoid, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceHardsigmoidGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceHardsigmoid, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceHardsigmoid, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceHardsigmoid(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceHardsigmoid, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceHardsigmoid, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnHardsigmoidBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, out};
-  return phase_one(__func__, kHardsigmoidBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kHardsigmoidBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnHardsigmoidBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kHardsigmoidBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kHardsigmoidBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnHardswishGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kHardswish, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kHardswish, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnHardswish(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kHardswish, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kHardswish, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceHardswishGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceHardswish, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceHardswish, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceHardswish(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceHardswish, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceHardswish, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnHardswishBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, out};
-  return phase_one(__func__, kHardswishBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kHardswishBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnHardswishBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kHardswishBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kHardswishBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnHardswishBackwardV2GetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, out};
-  return phase_one(__func__, kHardswishBackwardV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kHardswishBackwardV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnHardswishBackwardV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kHardswishBackwardV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kHardswishBackwardV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSigmoidBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* output, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, output, out};
-  return phase_one(__func__, kSigmoidBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSigmoidBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSigmoidBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSigmoidBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSigmoidBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnTanhBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* output, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, output, out};
-  return phase_one(__func__, kTanhBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kTanhBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnTanhBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kTanhBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kTanhBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSiluGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kSilu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSilu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSilu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSilu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSilu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSiluBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, out};
-  return phase_one(__func__, kSiluBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSiluBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSiluBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSiluBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSiluBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMishGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kMish, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMish, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMish(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMish, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMish, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceMishGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceMish, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceMish, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceMish(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceMish, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceMish, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMishBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, out};
-  return phase_one(__func__, kMishBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMishBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMishBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMishBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMishBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSoftplusGetWorkspaceSize(
     const aclTensor* self, const aclScalar* beta, const aclScalar* threshold, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, beta, threshold, out};
-  return phase_one(__func__, kSoftplus, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSoftplus, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSoftplus(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSoftplus, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSoftplus, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSoftplusBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclScalar* beta,
     const aclScalar* threshold, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, beta, threshold, out};
-  return phase_one(__func__, kSoftplusBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSoftplusBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSoftplusBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSoftplusBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSoftplusBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGeluGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kGelu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGelu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGelu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGelu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGelu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGeluBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, out};
-  return phase_one(__func__, kGeluBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGeluBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGeluBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGeluBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGeluBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGeluV2GetWorkspaceSize(
     const aclTensor* self, int64_t approximate, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, approximate, out};
-  return phase_one(__func__, kGeluV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGeluV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGeluV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGeluV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGeluV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGeluBackwardV2GetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const char* approximate, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, approximate, out};
-  return phase_one(__func__, kGeluBackwardV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGeluBackwardV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGeluBackwardV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGeluBackwardV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGeluBackwardV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnEluGetWorkspaceSize(
@@ -1006,24 +1006,24 @@ aclnnStatus aclnnEluGetWorkspaceSize(
     const aclScalar* inputScale, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, alpha, scale, inputScale, out};
-  return phase_one(__func__, kElu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kElu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnElu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kElu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kElu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceEluGetWorkspaceSize(
     aclTensor* self, const aclScalar* alpha, const aclScalar* scale, const aclScalar* inputScale,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, alpha, scale, inputScale};
-  return phase_one(__func__, kInplaceElu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceElu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceElu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceElu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceElu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnEluBackwardGetWorkspaceSize(
@@ -1031,69 +1031,69 @@ aclnnStatus aclnnEluBackwardGetWorkspaceSize(
     const aclScalar* inputScale, bool isResult, const aclTensor* selfOrResult, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, alpha, scale, inputScale, isResult, selfOrResult, out};
-  return phase_one(__func__, kEluBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kEluBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnEluBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kEluBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kEluBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogSigmoidGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kLogSigmoid, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogSigmoid, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogSigmoid(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogSigmoid, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogSigmoid, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogSigmoidForwardGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, aclTensor* buffer, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, out, buffer};
-  return phase_one(__func__, kLogSigmoidForward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogSigmoidForward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogSigmoidForward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogSigmoidForward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogSigmoidForward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogSigmoidBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclTensor* buffer, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, buffer, out};
-  return phase_one(__func__, kLogSigmoidBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogSigmoidBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogSigmoidBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogSigmoidBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogSigmoidBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogitGetWorkspaceSize(
     const aclTensor* self, double eps, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, eps, out};
-  return phase_one(__func__, kLogit, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogit, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogit(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogit, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogit, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogitGradGetWorkspaceSize(
     const aclTensor* self, const aclTensor* gradOutput, double eps, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, gradOutput, eps, out};
-  return phase_one(__func__, kLogitGrad, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogitGrad, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogitGrad(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogitGrad, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogitGrad, executor, {workspace, workspaceSize, stream});
 }

@@ -10,7 +10,7 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kFlashAttentionScoreParameters[] = {
     {.name = "query", .kind = Kind::tensor},
@@ -34,7 +34,7 @@ constexpr Declaration kFlashAttentionScoreParameters[] = {
     {.name = "softmaxOut", .kind = Kind::tensor, .role = Role::output, .optional = true},
     {.name = "attentionOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kFlashAttentionScore = {
+extern constinit const Operator kFlashAttentionScore = {
     .name = "aclnnFlashAttentionScore",
     .parameters = kFlashAttentionScoreParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16},
@@ -73,7 +73,7 @@ constexpr Declaration kFlashAttentionScoreGradParameters[] = {
     {.name = "dv", .kind = Kind::tensor, .role = Role::output},
     {.name = "dpse", .kind = Kind::tensor, .role = Role::output, .optional = true},
 };
-constinit const Operator kFlashAttentionScoreGrad = {
+extern constinit const Operator kFlashAttentionScoreGrad = {
     .name = "aclnnFlashAttentionScoreGrad",
     .parameters = kFlashAttentionScoreGradParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16},
@@ -121,13 +121,13 @@ constexpr Declaration kFusedInferAttentionScoreV2Parameters[] = {
     {.name = "innerPrecise", .kind = Kind::integer},
     {.name = "blockSize", .kind = Kind::integer},
     {.name = "antiquantMode", .kind = Kind::integer},
-    {.name = "softmaxLseFlag", .kind = Kind::integer},
+    {.name = "softmaxLseFlag", .kind = Kind::integer, .bits = 1},
     {.name = "keyAntiquantMode", .kind = Kind::integer},
     {.name = "valueAntiquantMode", .kind = Kind::integer},
     {.name = "attentionOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "softmaxLse", .kind = Kind::tensor, .role = Role::output, .optional = true},
 };
-constinit const Operator kFusedInferAttentionScoreV2 = {
+extern constinit const Operator kFusedInferAttentionScoreV2 = {
     .name = "aclnnFusedInferAttentionScoreV2",
     .parameters = kFusedInferAttentionScoreV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16},
@@ -149,7 +149,7 @@ constexpr Declaration kRotaryPositionEmbeddingParameters[] = {
     {.name = "mode", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRotaryPositionEmbedding = {
+extern constinit const Operator kRotaryPositionEmbedding = {
     .name = "aclnnRotaryPositionEmbedding",
     .parameters = kRotaryPositionEmbeddingParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16},
@@ -159,7 +159,7 @@ constinit const Operator kRotaryPositionEmbedding = {
         aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnFlashAttentionScoreGetWorkspaceSize(
     const aclTensor* query, const aclTensor* key, const aclTensor* value, const aclTensor* pse,
@@ -171,12 +171,12 @@ aclnnStatus aclnnFlashAttentionScoreGetWorkspaceSize(
   const Argument arguments[] = {query, key, value, pse, dropMask, paddingMask, attenMask, prefix,
       scaleValue, keepProb, preTokens, nextTokens, headNum, inputLayout, innerPrecise, sparseMode,
       softmaxMax, softmaxSum, softmaxOut, attentionOut};
-  return phase_one(__func__, kFlashAttentionScore, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kFlashAttentionScore, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnFlashAttentionScore(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kFlashAttentionScore, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kFlashAttentionScore, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnFlashAttentionScoreGradGetWorkspaceSize(
@@ -190,12 +190,12 @@ aclnnStatus aclnnFlashAttentionScoreGradGetWorkspaceSize(
   const Argument arguments[] = {query, key, value, dy, pse, dropMask, paddingMask, attenMask,
       softmaxMax, softmaxSum, softmaxIn, attentionIn, prefix, scaleValue, keepProb, preTokens,
       nextTokens, headNum, inputLayout, innerPrecise, sparseMode, dq, dk, dv, dpse};
-  return phase_one(__func__, kFlashAttentionScoreGrad, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kFlashAttentionScoreGrad, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnFlashAttentionScoreGrad(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kFlashAttentionScoreGrad, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kFlashAttentionScoreGrad, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnFusedInferAttentionScoreV2GetWorkspaceSize(
@@ -221,22 +221,22 @@ aclnnStatus aclnnFusedInferAttentionScoreV2GetWorkspaceSize(
       keySharedPrefix, valueSharedPrefix, actualSharedPrefixLen, numHeads, scaleValue, preTokens,
       nextTokens, inputLayout, numKeyValueHeads, sparseMode, innerPrecise, blockSize, antiquantMode,
       softmaxLseFlag, keyAntiquantMode, valueAntiquantMode, attentionOut, softmaxLse};
-  return phase_one(__func__, kFusedInferAttentionScoreV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kFusedInferAttentionScoreV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnFusedInferAttentionScoreV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kFusedInferAttentionScoreV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kFusedInferAttentionScoreV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRotaryPositionEmbeddingGetWorkspaceSize(
     const aclTensor* x, const aclTensor* cos, const aclTensor* sin, int64_t mode, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, cos, sin, mode, out};
-  return phase_one(__func__, kRotaryPositionEmbedding, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRotaryPositionEmbedding, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRotaryPositionEmbedding(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRotaryPositionEmbedding, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRotaryPositionEmbedding, executor, {workspace, workspaceSize, stream});
 }

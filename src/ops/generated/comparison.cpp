@@ -36,14 +36,14 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kEqTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kEqTensor = {
+extern constinit const Operator kEqTensor = {
     .name = "aclnnEqTensor",
     .parameters = kEqTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -60,7 +60,7 @@ constexpr Declaration kEqScalarParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kEqScalar = {
+extern constinit const Operator kEqScalar = {
     .name = "aclnnEqScalar",
     .parameters = kEqScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -76,7 +76,7 @@ constexpr Declaration kInplaceEqTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceEqTensor = {
+extern constinit const Operator kInplaceEqTensor = {
     .name = "aclnnInplaceEqTensor",
     .parameters = kInplaceEqTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -92,7 +92,7 @@ constexpr Declaration kInplaceEqScalarParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
 };
-constinit const Operator kInplaceEqScalar = {
+extern constinit const Operator kInplaceEqScalar = {
     .name = "aclnnInplaceEqScalar",
     .parameters = kInplaceEqScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -109,7 +109,7 @@ constexpr Declaration kNeTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNeTensor = {
+extern constinit const Operator kNeTensor = {
     .name = "aclnnNeTensor",
     .parameters = kNeTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -126,7 +126,7 @@ constexpr Declaration kNeScalarParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNeScalar = {
+extern constinit const Operator kNeScalar = {
     .name = "aclnnNeScalar",
     .parameters = kNeScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -142,7 +142,7 @@ constexpr Declaration kInplaceNeTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceNeTensor = {
+extern constinit const Operator kInplaceNeTensor = {
     .name = "aclnnInplaceNeTensor",
     .parameters = kInplaceNeTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -158,7 +158,7 @@ constexpr Declaration kInplaceNeScalarParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
 };
-constinit const Operator kInplaceNeScalar = {
+extern constinit const Operator kInplaceNeScalar = {
     .name = "aclnnInplaceNeScalar",
     .parameters = kInplaceNeScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -175,7 +175,7 @@ constexpr Declaration kLtTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLtTensor = {
+extern constinit const Operator kLtTensor = {
     .name = "aclnnLtTensor",
     .parameters = kLtTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -192,7 +192,7 @@ constexpr Declaration kLtScalarParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLtScalar = {
+extern constinit const Operator kLtScalar = {
     .name = "aclnnLtScalar",
     .parameters = kLtScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -208,7 +208,7 @@ constexpr Declaration kInplaceLtTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceLtTensor = {
+extern constinit const Operator kInplaceLtTensor = {
     .name = "aclnnInplaceLtTensor",
     .parameters = kInplaceLtTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -224,7 +224,7 @@ constexpr Declaration kInplaceLtScalarParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
 };
-constinit const Operator kInplaceLtScalar = {
+extern constinit const Operator kInplaceLtScalar = {
     .name = "aclnnInplaceLtScalar",
     .parameters = kInplaceLtScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -241,7 +241,7 @@ constexpr Declaration kLeTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLeTensor = {
+extern constinit const Operator kLeTensor = {
     .name = "aclnnLeTensor",
     .parameters = kLeTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -258,7 +258,7 @@ constexpr Declaration kLeScalarParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLeScalar = {
+extern constinit const Operator kLeScalar = {
     .name = "aclnnLeScalar",
     .parameters = kLeScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -274,7 +274,7 @@ constexpr Declaration kInplaceLeTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceLeTensor = {
+extern constinit const Operator kInplaceLeTensor = {
     .name = "aclnnInplaceLeTensor",
     .parameters = kInplaceLeTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -290,7 +290,7 @@ constexpr Declaration kInplaceLeScalarParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
 };
-constinit const Operator kInplaceLeScalar = {
+extern constinit const Operator kInplaceLeScalar = {
     .name = "aclnnInplaceLeScalar",
     .parameters = kInplaceLeScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -307,7 +307,7 @@ constexpr Declaration kGtTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGtTensor = {
+extern constinit const Operator kGtTensor = {
     .name = "aclnnGtTensor",
     .parameters = kGtTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -324,7 +324,7 @@ constexpr Declaration kGtScalarParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGtScalar = {
+extern constinit const Operator kGtScalar = {
     .name = "aclnnGtScalar",
     .parameters = kGtScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -340,7 +340,7 @@ constexpr Declaration kInplaceGtTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceGtTensor = {
+extern constinit const Operator kInplaceGtTensor = {
     .name = "aclnnInplaceGtTensor",
     .parameters = kInplaceGtTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -356,7 +356,7 @@ constexpr Declaration kInplaceGtScalarParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
 };
-constinit const Operator kInplaceGtScalar = {
+extern constinit const Operator kInplaceGtScalar = {
     .name = "aclnnInplaceGtScalar",
     .parameters = kInplaceGtScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -373,7 +373,7 @@ constexpr Declaration kGeTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGeTensor = {
+extern constinit const Operator kGeTensor = {
     .name = "aclnnGeTensor",
     .parameters = kGeTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -390,7 +390,7 @@ constexpr Declaration kGeScalarParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGeScalar = {
+extern constinit const Operator kGeScalar = {
     .name = "aclnnGeScalar",
     .parameters = kGeScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -406,7 +406,7 @@ constexpr Declaration kInplaceGeTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceGeTensor = {
+extern constinit const Operator kInplaceGeTensor = {
     .name = "aclnnInplaceGeTensor",
     .parameters = kInplaceGeTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -422,7 +422,7 @@ constexpr Declaration kInplaceGeScalarParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
 };
-constinit const Operator kInplaceGeScalar = {
+extern constinit const Operator kInplaceGeScalar = {
     .name = "aclnnInplaceGeScalar",
     .parameters = kInplaceGeScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -439,10 +439,10 @@ constexpr Declaration kIsCloseParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "rtol", .kind = Kind::real},
     {.name = "atol", .kind = Kind::real},
-    {.name = "equalNan", .kind = Kind::integer},
+    {.name = "equalNan", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIsClose = {
+extern constinit const Operator kIsClose = {
     .name = "aclnnIsClose",
     .parameters = kIsCloseParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -456,7 +456,7 @@ constexpr Declaration kIsFiniteParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIsFinite = {
+extern constinit const Operator kIsFinite = {
     .name = "aclnnIsFinite",
     .parameters = kIsFiniteParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -472,7 +472,7 @@ constexpr Declaration kIsPosInfParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIsPosInf = {
+extern constinit const Operator kIsPosInf = {
     .name = "aclnnIsPosInf",
     .parameters = kIsPosInfParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -488,7 +488,7 @@ constexpr Declaration kIsNegInfParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIsNegInf = {
+extern constinit const Operator kIsNegInf = {
     .name = "aclnnIsNegInf",
     .parameters = kIsNegInfParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -504,7 +504,7 @@ constexpr Declaration kSignbitParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSignbit = {
+extern constinit const Operator kSignbit = {
     .name = "aclnnSignbit",
     .parameters = kSignbitParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -520,7 +520,7 @@ constexpr Declaration kLogicalNotParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogicalNot = {
+extern constinit const Operator kLogicalNot = {
     .name = "aclnnLogicalNot",
     .parameters = kLogicalNotParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -535,7 +535,7 @@ constinit const Operator kLogicalNot = {
 constexpr Declaration kInplaceLogicalNotParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceLogicalNot = {
+extern constinit const Operator kInplaceLogicalNot = {
     .name = "aclnnInplaceLogicalNot",
     .parameters = kInplaceLogicalNotParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -552,7 +552,7 @@ constexpr Declaration kLogicalAndParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogicalAnd = {
+extern constinit const Operator kLogicalAnd = {
     .name = "aclnnLogicalAnd",
     .parameters = kLogicalAndParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -568,7 +568,7 @@ constexpr Declaration kInplaceLogicalAndParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceLogicalAnd = {
+extern constinit const Operator kInplaceLogicalAnd = {
     .name = "aclnnInplaceLogicalAnd",
     .parameters = kInplaceLogicalAndParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -585,7 +585,7 @@ constexpr Declaration kLogicalOrParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogicalOr = {
+extern constinit const Operator kLogicalOr = {
     .name = "aclnnLogicalOr",
     .parameters = kLogicalOrParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -601,7 +601,7 @@ constexpr Declaration kInplaceLogicalOrParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceLogicalOr = {
+extern constinit const Operator kInplaceLogicalOr = {
     .name = "aclnnInplaceLogicalOr",
     .parameters = kInplaceLogicalOrParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -618,7 +618,7 @@ constexpr Declaration kLogicalXorParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogicalXor = {
+extern constinit const Operator kLogicalXor = {
     .name = "aclnnLogicalXor",
     .parameters = kLogicalXorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -634,7 +634,7 @@ constexpr Declaration kBitwiseNotParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBitwiseNot = {
+extern constinit const Operator kBitwiseNot = {
     .name = "aclnnBitwiseNot",
     .parameters = kBitwiseNotParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -649,7 +649,7 @@ constexpr Declaration kBitwiseAndTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBitwiseAndTensor = {
+extern constinit const Operator kBitwiseAndTensor = {
     .name = "aclnnBitwiseAndTensor",
     .parameters = kBitwiseAndTensorParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -664,7 +664,7 @@ constexpr Declaration kBitwiseAndScalarParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBitwiseAndScalar = {
+extern constinit const Operator kBitwiseAndScalar = {
     .name = "aclnnBitwiseAndScalar",
     .parameters = kBitwiseAndScalarParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -678,7 +678,7 @@ constexpr Declaration kInplaceBitwiseAndTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceBitwiseAndTensor = {
+extern constinit const Operator kInplaceBitwiseAndTensor = {
     .name = "aclnnInplaceBitwiseAndTensor",
     .parameters = kInplaceBitwiseAndTensorParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -692,7 +692,7 @@ constexpr Declaration kInplaceBitwiseAndScalarParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
 };
-constinit const Operator kInplaceBitwiseAndScalar = {
+extern constinit const Operator kInplaceBitwiseAndScalar = {
     .name = "aclnnInplaceBitwiseAndScalar",
     .parameters = kInplaceBitwiseAndScalarParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -707,7 +707,7 @@ constexpr Declaration kBitwiseOrTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBitwiseOrTensor = {
+extern constinit const Operator kBitwiseOrTensor = {
     .name = "aclnnBitwiseOrTensor",
     .parameters = kBitwiseOrTensorParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -722,7 +722,7 @@ constexpr Declaration kBitwiseOrScalarParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBitwiseOrScalar = {
+extern constinit const Operator kBitwiseOrScalar = {
     .name = "aclnnBitwiseOrScalar",
     .parameters = kBitwiseOrScalarParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -737,7 +737,7 @@ constexpr Declaration kBitwiseXorTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBitwiseXorTensor = {
+extern constinit const Operator kBitwiseXorTensor = {
     .name = "aclnnBitwiseXorTensor",
     .parameters = kBitwiseXorTensorParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -752,7 +752,7 @@ constexpr Declaration kBitwiseXorScalarParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBitwiseXorScalar = {
+extern constinit const Operator kBitwiseXorScalar = {
     .name = "aclnnBitwiseXorScalar",
     .parameters = kBitwiseXorScalarParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -766,7 +766,7 @@ constexpr Declaration kInplaceBitwiseXorTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceBitwiseXorTensor = {
+extern constinit const Operator kInplaceBitwiseXorTensor = {
     .name = "aclnnInplaceBitwiseXorTensor",
     .parameters = kInplaceBitwiseXorTensorParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -780,7 +780,7 @@ constexpr Declaration kInplaceBitwiseXorScalarParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
 };
-constinit const Operator kInplaceBitwiseXorScalar = {
+extern constinit const Operator kInplaceBitwiseXorScalar = {
     .name = "aclnnInplaceBitwiseXorScalar",
     .parameters = kInplaceBitwiseXorScalarParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -795,7 +795,7 @@ constexpr Declaration kLeftShiftParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLeftShift = {
+extern constinit const Operator kLeftShift = {
     .name = "aclnnLeftShift",
     .parameters = kLeftShiftParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -811,7 +811,7 @@ constexpr Declaration kLeftShiftsParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLeftShifts = {
+extern constinit const Operator kLeftShifts = {
     .name = "aclnnLeftShifts",
     .parameters = kLeftShiftsParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -827,7 +827,7 @@ constexpr Declaration kRightShiftParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRightShift = {
+extern constinit const Operator kRightShift = {
     .name = "aclnnRightShift",
     .parameters = kRightShiftParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8, ACL_BOOL},
@@ -838,579 +838,579 @@ constinit const Operator kRightShift = {
     .result = ResultType::not_bool,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnEqTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kEqTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kEqTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnEqTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kEqTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kEqTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnEqScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kEqScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kEqScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnEqScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kEqScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kEqScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceEqTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceEqTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceEqTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceEqTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceEqTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceEqTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceEqScalarGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceEqScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceEqScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceEqScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceEqScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceEqScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNeTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kNeTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNeTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNeTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNeTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNeTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNeScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kNeScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNeScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNeScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNeScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNeScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceNeTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceNeTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceNeTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceNeTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceNeTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceNeTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceNeScalarGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceNeScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceNeScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceNeScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceNeScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceNeScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLtTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kLtTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLtTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLtTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLtTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLtTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLtScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kLtScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLtScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLtScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLtScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLtScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLtTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceLtTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLtTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLtTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLtTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLtTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLtScalarGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceLtScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLtScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLtScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLtScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLtScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLeTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kLeTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLeTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLeTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLeTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLeTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLeScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kLeScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLeScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLeScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLeScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLeScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLeTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceLeTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLeTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLeTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLeTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLeTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLeScalarGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceLeScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLeScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLeScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLeScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLeScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGtTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kGtTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGtTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGtTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGtTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGtTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGtScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kGtScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGtScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGtScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGtScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGtScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceGtTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceGtTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceGtTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceGtTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceGtTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceGtTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceGtScalarGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceGtScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceGtScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceGtScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceGtScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceGtScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGeTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kGeTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGeTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGeTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGeTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGeTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGeScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kGeScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGeScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGeScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGeScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGeScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceGeTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceGeTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceGeTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceGeTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceGeTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceGeTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceGeScalarGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceGeScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceGeScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceGeScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceGeScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceGeScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIsCloseGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, double rtol, double atol, bool equalNan,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, rtol, atol, equalNan, out};
-  return phase_one(__func__, kIsClose, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIsClose, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIsClose(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIsClose, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIsClose, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIsFiniteGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kIsFinite, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIsFinite, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIsFinite(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIsFinite, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIsFinite, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIsPosInfGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kIsPosInf, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIsPosInf, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIsPosInf(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIsPosInf, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIsPosInf, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIsNegInfGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kIsNegInf, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIsNegInf, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIsNegInf(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIsNegInf, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIsNegInf, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSignbitGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kSignbit, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSignbit, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSignbit(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSignbit, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSignbit, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogicalNotGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kLogicalNot, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogicalNot, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogicalNot(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogicalNot, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogicalNot, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLogicalNotGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceLogicalNot, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLogicalNot, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLogicalNot(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLogicalNot, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLogicalNot, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogicalAndGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kLogicalAnd, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogicalAnd, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogicalAnd(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogicalAnd, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogicalAnd, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLogicalAndGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceLogicalAnd, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLogicalAnd, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLogicalAnd(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLogicalAnd, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLogicalAnd, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogicalOrGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kLogicalOr, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogicalOr, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogicalOr(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogicalOr, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogicalOr, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLogicalOrGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceLogicalOr, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLogicalOr, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLogicalOr(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLogicalOr, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLogicalOr, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogicalXorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kLogicalXor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogicalXor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogicalXor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogicalXor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogicalXor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBitwiseNotGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kBitwiseNot, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBitwiseNot, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBitwiseNot(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBitwiseNot, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBitwiseNot, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBitwiseAndTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kBitwiseAndTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBitwiseAndTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBitwiseAndTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBitwiseAndTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBitwiseAndTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBitwiseAndScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kBitwiseAndScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBitwiseAndScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBitwiseAndScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBitwiseAndScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBitwiseAndScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceBitwiseAndTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceBitwiseAndTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceBitwiseAndTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceBitwiseAndTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceBitwiseAndTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceBitwiseAndTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceBitwiseAndScalarGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceBitwiseAndScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceBitwiseAndScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceBitwiseAndScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceBitwiseAndScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceBitwiseAndScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBitwiseOrTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kBitwiseOrTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBitwiseOrTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBitwiseOrTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBitwiseOrTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBitwiseOrTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBitwiseOrScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kBitwiseOrScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBitwiseOrScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBitwiseOrScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBitwiseOrScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBitwiseOrScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBitwiseXorTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kBitwiseXorTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBitwiseXorTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBitwiseXorTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBitwiseXorTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBitwiseXorTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBitwiseXorScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kBitwiseXorScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBitwiseXorScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBitwiseXorScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBitwiseXorScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBitwiseXorScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceBitwiseXorTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceBitwiseXorTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceBitwiseXorTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceBitwiseXorTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceBitwiseXorTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceBitwiseXorTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceBitwiseXorScalarGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceBitwiseXorScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceBitwiseXorScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceBitwiseXorScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceBitwiseXorScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceBitwiseXorScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLeftShiftGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kLeftShift, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLeftShift, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLeftShift(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLeftShift, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLeftShift, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLeftShiftsGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kLeftShifts, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLeftShifts, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLeftShifts(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLeftShifts, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLeftShifts, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRightShiftGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kRightShift, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRightShift, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRightShift(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRightShift, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRightShift, executor, {workspace, workspaceSize, stream});
 }

@@ -10,7 +10,7 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kConvolutionParameters[] = {
     {.name = "input", .kind = Kind::tensor},
@@ -19,13 +19,13 @@ constexpr Declaration kConvolutionParameters[] = {
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
     {.name = "dilation", .kind = Kind::int_array},
-    {.name = "transposed", .kind = Kind::integer},
+    {.name = "transposed", .kind = Kind::integer, .bits = 1},
     {.name = "outputPadding", .kind = Kind::int_array},
     {.name = "groups", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kConvolution = {
+extern constinit const Operator kConvolution = {
     .name = "aclnnConvolution",
     .parameters = kConvolutionParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT64},
@@ -44,16 +44,16 @@ constexpr Declaration kConvolutionBackwardParameters[] = {
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
     {.name = "dilation", .kind = Kind::int_array},
-    {.name = "transposed", .kind = Kind::integer},
+    {.name = "transposed", .kind = Kind::integer, .bits = 1},
     {.name = "outputPadding", .kind = Kind::int_array},
     {.name = "groups", .kind = Kind::integer},
     {.name = "outputMask", .kind = Kind::bool_array},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
     {.name = "gradInput", .kind = Kind::tensor, .role = Role::output, .optional = true},
     {.name = "gradWeight", .kind = Kind::tensor, .role = Role::output, .optional = true},
     {.name = "gradBias", .kind = Kind::tensor, .role = Role::output, .optional = true},
 };
-constinit const Operator kConvolutionBackward = {
+extern constinit const Operator kConvolutionBackward = {
     .name = "aclnnConvolutionBackward",
     .parameters = kConvolutionBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -72,7 +72,7 @@ constexpr Declaration kIm2colParameters[] = {
     {.name = "stride", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIm2col = {
+extern constinit const Operator kIm2col = {
     .name = "aclnnIm2col",
     .parameters = kIm2colParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_COMPLEX64, ACL_COMPLEX128,
@@ -92,7 +92,7 @@ constexpr Declaration kIm2colBackwardParameters[] = {
     {.name = "stride", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIm2colBackward = {
+extern constinit const Operator kIm2colBackward = {
     .name = "aclnnIm2colBackward",
     .parameters = kIm2colBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -102,7 +102,7 @@ constinit const Operator kIm2colBackward = {
         aclIntArray*, const aclIntArray*, const aclIntArray*, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnConvolutionGetWorkspaceSize(
     const aclTensor* input, const aclTensor* weight, const aclTensor* bias,
@@ -111,12 +111,12 @@ aclnnStatus aclnnConvolutionGetWorkspaceSize(
     int8_t cubeMathType, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {input, weight, bias, stride, padding, dilation, transposed,
       outputPadding, groups, out, cubeMathType};
-  return phase_one(__func__, kConvolution, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kConvolution, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnConvolution(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kConvolution, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kConvolution, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnConvolutionBackwardGetWorkspaceSize(
@@ -127,12 +127,12 @@ aclnnStatus aclnnConvolutionBackwardGetWorkspaceSize(
     aclTensor* gradWeight, aclTensor* gradBias, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, input, weight, biasSizes, stride, padding, dilation,
       transposed, outputPadding, groups, outputMask, cubeMathType, gradInput, gradWeight, gradBias};
-  return phase_one(__func__, kConvolutionBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kConvolutionBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnConvolutionBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kConvolutionBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kConvolutionBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIm2colGetWorkspaceSize(
@@ -140,12 +140,12 @@ aclnnStatus aclnnIm2colGetWorkspaceSize(
     const aclIntArray* padding, const aclIntArray* stride, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, kernel, dilation, padding, stride, out};
-  return phase_one(__func__, kIm2col, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIm2col, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIm2col(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIm2col, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIm2col, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIm2colBackwardGetWorkspaceSize(
@@ -153,10 +153,10 @@ aclnnStatus aclnnIm2colBackwardGetWorkspaceSize(
     const aclIntArray* dilation, const aclIntArray* padding, const aclIntArray* stride,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, inputSize, kernel, dilation, padding, stride, out};
-  return phase_one(__func__, kIm2colBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIm2colBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIm2colBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIm2colBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIm2colBackward, executor, {workspace, workspaceSize, stream});
 }

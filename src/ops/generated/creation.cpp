@@ -13,12 +13,12 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kInplaceOneParameters[] = {
     {.name = "selfRef", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceOne = {
+extern constinit const Operator kInplaceOne = {
     .name = "aclnnInplaceOne",
     .parameters = kInplaceOneParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -34,7 +34,7 @@ constexpr Declaration kInplaceFillScalarParameters[] = {
     {.name = "selfRef", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "value", .kind = Kind::scalar},
 };
-constinit const Operator kInplaceFillScalar = {
+extern constinit const Operator kInplaceFillScalar = {
     .name = "aclnnInplaceFillScalar",
     .parameters = kInplaceFillScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -50,7 +50,7 @@ constexpr Declaration kInplaceFillTensorParameters[] = {
     {.name = "selfRef", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "value", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceFillTensor = {
+extern constinit const Operator kInplaceFillTensor = {
     .name = "aclnnInplaceFillTensor",
     .parameters = kInplaceFillTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -68,7 +68,7 @@ constexpr Declaration kArangeParameters[] = {
     {.name = "step", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kArange = {
+extern constinit const Operator kArange = {
     .name = "aclnnArange",
     .parameters = kArangeParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -84,7 +84,7 @@ constexpr Declaration kLinspaceParameters[] = {
     {.name = "steps", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLinspace = {
+extern constinit const Operator kLinspace = {
     .name = "aclnnLinspace",
     .parameters = kLinspaceParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -99,7 +99,7 @@ constexpr Declaration kEyeParameters[] = {
     {.name = "m", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kEye = {
+extern constinit const Operator kEye = {
     .name = "aclnnEye",
     .parameters = kEyeParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -118,7 +118,7 @@ constexpr Declaration kOneHotParameters[] = {
     {.name = "axis", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kOneHot = {
+extern constinit const Operator kOneHot = {
     .name = "aclnnOneHot",
     .parameters = kOneHotParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -129,84 +129,84 @@ constinit const Operator kOneHot = {
         aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnInplaceOneGetWorkspaceSize(
     aclTensor* selfRef, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef};
-  return phase_one(__func__, kInplaceOne, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceOne, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceOne(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceOne, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceOne, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceFillScalarGetWorkspaceSize(
     aclTensor* selfRef, const aclScalar* value, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, value};
-  return phase_one(__func__, kInplaceFillScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceFillScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceFillScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceFillScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceFillScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceFillTensorGetWorkspaceSize(
     aclTensor* selfRef, const aclTensor* value, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, value};
-  return phase_one(__func__, kInplaceFillTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceFillTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceFillTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceFillTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceFillTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnArangeGetWorkspaceSize(
     const aclScalar* start, const aclScalar* end, const aclScalar* step, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {start, end, step, out};
-  return phase_one(__func__, kArange, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kArange, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnArange(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kArange, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kArange, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLinspaceGetWorkspaceSize(
     const aclScalar* start, const aclScalar* end, int64_t steps, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {start, end, steps, out};
-  return phase_one(__func__, kLinspace, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLinspace, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLinspace(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLinspace, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLinspace, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnEyeGetWorkspaceSize(
     int64_t n, int64_t m, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {n, m, out};
-  return phase_one(__func__, kEye, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kEye, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnEye(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kEye, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kEye, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnOneHotGetWorkspaceSize(
     const aclTensor* self, int64_t numClasses, const aclTensor* onValue, const aclTensor* offValue,
     int64_t axis, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, numClasses, onValue, offValue, axis, out};
-  return phase_one(__func__, kOneHot, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kOneHot, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnOneHot(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kOneHot, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kOneHot, executor, {workspace, workspaceSize, stream});
 }

@@ -34,13 +34,13 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kAcosParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAcos = {
+extern constinit const Operator kAcos = {
     .name = "aclnnAcos",
     .parameters = kAcosParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -55,7 +55,7 @@ constinit const Operator kAcos = {
 constexpr Declaration kInplaceAcosParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceAcos = {
+extern constinit const Operator kInplaceAcos = {
     .name = "aclnnInplaceAcos",
     .parameters = kInplaceAcosParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -71,7 +71,7 @@ constexpr Declaration kAcoshParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAcosh = {
+extern constinit const Operator kAcosh = {
     .name = "aclnnAcosh",
     .parameters = kAcoshParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -86,7 +86,7 @@ constinit const Operator kAcosh = {
 constexpr Declaration kInplaceAcoshParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceAcosh = {
+extern constinit const Operator kInplaceAcosh = {
     .name = "aclnnInplaceAcosh",
     .parameters = kInplaceAcoshParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -102,7 +102,7 @@ constexpr Declaration kAsinParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAsin = {
+extern constinit const Operator kAsin = {
     .name = "aclnnAsin",
     .parameters = kAsinParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -117,7 +117,7 @@ constinit const Operator kAsin = {
 constexpr Declaration kInplaceAsinParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceAsin = {
+extern constinit const Operator kInplaceAsin = {
     .name = "aclnnInplaceAsin",
     .parameters = kInplaceAsinParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -133,7 +133,7 @@ constexpr Declaration kAsinhParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAsinh = {
+extern constinit const Operator kAsinh = {
     .name = "aclnnAsinh",
     .parameters = kAsinhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -148,7 +148,7 @@ constinit const Operator kAsinh = {
 constexpr Declaration kInplaceAsinhParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceAsinh = {
+extern constinit const Operator kInplaceAsinh = {
     .name = "aclnnInplaceAsinh",
     .parameters = kInplaceAsinhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -164,7 +164,7 @@ constexpr Declaration kAtanParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAtan = {
+extern constinit const Operator kAtan = {
     .name = "aclnnAtan",
     .parameters = kAtanParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -179,7 +179,7 @@ constinit const Operator kAtan = {
 constexpr Declaration kInplaceAtanParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceAtan = {
+extern constinit const Operator kInplaceAtan = {
     .name = "aclnnInplaceAtan",
     .parameters = kInplaceAtanParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -195,7 +195,7 @@ constexpr Declaration kAtanhParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAtanh = {
+extern constinit const Operator kAtanh = {
     .name = "aclnnAtanh",
     .parameters = kAtanhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -210,7 +210,7 @@ constinit const Operator kAtanh = {
 constexpr Declaration kInplaceAtanhParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceAtanh = {
+extern constinit const Operator kInplaceAtanh = {
     .name = "aclnnInplaceAtanh",
     .parameters = kInplaceAtanhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -226,7 +226,7 @@ constexpr Declaration kCosParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCos = {
+extern constinit const Operator kCos = {
     .name = "aclnnCos",
     .parameters = kCosParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -241,7 +241,7 @@ constinit const Operator kCos = {
 constexpr Declaration kInplaceCosParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceCos = {
+extern constinit const Operator kInplaceCos = {
     .name = "aclnnInplaceCos",
     .parameters = kInplaceCosParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -257,7 +257,7 @@ constexpr Declaration kCoshParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCosh = {
+extern constinit const Operator kCosh = {
     .name = "aclnnCosh",
     .parameters = kCoshParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -272,7 +272,7 @@ constinit const Operator kCosh = {
 constexpr Declaration kInplaceCoshParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceCosh = {
+extern constinit const Operator kInplaceCosh = {
     .name = "aclnnInplaceCosh",
     .parameters = kInplaceCoshParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -288,7 +288,7 @@ constexpr Declaration kErfParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kErf = {
+extern constinit const Operator kErf = {
     .name = "aclnnErf",
     .parameters = kErfParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -303,7 +303,7 @@ constinit const Operator kErf = {
 constexpr Declaration kInplaceErfParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceErf = {
+extern constinit const Operator kInplaceErf = {
     .name = "aclnnInplaceErf",
     .parameters = kInplaceErfParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -319,7 +319,7 @@ constexpr Declaration kErfcParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kErfc = {
+extern constinit const Operator kErfc = {
     .name = "aclnnErfc",
     .parameters = kErfcParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -334,7 +334,7 @@ constinit const Operator kErfc = {
 constexpr Declaration kInplaceErfcParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceErfc = {
+extern constinit const Operator kInplaceErfc = {
     .name = "aclnnInplaceErfc",
     .parameters = kInplaceErfcParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -350,7 +350,7 @@ constexpr Declaration kErfinvParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kErfinv = {
+extern constinit const Operator kErfinv = {
     .name = "aclnnErfinv",
     .parameters = kErfinvParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -365,7 +365,7 @@ constinit const Operator kErfinv = {
 constexpr Declaration kInplaceErfinvParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceErfinv = {
+extern constinit const Operator kInplaceErfinv = {
     .name = "aclnnInplaceErfinv",
     .parameters = kInplaceErfinvParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -381,7 +381,7 @@ constexpr Declaration kExpParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kExp = {
+extern constinit const Operator kExp = {
     .name = "aclnnExp",
     .parameters = kExpParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -396,7 +396,7 @@ constinit const Operator kExp = {
 constexpr Declaration kInplaceExpParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceExp = {
+extern constinit const Operator kInplaceExp = {
     .name = "aclnnInplaceExp",
     .parameters = kInplaceExpParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -412,7 +412,7 @@ constexpr Declaration kExp2Parameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kExp2 = {
+extern constinit const Operator kExp2 = {
     .name = "aclnnExp2",
     .parameters = kExp2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -427,7 +427,7 @@ constinit const Operator kExp2 = {
 constexpr Declaration kInplaceExp2Parameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceExp2 = {
+extern constinit const Operator kInplaceExp2 = {
     .name = "aclnnInplaceExp2",
     .parameters = kInplaceExp2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -443,7 +443,7 @@ constexpr Declaration kExpm1Parameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kExpm1 = {
+extern constinit const Operator kExpm1 = {
     .name = "aclnnExpm1",
     .parameters = kExpm1Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -458,7 +458,7 @@ constinit const Operator kExpm1 = {
 constexpr Declaration kInplaceExpm1Parameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceExpm1 = {
+extern constinit const Operator kInplaceExpm1 = {
     .name = "aclnnInplaceExpm1",
     .parameters = kInplaceExpm1Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -474,7 +474,7 @@ constexpr Declaration kLogParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLog = {
+extern constinit const Operator kLog = {
     .name = "aclnnLog",
     .parameters = kLogParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -489,7 +489,7 @@ constinit const Operator kLog = {
 constexpr Declaration kInplaceLogParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceLog = {
+extern constinit const Operator kInplaceLog = {
     .name = "aclnnInplaceLog",
     .parameters = kInplaceLogParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -505,7 +505,7 @@ constexpr Declaration kLog10Parameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLog10 = {
+extern constinit const Operator kLog10 = {
     .name = "aclnnLog10",
     .parameters = kLog10Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -520,7 +520,7 @@ constinit const Operator kLog10 = {
 constexpr Declaration kInplaceLog10Parameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceLog10 = {
+extern constinit const Operator kInplaceLog10 = {
     .name = "aclnnInplaceLog10",
     .parameters = kInplaceLog10Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -536,7 +536,7 @@ constexpr Declaration kLog1pParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLog1p = {
+extern constinit const Operator kLog1p = {
     .name = "aclnnLog1p",
     .parameters = kLog1pParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -551,7 +551,7 @@ constinit const Operator kLog1p = {
 constexpr Declaration kInplaceLog1pParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceLog1p = {
+extern constinit const Operator kInplaceLog1p = {
     .name = "aclnnInplaceLog1p",
     .parameters = kInplaceLog1pParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -567,7 +567,7 @@ constexpr Declaration kLog2Parameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLog2 = {
+extern constinit const Operator kLog2 = {
     .name = "aclnnLog2",
     .parameters = kLog2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -582,7 +582,7 @@ constinit const Operator kLog2 = {
 constexpr Declaration kInplaceLog2Parameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceLog2 = {
+extern constinit const Operator kInplaceLog2 = {
     .name = "aclnnInplaceLog2",
     .parameters = kInplaceLog2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -598,7 +598,7 @@ constexpr Declaration kSigmoidParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSigmoid = {
+extern constinit const Operator kSigmoid = {
     .name = "aclnnSigmoid",
     .parameters = kSigmoidParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -613,7 +613,7 @@ constinit const Operator kSigmoid = {
 constexpr Declaration kInplaceSigmoidParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceSigmoid = {
+extern constinit const Operator kInplaceSigmoid = {
     .name = "aclnnInplaceSigmoid",
     .parameters = kInplaceSigmoidParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -629,7 +629,7 @@ constexpr Declaration kSinParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSin = {
+extern constinit const Operator kSin = {
     .name = "aclnnSin",
     .parameters = kSinParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -644,7 +644,7 @@ constinit const Operator kSin = {
 constexpr Declaration kInplaceSinParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceSin = {
+extern constinit const Operator kInplaceSin = {
     .name = "aclnnInplaceSin",
     .parameters = kInplaceSinParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -660,7 +660,7 @@ constexpr Declaration kSinhParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSinh = {
+extern constinit const Operator kSinh = {
     .name = "aclnnSinh",
     .parameters = kSinhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -675,7 +675,7 @@ constinit const Operator kSinh = {
 constexpr Declaration kInplaceSinhParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceSinh = {
+extern constinit const Operator kInplaceSinh = {
     .name = "aclnnInplaceSinh",
     .parameters = kInplaceSinhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -691,7 +691,7 @@ constexpr Declaration kTanParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kTan = {
+extern constinit const Operator kTan = {
     .name = "aclnnTan",
     .parameters = kTanParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -706,7 +706,7 @@ constinit const Operator kTan = {
 constexpr Declaration kInplaceTanParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceTan = {
+extern constinit const Operator kInplaceTan = {
     .name = "aclnnInplaceTan",
     .parameters = kInplaceTanParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -722,7 +722,7 @@ constexpr Declaration kTanhParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kTanh = {
+extern constinit const Operator kTanh = {
     .name = "aclnnTanh",
     .parameters = kTanhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -737,7 +737,7 @@ constinit const Operator kTanh = {
 constexpr Declaration kInplaceTanhParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceTanh = {
+extern constinit const Operator kInplaceTanh = {
     .name = "aclnnInplaceTanh",
     .parameters = kInplaceTanhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -754,7 +754,7 @@ constexpr Declaration kAtan2Parameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAtan2 = {
+extern constinit const Operator kAtan2 = {
     .name = "aclnnAtan2",
     .parameters = kAtan2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -770,7 +770,7 @@ constexpr Declaration kInplaceAtan2Parameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceAtan2 = {
+extern constinit const Operator kInplaceAtan2 = {
     .name = "aclnnInplaceAtan2",
     .parameters = kInplaceAtan2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -787,7 +787,7 @@ constexpr Declaration kPowTensorTensorParameters[] = {
     {.name = "exponent", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kPowTensorTensor = {
+extern constinit const Operator kPowTensorTensor = {
     .name = "aclnnPowTensorTensor",
     .parameters = kPowTensorTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -803,7 +803,7 @@ constexpr Declaration kInplacePowTensorTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "exponent", .kind = Kind::tensor},
 };
-constinit const Operator kInplacePowTensorTensor = {
+extern constinit const Operator kInplacePowTensorTensor = {
     .name = "aclnnInplacePowTensorTensor",
     .parameters = kInplacePowTensorTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -820,7 +820,7 @@ constexpr Declaration kPowTensorScalarParameters[] = {
     {.name = "exponent", .kind = Kind::scalar, .use = Use::exponent},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kPowTensorScalar = {
+extern constinit const Operator kPowTensorScalar = {
     .name = "aclnnPowTensorScalar",
     .parameters = kPowTensorScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -835,7 +835,7 @@ constexpr Declaration kInplacePowTensorScalarParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "exponent", .kind = Kind::scalar, .use = Use::exponent},
 };
-constinit const Operator kInplacePowTensorScalar = {
+extern constinit const Operator kInplacePowTensorScalar = {
     .name = "aclnnInplacePowTensorScalar",
     .parameters = kInplacePowTensorScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -851,7 +851,7 @@ constexpr Declaration kPowScalarTensorParameters[] = {
     {.name = "exponent", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kPowScalarTensor = {
+extern constinit const Operator kPowScalarTensor = {
     .name = "aclnnPowScalarTensor",
     .parameters = kPowScalarTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -868,7 +868,7 @@ constexpr Declaration kXLogYTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kXLogYTensor = {
+extern constinit const Operator kXLogYTensor = {
     .name = "aclnnXLogYTensor",
     .parameters = kXLogYTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -885,7 +885,7 @@ constexpr Declaration kXLogYScalarOtherParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::number},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kXLogYScalarOther = {
+extern constinit const Operator kXLogYScalarOther = {
     .name = "aclnnXLogYScalarOther",
     .parameters = kXLogYScalarOtherParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -902,7 +902,7 @@ constexpr Declaration kXLogYScalarSelfParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kXLogYScalarSelf = {
+extern constinit const Operator kXLogYScalarSelf = {
     .name = "aclnnXLogYScalarSelf",
     .parameters = kXLogYScalarSelfParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -918,7 +918,7 @@ constexpr Declaration kInplaceXLogYScalarOtherParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::number},
 };
-constinit const Operator kInplaceXLogYScalarOther = {
+extern constinit const Operator kInplaceXLogYScalarOther = {
     .name = "aclnnInplaceXLogYScalarOther",
     .parameters = kInplaceXLogYScalarOtherParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -930,638 +930,638 @@ constinit const Operator kInplaceXLogYScalarOther = {
     .result = ResultType::floating,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnAcosGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kAcos, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAcos, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAcos(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAcos, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAcos, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAcosGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceAcos, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAcos, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAcos(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAcos, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAcos, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAcoshGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kAcosh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAcosh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAcosh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAcosh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAcosh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAcoshGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceAcosh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAcosh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAcosh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAcosh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAcosh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAsinGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kAsin, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAsin, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAsin(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAsin, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAsin, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAsinGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceAsin, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAsin, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAsin(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAsin, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAsin, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAsinhGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kAsinh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAsinh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAsinh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAsinh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAsinh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAsinhGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceAsinh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAsinh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAsinh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAsinh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAsinh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAtanGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kAtan, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAtan, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAtan(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAtan, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAtan, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAtanGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceAtan, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAtan, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAtan(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAtan, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAtan, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAtanhGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kAtanh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAtanh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAtanh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAtanh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAtanh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAtanhGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceAtanh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAtanh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAtanh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAtanh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAtanh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCosGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kCos, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCos, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCos(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCos, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCos, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceCosGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceCos, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceCos, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceCos(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceCos, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceCos, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCoshGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kCosh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCosh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCosh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCosh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCosh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceCoshGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceCosh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceCosh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceCosh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceCosh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceCosh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnErfGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kErf, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kErf, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnErf(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kErf, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kErf, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceErfGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceErf, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceErf, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceErf(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceErf, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceErf, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnErfcGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kErfc, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kErfc, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnErfc(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kErfc, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kErfc, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceErfcGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceErfc, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceErfc, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceErfc(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceErfc, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceErfc, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnErfinvGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kErfinv, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kErfinv, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnErfinv(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kErfinv, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kErfinv, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceErfinvGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceErfinv, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceErfinv, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceErfinv(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceErfinv, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceErfinv, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnExpGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kExp, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kExp, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnExp(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kExp, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kExp, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceExpGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceExp, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceExp, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceExp(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceExp, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceExp, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnExp2GetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kExp2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kExp2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnExp2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kExp2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kExp2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceExp2GetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceExp2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceExp2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceExp2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceExp2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceExp2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnExpm1GetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kExpm1, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kExpm1, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnExpm1(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kExpm1, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kExpm1, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceExpm1GetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceExpm1, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceExpm1, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceExpm1(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceExpm1, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceExpm1, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kLog, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLog, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLog(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLog, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLog, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLogGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceLog, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLog, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLog(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLog, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLog, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLog10GetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kLog10, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLog10, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLog10(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLog10, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLog10, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLog10GetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceLog10, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLog10, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLog10(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLog10, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLog10, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLog1pGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kLog1p, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLog1p, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLog1p(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLog1p, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLog1p, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLog1pGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceLog1p, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLog1p, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLog1p(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLog1p, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLog1p, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLog2GetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kLog2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLog2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLog2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLog2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLog2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLog2GetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceLog2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLog2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLog2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLog2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLog2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSigmoidGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kSigmoid, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSigmoid, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSigmoid(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSigmoid, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSigmoid, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceSigmoidGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceSigmoid, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceSigmoid, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceSigmoid(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceSigmoid, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceSigmoid, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSinGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kSin, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSin, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSin(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSin, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSin, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceSinGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceSin, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceSin, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceSin(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceSin, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceSin, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSinhGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kSinh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSinh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSinh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSinh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSinh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceSinhGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceSinh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceSinh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceSinh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceSinh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceSinh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnTanGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kTan, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kTan, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnTan(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kTan, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kTan, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceTanGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceTan, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceTan, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceTan(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceTan, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceTan, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnTanhGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kTanh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kTanh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnTanh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kTanh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kTanh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceTanhGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceTanh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceTanh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceTanh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceTanh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceTanh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAtan2GetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kAtan2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAtan2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAtan2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAtan2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAtan2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAtan2GetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceAtan2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAtan2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAtan2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAtan2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAtan2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnPowTensorTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* exponent, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, exponent, out};
-  return phase_one(__func__, kPowTensorTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kPowTensorTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnPowTensorTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kPowTensorTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kPowTensorTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplacePowTensorTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* exponent, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, exponent};
-  return phase_one(__func__, kInplacePowTensorTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplacePowTensorTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplacePowTensorTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplacePowTensorTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplacePowTensorTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnPowTensorScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* exponent, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, exponent, out};
-  return phase_one(__func__, kPowTensorScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kPowTensorScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnPowTensorScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kPowTensorScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kPowTensorScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplacePowTensorScalarGetWorkspaceSize(
     aclTensor* self, const aclScalar* exponent, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, exponent};
-  return phase_one(__func__, kInplacePowTensorScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplacePowTensorScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplacePowTensorScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplacePowTensorScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplacePowTensorScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnPowScalarTensorGetWorkspaceSize(
     const aclScalar* self, const aclTensor* exponent, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, exponent, out};
-  return phase_one(__func__, kPowScalarTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kPowScalarTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnPowScalarTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kPowScalarTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kPowScalarTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnXLogYTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kXLogYTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kXLogYTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnXLogYTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kXLogYTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kXLogYTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnXLogYScalarOtherGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kXLogYScalarOther, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kXLogYScalarOther, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnXLogYScalarOther(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kXLogYScalarOther, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kXLogYScalarOther, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnXLogYScalarSelfGetWorkspaceSize(
     const aclScalar* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kXLogYScalarSelf, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kXLogYScalarSelf, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnXLogYScalarSelf(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kXLogYScalarSelf, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kXLogYScalarSelf, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceXLogYScalarOtherGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceXLogYScalarOther, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceXLogYScalarOther, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceXLogYScalarOther(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceXLogYScalarOther, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceXLogYScalarOther, executor, {workspace, workspaceSize, stream});
 }

@@ -76,13 +76,13 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kForeachAbsParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAbs = {
+extern constinit const Operator kForeachAbs = {
     .name = "aclnnForeachAbs",
     .parameters = kForeachAbsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -97,7 +97,7 @@ constexpr Declaration kForeachNegParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachNeg = {
+extern constinit const Operator kForeachNeg = {
     .name = "aclnnForeachNeg",
     .parameters = kForeachNegParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -112,7 +112,7 @@ constexpr Declaration kForeachSignParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachSign = {
+extern constinit const Operator kForeachSign = {
     .name = "aclnnForeachSign",
     .parameters = kForeachSignParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -127,7 +127,7 @@ constexpr Declaration kForeachReciprocalParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachReciprocal = {
+extern constinit const Operator kForeachReciprocal = {
     .name = "aclnnForeachReciprocal",
     .parameters = kForeachReciprocalParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -143,7 +143,7 @@ constexpr Declaration kForeachSqrtParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachSqrt = {
+extern constinit const Operator kForeachSqrt = {
     .name = "aclnnForeachSqrt",
     .parameters = kForeachSqrtParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -159,7 +159,7 @@ constexpr Declaration kForeachAcosParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAcos = {
+extern constinit const Operator kForeachAcos = {
     .name = "aclnnForeachAcos",
     .parameters = kForeachAcosParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -175,7 +175,7 @@ constexpr Declaration kForeachAsinParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAsin = {
+extern constinit const Operator kForeachAsin = {
     .name = "aclnnForeachAsin",
     .parameters = kForeachAsinParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -191,7 +191,7 @@ constexpr Declaration kForeachAtanParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAtan = {
+extern constinit const Operator kForeachAtan = {
     .name = "aclnnForeachAtan",
     .parameters = kForeachAtanParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -207,7 +207,7 @@ constexpr Declaration kForeachCosParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachCos = {
+extern constinit const Operator kForeachCos = {
     .name = "aclnnForeachCos",
     .parameters = kForeachCosParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -223,7 +223,7 @@ constexpr Declaration kForeachCoshParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachCosh = {
+extern constinit const Operator kForeachCosh = {
     .name = "aclnnForeachCosh",
     .parameters = kForeachCoshParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -239,7 +239,7 @@ constexpr Declaration kForeachErfParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachErf = {
+extern constinit const Operator kForeachErf = {
     .name = "aclnnForeachErf",
     .parameters = kForeachErfParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -255,7 +255,7 @@ constexpr Declaration kForeachErfcParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachErfc = {
+extern constinit const Operator kForeachErfc = {
     .name = "aclnnForeachErfc",
     .parameters = kForeachErfcParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -271,7 +271,7 @@ constexpr Declaration kForeachExpParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachExp = {
+extern constinit const Operator kForeachExp = {
     .name = "aclnnForeachExp",
     .parameters = kForeachExpParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -287,7 +287,7 @@ constexpr Declaration kForeachExpm1Parameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachExpm1 = {
+extern constinit const Operator kForeachExpm1 = {
     .name = "aclnnForeachExpm1",
     .parameters = kForeachExpm1Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -303,7 +303,7 @@ constexpr Declaration kForeachLogParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachLog = {
+extern constinit const Operator kForeachLog = {
     .name = "aclnnForeachLog",
     .parameters = kForeachLogParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -319,7 +319,7 @@ constexpr Declaration kForeachLog10Parameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachLog10 = {
+extern constinit const Operator kForeachLog10 = {
     .name = "aclnnForeachLog10",
     .parameters = kForeachLog10Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -335,7 +335,7 @@ constexpr Declaration kForeachLog1pParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachLog1p = {
+extern constinit const Operator kForeachLog1p = {
     .name = "aclnnForeachLog1p",
     .parameters = kForeachLog1pParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -351,7 +351,7 @@ constexpr Declaration kForeachLog2Parameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachLog2 = {
+extern constinit const Operator kForeachLog2 = {
     .name = "aclnnForeachLog2",
     .parameters = kForeachLog2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -367,7 +367,7 @@ constexpr Declaration kForeachSigmoidParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachSigmoid = {
+extern constinit const Operator kForeachSigmoid = {
     .name = "aclnnForeachSigmoid",
     .parameters = kForeachSigmoidParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -383,7 +383,7 @@ constexpr Declaration kForeachSinParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachSin = {
+extern constinit const Operator kForeachSin = {
     .name = "aclnnForeachSin",
     .parameters = kForeachSinParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -399,7 +399,7 @@ constexpr Declaration kForeachSinhParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachSinh = {
+extern constinit const Operator kForeachSinh = {
     .name = "aclnnForeachSinh",
     .parameters = kForeachSinhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -415,7 +415,7 @@ constexpr Declaration kForeachTanParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachTan = {
+extern constinit const Operator kForeachTan = {
     .name = "aclnnForeachTan",
     .parameters = kForeachTanParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -431,7 +431,7 @@ constexpr Declaration kForeachTanhParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachTanh = {
+extern constinit const Operator kForeachTanh = {
     .name = "aclnnForeachTanh",
     .parameters = kForeachTanhParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -448,7 +448,7 @@ constexpr Declaration kForeachRoundOffNumberParameters[] = {
     {.name = "roundMode", .kind = Kind::tensor, .use = Use::rounding},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachRoundOffNumber = {
+extern constinit const Operator kForeachRoundOffNumber = {
     .name = "aclnnForeachRoundOffNumber",
     .parameters = kForeachRoundOffNumberParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -463,7 +463,7 @@ constexpr Declaration kForeachRoundOffNumberV2Parameters[] = {
     {.name = "roundMode", .kind = Kind::scalar, .use = Use::rounding},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachRoundOffNumberV2 = {
+extern constinit const Operator kForeachRoundOffNumberV2 = {
     .name = "aclnnForeachRoundOffNumberV2",
     .parameters = kForeachRoundOffNumberV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -479,7 +479,7 @@ constexpr Declaration kForeachAddListParameters[] = {
     {.name = "alpha", .kind = Kind::tensor, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAddList = {
+extern constinit const Operator kForeachAddList = {
     .name = "aclnnForeachAddList",
     .parameters = kForeachAddListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -497,7 +497,7 @@ constexpr Declaration kForeachAddListV2Parameters[] = {
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAddListV2 = {
+extern constinit const Operator kForeachAddListV2 = {
     .name = "aclnnForeachAddListV2",
     .parameters = kForeachAddListV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -514,7 +514,7 @@ constexpr Declaration kForeachAddScalarParameters[] = {
     {.name = "scalar", .kind = Kind::tensor, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAddScalar = {
+extern constinit const Operator kForeachAddScalar = {
     .name = "aclnnForeachAddScalar",
     .parameters = kForeachAddScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -530,7 +530,7 @@ constexpr Declaration kForeachAddScalarV2Parameters[] = {
     {.name = "scalar", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAddScalarV2 = {
+extern constinit const Operator kForeachAddScalarV2 = {
     .name = "aclnnForeachAddScalarV2",
     .parameters = kForeachAddScalarV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -546,7 +546,7 @@ constexpr Declaration kForeachAddScalarListParameters[] = {
     {.name = "scalars", .kind = Kind::scalar_list, .use = Use::modular, .per_member = true},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAddScalarList = {
+extern constinit const Operator kForeachAddScalarList = {
     .name = "aclnnForeachAddScalarList",
     .parameters = kForeachAddScalarListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -563,7 +563,7 @@ constexpr Declaration kForeachSubListParameters[] = {
     {.name = "alpha", .kind = Kind::tensor, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachSubList = {
+extern constinit const Operator kForeachSubList = {
     .name = "aclnnForeachSubList",
     .parameters = kForeachSubListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -581,7 +581,7 @@ constexpr Declaration kForeachSubListV2Parameters[] = {
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachSubListV2 = {
+extern constinit const Operator kForeachSubListV2 = {
     .name = "aclnnForeachSubListV2",
     .parameters = kForeachSubListV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -598,7 +598,7 @@ constexpr Declaration kForeachSubScalarV2Parameters[] = {
     {.name = "scalar", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachSubScalarV2 = {
+extern constinit const Operator kForeachSubScalarV2 = {
     .name = "aclnnForeachSubScalarV2",
     .parameters = kForeachSubScalarV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -614,7 +614,7 @@ constexpr Declaration kForeachSubScalarListParameters[] = {
     {.name = "scalars", .kind = Kind::scalar_list, .use = Use::modular, .per_member = true},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachSubScalarList = {
+extern constinit const Operator kForeachSubScalarList = {
     .name = "aclnnForeachSubScalarList",
     .parameters = kForeachSubScalarListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -630,7 +630,7 @@ constexpr Declaration kForeachMulListParameters[] = {
     {.name = "x2", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMulList = {
+extern constinit const Operator kForeachMulList = {
     .name = "aclnnForeachMulList",
     .parameters = kForeachMulListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -646,7 +646,7 @@ constexpr Declaration kForeachMulScalarParameters[] = {
     {.name = "scalar", .kind = Kind::tensor, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMulScalar = {
+extern constinit const Operator kForeachMulScalar = {
     .name = "aclnnForeachMulScalar",
     .parameters = kForeachMulScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -662,7 +662,7 @@ constexpr Declaration kForeachMulScalarV2Parameters[] = {
     {.name = "scalar", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMulScalarV2 = {
+extern constinit const Operator kForeachMulScalarV2 = {
     .name = "aclnnForeachMulScalarV2",
     .parameters = kForeachMulScalarV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -678,7 +678,7 @@ constexpr Declaration kForeachMulScalarListParameters[] = {
     {.name = "scalars", .kind = Kind::scalar_list, .use = Use::modular, .per_member = true},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMulScalarList = {
+extern constinit const Operator kForeachMulScalarList = {
     .name = "aclnnForeachMulScalarList",
     .parameters = kForeachMulScalarListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -694,7 +694,7 @@ constexpr Declaration kForeachDivListParameters[] = {
     {.name = "x2", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachDivList = {
+extern constinit const Operator kForeachDivList = {
     .name = "aclnnForeachDivList",
     .parameters = kForeachDivListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -711,7 +711,7 @@ constexpr Declaration kForeachDivScalarParameters[] = {
     {.name = "scalar", .kind = Kind::tensor, .use = Use::number},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachDivScalar = {
+extern constinit const Operator kForeachDivScalar = {
     .name = "aclnnForeachDivScalar",
     .parameters = kForeachDivScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -728,7 +728,7 @@ constexpr Declaration kForeachDivScalarV2Parameters[] = {
     {.name = "scalar", .kind = Kind::scalar, .use = Use::number},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachDivScalarV2 = {
+extern constinit const Operator kForeachDivScalarV2 = {
     .name = "aclnnForeachDivScalarV2",
     .parameters = kForeachDivScalarV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -745,7 +745,7 @@ constexpr Declaration kForeachDivScalarListParameters[] = {
     {.name = "scalars", .kind = Kind::scalar_list, .use = Use::number, .per_member = true},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachDivScalarList = {
+extern constinit const Operator kForeachDivScalarList = {
     .name = "aclnnForeachDivScalarList",
     .parameters = kForeachDivScalarListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -762,7 +762,7 @@ constexpr Declaration kForeachMaximumListParameters[] = {
     {.name = "x2", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMaximumList = {
+extern constinit const Operator kForeachMaximumList = {
     .name = "aclnnForeachMaximumList",
     .parameters = kForeachMaximumListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -778,7 +778,7 @@ constexpr Declaration kForeachMaximumScalarParameters[] = {
     {.name = "scalar", .kind = Kind::tensor, .use = Use::number},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMaximumScalar = {
+extern constinit const Operator kForeachMaximumScalar = {
     .name = "aclnnForeachMaximumScalar",
     .parameters = kForeachMaximumScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -794,7 +794,7 @@ constexpr Declaration kForeachMaximumScalarV2Parameters[] = {
     {.name = "scalar", .kind = Kind::scalar, .use = Use::number},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMaximumScalarV2 = {
+extern constinit const Operator kForeachMaximumScalarV2 = {
     .name = "aclnnForeachMaximumScalarV2",
     .parameters = kForeachMaximumScalarV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -810,7 +810,7 @@ constexpr Declaration kForeachMaximumScalarListParameters[] = {
     {.name = "scalars", .kind = Kind::scalar_list, .use = Use::number, .per_member = true},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMaximumScalarList = {
+extern constinit const Operator kForeachMaximumScalarList = {
     .name = "aclnnForeachMaximumScalarList",
     .parameters = kForeachMaximumScalarListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -826,7 +826,7 @@ constexpr Declaration kForeachMinimumListParameters[] = {
     {.name = "x2", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMinimumList = {
+extern constinit const Operator kForeachMinimumList = {
     .name = "aclnnForeachMinimumList",
     .parameters = kForeachMinimumListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -842,7 +842,7 @@ constexpr Declaration kForeachMinimumScalarParameters[] = {
     {.name = "scalar", .kind = Kind::tensor, .use = Use::number},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMinimumScalar = {
+extern constinit const Operator kForeachMinimumScalar = {
     .name = "aclnnForeachMinimumScalar",
     .parameters = kForeachMinimumScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -858,7 +858,7 @@ constexpr Declaration kForeachMinimumScalarV2Parameters[] = {
     {.name = "scalar", .kind = Kind::scalar, .use = Use::number},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMinimumScalarV2 = {
+extern constinit const Operator kForeachMinimumScalarV2 = {
     .name = "aclnnForeachMinimumScalarV2",
     .parameters = kForeachMinimumScalarV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -874,7 +874,7 @@ constexpr Declaration kForeachMinimumScalarListParameters[] = {
     {.name = "scalars", .kind = Kind::scalar_list, .use = Use::number, .per_member = true},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachMinimumScalarList = {
+extern constinit const Operator kForeachMinimumScalarList = {
     .name = "aclnnForeachMinimumScalarList",
     .parameters = kForeachMinimumScalarListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -890,7 +890,7 @@ constexpr Declaration kForeachPowListParameters[] = {
     {.name = "x2", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachPowList = {
+extern constinit const Operator kForeachPowList = {
     .name = "aclnnForeachPowList",
     .parameters = kForeachPowListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -907,7 +907,7 @@ constexpr Declaration kForeachPowScalarParameters[] = {
     {.name = "scalar", .kind = Kind::tensor, .use = Use::exponent},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachPowScalar = {
+extern constinit const Operator kForeachPowScalar = {
     .name = "aclnnForeachPowScalar",
     .parameters = kForeachPowScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -923,7 +923,7 @@ constexpr Declaration kForeachPowScalarV2Parameters[] = {
     {.name = "scalar", .kind = Kind::scalar, .use = Use::exponent},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachPowScalarV2 = {
+extern constinit const Operator kForeachPowScalarV2 = {
     .name = "aclnnForeachPowScalarV2",
     .parameters = kForeachPowScalarV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -939,7 +939,7 @@ constexpr Declaration kForeachPowScalarListParameters[] = {
     {.name = "scalars", .kind = Kind::scalar_list, .use = Use::exponent, .per_member = true},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachPowScalarList = {
+extern constinit const Operator kForeachPowScalarList = {
     .name = "aclnnForeachPowScalarList",
     .parameters = kForeachPowScalarListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -955,7 +955,7 @@ constexpr Declaration kForeachPowScalarAndTensorParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachPowScalarAndTensor = {
+extern constinit const Operator kForeachPowScalarAndTensor = {
     .name = "aclnnForeachPowScalarAndTensor",
     .parameters = kForeachPowScalarAndTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -974,7 +974,7 @@ constexpr Declaration kForeachAddcmulScalarParameters[] = {
     {.name = "scalar", .kind = Kind::tensor, .use = Use::value},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAddcmulScalar = {
+extern constinit const Operator kForeachAddcmulScalar = {
     .name = "aclnnForeachAddcmulScalar",
     .parameters = kForeachAddcmulScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -994,7 +994,7 @@ constexpr Declaration kForeachAddcmulScalarV2Parameters[] = {
     {.name = "scalar", .kind = Kind::scalar, .use = Use::value},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAddcmulScalarV2 = {
+extern constinit const Operator kForeachAddcmulScalarV2 = {
     .name = "aclnnForeachAddcmulScalarV2",
     .parameters = kForeachAddcmulScalarV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -1014,7 +1014,7 @@ constexpr Declaration kForeachAddcmulScalarListParameters[] = {
     {.name = "scalars", .kind = Kind::tensor, .use = Use::value, .per_member = true},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAddcmulScalarList = {
+extern constinit const Operator kForeachAddcmulScalarList = {
     .name = "aclnnForeachAddcmulScalarList",
     .parameters = kForeachAddcmulScalarListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -1034,7 +1034,7 @@ constexpr Declaration kForeachAddcdivScalarParameters[] = {
     {.name = "scalar", .kind = Kind::tensor, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAddcdivScalar = {
+extern constinit const Operator kForeachAddcdivScalar = {
     .name = "aclnnForeachAddcdivScalar",
     .parameters = kForeachAddcdivScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -1054,7 +1054,7 @@ constexpr Declaration kForeachAddcdivScalarV2Parameters[] = {
     {.name = "scalar", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAddcdivScalarV2 = {
+extern constinit const Operator kForeachAddcdivScalarV2 = {
     .name = "aclnnForeachAddcdivScalarV2",
     .parameters = kForeachAddcdivScalarV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -1074,7 +1074,7 @@ constexpr Declaration kForeachAddcdivScalarListParameters[] = {
     {.name = "scalars", .kind = Kind::tensor, .use = Use::coefficient, .per_member = true},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachAddcdivScalarList = {
+extern constinit const Operator kForeachAddcdivScalarList = {
     .name = "aclnnForeachAddcdivScalarList",
     .parameters = kForeachAddcdivScalarListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -1093,7 +1093,7 @@ constexpr Declaration kForeachLerpListParameters[] = {
     {.name = "weight", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachLerpList = {
+extern constinit const Operator kForeachLerpList = {
     .name = "aclnnForeachLerpList",
     .parameters = kForeachLerpListParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -1110,7 +1110,7 @@ constexpr Declaration kForeachLerpScalarParameters[] = {
     {.name = "weight", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachLerpScalar = {
+extern constinit const Operator kForeachLerpScalar = {
     .name = "aclnnForeachLerpScalar",
     .parameters = kForeachLerpScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -1124,7 +1124,7 @@ constinit const Operator kForeachLerpScalar = {
 constexpr Declaration kForeachZeroInplaceParameters[] = {
     {.name = "x", .kind = Kind::tensor_list, .role = Role::in_place},
 };
-constinit const Operator kForeachZeroInplace = {
+extern constinit const Operator kForeachZeroInplace = {
     .name = "aclnnForeachZeroInplace",
     .parameters = kForeachZeroInplaceParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -1140,7 +1140,7 @@ constexpr Declaration kForeachNormParameters[] = {
     {.name = "ord", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor_list, .role = Role::output},
 };
-constinit const Operator kForeachNorm = {
+extern constinit const Operator kForeachNorm = {
     .name = "aclnnForeachNorm",
     .parameters = kForeachNormParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -1154,7 +1154,7 @@ constexpr Declaration kForeachNonFiniteCheckAndUnscaleParameters[] = {
     {.name = "foundInf", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "invScale", .kind = Kind::tensor},
 };
-constinit const Operator kForeachNonFiniteCheckAndUnscale = {
+extern constinit const Operator kForeachNonFiniteCheckAndUnscale = {
     .name = "aclnnForeachNonFiniteCheckAndUnscale",
     .parameters = kForeachNonFiniteCheckAndUnscaleParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -1163,666 +1163,666 @@ constinit const Operator kForeachNonFiniteCheckAndUnscale = {
     .call_vendor = call_as<const aclTensorList*, aclTensor*, const aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnForeachAbsGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachAbs, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAbs, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAbs(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAbs, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAbs, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachNegGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachNeg, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachNeg, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachNeg(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachNeg, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachNeg, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachSignGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachSign, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachSign, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachSign(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachSign, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachSign, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachReciprocalGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachReciprocal, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachReciprocal, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachReciprocal(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachReciprocal, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachReciprocal, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachSqrtGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachSqrt, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachSqrt, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachSqrt(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachSqrt, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachSqrt, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAcosGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachAcos, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAcos, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAcos(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAcos, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAcos, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAsinGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachAsin, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAsin, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAsin(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAsin, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAsin, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAtanGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachAtan, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAtan, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAtan(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAtan, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAtan, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachCosGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachCos, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachCos, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachCos(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachCos, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachCos, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachCoshGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachCosh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachCosh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachCosh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachCosh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachCosh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachErfGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachErf, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachErf, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachErf(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachErf, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachErf, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachErfcGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachErfc, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachErfc, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachErfc(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachErfc, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachErfc, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachExpGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachExp, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachExp, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachExp(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachExp, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachExp, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachExpm1GetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachExpm1, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachExpm1, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachExpm1(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachExpm1, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachExpm1, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachLogGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachLog, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachLog, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachLog(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachLog, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachLog, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachLog10GetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachLog10, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachLog10, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachLog10(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachLog10, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachLog10, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachLog1pGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachLog1p, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachLog1p, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachLog1p(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachLog1p, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachLog1p, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachLog2GetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachLog2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachLog2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachLog2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachLog2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachLog2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachSigmoidGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachSigmoid, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachSigmoid, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachSigmoid(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachSigmoid, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachSigmoid, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachSinGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachSin, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachSin, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachSin(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachSin, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachSin, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachSinhGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachSinh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachSinh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachSinh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachSinh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachSinh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachTanGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachTan, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachTan, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachTan(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachTan, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachTan, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachTanhGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachTanh, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachTanh, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachTanh(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachTanh, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachTanh, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachRoundOffNumberGetWorkspaceSize(
     const aclTensorList* x, const aclTensor* roundMode, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, roundMode, out};
-  return phase_one(__func__, kForeachRoundOffNumber, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachRoundOffNumber, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachRoundOffNumber(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachRoundOffNumber, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachRoundOffNumber, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachRoundOffNumberV2GetWorkspaceSize(
     const aclTensorList* x, const aclScalar* roundMode, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, roundMode, out};
-  return phase_one(__func__, kForeachRoundOffNumberV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachRoundOffNumberV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachRoundOffNumberV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachRoundOffNumberV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachRoundOffNumberV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAddListGetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclTensor* alpha,
     const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, alpha, out};
-  return phase_one(__func__, kForeachAddList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAddList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAddList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAddList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAddList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAddListV2GetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclScalar* alpha,
     const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, alpha, out};
-  return phase_one(__func__, kForeachAddListV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAddListV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAddListV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAddListV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAddListV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAddScalarGetWorkspaceSize(
     const aclTensorList* x, const aclTensor* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachAddScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAddScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAddScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAddScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAddScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAddScalarV2GetWorkspaceSize(
     const aclTensorList* x, const aclScalar* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachAddScalarV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAddScalarV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAddScalarV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAddScalarV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAddScalarV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAddScalarListGetWorkspaceSize(
     const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalars, out};
-  return phase_one(__func__, kForeachAddScalarList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAddScalarList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAddScalarList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAddScalarList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAddScalarList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachSubListGetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclTensor* alpha,
     const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, alpha, out};
-  return phase_one(__func__, kForeachSubList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachSubList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachSubList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachSubList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachSubList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachSubListV2GetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclScalar* alpha,
     const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, alpha, out};
-  return phase_one(__func__, kForeachSubListV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachSubListV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachSubListV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachSubListV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachSubListV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachSubScalarV2GetWorkspaceSize(
     const aclTensorList* x, const aclScalar* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachSubScalarV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachSubScalarV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachSubScalarV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachSubScalarV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachSubScalarV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachSubScalarListGetWorkspaceSize(
     const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalars, out};
-  return phase_one(__func__, kForeachSubScalarList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachSubScalarList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachSubScalarList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachSubScalarList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachSubScalarList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMulListGetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, out};
-  return phase_one(__func__, kForeachMulList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMulList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMulList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMulList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMulList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMulScalarGetWorkspaceSize(
     const aclTensorList* x, const aclTensor* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachMulScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMulScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMulScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMulScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMulScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMulScalarV2GetWorkspaceSize(
     const aclTensorList* x, const aclScalar* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachMulScalarV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMulScalarV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMulScalarV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMulScalarV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMulScalarV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMulScalarListGetWorkspaceSize(
     const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalars, out};
-  return phase_one(__func__, kForeachMulScalarList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMulScalarList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMulScalarList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMulScalarList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMulScalarList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachDivListGetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, out};
-  return phase_one(__func__, kForeachDivList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachDivList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachDivList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachDivList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachDivList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachDivScalarGetWorkspaceSize(
     const aclTensorList* x, const aclTensor* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachDivScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachDivScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachDivScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachDivScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachDivScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachDivScalarV2GetWorkspaceSize(
     const aclTensorList* x, const aclScalar* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachDivScalarV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachDivScalarV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachDivScalarV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachDivScalarV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachDivScalarV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachDivScalarListGetWorkspaceSize(
     const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalars, out};
-  return phase_one(__func__, kForeachDivScalarList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachDivScalarList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachDivScalarList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachDivScalarList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachDivScalarList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMaximumListGetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, out};
-  return phase_one(__func__, kForeachMaximumList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMaximumList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMaximumList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMaximumList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMaximumList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMaximumScalarGetWorkspaceSize(
     const aclTensorList* x, const aclTensor* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachMaximumScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMaximumScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMaximumScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMaximumScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMaximumScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMaximumScalarV2GetWorkspaceSize(
     const aclTensorList* x, const aclScalar* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachMaximumScalarV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMaximumScalarV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMaximumScalarV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMaximumScalarV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMaximumScalarV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMaximumScalarListGetWorkspaceSize(
     const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalars, out};
-  return phase_one(__func__, kForeachMaximumScalarList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMaximumScalarList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMaximumScalarList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMaximumScalarList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMaximumScalarList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMinimumListGetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, out};
-  return phase_one(__func__, kForeachMinimumList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMinimumList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMinimumList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMinimumList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMinimumList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMinimumScalarGetWorkspaceSize(
     const aclTensorList* x, const aclTensor* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachMinimumScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMinimumScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMinimumScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMinimumScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMinimumScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMinimumScalarV2GetWorkspaceSize(
     const aclTensorList* x, const aclScalar* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachMinimumScalarV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMinimumScalarV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMinimumScalarV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMinimumScalarV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMinimumScalarV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachMinimumScalarListGetWorkspaceSize(
     const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalars, out};
-  return phase_one(__func__, kForeachMinimumScalarList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachMinimumScalarList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachMinimumScalarList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachMinimumScalarList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachMinimumScalarList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachPowListGetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, out};
-  return phase_one(__func__, kForeachPowList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachPowList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachPowList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachPowList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachPowList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachPowScalarGetWorkspaceSize(
     const aclTensorList* x, const aclTensor* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachPowScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachPowScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachPowScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachPowScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachPowScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachPowScalarV2GetWorkspaceSize(
     const aclTensorList* x, const aclScalar* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachPowScalarV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachPowScalarV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachPowScalarV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachPowScalarV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachPowScalarV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachPowScalarListGetWorkspaceSize(
     const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalars, out};
-  return phase_one(__func__, kForeachPowScalarList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachPowScalarList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachPowScalarList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachPowScalarList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachPowScalarList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachPowScalarAndTensorGetWorkspaceSize(
     const aclScalar* scalar, const aclTensorList* x, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {scalar, x, out};
-  return phase_one(__func__, kForeachPowScalarAndTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachPowScalarAndTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachPowScalarAndTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachPowScalarAndTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachPowScalarAndTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAddcmulScalarGetWorkspaceSize(
@@ -1830,12 +1830,12 @@ aclnnStatus aclnnForeachAddcmulScalarGetWorkspaceSize(
     const aclTensor* scalar, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, x3, scalar, out};
-  return phase_one(__func__, kForeachAddcmulScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAddcmulScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAddcmulScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAddcmulScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAddcmulScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAddcmulScalarV2GetWorkspaceSize(
@@ -1843,12 +1843,12 @@ aclnnStatus aclnnForeachAddcmulScalarV2GetWorkspaceSize(
     const aclScalar* scalar, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, x3, scalar, out};
-  return phase_one(__func__, kForeachAddcmulScalarV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAddcmulScalarV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAddcmulScalarV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAddcmulScalarV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAddcmulScalarV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAddcmulScalarListGetWorkspaceSize(
@@ -1856,12 +1856,12 @@ aclnnStatus aclnnForeachAddcmulScalarListGetWorkspaceSize(
     const aclTensor* scalars, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, x3, scalars, out};
-  return phase_one(__func__, kForeachAddcmulScalarList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAddcmulScalarList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAddcmulScalarList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAddcmulScalarList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAddcmulScalarList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAddcdivScalarGetWorkspaceSize(
@@ -1869,12 +1869,12 @@ aclnnStatus aclnnForeachAddcdivScalarGetWorkspaceSize(
     const aclTensor* scalar, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, x3, scalar, out};
-  return phase_one(__func__, kForeachAddcdivScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAddcdivScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAddcdivScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAddcdivScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAddcdivScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAddcdivScalarV2GetWorkspaceSize(
@@ -1882,12 +1882,12 @@ aclnnStatus aclnnForeachAddcdivScalarV2GetWorkspaceSize(
     const aclScalar* scalar, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, x3, scalar, out};
-  return phase_one(__func__, kForeachAddcdivScalarV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAddcdivScalarV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAddcdivScalarV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAddcdivScalarV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAddcdivScalarV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachAddcdivScalarListGetWorkspaceSize(
@@ -1895,69 +1895,69 @@ aclnnStatus aclnnForeachAddcdivScalarListGetWorkspaceSize(
     const aclTensor* scalars, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, x3, scalars, out};
-  return phase_one(__func__, kForeachAddcdivScalarList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachAddcdivScalarList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachAddcdivScalarList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachAddcdivScalarList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachAddcdivScalarList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachLerpListGetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* weight,
     const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, weight, out};
-  return phase_one(__func__, kForeachLerpList, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachLerpList, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachLerpList(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachLerpList, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachLerpList, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachLerpScalarGetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclScalar* weight,
     const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, weight, out};
-  return phase_one(__func__, kForeachLerpScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachLerpScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachLerpScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachLerpScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachLerpScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachZeroInplaceGetWorkspaceSize(
     const aclTensorList* x, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x};
-  return phase_one(__func__, kForeachZeroInplace, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachZeroInplace, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachZeroInplace(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachZeroInplace, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachZeroInplace, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachNormGetWorkspaceSize(
     const aclTensorList* x, const aclScalar* ord, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, ord, out};
-  return phase_one(__func__, kForeachNorm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachNorm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachNorm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachNorm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachNorm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachNonFiniteCheckAndUnscaleGetWorkspaceSize(
     const aclTensorList* scaledGrads, aclTensor* foundInf, const aclTensor* invScale,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {scaledGrads, foundInf, invScale};
-  return phase_one(__func__, kForeachNonFiniteCheckAndUnscale, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachNonFiniteCheckAndUnscale, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachNonFiniteCheckAndUnscale(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachNonFiniteCheckAndUnscale, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachNonFiniteCheckAndUnscale, executor, {workspace, workspaceSize, stream});
 }

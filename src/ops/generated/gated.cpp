@@ -11,14 +11,14 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kGluParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGlu = {
+extern constinit const Operator kGlu = {
     .name = "aclnnGlu",
     .parameters = kGluParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -33,7 +33,7 @@ constexpr Declaration kGluBackwardParameters[] = {
     {.name = "dim", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGluBackward = {
+extern constinit const Operator kGluBackward = {
     .name = "aclnnGluBackward",
     .parameters = kGluBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -47,7 +47,7 @@ constexpr Declaration kSwiGluParameters[] = {
     {.name = "dim", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSwiGlu = {
+extern constinit const Operator kSwiGlu = {
     .name = "aclnnSwiGlu",
     .parameters = kSwiGluParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -62,7 +62,7 @@ constexpr Declaration kSwiGluGradParameters[] = {
     {.name = "dim", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSwiGluGrad = {
+extern constinit const Operator kSwiGluGrad = {
     .name = "aclnnSwiGluGrad",
     .parameters = kSwiGluGradParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -75,11 +75,11 @@ constexpr Declaration kGeGluV3Parameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
     {.name = "approximate", .kind = Kind::integer},
-    {.name = "activateLeft", .kind = Kind::integer},
+    {.name = "activateLeft", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
     {.name = "outGelu", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGeGluV3 = {
+extern constinit const Operator kGeGluV3 = {
     .name = "aclnnGeGluV3",
     .parameters = kGeGluV3Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -88,64 +88,64 @@ constinit const Operator kGeGluV3 = {
     .call_vendor = call_as<const aclTensor*, int64_t, int64_t, bool, aclTensor*, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnGluGetWorkspaceSize(
     const aclTensor* self, int64_t dim, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, out};
-  return phase_one(__func__, kGlu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGlu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGlu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGlu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGlu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGluBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, int64_t dim, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, dim, out};
-  return phase_one(__func__, kGluBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGluBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGluBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGluBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGluBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSwiGluGetWorkspaceSize(
     const aclTensor* x, int64_t dim, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, dim, out};
-  return phase_one(__func__, kSwiGlu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSwiGlu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSwiGlu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSwiGlu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSwiGlu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSwiGluGradGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* x, int64_t dim, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, x, dim, out};
-  return phase_one(__func__, kSwiGluGrad, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSwiGluGrad, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSwiGluGrad(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSwiGluGrad, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSwiGluGrad, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGeGluV3GetWorkspaceSize(
     const aclTensor* self, int64_t dim, int64_t approximate, bool activateLeft, aclTensor* out,
     aclTensor* outGelu, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, approximate, activateLeft, out, outGelu};
-  return phase_one(__func__, kGeGluV3, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGeGluV3, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGeGluV3(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGeGluV3, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGeGluV3, executor, {workspace, workspaceSize, stream});
 }

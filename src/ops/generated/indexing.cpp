@@ -25,7 +25,7 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kIndexSelectParameters[] = {
     {.name = "self", .kind = Kind::tensor},
@@ -33,7 +33,7 @@ constexpr Declaration kIndexSelectParameters[] = {
     {.name = "index", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIndexSelect = {
+extern constinit const Operator kIndexSelect = {
     .name = "aclnnIndexSelect",
     .parameters = kIndexSelectParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -50,7 +50,7 @@ constexpr Declaration kGatherV2Parameters[] = {
     {.name = "index", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGatherV2 = {
+extern constinit const Operator kGatherV2 = {
     .name = "aclnnGatherV2",
     .parameters = kGatherV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -67,7 +67,7 @@ constexpr Declaration kGatherParameters[] = {
     {.name = "index", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGather = {
+extern constinit const Operator kGather = {
     .name = "aclnnGather",
     .parameters = kGatherParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -83,7 +83,7 @@ constexpr Declaration kTakeParameters[] = {
     {.name = "index", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kTake = {
+extern constinit const Operator kTake = {
     .name = "aclnnTake",
     .parameters = kTakeParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -99,7 +99,7 @@ constexpr Declaration kEmbeddingParameters[] = {
     {.name = "indices", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kEmbedding = {
+extern constinit const Operator kEmbedding = {
     .name = "aclnnEmbedding",
     .parameters = kEmbeddingParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -115,10 +115,10 @@ constexpr Declaration kEmbeddingDenseBackwardParameters[] = {
     {.name = "indices", .kind = Kind::tensor},
     {.name = "numWeights", .kind = Kind::integer},
     {.name = "paddingIdx", .kind = Kind::integer},
-    {.name = "scaleGradByFreq", .kind = Kind::integer},
+    {.name = "scaleGradByFreq", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kEmbeddingDenseBackward = {
+extern constinit const Operator kEmbeddingDenseBackward = {
     .name = "aclnnEmbeddingDenseBackward",
     .parameters = kEmbeddingDenseBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -133,7 +133,7 @@ constexpr Declaration kEmbeddingRenormParameters[] = {
     {.name = "maxNorm", .kind = Kind::real},
     {.name = "normType", .kind = Kind::real},
 };
-constinit const Operator kEmbeddingRenorm = {
+extern constinit const Operator kEmbeddingRenorm = {
     .name = "aclnnEmbeddingRenorm",
     .parameters = kEmbeddingRenormParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -147,7 +147,7 @@ constexpr Declaration kIndexParameters[] = {
     {.name = "indices", .kind = Kind::tensor_list},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIndex = {
+extern constinit const Operator kIndex = {
     .name = "aclnnIndex",
     .parameters = kIndexParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -162,10 +162,10 @@ constexpr Declaration kIndexPutImplParameters[] = {
     {.name = "selfRef", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "indices", .kind = Kind::tensor_list},
     {.name = "values", .kind = Kind::tensor},
-    {.name = "accumulate", .kind = Kind::integer},
-    {.name = "unsafe", .kind = Kind::integer},
+    {.name = "accumulate", .kind = Kind::integer, .bits = 1},
+    {.name = "unsafe", .kind = Kind::integer, .bits = 1},
 };
-constinit const Operator kIndexPutImpl = {
+extern constinit const Operator kIndexPutImpl = {
     .name = "aclnnIndexPutImpl",
     .parameters = kIndexPutImplParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -184,7 +184,7 @@ constexpr Declaration kScatterParameters[] = {
     {.name = "reduce", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kScatter = {
+extern constinit const Operator kScatter = {
     .name = "aclnnScatter",
     .parameters = kScatterParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -203,7 +203,7 @@ constexpr Declaration kInplaceScatterParameters[] = {
     {.name = "src", .kind = Kind::tensor},
     {.name = "reduce", .kind = Kind::integer},
 };
-constinit const Operator kInplaceScatter = {
+extern constinit const Operator kInplaceScatter = {
     .name = "aclnnInplaceScatter",
     .parameters = kInplaceScatterParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -222,7 +222,7 @@ constexpr Declaration kScatterValueParameters[] = {
     {.name = "reduce", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kScatterValue = {
+extern constinit const Operator kScatterValue = {
     .name = "aclnnScatterValue",
     .parameters = kScatterValueParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -241,7 +241,7 @@ constexpr Declaration kInplaceScatterValueParameters[] = {
     {.name = "value", .kind = Kind::scalar},
     {.name = "reduce", .kind = Kind::integer},
 };
-constinit const Operator kInplaceScatterValue = {
+extern constinit const Operator kInplaceScatterValue = {
     .name = "aclnnInplaceScatterValue",
     .parameters = kInplaceScatterValueParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -259,7 +259,7 @@ constexpr Declaration kScatterAddParameters[] = {
     {.name = "src", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kScatterAdd = {
+extern constinit const Operator kScatterAdd = {
     .name = "aclnnScatterAdd",
     .parameters = kScatterAddParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -277,7 +277,7 @@ constexpr Declaration kIndexCopyParameters[] = {
     {.name = "source", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIndexCopy = {
+extern constinit const Operator kIndexCopy = {
     .name = "aclnnIndexCopy",
     .parameters = kIndexCopyParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -295,7 +295,7 @@ constexpr Declaration kInplaceIndexCopyParameters[] = {
     {.name = "index", .kind = Kind::tensor},
     {.name = "source", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceIndexCopy = {
+extern constinit const Operator kInplaceIndexCopy = {
     .name = "aclnnInplaceIndexCopy",
     .parameters = kInplaceIndexCopyParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -314,7 +314,7 @@ constexpr Declaration kIndexAddParameters[] = {
     {.name = "alpha", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIndexAdd = {
+extern constinit const Operator kIndexAdd = {
     .name = "aclnnIndexAdd",
     .parameters = kIndexAddParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -332,7 +332,7 @@ constexpr Declaration kIndexFillParameters[] = {
     {.name = "value", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIndexFill = {
+extern constinit const Operator kIndexFill = {
     .name = "aclnnIndexFill",
     .parameters = kIndexFillParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -350,7 +350,7 @@ constexpr Declaration kInplaceIndexFillParameters[] = {
     {.name = "index", .kind = Kind::tensor},
     {.name = "value", .kind = Kind::scalar},
 };
-constinit const Operator kInplaceIndexFill = {
+extern constinit const Operator kInplaceIndexFill = {
     .name = "aclnnInplaceIndexFill",
     .parameters = kInplaceIndexFillParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -368,7 +368,7 @@ constexpr Declaration kIndexFillTensorParameters[] = {
     {.name = "value", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIndexFillTensor = {
+extern constinit const Operator kIndexFillTensor = {
     .name = "aclnnIndexFillTensor",
     .parameters = kIndexFillTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -386,7 +386,7 @@ constexpr Declaration kInplaceIndexFillTensorParameters[] = {
     {.name = "index", .kind = Kind::int_array},
     {.name = "value", .kind = Kind::scalar},
 };
-constinit const Operator kInplaceIndexFillTensor = {
+extern constinit const Operator kInplaceIndexFillTensor = {
     .name = "aclnnInplaceIndexFillTensor",
     .parameters = kInplaceIndexFillTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -402,7 +402,7 @@ constexpr Declaration kInplaceMaskedScatterParameters[] = {
     {.name = "mask", .kind = Kind::tensor},
     {.name = "source", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceMaskedScatter = {
+extern constinit const Operator kInplaceMaskedScatter = {
     .name = "aclnnInplaceMaskedScatter",
     .parameters = kInplaceMaskedScatterParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -418,7 +418,7 @@ constexpr Declaration kMaskedSelectParameters[] = {
     {.name = "mask", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMaskedSelect = {
+extern constinit const Operator kMaskedSelect = {
     .name = "aclnnMaskedSelect",
     .parameters = kMaskedSelectParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -434,7 +434,7 @@ constexpr Declaration kNonzeroParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNonzero = {
+extern constinit const Operator kNonzero = {
     .name = "aclnnNonzero",
     .parameters = kNonzeroParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -450,7 +450,7 @@ constexpr Declaration kNonzeroV2Parameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNonzeroV2 = {
+extern constinit const Operator kNonzeroV2 = {
     .name = "aclnnNonzeroV2",
     .parameters = kNonzeroV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -462,302 +462,302 @@ constinit const Operator kNonzeroV2 = {
     .sets_shape = true,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnIndexSelectGetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclTensor* index, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, index, out};
-  return phase_one(__func__, kIndexSelect, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIndexSelect, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIndexSelect(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIndexSelect, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIndexSelect, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGatherV2GetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclTensor* index, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, index, out};
-  return phase_one(__func__, kGatherV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGatherV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGatherV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGatherV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGatherV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGatherGetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclTensor* index, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, index, out};
-  return phase_one(__func__, kGather, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGather, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGather(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGather, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGather, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnTakeGetWorkspaceSize(
     const aclTensor* self, const aclTensor* index, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, index, out};
-  return phase_one(__func__, kTake, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kTake, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnTake(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kTake, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kTake, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnEmbeddingGetWorkspaceSize(
     const aclTensor* weight, const aclTensor* indices, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {weight, indices, out};
-  return phase_one(__func__, kEmbedding, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kEmbedding, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnEmbedding(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kEmbedding, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kEmbedding, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnEmbeddingDenseBackwardGetWorkspaceSize(
     const aclTensor* grad, const aclTensor* indices, int64_t numWeights, int64_t paddingIdx,
     bool scaleGradByFreq, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {grad, indices, numWeights, paddingIdx, scaleGradByFreq, out};
-  return phase_one(__func__, kEmbeddingDenseBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kEmbeddingDenseBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnEmbeddingDenseBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kEmbeddingDenseBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kEmbeddingDenseBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnEmbeddingRenormGetWorkspaceSize(
     aclTensor* selfRef, const aclTensor* indices, double maxNorm, double normType,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, indices, maxNorm, normType};
-  return phase_one(__func__, kEmbeddingRenorm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kEmbeddingRenorm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnEmbeddingRenorm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kEmbeddingRenorm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kEmbeddingRenorm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIndexGetWorkspaceSize(
     const aclTensor* self, const aclTensorList* indices, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, indices, out};
-  return phase_one(__func__, kIndex, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIndex, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIndex(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIndex, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIndex, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIndexPutImplGetWorkspaceSize(
     aclTensor* selfRef, const aclTensorList* indices, const aclTensor* values, bool accumulate,
     bool unsafe, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, indices, values, accumulate, unsafe};
-  return phase_one(__func__, kIndexPutImpl, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIndexPutImpl, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIndexPutImpl(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIndexPutImpl, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIndexPutImpl, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnScatterGetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* src,
     int64_t reduce, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, index, src, reduce, out};
-  return phase_one(__func__, kScatter, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kScatter, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnScatter(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kScatter, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kScatter, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceScatterGetWorkspaceSize(
     aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclTensor* src, int64_t reduce,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, dim, index, src, reduce};
-  return phase_one(__func__, kInplaceScatter, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceScatter, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceScatter(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceScatter, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceScatter, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnScatterValueGetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclTensor* index, const aclScalar* value,
     int64_t reduce, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, index, value, reduce, out};
-  return phase_one(__func__, kScatterValue, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kScatterValue, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnScatterValue(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kScatterValue, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kScatterValue, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceScatterValueGetWorkspaceSize(
     aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclScalar* value, int64_t reduce,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, dim, index, value, reduce};
-  return phase_one(__func__, kInplaceScatterValue, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceScatterValue, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceScatterValue(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceScatterValue, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceScatterValue, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnScatterAddGetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* src,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, index, src, out};
-  return phase_one(__func__, kScatterAdd, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kScatterAdd, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnScatterAdd(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kScatterAdd, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kScatterAdd, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIndexCopyGetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* source,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, index, source, out};
-  return phase_one(__func__, kIndexCopy, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIndexCopy, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIndexCopy(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIndexCopy, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIndexCopy, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceIndexCopyGetWorkspaceSize(
     aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclTensor* source,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, dim, index, source};
-  return phase_one(__func__, kInplaceIndexCopy, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceIndexCopy, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceIndexCopy(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceIndexCopy, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceIndexCopy, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIndexAddGetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* source,
     const aclScalar* alpha, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, index, source, alpha, out};
-  return phase_one(__func__, kIndexAdd, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIndexAdd, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIndexAdd(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIndexAdd, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIndexAdd, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIndexFillGetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclTensor* index, const aclScalar* value,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, index, value, out};
-  return phase_one(__func__, kIndexFill, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIndexFill, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIndexFill(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIndexFill, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIndexFill, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceIndexFillGetWorkspaceSize(
     aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclScalar* value,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, dim, index, value};
-  return phase_one(__func__, kInplaceIndexFill, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceIndexFill, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceIndexFill(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceIndexFill, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceIndexFill, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIndexFillTensorGetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclIntArray* index, const aclScalar* value,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, index, value, out};
-  return phase_one(__func__, kIndexFillTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIndexFillTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIndexFillTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIndexFillTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIndexFillTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceIndexFillTensorGetWorkspaceSize(
     aclTensor* selfRef, int64_t dim, const aclIntArray* index, const aclScalar* value,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, dim, index, value};
-  return phase_one(__func__, kInplaceIndexFillTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceIndexFillTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceIndexFillTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceIndexFillTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceIndexFillTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceMaskedScatterGetWorkspaceSize(
     aclTensor* selfRef, const aclTensor* mask, const aclTensor* source, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, mask, source};
-  return phase_one(__func__, kInplaceMaskedScatter, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceMaskedScatter, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceMaskedScatter(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceMaskedScatter, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceMaskedScatter, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMaskedSelectGetWorkspaceSize(
     const aclTensor* self, const aclTensor* mask, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, mask, out};
-  return phase_one(__func__, kMaskedSelect, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMaskedSelect, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMaskedSelect(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMaskedSelect, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMaskedSelect, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNonzeroGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kNonzero, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNonzero, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNonzero(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNonzero, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNonzero, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNonzeroV2GetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kNonzeroV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNonzeroV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNonzeroV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNonzeroV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNonzeroV2, executor, {workspace, workspaceSize, stream});
 }

@@ -24,7 +24,7 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kMseLossParameters[] = {
     {.name = "self", .kind = Kind::tensor},
@@ -32,7 +32,7 @@ constexpr Declaration kMseLossParameters[] = {
     {.name = "reduction", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMseLoss = {
+extern constinit const Operator kMseLoss = {
     .name = "aclnnMseLoss",
     .parameters = kMseLossParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -48,7 +48,7 @@ constexpr Declaration kMseLossBackwardParameters[] = {
     {.name = "reduction", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMseLossBackward = {
+extern constinit const Operator kMseLossBackward = {
     .name = "aclnnMseLossBackward",
     .parameters = kMseLossBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -64,7 +64,7 @@ constexpr Declaration kL1LossParameters[] = {
     {.name = "reduction", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kL1Loss = {
+extern constinit const Operator kL1Loss = {
     .name = "aclnnL1Loss",
     .parameters = kL1LossParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -80,7 +80,7 @@ constexpr Declaration kL1LossBackwardParameters[] = {
     {.name = "reduction", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kL1LossBackward = {
+extern constinit const Operator kL1LossBackward = {
     .name = "aclnnL1LossBackward",
     .parameters = kL1LossBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -94,10 +94,10 @@ constexpr Declaration kSmoothL1LossParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "target", .kind = Kind::tensor},
     {.name = "reduction", .kind = Kind::integer},
-    {.name = "beta", .kind = Kind::real},
+    {.name = "beta", .kind = Kind::real, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSmoothL1Loss = {
+extern constinit const Operator kSmoothL1Loss = {
     .name = "aclnnSmoothL1Loss",
     .parameters = kSmoothL1LossParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -111,10 +111,10 @@ constexpr Declaration kSmoothL1LossBackwardParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "target", .kind = Kind::tensor},
     {.name = "reduction", .kind = Kind::integer},
-    {.name = "beta", .kind = Kind::real},
+    {.name = "beta", .kind = Kind::real, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSmoothL1LossBackward = {
+extern constinit const Operator kSmoothL1LossBackward = {
     .name = "aclnnSmoothL1LossBackward",
     .parameters = kSmoothL1LossBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -131,7 +131,7 @@ constexpr Declaration kBinaryCrossEntropyParameters[] = {
     {.name = "reduction", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBinaryCrossEntropy = {
+extern constinit const Operator kBinaryCrossEntropy = {
     .name = "aclnnBinaryCrossEntropy",
     .parameters = kBinaryCrossEntropyParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -149,7 +149,7 @@ constexpr Declaration kBinaryCrossEntropyBackwardParameters[] = {
     {.name = "reduction", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBinaryCrossEntropyBackward = {
+extern constinit const Operator kBinaryCrossEntropyBackward = {
     .name = "aclnnBinaryCrossEntropyBackward",
     .parameters = kBinaryCrossEntropyBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -167,7 +167,7 @@ constexpr Declaration kBinaryCrossEntropyWithLogitsParameters[] = {
     {.name = "reduction", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBinaryCrossEntropyWithLogits = {
+extern constinit const Operator kBinaryCrossEntropyWithLogits = {
     .name = "aclnnBinaryCrossEntropyWithLogits",
     .parameters = kBinaryCrossEntropyWithLogitsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -186,7 +186,7 @@ constexpr Declaration kBinaryCrossEntropyWithLogitsBackwardParameters[] = {
     {.name = "reduction", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBinaryCrossEntropyWithLogitsBackward = {
+extern constinit const Operator kBinaryCrossEntropyWithLogitsBackward = {
     .name = "aclnnBinaryCrossEntropyWithLogitsBackward",
     .parameters = kBinaryCrossEntropyWithLogitsBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -200,10 +200,10 @@ constexpr Declaration kKlDivParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "target", .kind = Kind::tensor},
     {.name = "reduction", .kind = Kind::integer},
-    {.name = "logTarget", .kind = Kind::integer},
+    {.name = "logTarget", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kKlDiv = {
+extern constinit const Operator kKlDiv = {
     .name = "aclnnKlDiv",
     .parameters = kKlDivParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -217,10 +217,10 @@ constexpr Declaration kKlDivBackwardParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "target", .kind = Kind::tensor},
     {.name = "reduction", .kind = Kind::integer},
-    {.name = "logTarget", .kind = Kind::integer},
+    {.name = "logTarget", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kKlDivBackward = {
+extern constinit const Operator kKlDivBackward = {
     .name = "aclnnKlDivBackward",
     .parameters = kKlDivBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -235,10 +235,10 @@ constexpr Declaration kKlDivTargetBackwardParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "target", .kind = Kind::tensor},
     {.name = "reduction", .kind = Kind::integer},
-    {.name = "logTarget", .kind = Kind::integer},
+    {.name = "logTarget", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kKlDivTargetBackward = {
+extern constinit const Operator kKlDivTargetBackward = {
     .name = "aclnnKlDivTargetBackward",
     .parameters = kKlDivTargetBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -257,7 +257,7 @@ constexpr Declaration kNLLLossParameters[] = {
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
     {.name = "totalWeight", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNLLLoss = {
+extern constinit const Operator kNLLLoss = {
     .name = "aclnnNLLLoss",
     .parameters = kNLLLossParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -277,7 +277,7 @@ constexpr Declaration kNLLLossBackwardParameters[] = {
     {.name = "totalWeight", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNLLLossBackward = {
+extern constinit const Operator kNLLLossBackward = {
     .name = "aclnnNLLLossBackward",
     .parameters = kNLLLossBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -296,7 +296,7 @@ constexpr Declaration kNLLLoss2dParameters[] = {
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
     {.name = "totalWeight", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNLLLoss2d = {
+extern constinit const Operator kNLLLoss2d = {
     .name = "aclnnNLLLoss2d",
     .parameters = kNLLLoss2dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -316,7 +316,7 @@ constexpr Declaration kNLLLoss2dBackwardParameters[] = {
     {.name = "totalWeight", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNLLLoss2dBackward = {
+extern constinit const Operator kNLLLoss2dBackward = {
     .name = "aclnnNLLLoss2dBackward",
     .parameters = kNLLLoss2dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -332,7 +332,7 @@ constexpr Declaration kSoftmaxCrossEntropyWithLogitsParameters[] = {
     {.name = "loss", .kind = Kind::tensor, .role = Role::output},
     {.name = "backprop", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSoftmaxCrossEntropyWithLogits = {
+extern constinit const Operator kSoftmaxCrossEntropyWithLogits = {
     .name = "aclnnSoftmaxCrossEntropyWithLogits",
     .parameters = kSoftmaxCrossEntropyWithLogitsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -341,90 +341,90 @@ constinit const Operator kSoftmaxCrossEntropyWithLogits = {
     .call_vendor = call_as<const aclTensor*, const aclTensor*, aclTensor*, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnMseLossGetWorkspaceSize(
     const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, target, reduction, out};
-  return phase_one(__func__, kMseLoss, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMseLoss, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMseLoss(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMseLoss, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMseLoss, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMseLossBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, target, reduction, out};
-  return phase_one(__func__, kMseLossBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMseLossBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMseLossBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMseLossBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMseLossBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnL1LossGetWorkspaceSize(
     const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, target, reduction, out};
-  return phase_one(__func__, kL1Loss, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kL1Loss, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnL1Loss(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kL1Loss, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kL1Loss, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnL1LossBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, target, reduction, out};
-  return phase_one(__func__, kL1LossBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kL1LossBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnL1LossBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kL1LossBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kL1LossBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSmoothL1LossGetWorkspaceSize(
     const aclTensor* self, const aclTensor* target, int64_t reduction, float beta, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, target, reduction, beta, out};
-  return phase_one(__func__, kSmoothL1Loss, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSmoothL1Loss, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSmoothL1Loss(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSmoothL1Loss, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSmoothL1Loss, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSmoothL1LossBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction,
     float beta, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, target, reduction, beta, out};
-  return phase_one(__func__, kSmoothL1LossBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSmoothL1LossBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSmoothL1LossBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSmoothL1LossBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSmoothL1LossBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBinaryCrossEntropyGetWorkspaceSize(
     const aclTensor* self, const aclTensor* target, const aclTensor* weight, int64_t reduction,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, target, weight, reduction, out};
-  return phase_one(__func__, kBinaryCrossEntropy, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBinaryCrossEntropy, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBinaryCrossEntropy(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBinaryCrossEntropy, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBinaryCrossEntropy, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBinaryCrossEntropyBackwardGetWorkspaceSize(
@@ -432,12 +432,12 @@ aclnnStatus aclnnBinaryCrossEntropyBackwardGetWorkspaceSize(
     const aclTensor* weight, int64_t reduction, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, target, weight, reduction, out};
-  return phase_one(__func__, kBinaryCrossEntropyBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBinaryCrossEntropyBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBinaryCrossEntropyBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBinaryCrossEntropyBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBinaryCrossEntropyBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize(
@@ -445,12 +445,12 @@ aclnnStatus aclnnBinaryCrossEntropyWithLogitsGetWorkspaceSize(
     const aclTensor* posWeight, int64_t reduction, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, target, weight, posWeight, reduction, out};
-  return phase_one(__func__, kBinaryCrossEntropyWithLogits, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBinaryCrossEntropyWithLogits, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBinaryCrossEntropyWithLogits(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBinaryCrossEntropyWithLogits, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBinaryCrossEntropyWithLogits, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize(
@@ -458,48 +458,48 @@ aclnnStatus aclnnBinaryCrossEntropyWithLogitsBackwardGetWorkspaceSize(
     const aclTensor* weight, const aclTensor* posWeight, int64_t reduction, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, target, weight, posWeight, reduction, out};
-  return phase_one(__func__, kBinaryCrossEntropyWithLogitsBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBinaryCrossEntropyWithLogitsBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBinaryCrossEntropyWithLogitsBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBinaryCrossEntropyWithLogitsBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBinaryCrossEntropyWithLogitsBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnKlDivGetWorkspaceSize(
     const aclTensor* self, const aclTensor* target, int64_t reduction, bool logTarget,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, target, reduction, logTarget, out};
-  return phase_one(__func__, kKlDiv, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kKlDiv, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnKlDiv(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kKlDiv, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kKlDiv, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnKlDivBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction,
     bool logTarget, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, target, reduction, logTarget, out};
-  return phase_one(__func__, kKlDivBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kKlDivBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnKlDivBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kKlDivBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kKlDivBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnKlDivTargetBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction,
     bool logTarget, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, target, reduction, logTarget, out};
-  return phase_one(__func__, kKlDivTargetBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kKlDivTargetBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnKlDivTargetBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kKlDivTargetBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kKlDivTargetBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNLLLossGetWorkspaceSize(
@@ -507,12 +507,12 @@ aclnnStatus aclnnNLLLossGetWorkspaceSize(
     int64_t ignoreIndex, aclTensor* out, aclTensor* totalWeight, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, target, weight, reduction, ignoreIndex, out, totalWeight};
-  return phase_one(__func__, kNLLLoss, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNLLLoss, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNLLLoss(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNLLLoss, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNLLLoss, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNLLLossBackwardGetWorkspaceSize(
@@ -521,12 +521,12 @@ aclnnStatus aclnnNLLLossBackwardGetWorkspaceSize(
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, target, weight, reduction, ignoreIndex,
       totalWeight, out};
-  return phase_one(__func__, kNLLLossBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNLLLossBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNLLLossBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNLLLossBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNLLLossBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNLLLoss2dGetWorkspaceSize(
@@ -534,12 +534,12 @@ aclnnStatus aclnnNLLLoss2dGetWorkspaceSize(
     int64_t ignoreIndex, aclTensor* out, aclTensor* totalWeight, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, target, weight, reduction, ignoreIndex, out, totalWeight};
-  return phase_one(__func__, kNLLLoss2d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNLLLoss2d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNLLLoss2d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNLLLoss2d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNLLLoss2d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNLLLoss2dBackwardGetWorkspaceSize(
@@ -548,22 +548,22 @@ aclnnStatus aclnnNLLLoss2dBackwardGetWorkspaceSize(
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, target, weight, reduction, ignoreIndex,
       totalWeight, out};
-  return phase_one(__func__, kNLLLoss2dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNLLLoss2dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNLLLoss2dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNLLLoss2dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNLLLoss2dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize(
     const aclTensor* features, const aclTensor* labels, aclTensor* loss, aclTensor* backprop,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {features, labels, loss, backprop};
-  return phase_one(__func__, kSoftmaxCrossEntropyWithLogits, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSoftmaxCrossEntropyWithLogits, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSoftmaxCrossEntropyWithLogits(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSoftmaxCrossEntropyWithLogits, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSoftmaxCrossEntropyWithLogits, executor, {workspace, workspaceSize, stream});
 }

@@ -20,15 +20,15 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kMmParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "mat2", .kind = Kind::tensor, .is_weight = true},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kMm = {
+extern constinit const Operator kMm = {
     .name = "aclnnMm",
     .parameters = kMmParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -42,9 +42,9 @@ constexpr Declaration kBatchMatMulParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "mat2", .kind = Kind::tensor, .is_weight = true},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kBatchMatMul = {
+extern constinit const Operator kBatchMatMul = {
     .name = "aclnnBatchMatMul",
     .parameters = kBatchMatMulParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -58,9 +58,9 @@ constexpr Declaration kMatmulParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "mat2", .kind = Kind::tensor, .is_weight = true},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kMatmul = {
+extern constinit const Operator kMatmul = {
     .name = "aclnnMatmul",
     .parameters = kMatmulParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -74,9 +74,9 @@ constexpr Declaration kMvParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "vec", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kMv = {
+extern constinit const Operator kMv = {
     .name = "aclnnMv",
     .parameters = kMvParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -91,7 +91,7 @@ constexpr Declaration kDotParameters[] = {
     {.name = "tensor", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kDot = {
+extern constinit const Operator kDot = {
     .name = "aclnnDot",
     .parameters = kDotParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -106,7 +106,7 @@ constexpr Declaration kGerParameters[] = {
     {.name = "vec2", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kGer = {
+extern constinit const Operator kGer = {
     .name = "aclnnGer",
     .parameters = kGerParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -124,7 +124,7 @@ constexpr Declaration kAddrParameters[] = {
     {.name = "alpha", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAddr = {
+extern constinit const Operator kAddr = {
     .name = "aclnnAddr",
     .parameters = kAddrParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -142,7 +142,7 @@ constexpr Declaration kInplaceAddrParameters[] = {
     {.name = "beta", .kind = Kind::scalar},
     {.name = "alpha", .kind = Kind::scalar},
 };
-constinit const Operator kInplaceAddr = {
+extern constinit const Operator kInplaceAddr = {
     .name = "aclnnInplaceAddr",
     .parameters = kInplaceAddrParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -160,9 +160,9 @@ constexpr Declaration kAddmmParameters[] = {
     {.name = "beta", .kind = Kind::scalar},
     {.name = "alpha", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kAddmm = {
+extern constinit const Operator kAddmm = {
     .name = "aclnnAddmm",
     .parameters = kAddmmParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -179,9 +179,9 @@ constexpr Declaration kInplaceAddmmParameters[] = {
     {.name = "mat2", .kind = Kind::tensor},
     {.name = "beta", .kind = Kind::scalar},
     {.name = "alpha", .kind = Kind::scalar},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kInplaceAddmm = {
+extern constinit const Operator kInplaceAddmm = {
     .name = "aclnnInplaceAddmm",
     .parameters = kInplaceAddmmParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -199,9 +199,9 @@ constexpr Declaration kAddmvParameters[] = {
     {.name = "alpha", .kind = Kind::scalar},
     {.name = "beta", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kAddmv = {
+extern constinit const Operator kAddmv = {
     .name = "aclnnAddmv",
     .parameters = kAddmvParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -219,9 +219,9 @@ constexpr Declaration kBaddbmmParameters[] = {
     {.name = "beta", .kind = Kind::scalar},
     {.name = "alpha", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kBaddbmm = {
+extern constinit const Operator kBaddbmm = {
     .name = "aclnnBaddbmm",
     .parameters = kBaddbmmParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -238,9 +238,9 @@ constexpr Declaration kInplaceBaddbmmParameters[] = {
     {.name = "batch2", .kind = Kind::tensor},
     {.name = "beta", .kind = Kind::scalar},
     {.name = "alpha", .kind = Kind::scalar},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kInplaceBaddbmm = {
+extern constinit const Operator kInplaceBaddbmm = {
     .name = "aclnnInplaceBaddbmm",
     .parameters = kInplaceBaddbmmParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -258,9 +258,9 @@ constexpr Declaration kAddbmmParameters[] = {
     {.name = "beta", .kind = Kind::scalar},
     {.name = "alpha", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kAddbmm = {
+extern constinit const Operator kAddbmm = {
     .name = "aclnnAddbmm",
     .parameters = kAddbmmParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -277,9 +277,9 @@ constexpr Declaration kInplaceAddbmmParameters[] = {
     {.name = "batch2", .kind = Kind::tensor},
     {.name = "beta", .kind = Kind::scalar},
     {.name = "alpha", .kind = Kind::scalar},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
 };
-constinit const Operator kInplaceAddbmm = {
+extern constinit const Operator kInplaceAddbmm = {
     .name = "aclnnInplaceAddbmm",
     .parameters = kInplaceAddbmmParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -293,7 +293,7 @@ constinit const Operator kInplaceAddbmm = {
 constexpr Declaration kTransMatmulWeightParameters[] = {
     {.name = "mmWeightRef", .kind = Kind::tensor, .role = Role::in_place, .is_weight = true},
 };
-constinit const Operator kTransMatmulWeight = {
+extern constinit const Operator kTransMatmulWeight = {
     .name = "aclnnTransMatmulWeight",
     .parameters = kTransMatmulWeightParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT8},
@@ -310,10 +310,10 @@ constexpr Declaration kWeightQuantBatchMatmulV2Parameters[] = {
     {.name = "quantScale", .kind = Kind::tensor, .optional = true},
     {.name = "quantOffset", .kind = Kind::tensor, .optional = true},
     {.name = "bias", .kind = Kind::tensor, .optional = true},
-    {.name = "antiquantGroupSize", .kind = Kind::integer},
+    {.name = "antiquantGroupSize", .kind = Kind::integer, .bits = 32},
     {.name = "y", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kWeightQuantBatchMatmulV2 = {
+extern constinit const Operator kWeightQuantBatchMatmulV2 = {
     .name = "aclnnWeightQuantBatchMatmulV2",
     .parameters = kWeightQuantBatchMatmulV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16},
@@ -326,13 +326,13 @@ constinit const Operator kWeightQuantBatchMatmulV2 = {
 constexpr Declaration kTriangularSolveParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "A", .kind = Kind::tensor},
-    {.name = "upper", .kind = Kind::integer},
-    {.name = "transpose", .kind = Kind::integer},
-    {.name = "unitriangular", .kind = Kind::integer},
+    {.name = "upper", .kind = Kind::integer, .bits = 1},
+    {.name = "transpose", .kind = Kind::integer, .bits = 1},
+    {.name = "unitriangular", .kind = Kind::integer, .bits = 1},
     {.name = "xOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "mOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kTriangularSolve = {
+extern constinit const Operator kTriangularSolve = {
     .name = "aclnnTriangularSolve",
     .parameters = kTriangularSolveParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -342,102 +342,102 @@ constinit const Operator kTriangularSolve = {
         aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnMmGetWorkspaceSize(
     const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, mat2, out, cubeMathType};
-  return phase_one(__func__, kMm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBatchMatMulGetWorkspaceSize(
     const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, mat2, out, cubeMathType};
-  return phase_one(__func__, kBatchMatMul, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBatchMatMul, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBatchMatMul(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBatchMatMul, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBatchMatMul, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMatmulGetWorkspaceSize(
     const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, mat2, out, cubeMathType};
-  return phase_one(__func__, kMatmul, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMatmul, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMatmul(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMatmul, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMatmul, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMvGetWorkspaceSize(
     const aclTensor* self, const aclTensor* vec, aclTensor* out, int8_t cubeMathType,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, vec, out, cubeMathType};
-  return phase_one(__func__, kMv, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMv, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMv(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMv, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMv, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnDotGetWorkspaceSize(
     const aclTensor* self, const aclTensor* tensor, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, tensor, out};
-  return phase_one(__func__, kDot, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kDot, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnDot(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kDot, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kDot, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGerGetWorkspaceSize(
     const aclTensor* self, const aclTensor* vec2, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, vec2, out};
-  return phase_one(__func__, kGer, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGer, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGer(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGer, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGer, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAddrGetWorkspaceSize(
     const aclTensor* self, const aclTensor* vec1, const aclTensor* vec2, const aclScalar* beta,
     const aclScalar* alpha, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, vec1, vec2, beta, alpha, out};
-  return phase_one(__func__, kAddr, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAddr, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAddr(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAddr, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAddr, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAddrGetWorkspaceSize(
     aclTensor* selfRef, const aclTensor* vec1, const aclTensor* vec2, const aclScalar* beta,
     const aclScalar* alpha, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, vec1, vec2, beta, alpha};
-  return phase_one(__func__, kInplaceAddr, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAddr, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAddr(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAddr, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAddr, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAddmmGetWorkspaceSize(
@@ -445,12 +445,12 @@ aclnnStatus aclnnAddmmGetWorkspaceSize(
     const aclScalar* alpha, aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, mat1, mat2, beta, alpha, out, cubeMathType};
-  return phase_one(__func__, kAddmm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAddmm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAddmm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAddmm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAddmm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAddmmGetWorkspaceSize(
@@ -458,12 +458,12 @@ aclnnStatus aclnnInplaceAddmmGetWorkspaceSize(
     const aclScalar* alpha, int8_t cubeMathType, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, mat1, mat2, beta, alpha, cubeMathType};
-  return phase_one(__func__, kInplaceAddmm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAddmm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAddmm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAddmm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAddmm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAddmvGetWorkspaceSize(
@@ -471,12 +471,12 @@ aclnnStatus aclnnAddmvGetWorkspaceSize(
     const aclScalar* beta, aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, mat, vec, alpha, beta, out, cubeMathType};
-  return phase_one(__func__, kAddmv, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAddmv, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAddmv(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAddmv, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAddmv, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBaddbmmGetWorkspaceSize(
@@ -484,12 +484,12 @@ aclnnStatus aclnnBaddbmmGetWorkspaceSize(
     const aclScalar* alpha, aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, batch1, batch2, beta, alpha, out, cubeMathType};
-  return phase_one(__func__, kBaddbmm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBaddbmm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBaddbmm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBaddbmm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBaddbmm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceBaddbmmGetWorkspaceSize(
@@ -497,12 +497,12 @@ aclnnStatus aclnnInplaceBaddbmmGetWorkspaceSize(
     const aclScalar* alpha, int8_t cubeMathType, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, batch1, batch2, beta, alpha, cubeMathType};
-  return phase_one(__func__, kInplaceBaddbmm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceBaddbmm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceBaddbmm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceBaddbmm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceBaddbmm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAddbmmGetWorkspaceSize(
@@ -510,12 +510,12 @@ aclnnStatus aclnnAddbmmGetWorkspaceSize(
     const aclScalar* alpha, aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, batch1, batch2, beta, alpha, out, cubeMathType};
-  return phase_one(__func__, kAddbmm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAddbmm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAddbmm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAddbmm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAddbmm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAddbmmGetWorkspaceSize(
@@ -523,23 +523,23 @@ aclnnStatus aclnnInplaceAddbmmGetWorkspaceSize(
     const aclScalar* alpha, int8_t cubeMathType, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, batch1, batch2, beta, alpha, cubeMathType};
-  return phase_one(__func__, kInplaceAddbmm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAddbmm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAddbmm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAddbmm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAddbmm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnTransMatmulWeightGetWorkspaceSize(
     aclTensor* mmWeightRef, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {mmWeightRef};
-  return phase_one(__func__, kTransMatmulWeight, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kTransMatmulWeight, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnTransMatmulWeight(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kTransMatmulWeight, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kTransMatmulWeight, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(
@@ -549,22 +549,22 @@ aclnnStatus aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, weight, antiquantScale, antiquantOffset, quantScale, quantOffset,
       bias, antiquantGroupSize, y};
-  return phase_one(__func__, kWeightQuantBatchMatmulV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kWeightQuantBatchMatmulV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnWeightQuantBatchMatmulV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kWeightQuantBatchMatmulV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kWeightQuantBatchMatmulV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnTriangularSolveGetWorkspaceSize(
     const aclTensor* self, const aclTensor* A, bool upper, bool transpose, bool unitriangular,
     aclTensor* xOut, aclTensor* mOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, A, upper, transpose, unitriangular, xOut, mOut};
-  return phase_one(__func__, kTriangularSolve, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kTriangularSolve, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnTriangularSolve(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kTriangularSolve, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kTriangularSolve, executor, {workspace, workspaceSize, stream});
 }

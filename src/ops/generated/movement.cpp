@@ -38,13 +38,13 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kInplaceCopyParameters[] = {
     {.name = "selfRef", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "src", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceCopy = {
+extern constinit const Operator kInplaceCopy = {
     .name = "aclnnInplaceCopy",
     .parameters = kInplaceCopyParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -57,10 +57,10 @@ constinit const Operator kInplaceCopy = {
 
 constexpr Declaration kCastParameters[] = {
     {.name = "self", .kind = Kind::tensor},
-    {.name = "dtype", .kind = Kind::integer},
+    {.name = "dtype", .kind = Kind::integer, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCast = {
+extern constinit const Operator kCast = {
     .name = "aclnnCast",
     .parameters = kCastParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -76,7 +76,7 @@ constexpr Declaration kCatParameters[] = {
     {.name = "dim", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCat = {
+extern constinit const Operator kCat = {
     .name = "aclnnCat",
     .parameters = kCatParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -92,7 +92,7 @@ constexpr Declaration kFlipParameters[] = {
     {.name = "dims", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kFlip = {
+extern constinit const Operator kFlip = {
     .name = "aclnnFlip",
     .parameters = kFlipParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -108,7 +108,7 @@ constexpr Declaration kPermuteParameters[] = {
     {.name = "dims", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kPermute = {
+extern constinit const Operator kPermute = {
     .name = "aclnnPermute",
     .parameters = kPermuteParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -127,7 +127,7 @@ constexpr Declaration kSliceParameters[] = {
     {.name = "step", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSlice = {
+extern constinit const Operator kSlice = {
     .name = "aclnnSlice",
     .parameters = kSliceParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -144,7 +144,7 @@ constexpr Declaration kRollParameters[] = {
     {.name = "dims", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRoll = {
+extern constinit const Operator kRoll = {
     .name = "aclnnRoll",
     .parameters = kRollParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -160,7 +160,7 @@ constexpr Declaration kTrilParameters[] = {
     {.name = "diagonal", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kTril = {
+extern constinit const Operator kTril = {
     .name = "aclnnTril",
     .parameters = kTrilParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -175,7 +175,7 @@ constexpr Declaration kInplaceTrilParameters[] = {
     {.name = "selfRef", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "diagonal", .kind = Kind::integer},
 };
-constinit const Operator kInplaceTril = {
+extern constinit const Operator kInplaceTril = {
     .name = "aclnnInplaceTril",
     .parameters = kInplaceTrilParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -191,7 +191,7 @@ constexpr Declaration kTriuParameters[] = {
     {.name = "diagonal", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kTriu = {
+extern constinit const Operator kTriu = {
     .name = "aclnnTriu",
     .parameters = kTriuParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -206,7 +206,7 @@ constexpr Declaration kInplaceTriuParameters[] = {
     {.name = "selfRef", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "diagonal", .kind = Kind::integer},
 };
-constinit const Operator kInplaceTriu = {
+extern constinit const Operator kInplaceTriu = {
     .name = "aclnnInplaceTriu",
     .parameters = kInplaceTriuParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -222,7 +222,7 @@ constexpr Declaration kRepeatParameters[] = {
     {.name = "repeats", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRepeat = {
+extern constinit const Operator kRepeat = {
     .name = "aclnnRepeat",
     .parameters = kRepeatParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -240,7 +240,7 @@ constexpr Declaration kRepeatInterleaveIntWithDimParameters[] = {
     {.name = "outputSize", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRepeatInterleaveIntWithDim = {
+extern constinit const Operator kRepeatInterleaveIntWithDim = {
     .name = "aclnnRepeatInterleaveIntWithDim",
     .parameters = kRepeatInterleaveIntWithDimParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -257,7 +257,7 @@ constexpr Declaration kRepeatInterleaveIntParameters[] = {
     {.name = "outputSize", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRepeatInterleaveInt = {
+extern constinit const Operator kRepeatInterleaveInt = {
     .name = "aclnnRepeatInterleaveInt",
     .parameters = kRepeatInterleaveIntParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -275,7 +275,7 @@ constexpr Declaration kRepeatInterleaveWithDimParameters[] = {
     {.name = "outputSize", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRepeatInterleaveWithDim = {
+extern constinit const Operator kRepeatInterleaveWithDim = {
     .name = "aclnnRepeatInterleaveWithDim",
     .parameters = kRepeatInterleaveWithDimParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -292,7 +292,7 @@ constexpr Declaration kRepeatInterleaveParameters[] = {
     {.name = "outputSize", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRepeatInterleave = {
+extern constinit const Operator kRepeatInterleave = {
     .name = "aclnnRepeatInterleave",
     .parameters = kRepeatInterleaveParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -308,7 +308,7 @@ constexpr Declaration kRepeatInterleaveTensorParameters[] = {
     {.name = "outputSize", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRepeatInterleaveTensor = {
+extern constinit const Operator kRepeatInterleaveTensor = {
     .name = "aclnnRepeatInterleaveTensor",
     .parameters = kRepeatInterleaveTensorParameters,
     .types = {ACL_INT32, ACL_INT64},
@@ -323,7 +323,7 @@ constexpr Declaration kRepeatInterleaveGradParameters[] = {
     {.name = "axis", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRepeatInterleaveGrad = {
+extern constinit const Operator kRepeatInterleaveGrad = {
     .name = "aclnnRepeatInterleaveGrad",
     .parameters = kRepeatInterleaveGradParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -340,7 +340,7 @@ constexpr Declaration kUnfoldGradParameters[] = {
     {.name = "step", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUnfoldGrad = {
+extern constinit const Operator kUnfoldGrad = {
     .name = "aclnnUnfoldGrad",
     .parameters = kUnfoldGradParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -356,7 +356,7 @@ constexpr Declaration kConstantPadNdParameters[] = {
     {.name = "value", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kConstantPadNd = {
+extern constinit const Operator kConstantPadNd = {
     .name = "aclnnConstantPadNd",
     .parameters = kConstantPadNdParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -372,7 +372,7 @@ constexpr Declaration kReflectionPad1dParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReflectionPad1d = {
+extern constinit const Operator kReflectionPad1d = {
     .name = "aclnnReflectionPad1d",
     .parameters = kReflectionPad1dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -388,7 +388,7 @@ constexpr Declaration kReflectionPad2dParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReflectionPad2d = {
+extern constinit const Operator kReflectionPad2d = {
     .name = "aclnnReflectionPad2d",
     .parameters = kReflectionPad2dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -404,7 +404,7 @@ constexpr Declaration kReflectionPad3dParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReflectionPad3d = {
+extern constinit const Operator kReflectionPad3d = {
     .name = "aclnnReflectionPad3d",
     .parameters = kReflectionPad3dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -420,7 +420,7 @@ constexpr Declaration kReplicationPad1dParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReplicationPad1d = {
+extern constinit const Operator kReplicationPad1d = {
     .name = "aclnnReplicationPad1d",
     .parameters = kReplicationPad1dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -436,7 +436,7 @@ constexpr Declaration kReplicationPad2dParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReplicationPad2d = {
+extern constinit const Operator kReplicationPad2d = {
     .name = "aclnnReplicationPad2d",
     .parameters = kReplicationPad2dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -452,7 +452,7 @@ constexpr Declaration kReplicationPad3dParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReplicationPad3d = {
+extern constinit const Operator kReplicationPad3d = {
     .name = "aclnnReplicationPad3d",
     .parameters = kReplicationPad3dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -468,7 +468,7 @@ constexpr Declaration kCircularPad1dParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCircularPad1d = {
+extern constinit const Operator kCircularPad1d = {
     .name = "aclnnCircularPad1d",
     .parameters = kCircularPad1dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -484,7 +484,7 @@ constexpr Declaration kCircularPad2dParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCircularPad2d = {
+extern constinit const Operator kCircularPad2d = {
     .name = "aclnnCircularPad2d",
     .parameters = kCircularPad2dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -500,7 +500,7 @@ constexpr Declaration kCircularPad3dParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCircularPad3d = {
+extern constinit const Operator kCircularPad3d = {
     .name = "aclnnCircularPad3d",
     .parameters = kCircularPad3dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -517,7 +517,7 @@ constexpr Declaration kReflectionPad1dBackwardParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReflectionPad1dBackward = {
+extern constinit const Operator kReflectionPad1dBackward = {
     .name = "aclnnReflectionPad1dBackward",
     .parameters = kReflectionPad1dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -532,7 +532,7 @@ constexpr Declaration kReflectionPad2dBackwardParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReflectionPad2dBackward = {
+extern constinit const Operator kReflectionPad2dBackward = {
     .name = "aclnnReflectionPad2dBackward",
     .parameters = kReflectionPad2dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -547,7 +547,7 @@ constexpr Declaration kReflectionPad3dBackwardParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReflectionPad3dBackward = {
+extern constinit const Operator kReflectionPad3dBackward = {
     .name = "aclnnReflectionPad3dBackward",
     .parameters = kReflectionPad3dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -562,7 +562,7 @@ constexpr Declaration kReplicationPad1dBackwardParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReplicationPad1dBackward = {
+extern constinit const Operator kReplicationPad1dBackward = {
     .name = "aclnnReplicationPad1dBackward",
     .parameters = kReplicationPad1dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -577,7 +577,7 @@ constexpr Declaration kReplicationPad2dBackwardParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReplicationPad2dBackward = {
+extern constinit const Operator kReplicationPad2dBackward = {
     .name = "aclnnReplicationPad2dBackward",
     .parameters = kReplicationPad2dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -592,7 +592,7 @@ constexpr Declaration kReplicationPad3dBackwardParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReplicationPad3dBackward = {
+extern constinit const Operator kReplicationPad3dBackward = {
     .name = "aclnnReplicationPad3dBackward",
     .parameters = kReplicationPad3dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -607,7 +607,7 @@ constexpr Declaration kCircularPad1dBackwardParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCircularPad1dBackward = {
+extern constinit const Operator kCircularPad1dBackward = {
     .name = "aclnnCircularPad1dBackward",
     .parameters = kCircularPad1dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -622,7 +622,7 @@ constexpr Declaration kCircularPad2dBackwardParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCircularPad2dBackward = {
+extern constinit const Operator kCircularPad2dBackward = {
     .name = "aclnnCircularPad2dBackward",
     .parameters = kCircularPad2dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -637,7 +637,7 @@ constexpr Declaration kCircularPad3dBackwardParameters[] = {
     {.name = "padding", .kind = Kind::int_array},
     {.name = "gradInput", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCircularPad3dBackward = {
+extern constinit const Operator kCircularPad3dBackward = {
     .name = "aclnnCircularPad3dBackward",
     .parameters = kCircularPad3dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -646,457 +646,457 @@ constinit const Operator kCircularPad3dBackward = {
     .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclIntArray*, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnInplaceCopyGetWorkspaceSize(
     aclTensor* selfRef, const aclTensor* src, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, src};
-  return phase_one(__func__, kInplaceCopy, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceCopy, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceCopy(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceCopy, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceCopy, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCastGetWorkspaceSize(
     const aclTensor* self, aclDataType dtype, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, dtype, out};
-  return phase_one(__func__, kCast, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCast, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCast(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCast, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCast, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCatGetWorkspaceSize(
     const aclTensorList* tensors, int64_t dim, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {tensors, dim, out};
-  return phase_one(__func__, kCat, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCat, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCat(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCat, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCat, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnFlipGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, out};
-  return phase_one(__func__, kFlip, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kFlip, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnFlip(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kFlip, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kFlip, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnPermuteGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, out};
-  return phase_one(__func__, kPermute, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kPermute, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnPermute(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kPermute, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kPermute, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSliceGetWorkspaceSize(
     const aclTensor* self, int64_t dim, int64_t start, int64_t end, int64_t step, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, start, end, step, out};
-  return phase_one(__func__, kSlice, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSlice, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSlice(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSlice, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSlice, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRollGetWorkspaceSize(
     const aclTensor* x, const aclIntArray* shifts, const aclIntArray* dims, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, shifts, dims, out};
-  return phase_one(__func__, kRoll, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRoll, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRoll(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRoll, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRoll, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnTrilGetWorkspaceSize(
     const aclTensor* self, int64_t diagonal, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, diagonal, out};
-  return phase_one(__func__, kTril, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kTril, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnTril(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kTril, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kTril, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceTrilGetWorkspaceSize(
     aclTensor* selfRef, int64_t diagonal, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, diagonal};
-  return phase_one(__func__, kInplaceTril, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceTril, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceTril(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceTril, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceTril, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnTriuGetWorkspaceSize(
     const aclTensor* self, int64_t diagonal, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, diagonal, out};
-  return phase_one(__func__, kTriu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kTriu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnTriu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kTriu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kTriu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceTriuGetWorkspaceSize(
     aclTensor* selfRef, int64_t diagonal, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, diagonal};
-  return phase_one(__func__, kInplaceTriu, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceTriu, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceTriu(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceTriu, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceTriu, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRepeatGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* repeats, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, repeats, out};
-  return phase_one(__func__, kRepeat, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRepeat, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRepeat(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRepeat, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRepeat, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(
     const aclTensor* self, int64_t repeats, int64_t dim, int64_t outputSize, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, repeats, dim, outputSize, out};
-  return phase_one(__func__, kRepeatInterleaveIntWithDim, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRepeatInterleaveIntWithDim, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRepeatInterleaveIntWithDim(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRepeatInterleaveIntWithDim, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRepeatInterleaveIntWithDim, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRepeatInterleaveIntGetWorkspaceSize(
     const aclTensor* self, int64_t repeats, int64_t outputSize, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, repeats, outputSize, out};
-  return phase_one(__func__, kRepeatInterleaveInt, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRepeatInterleaveInt, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRepeatInterleaveInt(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRepeatInterleaveInt, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRepeatInterleaveInt, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRepeatInterleaveWithDimGetWorkspaceSize(
     const aclTensor* self, const aclTensor* repeats, int64_t dim, int64_t outputSize,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, repeats, dim, outputSize, out};
-  return phase_one(__func__, kRepeatInterleaveWithDim, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRepeatInterleaveWithDim, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRepeatInterleaveWithDim(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRepeatInterleaveWithDim, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRepeatInterleaveWithDim, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRepeatInterleaveGetWorkspaceSize(
     const aclTensor* self, const aclTensor* repeats, int64_t outputSize, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, repeats, outputSize, out};
-  return phase_one(__func__, kRepeatInterleave, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRepeatInterleave, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRepeatInterleave(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRepeatInterleave, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRepeatInterleave, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRepeatInterleaveTensorGetWorkspaceSize(
     const aclTensor* repeats, int64_t outputSize, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {repeats, outputSize, out};
-  return phase_one(__func__, kRepeatInterleaveTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRepeatInterleaveTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRepeatInterleaveTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRepeatInterleaveTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRepeatInterleaveTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRepeatInterleaveGradGetWorkspaceSize(
     const aclTensor* yGrad, const aclTensor* repeats, int64_t axis, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {yGrad, repeats, axis, out};
-  return phase_one(__func__, kRepeatInterleaveGrad, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRepeatInterleaveGrad, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRepeatInterleaveGrad(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRepeatInterleaveGrad, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRepeatInterleaveGrad, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUnfoldGradGetWorkspaceSize(
     const aclTensor* gradOut, const aclIntArray* inputSizes, int64_t dim, int64_t size,
     int64_t step, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOut, inputSizes, dim, size, step, out};
-  return phase_one(__func__, kUnfoldGrad, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUnfoldGrad, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUnfoldGrad(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUnfoldGrad, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUnfoldGrad, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnConstantPadNdGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* pad, const aclScalar* value, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, pad, value, out};
-  return phase_one(__func__, kConstantPadNd, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kConstantPadNd, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnConstantPadNd(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kConstantPadNd, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kConstantPadNd, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReflectionPad1dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, padding, out};
-  return phase_one(__func__, kReflectionPad1d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReflectionPad1d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReflectionPad1d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReflectionPad1d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReflectionPad1d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReflectionPad2dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, padding, out};
-  return phase_one(__func__, kReflectionPad2d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReflectionPad2d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReflectionPad2d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReflectionPad2d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReflectionPad2d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReflectionPad3dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, padding, out};
-  return phase_one(__func__, kReflectionPad3d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReflectionPad3d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReflectionPad3d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReflectionPad3d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReflectionPad3d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReplicationPad1dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, padding, out};
-  return phase_one(__func__, kReplicationPad1d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReplicationPad1d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReplicationPad1d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReplicationPad1d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReplicationPad1d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReplicationPad2dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, padding, out};
-  return phase_one(__func__, kReplicationPad2d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReplicationPad2d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReplicationPad2d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReplicationPad2d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReplicationPad2d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReplicationPad3dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, padding, out};
-  return phase_one(__func__, kReplicationPad3d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReplicationPad3d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReplicationPad3d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReplicationPad3d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReplicationPad3d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCircularPad1dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, padding, out};
-  return phase_one(__func__, kCircularPad1d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCircularPad1d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCircularPad1d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCircularPad1d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCircularPad1d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCircularPad2dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, padding, out};
-  return phase_one(__func__, kCircularPad2d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCircularPad2d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCircularPad2d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCircularPad2d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCircularPad2d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCircularPad3dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* padding, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, padding, out};
-  return phase_one(__func__, kCircularPad3d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCircularPad3d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCircularPad3d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCircularPad3d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCircularPad3d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReflectionPad1dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
     aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, padding, gradInput};
-  return phase_one(__func__, kReflectionPad1dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReflectionPad1dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReflectionPad1dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReflectionPad1dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReflectionPad1dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReflectionPad2dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
     aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, padding, gradInput};
-  return phase_one(__func__, kReflectionPad2dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReflectionPad2dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReflectionPad2dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReflectionPad2dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReflectionPad2dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReflectionPad3dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
     aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, padding, gradInput};
-  return phase_one(__func__, kReflectionPad3dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReflectionPad3dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReflectionPad3dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReflectionPad3dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReflectionPad3dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReplicationPad1dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
     aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, padding, gradInput};
-  return phase_one(__func__, kReplicationPad1dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReplicationPad1dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReplicationPad1dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReplicationPad1dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReplicationPad1dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReplicationPad2dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
     aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, padding, gradInput};
-  return phase_one(__func__, kReplicationPad2dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReplicationPad2dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReplicationPad2dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReplicationPad2dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReplicationPad2dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReplicationPad3dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
     aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, padding, gradInput};
-  return phase_one(__func__, kReplicationPad3dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReplicationPad3dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReplicationPad3dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReplicationPad3dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReplicationPad3dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCircularPad1dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
     aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, padding, gradInput};
-  return phase_one(__func__, kCircularPad1dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCircularPad1dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCircularPad1dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCircularPad1dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCircularPad1dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCircularPad2dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
     aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, padding, gradInput};
-  return phase_one(__func__, kCircularPad2dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCircularPad2dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCircularPad2dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCircularPad2dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCircularPad2dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCircularPad3dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclIntArray* padding,
     aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, padding, gradInput};
-  return phase_one(__func__, kCircularPad3dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCircularPad3dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCircularPad3dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCircularPad3dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCircularPad3dBackward, executor, {workspace, workspaceSize, stream});
 }

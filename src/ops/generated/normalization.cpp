@@ -20,14 +20,14 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kSoftmaxParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSoftmax = {
+extern constinit const Operator kSoftmax = {
     .name = "aclnnSoftmax",
     .parameters = kSoftmaxParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -41,7 +41,7 @@ constexpr Declaration kLogSoftmaxParameters[] = {
     {.name = "dim", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogSoftmax = {
+extern constinit const Operator kLogSoftmax = {
     .name = "aclnnLogSoftmax",
     .parameters = kLogSoftmaxParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -56,7 +56,7 @@ constexpr Declaration kSoftmaxBackwardParameters[] = {
     {.name = "dim", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSoftmaxBackward = {
+extern constinit const Operator kSoftmaxBackward = {
     .name = "aclnnSoftmaxBackward",
     .parameters = kSoftmaxBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -71,7 +71,7 @@ constexpr Declaration kLogSoftmaxBackwardParameters[] = {
     {.name = "dim", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogSoftmaxBackward = {
+extern constinit const Operator kLogSoftmaxBackward = {
     .name = "aclnnLogSoftmaxBackward",
     .parameters = kLogSoftmaxBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -90,7 +90,7 @@ constexpr Declaration kLayerNormParameters[] = {
     {.name = "meanOut", .kind = Kind::tensor, .role = Role::output, .optional = true},
     {.name = "rstdOut", .kind = Kind::tensor, .role = Role::output, .optional = true},
 };
-constinit const Operator kLayerNorm = {
+extern constinit const Operator kLayerNorm = {
     .name = "aclnnLayerNorm",
     .parameters = kLayerNormParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -110,7 +110,7 @@ constexpr Declaration kFastLayerNormParameters[] = {
     {.name = "meanOut", .kind = Kind::tensor, .role = Role::output, .optional = true},
     {.name = "rstdOut", .kind = Kind::tensor, .role = Role::output, .optional = true},
 };
-constinit const Operator kFastLayerNorm = {
+extern constinit const Operator kFastLayerNorm = {
     .name = "aclnnFastLayerNorm",
     .parameters = kFastLayerNormParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -133,7 +133,7 @@ constexpr Declaration kLayerNormBackwardParameters[] = {
     {.name = "gradWeight", .kind = Kind::tensor, .role = Role::output, .optional = true},
     {.name = "gradBias", .kind = Kind::tensor, .role = Role::output, .optional = true},
 };
-constinit const Operator kLayerNormBackward = {
+extern constinit const Operator kLayerNormBackward = {
     .name = "aclnnLayerNormBackward",
     .parameters = kLayerNormBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -151,7 +151,7 @@ constexpr Declaration kRmsNormParameters[] = {
     {.name = "yOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "rstdOut", .kind = Kind::tensor, .role = Role::output, .optional = true},
 };
-constinit const Operator kRmsNorm = {
+extern constinit const Operator kRmsNorm = {
     .name = "aclnnRmsNorm",
     .parameters = kRmsNormParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -169,7 +169,7 @@ constexpr Declaration kAddRmsNormParameters[] = {
     {.name = "rstdOut", .kind = Kind::tensor, .role = Role::output, .optional = true},
     {.name = "xOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAddRmsNorm = {
+extern constinit const Operator kAddRmsNorm = {
     .name = "aclnnAddRmsNorm",
     .parameters = kAddRmsNormParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -187,7 +187,7 @@ constexpr Declaration kRmsNormGradParameters[] = {
     {.name = "dxOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "dgammaOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRmsNormGrad = {
+extern constinit const Operator kRmsNormGrad = {
     .name = "aclnnRmsNormGrad",
     .parameters = kRmsNormGradParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -210,7 +210,7 @@ constexpr Declaration kGroupNormParameters[] = {
     {.name = "meanOut", .kind = Kind::tensor, .role = Role::output, .optional = true},
     {.name = "rstdOut", .kind = Kind::tensor, .role = Role::output, .optional = true},
 };
-constinit const Operator kGroupNorm = {
+extern constinit const Operator kGroupNorm = {
     .name = "aclnnGroupNorm",
     .parameters = kGroupNormParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -235,7 +235,7 @@ constexpr Declaration kGroupNormBackwardParameters[] = {
     {.name = "gradGamma", .kind = Kind::tensor, .role = Role::output, .optional = true},
     {.name = "gradBeta", .kind = Kind::tensor, .role = Role::output, .optional = true},
 };
-constinit const Operator kGroupNormBackward = {
+extern constinit const Operator kGroupNormBackward = {
     .name = "aclnnGroupNormBackward",
     .parameters = kGroupNormBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -252,14 +252,14 @@ constexpr Declaration kBatchNormParameters[] = {
     {.name = "bias", .kind = Kind::tensor, .optional = true},
     {.name = "runningMean", .kind = Kind::tensor, .role = Role::in_place, .optional = true},
     {.name = "runningVar", .kind = Kind::tensor, .role = Role::in_place, .optional = true},
-    {.name = "training", .kind = Kind::integer},
+    {.name = "training", .kind = Kind::integer, .bits = 1},
     {.name = "momentum", .kind = Kind::real},
     {.name = "eps", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
     {.name = "saveMean", .kind = Kind::tensor, .role = Role::output},
     {.name = "saveInvstd", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBatchNorm = {
+extern constinit const Operator kBatchNorm = {
     .name = "aclnnBatchNorm",
     .parameters = kBatchNormParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -277,14 +277,14 @@ constexpr Declaration kBatchNormBackwardParameters[] = {
     {.name = "runningVar", .kind = Kind::tensor, .optional = true},
     {.name = "saveMean", .kind = Kind::tensor, .optional = true},
     {.name = "saveInvstd", .kind = Kind::tensor, .optional = true},
-    {.name = "training", .kind = Kind::integer},
+    {.name = "training", .kind = Kind::integer, .bits = 1},
     {.name = "eps", .kind = Kind::real},
     {.name = "outputMask", .kind = Kind::bool_array},
     {.name = "gradInput", .kind = Kind::tensor, .role = Role::output, .optional = true},
     {.name = "gradWeight", .kind = Kind::tensor, .role = Role::output, .optional = true},
     {.name = "gradBias", .kind = Kind::tensor, .role = Role::output, .optional = true},
 };
-constinit const Operator kBatchNormBackward = {
+extern constinit const Operator kBatchNormBackward = {
     .name = "aclnnBatchNormBackward",
     .parameters = kBatchNormBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -295,54 +295,54 @@ constinit const Operator kBatchNormBackward = {
         aclTensor*, aclTensor*, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnSoftmaxGetWorkspaceSize(
     const aclTensor* self, int64_t dim, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, out};
-  return phase_one(__func__, kSoftmax, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSoftmax, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSoftmax(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSoftmax, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSoftmax, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogSoftmaxGetWorkspaceSize(
     const aclTensor* self, int64_t dim, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, out};
-  return phase_one(__func__, kLogSoftmax, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogSoftmax, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogSoftmax(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogSoftmax, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogSoftmax, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSoftmaxBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* output, int64_t dim, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, output, dim, out};
-  return phase_one(__func__, kSoftmaxBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSoftmaxBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSoftmaxBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSoftmaxBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSoftmaxBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogSoftmaxBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* output, int64_t dim, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, output, dim, out};
-  return phase_one(__func__, kLogSoftmaxBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogSoftmaxBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogSoftmaxBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogSoftmaxBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogSoftmaxBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLayerNormGetWorkspaceSize(
@@ -350,12 +350,12 @@ aclnnStatus aclnnLayerNormGetWorkspaceSize(
     const aclTensor* bias, double eps, aclTensor* out, aclTensor* meanOut, aclTensor* rstdOut,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {input, normalizedShape, weight, bias, eps, out, meanOut, rstdOut};
-  return phase_one(__func__, kLayerNorm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLayerNorm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLayerNorm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLayerNorm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLayerNorm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnFastLayerNormGetWorkspaceSize(
@@ -363,12 +363,12 @@ aclnnStatus aclnnFastLayerNormGetWorkspaceSize(
     const aclTensor* bias, double eps, aclTensor* out, aclTensor* meanOut, aclTensor* rstdOut,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {input, normalizedShape, weight, bias, eps, out, meanOut, rstdOut};
-  return phase_one(__func__, kFastLayerNorm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kFastLayerNorm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnFastLayerNorm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kFastLayerNorm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kFastLayerNorm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLayerNormBackwardGetWorkspaceSize(
@@ -378,48 +378,48 @@ aclnnStatus aclnnLayerNormBackwardGetWorkspaceSize(
     aclTensor* gradBias, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOut, input, normalizedShape, mean, rstd, weight, bias,
       outputMask, gradInput, gradWeight, gradBias};
-  return phase_one(__func__, kLayerNormBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLayerNormBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLayerNormBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLayerNormBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLayerNormBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRmsNormGetWorkspaceSize(
     const aclTensor* x, const aclTensor* gamma, double eps, aclTensor* yOut, aclTensor* rstdOut,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, gamma, eps, yOut, rstdOut};
-  return phase_one(__func__, kRmsNorm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRmsNorm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRmsNorm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRmsNorm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRmsNorm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAddRmsNormGetWorkspaceSize(
     const aclTensor* x1, const aclTensor* x2, const aclTensor* gamma, double eps, aclTensor* yOut,
     aclTensor* rstdOut, aclTensor* xOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x1, x2, gamma, eps, yOut, rstdOut, xOut};
-  return phase_one(__func__, kAddRmsNorm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAddRmsNorm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAddRmsNorm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAddRmsNorm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAddRmsNorm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRmsNormGradGetWorkspaceSize(
     const aclTensor* dy, const aclTensor* x, const aclTensor* rstd, const aclTensor* gamma,
     aclTensor* dxOut, aclTensor* dgammaOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {dy, x, rstd, gamma, dxOut, dgammaOut};
-  return phase_one(__func__, kRmsNormGrad, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRmsNormGrad, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRmsNormGrad(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRmsNormGrad, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRmsNormGrad, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGroupNormGetWorkspaceSize(
@@ -427,12 +427,12 @@ aclnnStatus aclnnGroupNormGetWorkspaceSize(
     int64_t HxW, int64_t group, double eps, aclTensor* out, aclTensor* meanOut, aclTensor* rstdOut,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, gamma, beta, N, C, HxW, group, eps, out, meanOut, rstdOut};
-  return phase_one(__func__, kGroupNorm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGroupNorm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGroupNorm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGroupNorm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGroupNorm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnGroupNormBackwardGetWorkspaceSize(
@@ -442,12 +442,12 @@ aclnnStatus aclnnGroupNormBackwardGetWorkspaceSize(
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOut, input, mean, rstd, gamma, N, C, HxW, group, outputMask,
       gradInput, gradGamma, gradBeta};
-  return phase_one(__func__, kGroupNormBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kGroupNormBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnGroupNormBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kGroupNormBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kGroupNormBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBatchNormGetWorkspaceSize(
@@ -456,12 +456,12 @@ aclnnStatus aclnnBatchNormGetWorkspaceSize(
     aclTensor* saveMean, aclTensor* saveInvstd, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {input, weight, bias, runningMean, runningVar, training, momentum,
       eps, out, saveMean, saveInvstd};
-  return phase_one(__func__, kBatchNorm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBatchNorm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBatchNorm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBatchNorm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBatchNorm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBatchNormBackwardGetWorkspaceSize(
@@ -472,10 +472,10 @@ aclnnStatus aclnnBatchNormBackwardGetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOut, input, weight, runningMean, runningVar, saveMean,
       saveInvstd, training, eps, outputMask, gradInput, gradWeight, gradBias};
-  return phase_one(__func__, kBatchNormBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBatchNormBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBatchNormBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBatchNormBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBatchNormBackward, executor, {workspace, workspaceSize, stream});
 }

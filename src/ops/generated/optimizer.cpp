@@ -8,7 +8,7 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kApplyAdamWV2Parameters[] = {
     {.name = "varRef", .kind = Kind::tensor, .role = Role::in_place},
@@ -17,15 +17,15 @@ constexpr Declaration kApplyAdamWV2Parameters[] = {
     {.name = "maxGradNormRef", .kind = Kind::tensor, .role = Role::in_place, .optional = true},
     {.name = "grad", .kind = Kind::tensor},
     {.name = "step", .kind = Kind::tensor},
-    {.name = "lr", .kind = Kind::real},
-    {.name = "beta1", .kind = Kind::real},
-    {.name = "beta2", .kind = Kind::real},
-    {.name = "weightDecay", .kind = Kind::real},
-    {.name = "eps", .kind = Kind::real},
-    {.name = "amsgrad", .kind = Kind::integer},
-    {.name = "maximize", .kind = Kind::integer},
+    {.name = "lr", .kind = Kind::real, .bits = 32},
+    {.name = "beta1", .kind = Kind::real, .bits = 32},
+    {.name = "beta2", .kind = Kind::real, .bits = 32},
+    {.name = "weightDecay", .kind = Kind::real, .bits = 32},
+    {.name = "eps", .kind = Kind::real, .bits = 32},
+    {.name = "amsgrad", .kind = Kind::integer, .bits = 1},
+    {.name = "maximize", .kind = Kind::integer, .bits = 1},
 };
-constinit const Operator kApplyAdamWV2 = {
+extern constinit const Operator kApplyAdamWV2 = {
     .name = "aclnnApplyAdamWV2",
     .parameters = kApplyAdamWV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -45,7 +45,7 @@ constexpr Declaration kAmpUpdateScaleParameters[] = {
     {.name = "newScale", .kind = Kind::tensor, .role = Role::output},
     {.name = "newTracker", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAmpUpdateScale = {
+extern constinit const Operator kAmpUpdateScale = {
     .name = "aclnnAmpUpdateScale",
     .parameters = kAmpUpdateScaleParameters,
     .types = {ACL_FLOAT},
@@ -55,7 +55,7 @@ constinit const Operator kAmpUpdateScale = {
         int64_t, aclTensor*, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnApplyAdamWV2GetWorkspaceSize(
     aclTensor* varRef, aclTensor* mRef, aclTensor* vRef, aclTensor* maxGradNormRef,
@@ -64,12 +64,12 @@ aclnnStatus aclnnApplyAdamWV2GetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {varRef, mRef, vRef, maxGradNormRef, grad, step, lr, beta1, beta2,
       weightDecay, eps, amsgrad, maximize};
-  return phase_one(__func__, kApplyAdamWV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kApplyAdamWV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnApplyAdamWV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kApplyAdamWV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kApplyAdamWV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAmpUpdateScaleGetWorkspaceSize(
@@ -78,10 +78,10 @@ aclnnStatus aclnnAmpUpdateScaleGetWorkspaceSize(
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {scale, tracker, foundInf, growth, backoff, interval, newScale,
       newTracker};
-  return phase_one(__func__, kAmpUpdateScale, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAmpUpdateScale, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAmpUpdateScale(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAmpUpdateScale, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAmpUpdateScale, executor, {workspace, workspaceSize, stream});
 }

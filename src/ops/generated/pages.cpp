@@ -13,7 +13,7 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kForeachCopyParameters[] = {
     {.name = "x", .kind = Kind::tensor_list},
@@ -29,7 +29,7 @@ constexpr Page kForeachCopyPage = {
     .max_members = 48,
     .needs_dense_outputs = false,
 };
-constinit const Operator kForeachCopy = {
+extern constinit const Operator kForeachCopy = {
     .name = "aclnnForeachCopy",
     .parameters = kForeachCopyParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -53,7 +53,7 @@ constexpr Page kForeachSubScalarPage = {
     .max_members = 48,
     .needs_dense_outputs = true,
 };
-constinit const Operator kForeachSubScalar = {
+extern constinit const Operator kForeachSubScalar = {
     .name = "aclnnForeachSubScalar",
     .parameters = kForeachSubScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT32},
@@ -68,7 +68,7 @@ constexpr Declaration kInplacePutParameters[] = {
     {.name = "selfRef", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "index", .kind = Kind::tensor},
     {.name = "source", .kind = Kind::tensor},
-    {.name = "accumulate", .kind = Kind::integer},
+    {.name = "accumulate", .kind = Kind::integer, .bits = 1},
 };
 constexpr Page kInplacePutPage = {
     .atlas_training_inference = {ACL_FLOAT, ACL_FLOAT16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -82,7 +82,7 @@ constexpr Page kInplacePutPage = {
     .needs_dense_outputs = false,
     .unchecked_index = 1,
 };
-constinit const Operator kInplacePut = {
+extern constinit const Operator kInplacePut = {
     .name = "aclnnInplacePut",
     .parameters = kInplacePutParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -112,7 +112,7 @@ constexpr Page kStackPage = {
     .max_members = 0,
     .needs_dense_outputs = false,
 };
-constinit const Operator kStack = {
+extern constinit const Operator kStack = {
     .name = "aclnnStack",
     .parameters = kStackParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -140,7 +140,7 @@ constexpr Page kInplaceZeroPage = {
     .max_members = 0,
     .needs_dense_outputs = false,
 };
-constinit const Operator kInplaceZero = {
+extern constinit const Operator kInplaceZero = {
     .name = "aclnnInplaceZero",
     .parameters = kInplaceZeroParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -153,63 +153,63 @@ constinit const Operator kInplaceZero = {
     .output_may_coincide = true,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnForeachCopyGetWorkspaceSize(
     const aclTensorList* x, const aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {x, out};
-  return phase_one(__func__, kForeachCopy, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachCopy, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachCopy(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachCopy, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachCopy, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnForeachSubScalarGetWorkspaceSize(
     const aclTensorList* x, const aclTensor* scalar, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {x, scalar, out};
-  return phase_one(__func__, kForeachSubScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kForeachSubScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnForeachSubScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kForeachSubScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kForeachSubScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplacePutGetWorkspaceSize(
     aclTensor* selfRef, const aclTensor* index, const aclTensor* source, bool accumulate,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef, index, source, accumulate};
-  return phase_one(__func__, kInplacePut, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplacePut, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplacePut(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplacePut, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplacePut, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnStackGetWorkspaceSize(
     const aclTensorList* tensors, int64_t dim, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {tensors, dim, out};
-  return phase_one(__func__, kStack, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kStack, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnStack(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kStack, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kStack, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceZeroGetWorkspaceSize(
     aclTensor* selfRef, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {selfRef};
-  return phase_one(__func__, kInplaceZero, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceZero, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceZero(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceZero, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceZero, executor, {workspace, workspaceSize, stream});
 }

@@ -32,7 +32,7 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kAddParameters[] = {
     {.name = "self", .kind = Kind::tensor},
@@ -40,7 +40,7 @@ constexpr Declaration kAddParameters[] = {
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAdd = {
+extern constinit const Operator kAdd = {
     .name = "aclnnAdd",
     .parameters = kAddParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -57,7 +57,7 @@ constexpr Declaration kAddsParameters[] = {
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAdds = {
+extern constinit const Operator kAdds = {
     .name = "aclnnAdds",
     .parameters = kAddsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -73,7 +73,7 @@ constexpr Declaration kInplaceAddParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
 };
-constinit const Operator kInplaceAdd = {
+extern constinit const Operator kInplaceAdd = {
     .name = "aclnnInplaceAdd",
     .parameters = kInplaceAddParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -89,7 +89,7 @@ constexpr Declaration kInplaceAddsParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
 };
-constinit const Operator kInplaceAdds = {
+extern constinit const Operator kInplaceAdds = {
     .name = "aclnnInplaceAdds",
     .parameters = kInplaceAddsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -106,7 +106,7 @@ constexpr Declaration kSubParameters[] = {
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSub = {
+extern constinit const Operator kSub = {
     .name = "aclnnSub",
     .parameters = kSubParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -123,7 +123,7 @@ constexpr Declaration kSubsParameters[] = {
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSubs = {
+extern constinit const Operator kSubs = {
     .name = "aclnnSubs",
     .parameters = kSubsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -139,7 +139,7 @@ constexpr Declaration kInplaceSubParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
 };
-constinit const Operator kInplaceSub = {
+extern constinit const Operator kInplaceSub = {
     .name = "aclnnInplaceSub",
     .parameters = kInplaceSubParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -155,7 +155,7 @@ constexpr Declaration kInplaceSubsParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
 };
-constinit const Operator kInplaceSubs = {
+extern constinit const Operator kInplaceSubs = {
     .name = "aclnnInplaceSubs",
     .parameters = kInplaceSubsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -171,7 +171,7 @@ constexpr Declaration kMulParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMul = {
+extern constinit const Operator kMul = {
     .name = "aclnnMul",
     .parameters = kMulParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -187,7 +187,7 @@ constexpr Declaration kMulsParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMuls = {
+extern constinit const Operator kMuls = {
     .name = "aclnnMuls",
     .parameters = kMulsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -202,7 +202,7 @@ constexpr Declaration kInplaceMulParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceMul = {
+extern constinit const Operator kInplaceMul = {
     .name = "aclnnInplaceMul",
     .parameters = kInplaceMulParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -217,7 +217,7 @@ constexpr Declaration kInplaceMulsParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::modular},
 };
-constinit const Operator kInplaceMuls = {
+extern constinit const Operator kInplaceMuls = {
     .name = "aclnnInplaceMuls",
     .parameters = kInplaceMulsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -233,7 +233,7 @@ constexpr Declaration kDivParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kDiv = {
+extern constinit const Operator kDiv = {
     .name = "aclnnDiv",
     .parameters = kDivParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -250,7 +250,7 @@ constexpr Declaration kDivsParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::number},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kDivs = {
+extern constinit const Operator kDivs = {
     .name = "aclnnDivs",
     .parameters = kDivsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -266,7 +266,7 @@ constexpr Declaration kInplaceDivParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceDiv = {
+extern constinit const Operator kInplaceDiv = {
     .name = "aclnnInplaceDiv",
     .parameters = kInplaceDivParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -282,7 +282,7 @@ constexpr Declaration kInplaceDivsParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::number},
 };
-constinit const Operator kInplaceDivs = {
+extern constinit const Operator kInplaceDivs = {
     .name = "aclnnInplaceDivs",
     .parameters = kInplaceDivsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -297,7 +297,7 @@ constexpr Declaration kRsqrtParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRsqrt = {
+extern constinit const Operator kRsqrt = {
     .name = "aclnnRsqrt",
     .parameters = kRsqrtParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -312,7 +312,7 @@ constinit const Operator kRsqrt = {
 constexpr Declaration kInplaceRsqrtParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceRsqrt = {
+extern constinit const Operator kInplaceRsqrt = {
     .name = "aclnnInplaceRsqrt",
     .parameters = kInplaceRsqrtParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -328,7 +328,7 @@ constexpr Declaration kSqrtParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSqrt = {
+extern constinit const Operator kSqrt = {
     .name = "aclnnSqrt",
     .parameters = kSqrtParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -343,7 +343,7 @@ constinit const Operator kSqrt = {
 constexpr Declaration kInplaceSqrtParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceSqrt = {
+extern constinit const Operator kInplaceSqrt = {
     .name = "aclnnInplaceSqrt",
     .parameters = kInplaceSqrtParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -359,7 +359,7 @@ constexpr Declaration kReciprocalParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReciprocal = {
+extern constinit const Operator kReciprocal = {
     .name = "aclnnReciprocal",
     .parameters = kReciprocalParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -374,7 +374,7 @@ constinit const Operator kReciprocal = {
 constexpr Declaration kInplaceReciprocalParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceReciprocal = {
+extern constinit const Operator kInplaceReciprocal = {
     .name = "aclnnInplaceReciprocal",
     .parameters = kInplaceReciprocalParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -390,7 +390,7 @@ constexpr Declaration kAbsParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAbs = {
+extern constinit const Operator kAbs = {
     .name = "aclnnAbs",
     .parameters = kAbsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -405,7 +405,7 @@ constexpr Declaration kNegParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNeg = {
+extern constinit const Operator kNeg = {
     .name = "aclnnNeg",
     .parameters = kNegParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -420,7 +420,7 @@ constexpr Declaration kSignParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSign = {
+extern constinit const Operator kSign = {
     .name = "aclnnSign",
     .parameters = kSignParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -437,7 +437,7 @@ constexpr Declaration kRsubParameters[] = {
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRsub = {
+extern constinit const Operator kRsub = {
     .name = "aclnnRsub",
     .parameters = kRsubParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -454,7 +454,7 @@ constexpr Declaration kRsubsParameters[] = {
     {.name = "alpha", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRsubs = {
+extern constinit const Operator kRsubs = {
     .name = "aclnnRsubs",
     .parameters = kRsubsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -472,7 +472,7 @@ constexpr Declaration kAddcmulParameters[] = {
     {.name = "value", .kind = Kind::scalar, .use = Use::value},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAddcmul = {
+extern constinit const Operator kAddcmul = {
     .name = "aclnnAddcmul",
     .parameters = kAddcmulParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -491,7 +491,7 @@ constexpr Declaration kInplaceAddcmulParameters[] = {
     {.name = "tensor2", .kind = Kind::tensor},
     {.name = "value", .kind = Kind::scalar, .use = Use::value},
 };
-constinit const Operator kInplaceAddcmul = {
+extern constinit const Operator kInplaceAddcmul = {
     .name = "aclnnInplaceAddcmul",
     .parameters = kInplaceAddcmulParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -510,7 +510,7 @@ constexpr Declaration kAddcdivParameters[] = {
     {.name = "value", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAddcdiv = {
+extern constinit const Operator kAddcdiv = {
     .name = "aclnnAddcdiv",
     .parameters = kAddcdivParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -529,7 +529,7 @@ constexpr Declaration kInplaceAddcdivParameters[] = {
     {.name = "tensor2", .kind = Kind::tensor},
     {.name = "value", .kind = Kind::scalar, .use = Use::coefficient},
 };
-constinit const Operator kInplaceAddcdiv = {
+extern constinit const Operator kInplaceAddcdiv = {
     .name = "aclnnInplaceAddcdiv",
     .parameters = kInplaceAddcdivParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -547,7 +547,7 @@ constexpr Declaration kLerpParameters[] = {
     {.name = "weight", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLerp = {
+extern constinit const Operator kLerp = {
     .name = "aclnnLerp",
     .parameters = kLerpParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -563,7 +563,7 @@ constexpr Declaration kLerpsParameters[] = {
     {.name = "weight", .kind = Kind::scalar, .use = Use::coefficient},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLerps = {
+extern constinit const Operator kLerps = {
     .name = "aclnnLerps",
     .parameters = kLerpsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -578,7 +578,7 @@ constexpr Declaration kInplaceLerpParameters[] = {
     {.name = "end", .kind = Kind::tensor},
     {.name = "weight", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceLerp = {
+extern constinit const Operator kInplaceLerp = {
     .name = "aclnnInplaceLerp",
     .parameters = kInplaceLerpParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -593,7 +593,7 @@ constexpr Declaration kInplaceLerpsParameters[] = {
     {.name = "end", .kind = Kind::tensor},
     {.name = "weight", .kind = Kind::scalar, .use = Use::coefficient},
 };
-constinit const Operator kInplaceLerps = {
+extern constinit const Operator kInplaceLerps = {
     .name = "aclnnInplaceLerps",
     .parameters = kInplaceLerpsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -607,7 +607,7 @@ constexpr Declaration kCeilParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCeil = {
+extern constinit const Operator kCeil = {
     .name = "aclnnCeil",
     .parameters = kCeilParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -621,7 +621,7 @@ constinit const Operator kCeil = {
 constexpr Declaration kInplaceCeilParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceCeil = {
+extern constinit const Operator kInplaceCeil = {
     .name = "aclnnInplaceCeil",
     .parameters = kInplaceCeilParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -636,7 +636,7 @@ constexpr Declaration kFloorParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kFloor = {
+extern constinit const Operator kFloor = {
     .name = "aclnnFloor",
     .parameters = kFloorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -650,7 +650,7 @@ constinit const Operator kFloor = {
 constexpr Declaration kInplaceFloorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceFloor = {
+extern constinit const Operator kInplaceFloor = {
     .name = "aclnnInplaceFloor",
     .parameters = kInplaceFloorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -665,7 +665,7 @@ constexpr Declaration kTruncParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kTrunc = {
+extern constinit const Operator kTrunc = {
     .name = "aclnnTrunc",
     .parameters = kTruncParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -680,7 +680,7 @@ constexpr Declaration kFracParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kFrac = {
+extern constinit const Operator kFrac = {
     .name = "aclnnFrac",
     .parameters = kFracParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -693,7 +693,7 @@ constinit const Operator kFrac = {
 constexpr Declaration kInplaceFracParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
 };
-constinit const Operator kInplaceFrac = {
+extern constinit const Operator kInplaceFrac = {
     .name = "aclnnInplaceFrac",
     .parameters = kInplaceFracParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -707,7 +707,7 @@ constexpr Declaration kRoundParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRound = {
+extern constinit const Operator kRound = {
     .name = "aclnnRound",
     .parameters = kRoundParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -723,7 +723,7 @@ constexpr Declaration kRoundDecimalsParameters[] = {
     {.name = "decimals", .kind = Kind::integer, .use = Use::setting},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRoundDecimals = {
+extern constinit const Operator kRoundDecimals = {
     .name = "aclnnRoundDecimals",
     .parameters = kRoundDecimalsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -737,7 +737,7 @@ constexpr Declaration kInplaceRoundDecimalsParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "decimals", .kind = Kind::integer, .use = Use::setting},
 };
-constinit const Operator kInplaceRoundDecimals = {
+extern constinit const Operator kInplaceRoundDecimals = {
     .name = "aclnnInplaceRoundDecimals",
     .parameters = kInplaceRoundDecimalsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -752,7 +752,7 @@ constexpr Declaration kFloorDivideParameters[] = {
     {.name = "other", .kind = Kind::tensor, .use = Use::divisor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kFloorDivide = {
+extern constinit const Operator kFloorDivide = {
     .name = "aclnnFloorDivide",
     .parameters = kFloorDivideParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -769,7 +769,7 @@ constexpr Declaration kFloorDividesParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::divisor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kFloorDivides = {
+extern constinit const Operator kFloorDivides = {
     .name = "aclnnFloorDivides",
     .parameters = kFloorDividesParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -785,7 +785,7 @@ constexpr Declaration kInplaceFloorDivideParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor, .use = Use::divisor},
 };
-constinit const Operator kInplaceFloorDivide = {
+extern constinit const Operator kInplaceFloorDivide = {
     .name = "aclnnInplaceFloorDivide",
     .parameters = kInplaceFloorDivideParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -801,7 +801,7 @@ constexpr Declaration kInplaceFloorDividesParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::divisor},
 };
-constinit const Operator kInplaceFloorDivides = {
+extern constinit const Operator kInplaceFloorDivides = {
     .name = "aclnnInplaceFloorDivides",
     .parameters = kInplaceFloorDividesParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -818,7 +818,7 @@ constexpr Declaration kRemainderTensorTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor, .use = Use::divisor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRemainderTensorTensor = {
+extern constinit const Operator kRemainderTensorTensor = {
     .name = "aclnnRemainderTensorTensor",
     .parameters = kRemainderTensorTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -835,7 +835,7 @@ constexpr Declaration kRemainderTensorScalarParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::divisor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRemainderTensorScalar = {
+extern constinit const Operator kRemainderTensorScalar = {
     .name = "aclnnRemainderTensorScalar",
     .parameters = kRemainderTensorScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -852,7 +852,7 @@ constexpr Declaration kRemainderScalarTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor, .use = Use::divisor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRemainderScalarTensor = {
+extern constinit const Operator kRemainderScalarTensor = {
     .name = "aclnnRemainderScalarTensor",
     .parameters = kRemainderScalarTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -868,7 +868,7 @@ constexpr Declaration kInplaceRemainderTensorTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor, .use = Use::divisor},
 };
-constinit const Operator kInplaceRemainderTensorTensor = {
+extern constinit const Operator kInplaceRemainderTensorTensor = {
     .name = "aclnnInplaceRemainderTensorTensor",
     .parameters = kInplaceRemainderTensorTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -884,7 +884,7 @@ constexpr Declaration kInplaceRemainderTensorScalarParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::divisor},
 };
-constinit const Operator kInplaceRemainderTensorScalar = {
+extern constinit const Operator kInplaceRemainderTensorScalar = {
     .name = "aclnnInplaceRemainderTensorScalar",
     .parameters = kInplaceRemainderTensorScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -901,7 +901,7 @@ constexpr Declaration kFmodTensorParameters[] = {
     {.name = "other", .kind = Kind::tensor, .use = Use::divisor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kFmodTensor = {
+extern constinit const Operator kFmodTensor = {
     .name = "aclnnFmodTensor",
     .parameters = kFmodTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -918,7 +918,7 @@ constexpr Declaration kFmodScalarParameters[] = {
     {.name = "other", .kind = Kind::scalar, .use = Use::divisor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kFmodScalar = {
+extern constinit const Operator kFmodScalar = {
     .name = "aclnnFmodScalar",
     .parameters = kFmodScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -934,7 +934,7 @@ constexpr Declaration kInplaceFmodTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor, .use = Use::divisor},
 };
-constinit const Operator kInplaceFmodTensor = {
+extern constinit const Operator kInplaceFmodTensor = {
     .name = "aclnnInplaceFmodTensor",
     .parameters = kInplaceFmodTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -950,7 +950,7 @@ constexpr Declaration kInplaceFmodScalarParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::divisor},
 };
-constinit const Operator kInplaceFmodScalar = {
+extern constinit const Operator kInplaceFmodScalar = {
     .name = "aclnnInplaceFmodScalar",
     .parameters = kInplaceFmodScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -965,10 +965,10 @@ constinit const Operator kInplaceFmodScalar = {
 constexpr Declaration kDivModParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "other", .kind = Kind::tensor, .use = Use::divisor},
-    {.name = "mode", .kind = Kind::integer},
+    {.name = "mode", .kind = Kind::integer, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kDivMod = {
+extern constinit const Operator kDivMod = {
     .name = "aclnnDivMod",
     .parameters = kDivModParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -981,10 +981,10 @@ constinit const Operator kDivMod = {
 constexpr Declaration kDivModsParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "other", .kind = Kind::scalar, .use = Use::divisor},
-    {.name = "mode", .kind = Kind::integer},
+    {.name = "mode", .kind = Kind::integer, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kDivMods = {
+extern constinit const Operator kDivMods = {
     .name = "aclnnDivMods",
     .parameters = kDivModsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -997,9 +997,9 @@ constinit const Operator kDivMods = {
 constexpr Declaration kInplaceDivModParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::tensor, .use = Use::divisor},
-    {.name = "mode", .kind = Kind::integer},
+    {.name = "mode", .kind = Kind::integer, .bits = 32},
 };
-constinit const Operator kInplaceDivMod = {
+extern constinit const Operator kInplaceDivMod = {
     .name = "aclnnInplaceDivMod",
     .parameters = kInplaceDivModParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -1012,9 +1012,9 @@ constinit const Operator kInplaceDivMod = {
 constexpr Declaration kInplaceDivModsParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "other", .kind = Kind::scalar, .use = Use::divisor},
-    {.name = "mode", .kind = Kind::integer},
+    {.name = "mode", .kind = Kind::integer, .bits = 32},
 };
-constinit const Operator kInplaceDivMods = {
+extern constinit const Operator kInplaceDivMods = {
     .name = "aclnnInplaceDivMods",
     .parameters = kInplaceDivModsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -1024,720 +1024,720 @@ constinit const Operator kInplaceDivMods = {
     .call_vendor = call_as<aclTensor*, const aclScalar*, int32_t>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnAddGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, const aclScalar* alpha, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, alpha, out};
-  return phase_one(__func__, kAdd, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAdd, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAdd(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAdd, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAdd, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAddsGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, const aclScalar* alpha, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, alpha, out};
-  return phase_one(__func__, kAdds, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAdds, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAdds(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAdds, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAdds, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAddGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, const aclScalar* alpha, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, alpha};
-  return phase_one(__func__, kInplaceAdd, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAdd, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAdd(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAdd, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAdd, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAddsGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, const aclScalar* alpha, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, alpha};
-  return phase_one(__func__, kInplaceAdds, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAdds, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAdds(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAdds, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAdds, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSubGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, const aclScalar* alpha, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, alpha, out};
-  return phase_one(__func__, kSub, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSub, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSub(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSub, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSub, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSubsGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, const aclScalar* alpha, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, alpha, out};
-  return phase_one(__func__, kSubs, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSubs, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSubs(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSubs, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSubs, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceSubGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, const aclScalar* alpha, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, alpha};
-  return phase_one(__func__, kInplaceSub, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceSub, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceSub(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceSub, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceSub, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceSubsGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, const aclScalar* alpha, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, alpha};
-  return phase_one(__func__, kInplaceSubs, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceSubs, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceSubs(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceSubs, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceSubs, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMulGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kMul, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMul, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMul(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMul, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMul, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMulsGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kMuls, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMuls, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMuls(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMuls, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMuls, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceMulGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceMul, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceMul, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceMul(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceMul, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceMul, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceMulsGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceMuls, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceMuls, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceMuls(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceMuls, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceMuls, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnDivGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kDiv, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kDiv, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnDiv(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kDiv, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kDiv, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnDivsGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kDivs, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kDivs, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnDivs(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kDivs, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kDivs, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceDivGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceDiv, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceDiv, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceDiv(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceDiv, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceDiv, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceDivsGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceDivs, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceDivs, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceDivs(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceDivs, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceDivs, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRsqrtGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kRsqrt, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRsqrt, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRsqrt(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRsqrt, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRsqrt, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceRsqrtGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceRsqrt, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceRsqrt, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceRsqrt(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceRsqrt, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceRsqrt, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSqrtGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kSqrt, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSqrt, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSqrt(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSqrt, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSqrt, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceSqrtGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceSqrt, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceSqrt, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceSqrt(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceSqrt, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceSqrt, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReciprocalGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kReciprocal, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReciprocal, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReciprocal(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReciprocal, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReciprocal, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceReciprocalGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceReciprocal, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceReciprocal, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceReciprocal(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceReciprocal, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceReciprocal, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAbsGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kAbs, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAbs, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAbs(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAbs, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAbs, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNegGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kNeg, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNeg, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNeg(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNeg, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNeg, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSignGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kSign, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSign, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSign(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSign, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSign, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRsubGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, const aclScalar* alpha, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, alpha, out};
-  return phase_one(__func__, kRsub, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRsub, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRsub(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRsub, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRsub, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRsubsGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, const aclScalar* alpha, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, alpha, out};
-  return phase_one(__func__, kRsubs, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRsubs, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRsubs(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRsubs, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRsubs, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAddcmulGetWorkspaceSize(
     const aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2,
     const aclScalar* value, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, tensor1, tensor2, value, out};
-  return phase_one(__func__, kAddcmul, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAddcmul, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAddcmul(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAddcmul, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAddcmul, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAddcmulGetWorkspaceSize(
     aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2, const aclScalar* value,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, tensor1, tensor2, value};
-  return phase_one(__func__, kInplaceAddcmul, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAddcmul, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAddcmul(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAddcmul, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAddcmul, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAddcdivGetWorkspaceSize(
     const aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2,
     const aclScalar* value, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, tensor1, tensor2, value, out};
-  return phase_one(__func__, kAddcdiv, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAddcdiv, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAddcdiv(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAddcdiv, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAddcdiv, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceAddcdivGetWorkspaceSize(
     aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2, const aclScalar* value,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, tensor1, tensor2, value};
-  return phase_one(__func__, kInplaceAddcdiv, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceAddcdiv, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceAddcdiv(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceAddcdiv, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceAddcdiv, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLerpGetWorkspaceSize(
     const aclTensor* self, const aclTensor* end, const aclTensor* weight, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, end, weight, out};
-  return phase_one(__func__, kLerp, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLerp, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLerp(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLerp, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLerp, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLerpsGetWorkspaceSize(
     const aclTensor* self, const aclTensor* end, const aclScalar* weight, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, end, weight, out};
-  return phase_one(__func__, kLerps, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLerps, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLerps(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLerps, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLerps, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLerpGetWorkspaceSize(
     aclTensor* self, const aclTensor* end, const aclTensor* weight, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, end, weight};
-  return phase_one(__func__, kInplaceLerp, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLerp, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLerp(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLerp, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLerp, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceLerpsGetWorkspaceSize(
     aclTensor* self, const aclTensor* end, const aclScalar* weight, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, end, weight};
-  return phase_one(__func__, kInplaceLerps, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceLerps, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceLerps(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceLerps, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceLerps, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCeilGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kCeil, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCeil, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCeil(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCeil, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCeil, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceCeilGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceCeil, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceCeil, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceCeil(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceCeil, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceCeil, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnFloorGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kFloor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kFloor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnFloor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kFloor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kFloor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceFloorGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceFloor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceFloor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceFloor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceFloor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceFloor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnTruncGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kTrunc, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kTrunc, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnTrunc(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kTrunc, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kTrunc, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnFracGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kFrac, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kFrac, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnFrac(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kFrac, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kFrac, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceFracGetWorkspaceSize(
     aclTensor* self, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self};
-  return phase_one(__func__, kInplaceFrac, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceFrac, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceFrac(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceFrac, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceFrac, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRoundGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kRound, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRound, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRound(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRound, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRound, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRoundDecimalsGetWorkspaceSize(
     const aclTensor* self, int64_t decimals, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, decimals, out};
-  return phase_one(__func__, kRoundDecimals, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRoundDecimals, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRoundDecimals(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRoundDecimals, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRoundDecimals, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceRoundDecimalsGetWorkspaceSize(
     aclTensor* self, int64_t decimals, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, decimals};
-  return phase_one(__func__, kInplaceRoundDecimals, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceRoundDecimals, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceRoundDecimals(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceRoundDecimals, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceRoundDecimals, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnFloorDivideGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kFloorDivide, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kFloorDivide, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnFloorDivide(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kFloorDivide, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kFloorDivide, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnFloorDividesGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kFloorDivides, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kFloorDivides, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnFloorDivides(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kFloorDivides, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kFloorDivides, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceFloorDivideGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceFloorDivide, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceFloorDivide, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceFloorDivide(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceFloorDivide, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceFloorDivide, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceFloorDividesGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceFloorDivides, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceFloorDivides, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceFloorDivides(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceFloorDivides, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceFloorDivides, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRemainderTensorTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kRemainderTensorTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRemainderTensorTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRemainderTensorTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRemainderTensorTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRemainderTensorTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRemainderTensorScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kRemainderTensorScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRemainderTensorScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRemainderTensorScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRemainderTensorScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRemainderTensorScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRemainderScalarTensorGetWorkspaceSize(
     const aclScalar* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kRemainderScalarTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRemainderScalarTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRemainderScalarTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRemainderScalarTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRemainderScalarTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceRemainderTensorTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceRemainderTensorTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceRemainderTensorTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceRemainderTensorTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceRemainderTensorTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceRemainderTensorTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceRemainderTensorScalarGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceRemainderTensorScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceRemainderTensorScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceRemainderTensorScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceRemainderTensorScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceRemainderTensorScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnFmodTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kFmodTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kFmodTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnFmodTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kFmodTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kFmodTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnFmodScalarGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kFmodScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kFmodScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnFmodScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kFmodScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kFmodScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceFmodTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceFmodTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceFmodTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceFmodTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceFmodTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceFmodTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceFmodScalarGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other};
-  return phase_one(__func__, kInplaceFmodScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceFmodScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceFmodScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceFmodScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceFmodScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnDivModGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, int32_t mode, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, mode, out};
-  return phase_one(__func__, kDivMod, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kDivMod, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnDivMod(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kDivMod, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kDivMod, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnDivModsGetWorkspaceSize(
     const aclTensor* self, const aclScalar* other, int32_t mode, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, mode, out};
-  return phase_one(__func__, kDivMods, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kDivMods, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnDivMods(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kDivMods, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kDivMods, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceDivModGetWorkspaceSize(
     aclTensor* self, const aclTensor* other, int32_t mode, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, mode};
-  return phase_one(__func__, kInplaceDivMod, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceDivMod, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceDivMod(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceDivMod, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceDivMod, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceDivModsGetWorkspaceSize(
     aclTensor* self, const aclScalar* other, int32_t mode, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, mode};
-  return phase_one(__func__, kInplaceDivMods, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceDivMods, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceDivMods(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceDivMods, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceDivMods, executor, {workspace, workspaceSize, stream});
 }

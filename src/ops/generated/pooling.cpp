@@ -21,7 +21,7 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kMaxPool2dWithIndicesParameters[] = {
     {.name = "self", .kind = Kind::tensor},
@@ -29,11 +29,11 @@ constexpr Declaration kMaxPool2dWithIndicesParameters[] = {
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
     {.name = "dilation", .kind = Kind::int_array},
-    {.name = "ceilMode", .kind = Kind::integer},
+    {.name = "ceilMode", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMaxPool2dWithIndices = {
+extern constinit const Operator kMaxPool2dWithIndices = {
     .name = "aclnnMaxPool2dWithIndices",
     .parameters = kMaxPool2dWithIndicesParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -52,10 +52,10 @@ constexpr Declaration kMaxPool2dWithIndicesBackwardParameters[] = {
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
     {.name = "dilation", .kind = Kind::int_array},
-    {.name = "ceilMode", .kind = Kind::integer},
+    {.name = "ceilMode", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMaxPool2dWithIndicesBackward = {
+extern constinit const Operator kMaxPool2dWithIndicesBackward = {
     .name = "aclnnMaxPool2dWithIndicesBackward",
     .parameters = kMaxPool2dWithIndicesBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -71,11 +71,11 @@ constexpr Declaration kMaxPool3dWithArgmaxParameters[] = {
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
     {.name = "dilation", .kind = Kind::int_array},
-    {.name = "ceilMode", .kind = Kind::integer},
+    {.name = "ceilMode", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMaxPool3dWithArgmax = {
+extern constinit const Operator kMaxPool3dWithArgmax = {
     .name = "aclnnMaxPool3dWithArgmax",
     .parameters = kMaxPool3dWithArgmaxParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -94,10 +94,10 @@ constexpr Declaration kMaxPool3dWithArgmaxBackwardParameters[] = {
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
     {.name = "dilation", .kind = Kind::int_array},
-    {.name = "ceilMode", .kind = Kind::integer},
+    {.name = "ceilMode", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMaxPool3dWithArgmaxBackward = {
+extern constinit const Operator kMaxPool3dWithArgmaxBackward = {
     .name = "aclnnMaxPool3dWithArgmaxBackward",
     .parameters = kMaxPool3dWithArgmaxBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -113,11 +113,11 @@ constexpr Declaration kMaxPool2dWithMaskParameters[] = {
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
     {.name = "dilation", .kind = Kind::int_array},
-    {.name = "ceilMode", .kind = Kind::integer},
+    {.name = "ceilMode", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
     {.name = "mask", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMaxPool2dWithMask = {
+extern constinit const Operator kMaxPool2dWithMask = {
     .name = "aclnnMaxPool2dWithMask",
     .parameters = kMaxPool2dWithMaskParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -136,10 +136,10 @@ constexpr Declaration kMaxPool2dWithMaskBackwardParameters[] = {
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
     {.name = "dilation", .kind = Kind::int_array},
-    {.name = "ceilMode", .kind = Kind::integer},
+    {.name = "ceilMode", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMaxPool2dWithMaskBackward = {
+extern constinit const Operator kMaxPool2dWithMaskBackward = {
     .name = "aclnnMaxPool2dWithMaskBackward",
     .parameters = kMaxPool2dWithMaskBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -159,7 +159,7 @@ constexpr Declaration kMaxPoolParameters[] = {
     {.name = "ceilMode", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMaxPool = {
+extern constinit const Operator kMaxPool = {
     .name = "aclnnMaxPool",
     .parameters = kMaxPoolParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -176,7 +176,7 @@ constexpr Declaration kAdaptiveMaxPool2dParameters[] = {
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAdaptiveMaxPool2d = {
+extern constinit const Operator kAdaptiveMaxPool2d = {
     .name = "aclnnAdaptiveMaxPool2d",
     .parameters = kAdaptiveMaxPool2dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -191,7 +191,7 @@ constexpr Declaration kAdaptiveMaxPool2dBackwardParameters[] = {
     {.name = "indices", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAdaptiveMaxPool2dBackward = {
+extern constinit const Operator kAdaptiveMaxPool2dBackward = {
     .name = "aclnnAdaptiveMaxPool2dBackward",
     .parameters = kAdaptiveMaxPool2dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -206,7 +206,7 @@ constexpr Declaration kAdaptiveMaxPool3dParameters[] = {
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAdaptiveMaxPool3d = {
+extern constinit const Operator kAdaptiveMaxPool3d = {
     .name = "aclnnAdaptiveMaxPool3d",
     .parameters = kAdaptiveMaxPool3dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -221,7 +221,7 @@ constexpr Declaration kAdaptiveMaxPool3dBackwardParameters[] = {
     {.name = "indices", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAdaptiveMaxPool3dBackward = {
+extern constinit const Operator kAdaptiveMaxPool3dBackward = {
     .name = "aclnnAdaptiveMaxPool3dBackward",
     .parameters = kAdaptiveMaxPool3dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -235,13 +235,13 @@ constexpr Declaration kAvgPool2dParameters[] = {
     {.name = "kernel", .kind = Kind::int_array},
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
-    {.name = "ceilMode", .kind = Kind::integer},
-    {.name = "countIncludePad", .kind = Kind::integer},
+    {.name = "ceilMode", .kind = Kind::integer, .bits = 1},
+    {.name = "countIncludePad", .kind = Kind::integer, .bits = 1},
     {.name = "divisor", .kind = Kind::integer},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAvgPool2d = {
+extern constinit const Operator kAvgPool2d = {
     .name = "aclnnAvgPool2d",
     .parameters = kAvgPool2dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT64},
@@ -257,13 +257,13 @@ constexpr Declaration kAvgPool2dBackwardParameters[] = {
     {.name = "kernel", .kind = Kind::int_array},
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
-    {.name = "ceilMode", .kind = Kind::integer},
-    {.name = "countIncludePad", .kind = Kind::integer},
+    {.name = "ceilMode", .kind = Kind::integer, .bits = 1},
+    {.name = "countIncludePad", .kind = Kind::integer, .bits = 1},
     {.name = "divisor", .kind = Kind::integer},
-    {.name = "cubeMathType", .kind = Kind::integer},
+    {.name = "cubeMathType", .kind = Kind::integer, .bits = 8},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAvgPool2dBackward = {
+extern constinit const Operator kAvgPool2dBackward = {
     .name = "aclnnAvgPool2dBackward",
     .parameters = kAvgPool2dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -278,12 +278,12 @@ constexpr Declaration kAvgPool3dParameters[] = {
     {.name = "kernel", .kind = Kind::int_array},
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
-    {.name = "ceilMode", .kind = Kind::integer},
-    {.name = "countIncludePad", .kind = Kind::integer},
+    {.name = "ceilMode", .kind = Kind::integer, .bits = 1},
+    {.name = "countIncludePad", .kind = Kind::integer, .bits = 1},
     {.name = "divisor", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAvgPool3d = {
+extern constinit const Operator kAvgPool3d = {
     .name = "aclnnAvgPool3d",
     .parameters = kAvgPool3dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT64},
@@ -299,12 +299,12 @@ constexpr Declaration kAvgPool3dBackwardParameters[] = {
     {.name = "kernel", .kind = Kind::int_array},
     {.name = "stride", .kind = Kind::int_array},
     {.name = "padding", .kind = Kind::int_array},
-    {.name = "ceilMode", .kind = Kind::integer},
-    {.name = "countIncludePad", .kind = Kind::integer},
+    {.name = "ceilMode", .kind = Kind::integer, .bits = 1},
+    {.name = "countIncludePad", .kind = Kind::integer, .bits = 1},
     {.name = "divisor", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAvgPool3dBackward = {
+extern constinit const Operator kAvgPool3dBackward = {
     .name = "aclnnAvgPool3dBackward",
     .parameters = kAvgPool3dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -319,7 +319,7 @@ constexpr Declaration kAdaptiveAvgPool2dParameters[] = {
     {.name = "outputSize", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAdaptiveAvgPool2d = {
+extern constinit const Operator kAdaptiveAvgPool2d = {
     .name = "aclnnAdaptiveAvgPool2d",
     .parameters = kAdaptiveAvgPool2dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -333,7 +333,7 @@ constexpr Declaration kAdaptiveAvgPool2dBackwardParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAdaptiveAvgPool2dBackward = {
+extern constinit const Operator kAdaptiveAvgPool2dBackward = {
     .name = "aclnnAdaptiveAvgPool2dBackward",
     .parameters = kAdaptiveAvgPool2dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -347,7 +347,7 @@ constexpr Declaration kAdaptiveAvgPool3dParameters[] = {
     {.name = "outputSize", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAdaptiveAvgPool3d = {
+extern constinit const Operator kAdaptiveAvgPool3d = {
     .name = "aclnnAdaptiveAvgPool3d",
     .parameters = kAdaptiveAvgPool3dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -361,7 +361,7 @@ constexpr Declaration kAdaptiveAvgPool3dBackwardParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAdaptiveAvgPool3dBackward = {
+extern constinit const Operator kAdaptiveAvgPool3dBackward = {
     .name = "aclnnAdaptiveAvgPool3dBackward",
     .parameters = kAdaptiveAvgPool3dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -370,19 +370,19 @@ constinit const Operator kAdaptiveAvgPool3dBackward = {
     .call_vendor = call_as<const aclTensor*, const aclTensor*, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnMaxPool2dWithIndicesGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* kernel, const aclIntArray* stride,
     const aclIntArray* padding, const aclIntArray* dilation, bool ceilMode, aclTensor* out,
     aclTensor* indices, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, kernel, stride, padding, dilation, ceilMode, out, indices};
-  return phase_one(__func__, kMaxPool2dWithIndices, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMaxPool2dWithIndices, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMaxPool2dWithIndices(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMaxPool2dWithIndices, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMaxPool2dWithIndices, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize(
@@ -392,12 +392,12 @@ aclnnStatus aclnnMaxPool2dWithIndicesBackwardGetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, indices, kernel, stride, padding, dilation,
       ceilMode, out};
-  return phase_one(__func__, kMaxPool2dWithIndicesBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMaxPool2dWithIndicesBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMaxPool2dWithIndicesBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMaxPool2dWithIndicesBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMaxPool2dWithIndicesBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMaxPool3dWithArgmaxGetWorkspaceSize(
@@ -405,12 +405,12 @@ aclnnStatus aclnnMaxPool3dWithArgmaxGetWorkspaceSize(
     const aclIntArray* padding, const aclIntArray* dilation, bool ceilMode, aclTensor* out,
     aclTensor* indices, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, kernel, stride, padding, dilation, ceilMode, out, indices};
-  return phase_one(__func__, kMaxPool3dWithArgmax, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMaxPool3dWithArgmax, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMaxPool3dWithArgmax(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMaxPool3dWithArgmax, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMaxPool3dWithArgmax, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize(
@@ -420,12 +420,12 @@ aclnnStatus aclnnMaxPool3dWithArgmaxBackwardGetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, indices, kernel, stride, padding, dilation,
       ceilMode, out};
-  return phase_one(__func__, kMaxPool3dWithArgmaxBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMaxPool3dWithArgmaxBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMaxPool3dWithArgmaxBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMaxPool3dWithArgmaxBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMaxPool3dWithArgmaxBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMaxPool2dWithMaskGetWorkspaceSize(
@@ -433,12 +433,12 @@ aclnnStatus aclnnMaxPool2dWithMaskGetWorkspaceSize(
     const aclIntArray* padding, const aclIntArray* dilation, bool ceilMode, aclTensor* out,
     aclTensor* mask, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, kernel, stride, padding, dilation, ceilMode, out, mask};
-  return phase_one(__func__, kMaxPool2dWithMask, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMaxPool2dWithMask, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMaxPool2dWithMask(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMaxPool2dWithMask, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMaxPool2dWithMask, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize(
@@ -448,12 +448,12 @@ aclnnStatus aclnnMaxPool2dWithMaskBackwardGetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, mask, kernel, stride, padding, dilation, ceilMode,
       out};
-  return phase_one(__func__, kMaxPool2dWithMaskBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMaxPool2dWithMaskBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMaxPool2dWithMaskBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMaxPool2dWithMaskBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMaxPool2dWithMaskBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMaxPoolGetWorkspaceSize(
@@ -461,60 +461,60 @@ aclnnStatus aclnnMaxPoolGetWorkspaceSize(
     const aclIntArray* pads, const aclIntArray* dilations, int64_t ceilMode, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, kernel, strides, autoPad, pads, dilations, ceilMode, out};
-  return phase_one(__func__, kMaxPool, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMaxPool, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMaxPool(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMaxPool, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMaxPool, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAdaptiveMaxPool2dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, aclTensor* indices,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, out, indices};
-  return phase_one(__func__, kAdaptiveMaxPool2d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAdaptiveMaxPool2d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAdaptiveMaxPool2d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAdaptiveMaxPool2d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAdaptiveMaxPool2d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAdaptiveMaxPool2dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclTensor* indices, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, indices, out};
-  return phase_one(__func__, kAdaptiveMaxPool2dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAdaptiveMaxPool2dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAdaptiveMaxPool2dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAdaptiveMaxPool2dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAdaptiveMaxPool2dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAdaptiveMaxPool3dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, aclTensor* indices,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, out, indices};
-  return phase_one(__func__, kAdaptiveMaxPool3d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAdaptiveMaxPool3d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAdaptiveMaxPool3d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAdaptiveMaxPool3d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAdaptiveMaxPool3d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAdaptiveMaxPool3dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclTensor* indices, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, indices, out};
-  return phase_one(__func__, kAdaptiveMaxPool3dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAdaptiveMaxPool3dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAdaptiveMaxPool3dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAdaptiveMaxPool3dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAdaptiveMaxPool3dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAvgPool2dGetWorkspaceSize(
@@ -523,12 +523,12 @@ aclnnStatus aclnnAvgPool2dGetWorkspaceSize(
     int8_t cubeMathType, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, kernel, stride, padding, ceilMode, countIncludePad, divisor,
       cubeMathType, out};
-  return phase_one(__func__, kAvgPool2d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAvgPool2d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAvgPool2d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAvgPool2d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAvgPool2d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAvgPool2dBackwardGetWorkspaceSize(
@@ -538,12 +538,12 @@ aclnnStatus aclnnAvgPool2dBackwardGetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, kernel, stride, padding, ceilMode,
       countIncludePad, divisor, cubeMathType, out};
-  return phase_one(__func__, kAvgPool2dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAvgPool2dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAvgPool2dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAvgPool2dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAvgPool2dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAvgPool3dGetWorkspaceSize(
@@ -552,12 +552,12 @@ aclnnStatus aclnnAvgPool3dGetWorkspaceSize(
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, kernel, stride, padding, ceilMode, countIncludePad, divisor,
       out};
-  return phase_one(__func__, kAvgPool3d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAvgPool3d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAvgPool3d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAvgPool3d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAvgPool3d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAvgPool3dBackwardGetWorkspaceSize(
@@ -566,58 +566,58 @@ aclnnStatus aclnnAvgPool3dBackwardGetWorkspaceSize(
     int64_t divisor, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, kernel, stride, padding, ceilMode,
       countIncludePad, divisor, out};
-  return phase_one(__func__, kAvgPool3dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAvgPool3dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAvgPool3dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAvgPool3dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAvgPool3dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAdaptiveAvgPool2dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, out};
-  return phase_one(__func__, kAdaptiveAvgPool2d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAdaptiveAvgPool2d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAdaptiveAvgPool2d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAdaptiveAvgPool2d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAdaptiveAvgPool2d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAdaptiveAvgPool2dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, out};
-  return phase_one(__func__, kAdaptiveAvgPool2dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAdaptiveAvgPool2dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAdaptiveAvgPool2dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAdaptiveAvgPool2dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAdaptiveAvgPool2dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAdaptiveAvgPool3dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, out};
-  return phase_one(__func__, kAdaptiveAvgPool3d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAdaptiveAvgPool3d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAdaptiveAvgPool3d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAdaptiveAvgPool3d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAdaptiveAvgPool3d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAdaptiveAvgPool3dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, self, out};
-  return phase_one(__func__, kAdaptiveAvgPool3dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAdaptiveAvgPool3dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAdaptiveAvgPool3dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAdaptiveAvgPool3dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAdaptiveAvgPool3dBackward, executor, {workspace, workspaceSize, stream});
 }

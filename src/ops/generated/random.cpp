@@ -15,7 +15,7 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kInplaceUniformParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::output},
@@ -24,7 +24,7 @@ constexpr Declaration kInplaceUniformParameters[] = {
     {.name = "seed", .kind = Kind::integer},
     {.name = "offset", .kind = Kind::integer},
 };
-constinit const Operator kInplaceUniform = {
+extern constinit const Operator kInplaceUniform = {
     .name = "aclnnInplaceUniform",
     .parameters = kInplaceUniformParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -35,12 +35,12 @@ constinit const Operator kInplaceUniform = {
 
 constexpr Declaration kInplaceNormalParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::output},
-    {.name = "mean", .kind = Kind::real},
-    {.name = "std", .kind = Kind::real},
+    {.name = "mean", .kind = Kind::real, .bits = 32},
+    {.name = "std", .kind = Kind::real, .bits = 32},
     {.name = "seed", .kind = Kind::integer},
     {.name = "offset", .kind = Kind::integer},
 };
-constinit const Operator kInplaceNormal = {
+extern constinit const Operator kInplaceNormal = {
     .name = "aclnnInplaceNormal",
     .parameters = kInplaceNormalParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -50,13 +50,13 @@ constinit const Operator kInplaceNormal = {
 };
 
 constexpr Declaration kNormalFloatFloatParameters[] = {
-    {.name = "mean", .kind = Kind::real},
-    {.name = "std", .kind = Kind::real},
+    {.name = "mean", .kind = Kind::real, .bits = 32},
+    {.name = "std", .kind = Kind::real, .bits = 32},
     {.name = "seed", .kind = Kind::integer},
     {.name = "offset", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNormalFloatFloat = {
+extern constinit const Operator kNormalFloatFloat = {
     .name = "aclnnNormalFloatFloat",
     .parameters = kNormalFloatFloatParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -67,12 +67,12 @@ constinit const Operator kNormalFloatFloat = {
 
 constexpr Declaration kNormalTensorFloatParameters[] = {
     {.name = "mean", .kind = Kind::tensor},
-    {.name = "std", .kind = Kind::real},
+    {.name = "std", .kind = Kind::real, .bits = 32},
     {.name = "seed", .kind = Kind::integer},
     {.name = "offset", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNormalTensorFloat = {
+extern constinit const Operator kNormalTensorFloat = {
     .name = "aclnnNormalTensorFloat",
     .parameters = kNormalTensorFloatParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -88,7 +88,7 @@ constexpr Declaration kNormalTensorTensorParameters[] = {
     {.name = "offset", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNormalTensorTensor = {
+extern constinit const Operator kNormalTensorTensor = {
     .name = "aclnnNormalTensorTensor",
     .parameters = kNormalTensorTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -98,13 +98,13 @@ constinit const Operator kNormalTensorTensor = {
 };
 
 constexpr Declaration kNormalFloatTensorParameters[] = {
-    {.name = "mean", .kind = Kind::real},
+    {.name = "mean", .kind = Kind::real, .bits = 32},
     {.name = "std", .kind = Kind::tensor},
     {.name = "seed", .kind = Kind::integer},
     {.name = "offset", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNormalFloatTensor = {
+extern constinit const Operator kNormalFloatTensor = {
     .name = "aclnnNormalFloatTensor",
     .parameters = kNormalFloatTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -120,7 +120,7 @@ constexpr Declaration kInplaceRandomParameters[] = {
     {.name = "seed", .kind = Kind::integer},
     {.name = "offset", .kind = Kind::integer},
 };
-constinit const Operator kInplaceRandom = {
+extern constinit const Operator kInplaceRandom = {
     .name = "aclnnInplaceRandom",
     .parameters = kInplaceRandomParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -136,7 +136,7 @@ constexpr Declaration kRandpermParameters[] = {
     {.name = "offset", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kRandperm = {
+extern constinit const Operator kRandperm = {
     .name = "aclnnRandperm",
     .parameters = kRandpermParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -152,7 +152,7 @@ constexpr Declaration kInplaceBernoulliParameters[] = {
     {.name = "seed", .kind = Kind::integer},
     {.name = "offset", .kind = Kind::integer},
 };
-constinit const Operator kInplaceBernoulli = {
+extern constinit const Operator kInplaceBernoulli = {
     .name = "aclnnInplaceBernoulli",
     .parameters = kInplaceBernoulliParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -168,7 +168,7 @@ constexpr Declaration kInplaceBernoulliTensorParameters[] = {
     {.name = "seed", .kind = Kind::integer},
     {.name = "offset", .kind = Kind::integer},
 };
-constinit const Operator kInplaceBernoulliTensor = {
+extern constinit const Operator kInplaceBernoulliTensor = {
     .name = "aclnnInplaceBernoulliTensor",
     .parameters = kInplaceBernoulliTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -185,7 +185,7 @@ constexpr Declaration kDropoutGenMaskParameters[] = {
     {.name = "offset", .kind = Kind::integer},
     {.name = "mask", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kDropoutGenMask = {
+extern constinit const Operator kDropoutGenMask = {
     .name = "aclnnDropoutGenMask",
     .parameters = kDropoutGenMaskParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -199,10 +199,10 @@ constexpr Declaration kDropoutGenMaskV2Parameters[] = {
     {.name = "p", .kind = Kind::real},
     {.name = "seed", .kind = Kind::integer},
     {.name = "offset", .kind = Kind::integer},
-    {.name = "dtype", .kind = Kind::integer},
+    {.name = "dtype", .kind = Kind::integer, .bits = 32},
     {.name = "mask", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kDropoutGenMaskV2 = {
+extern constinit const Operator kDropoutGenMaskV2 = {
     .name = "aclnnDropoutGenMaskV2",
     .parameters = kDropoutGenMaskV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -217,7 +217,7 @@ constexpr Declaration kDropoutDoMaskParameters[] = {
     {.name = "p", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kDropoutDoMask = {
+extern constinit const Operator kDropoutDoMask = {
     .name = "aclnnDropoutDoMask",
     .parameters = kDropoutDoMaskParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -229,12 +229,12 @@ constinit const Operator kDropoutDoMask = {
 constexpr Declaration kMultinomialParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "samples", .kind = Kind::integer},
-    {.name = "replacement", .kind = Kind::integer},
+    {.name = "replacement", .kind = Kind::integer, .bits = 1},
     {.name = "seed", .kind = Kind::integer},
     {.name = "offset", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMultinomial = {
+extern constinit const Operator kMultinomial = {
     .name = "aclnnMultinomial",
     .parameters = kMultinomialParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -243,172 +243,172 @@ constinit const Operator kMultinomial = {
     .call_vendor = call_as<const aclTensor*, int64_t, bool, int64_t, int64_t, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnInplaceUniformGetWorkspaceSize(
     aclTensor* self, double from, double to, int64_t seed, int64_t offset, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, from, to, seed, offset};
-  return phase_one(__func__, kInplaceUniform, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceUniform, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceUniform(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceUniform, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceUniform, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceNormalGetWorkspaceSize(
     aclTensor* self, float mean, float std, int64_t seed, int64_t offset, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, mean, std, seed, offset};
-  return phase_one(__func__, kInplaceNormal, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceNormal, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceNormal(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceNormal, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceNormal, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNormalFloatFloatGetWorkspaceSize(
     float mean, float std, int64_t seed, int64_t offset, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {mean, std, seed, offset, out};
-  return phase_one(__func__, kNormalFloatFloat, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNormalFloatFloat, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNormalFloatFloat(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNormalFloatFloat, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNormalFloatFloat, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNormalTensorFloatGetWorkspaceSize(
     const aclTensor* mean, float std, int64_t seed, int64_t offset, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {mean, std, seed, offset, out};
-  return phase_one(__func__, kNormalTensorFloat, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNormalTensorFloat, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNormalTensorFloat(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNormalTensorFloat, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNormalTensorFloat, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNormalTensorTensorGetWorkspaceSize(
     const aclTensor* mean, const aclTensor* std, int64_t seed, int64_t offset, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {mean, std, seed, offset, out};
-  return phase_one(__func__, kNormalTensorTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNormalTensorTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNormalTensorTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNormalTensorTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNormalTensorTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNormalFloatTensorGetWorkspaceSize(
     float mean, const aclTensor* std, int64_t seed, int64_t offset, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {mean, std, seed, offset, out};
-  return phase_one(__func__, kNormalFloatTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNormalFloatTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNormalFloatTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNormalFloatTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNormalFloatTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceRandomGetWorkspaceSize(
     aclTensor* self, int64_t from, int64_t to, int64_t seed, int64_t offset,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, from, to, seed, offset};
-  return phase_one(__func__, kInplaceRandom, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceRandom, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceRandom(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceRandom, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceRandom, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnRandpermGetWorkspaceSize(
     int64_t n, int64_t seed, int64_t offset, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {n, seed, offset, out};
-  return phase_one(__func__, kRandperm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kRandperm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnRandperm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kRandperm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kRandperm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceBernoulliGetWorkspaceSize(
     aclTensor* self, const aclScalar* p, int64_t seed, int64_t offset, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, p, seed, offset};
-  return phase_one(__func__, kInplaceBernoulli, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceBernoulli, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceBernoulli(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceBernoulli, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceBernoulli, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceBernoulliTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* p, int64_t seed, int64_t offset, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, p, seed, offset};
-  return phase_one(__func__, kInplaceBernoulliTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceBernoulliTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceBernoulliTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceBernoulliTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceBernoulliTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnDropoutGenMaskGetWorkspaceSize(
     const aclIntArray* shape, double p, int64_t seed, int64_t offset, aclTensor* mask,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {shape, p, seed, offset, mask};
-  return phase_one(__func__, kDropoutGenMask, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kDropoutGenMask, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnDropoutGenMask(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kDropoutGenMask, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kDropoutGenMask, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnDropoutGenMaskV2GetWorkspaceSize(
     const aclIntArray* shape, double p, int64_t seed, int64_t offset, aclDataType dtype,
     aclTensor* mask, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {shape, p, seed, offset, dtype, mask};
-  return phase_one(__func__, kDropoutGenMaskV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kDropoutGenMaskV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnDropoutGenMaskV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kDropoutGenMaskV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kDropoutGenMaskV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnDropoutDoMaskGetWorkspaceSize(
     const aclTensor* self, const aclTensor* mask, double p, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, mask, p, out};
-  return phase_one(__func__, kDropoutDoMask, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kDropoutDoMask, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnDropoutDoMask(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kDropoutDoMask, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kDropoutDoMask, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMultinomialGetWorkspaceSize(
     const aclTensor* self, int64_t samples, bool replacement, int64_t seed, int64_t offset,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, samples, replacement, seed, offset, out};
-  return phase_one(__func__, kMultinomial, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMultinomial, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMultinomial(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMultinomial, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMultinomial, executor, {workspace, workspaceSize, stream});
 }

@@ -29,16 +29,16 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kReduceSumParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
-    {.name = "keepDims", .kind = Kind::integer},
-    {.name = "dtype", .kind = Kind::integer},
+    {.name = "keepDims", .kind = Kind::integer, .bits = 1},
+    {.name = "dtype", .kind = Kind::integer, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReduceSum = {
+extern constinit const Operator kReduceSum = {
     .name = "aclnnReduceSum",
     .parameters = kReduceSumParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -51,11 +51,11 @@ constinit const Operator kReduceSum = {
 constexpr Declaration kReduceNansumParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
-    {.name = "keepdim", .kind = Kind::integer},
-    {.name = "dtype", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
+    {.name = "dtype", .kind = Kind::integer, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kReduceNansum = {
+extern constinit const Operator kReduceNansum = {
     .name = "aclnnReduceNansum",
     .parameters = kReduceNansumParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -67,10 +67,10 @@ constinit const Operator kReduceNansum = {
 
 constexpr Declaration kProdParameters[] = {
     {.name = "self", .kind = Kind::tensor},
-    {.name = "dtype", .kind = Kind::integer},
+    {.name = "dtype", .kind = Kind::integer, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kProd = {
+extern constinit const Operator kProd = {
     .name = "aclnnProd",
     .parameters = kProdParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -83,11 +83,11 @@ constinit const Operator kProd = {
 constexpr Declaration kProdDimParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
-    {.name = "dtype", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
+    {.name = "dtype", .kind = Kind::integer, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kProdDim = {
+extern constinit const Operator kProdDim = {
     .name = "aclnnProdDim",
     .parameters = kProdDimParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -100,10 +100,10 @@ constinit const Operator kProdDim = {
 constexpr Declaration kAnyParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAny = {
+extern constinit const Operator kAny = {
     .name = "aclnnAny",
     .parameters = kAnyParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -116,10 +116,10 @@ constinit const Operator kAny = {
 constexpr Declaration kAllParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAll = {
+extern constinit const Operator kAll = {
     .name = "aclnnAll",
     .parameters = kAllParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -132,10 +132,10 @@ constinit const Operator kAll = {
 constexpr Declaration kAmaxParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAmax = {
+extern constinit const Operator kAmax = {
     .name = "aclnnAmax",
     .parameters = kAmaxParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -148,10 +148,10 @@ constinit const Operator kAmax = {
 constexpr Declaration kAminParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAmin = {
+extern constinit const Operator kAmin = {
     .name = "aclnnAmin",
     .parameters = kAminParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -165,7 +165,7 @@ constexpr Declaration kMaxParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMax = {
+extern constinit const Operator kMax = {
     .name = "aclnnMax",
     .parameters = kMaxParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -179,7 +179,7 @@ constexpr Declaration kMinParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMin = {
+extern constinit const Operator kMin = {
     .name = "aclnnMin",
     .parameters = kMinParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -192,11 +192,11 @@ constinit const Operator kMin = {
 constexpr Declaration kAminmaxParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "minOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "maxOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAminmax = {
+extern constinit const Operator kAminmax = {
     .name = "aclnnAminmax",
     .parameters = kAminmaxParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -209,11 +209,11 @@ constinit const Operator kAminmax = {
 constexpr Declaration kAminmaxDimParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "minOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "maxOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAminmaxDim = {
+extern constinit const Operator kAminmaxDim = {
     .name = "aclnnAminmaxDim",
     .parameters = kAminmaxDimParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -228,7 +228,7 @@ constexpr Declaration kAminmaxAllParameters[] = {
     {.name = "minOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "maxOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kAminmaxAll = {
+extern constinit const Operator kAminmaxAll = {
     .name = "aclnnAminmaxAll",
     .parameters = kAminmaxAllParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -241,11 +241,11 @@ constinit const Operator kAminmaxAll = {
 constexpr Declaration kMeanParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
-    {.name = "keepdim", .kind = Kind::integer},
-    {.name = "dtype", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
+    {.name = "dtype", .kind = Kind::integer, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMean = {
+extern constinit const Operator kMean = {
     .name = "aclnnMean",
     .parameters = kMeanParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -259,10 +259,10 @@ constexpr Declaration kVarCorrectionParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
     {.name = "correction", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kVarCorrection = {
+extern constinit const Operator kVarCorrection = {
     .name = "aclnnVarCorrection",
     .parameters = kVarCorrectionParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -275,11 +275,11 @@ constexpr Declaration kVarMeanParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
     {.name = "correction", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "varOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "meanOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kVarMean = {
+extern constinit const Operator kVarMean = {
     .name = "aclnnVarMean",
     .parameters = kVarMeanParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -293,10 +293,10 @@ constexpr Declaration kStdParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
     {.name = "correction", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kStd = {
+extern constinit const Operator kStd = {
     .name = "aclnnStd",
     .parameters = kStdParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -309,11 +309,11 @@ constexpr Declaration kStdMeanCorrectionParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
     {.name = "correction", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "stdOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "meanOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kStdMeanCorrection = {
+extern constinit const Operator kStdMeanCorrection = {
     .name = "aclnnStdMeanCorrection",
     .parameters = kStdMeanCorrectionParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -327,11 +327,11 @@ constexpr Declaration kLinalgVectorNormParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "ord", .kind = Kind::scalar},
     {.name = "dims", .kind = Kind::int_array},
-    {.name = "keepdim", .kind = Kind::integer},
-    {.name = "dtype", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
+    {.name = "dtype", .kind = Kind::integer, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLinalgVectorNorm = {
+extern constinit const Operator kLinalgVectorNorm = {
     .name = "aclnnLinalgVectorNorm",
     .parameters = kLinalgVectorNormParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -345,10 +345,10 @@ constexpr Declaration kNormParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "p", .kind = Kind::scalar},
     {.name = "dims", .kind = Kind::int_array},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNorm = {
+extern constinit const Operator kNorm = {
     .name = "aclnnNorm",
     .parameters = kNormParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -361,10 +361,10 @@ constinit const Operator kNorm = {
 constexpr Declaration kLogSumExpParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dims", .kind = Kind::int_array},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kLogSumExp = {
+extern constinit const Operator kLogSumExp = {
     .name = "aclnnLogSumExp",
     .parameters = kLogSumExpParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -380,7 +380,7 @@ constexpr Declaration kBincountParameters[] = {
     {.name = "minlength", .kind = Kind::integer},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kBincount = {
+extern constinit const Operator kBincount = {
     .name = "aclnnBincount",
     .parameters = kBincountParameters,
     .types = {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64, ACL_UINT8},
@@ -396,7 +396,7 @@ constexpr Declaration kHistcParameters[] = {
     {.name = "max", .kind = Kind::scalar},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kHistc = {
+extern constinit const Operator kHistc = {
     .name = "aclnnHistc",
     .parameters = kHistcParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -407,278 +407,278 @@ constinit const Operator kHistc = {
         aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnReduceSumGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepDims, aclDataType dtype,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, keepDims, dtype, out};
-  return phase_one(__func__, kReduceSum, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReduceSum, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReduceSum(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReduceSum, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReduceSum, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnReduceNansumGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepdim, aclDataType dtype, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, keepdim, dtype, out};
-  return phase_one(__func__, kReduceNansum, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kReduceNansum, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnReduceNansum(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kReduceNansum, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kReduceNansum, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnProdGetWorkspaceSize(
     const aclTensor* self, aclDataType dtype, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, dtype, out};
-  return phase_one(__func__, kProd, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kProd, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnProd(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kProd, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kProd, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnProdDimGetWorkspaceSize(
     const aclTensor* self, int64_t dim, bool keepdim, aclDataType dtype, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, keepdim, dtype, out};
-  return phase_one(__func__, kProdDim, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kProdDim, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnProdDim(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kProdDim, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kProdDim, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAnyGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, keepdim, out};
-  return phase_one(__func__, kAny, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAny, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAny(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAny, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAny, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAllGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, keepdim, out};
-  return phase_one(__func__, kAll, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAll, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAll(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAll, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAll, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAmaxGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, keepdim, out};
-  return phase_one(__func__, kAmax, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAmax, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAmax(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAmax, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAmax, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAminGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, keepdim, out};
-  return phase_one(__func__, kAmin, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAmin, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAmin(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAmin, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAmin, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMaxGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kMax, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMax, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMax(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMax, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMax, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMinGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kMin, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMin, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMin(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMin, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMin, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAminmaxGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* minOut,
     aclTensor* maxOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, keepdim, minOut, maxOut};
-  return phase_one(__func__, kAminmax, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAminmax, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAminmax(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAminmax, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAminmax, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAminmaxDimGetWorkspaceSize(
     const aclTensor* self, int64_t dim, bool keepdim, aclTensor* minOut, aclTensor* maxOut,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, keepdim, minOut, maxOut};
-  return phase_one(__func__, kAminmaxDim, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAminmaxDim, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAminmaxDim(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAminmaxDim, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAminmaxDim, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnAminmaxAllGetWorkspaceSize(
     const aclTensor* self, aclTensor* minOut, aclTensor* maxOut, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, minOut, maxOut};
-  return phase_one(__func__, kAminmaxAll, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kAminmaxAll, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnAminmaxAll(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kAminmaxAll, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kAminmaxAll, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMeanGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepdim, aclDataType dtype, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, keepdim, dtype, out};
-  return phase_one(__func__, kMean, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMean, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMean(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMean, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMean, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnVarCorrectionGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, int64_t correction, bool keepdim,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, correction, keepdim, out};
-  return phase_one(__func__, kVarCorrection, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kVarCorrection, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnVarCorrection(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kVarCorrection, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kVarCorrection, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnVarMeanGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, int64_t correction, bool keepdim,
     aclTensor* varOut, aclTensor* meanOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, correction, keepdim, varOut, meanOut};
-  return phase_one(__func__, kVarMean, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kVarMean, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnVarMean(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kVarMean, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kVarMean, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnStdGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, int64_t correction, bool keepdim,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, correction, keepdim, out};
-  return phase_one(__func__, kStd, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kStd, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnStd(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kStd, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kStd, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnStdMeanCorrectionGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, int64_t correction, bool keepdim,
     aclTensor* stdOut, aclTensor* meanOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, correction, keepdim, stdOut, meanOut};
-  return phase_one(__func__, kStdMeanCorrection, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kStdMeanCorrection, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnStdMeanCorrection(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kStdMeanCorrection, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kStdMeanCorrection, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLinalgVectorNormGetWorkspaceSize(
     const aclTensor* self, const aclScalar* ord, const aclIntArray* dims, bool keepdim,
     aclDataType dtype, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, ord, dims, keepdim, dtype, out};
-  return phase_one(__func__, kLinalgVectorNorm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLinalgVectorNorm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLinalgVectorNorm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLinalgVectorNorm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLinalgVectorNorm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNormGetWorkspaceSize(
     const aclTensor* self, const aclScalar* p, const aclIntArray* dims, bool keepdim,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, p, dims, keepdim, out};
-  return phase_one(__func__, kNorm, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNorm, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNorm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNorm, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNorm, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnLogSumExpGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepdim, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dims, keepdim, out};
-  return phase_one(__func__, kLogSumExp, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kLogSumExp, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnLogSumExp(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kLogSumExp, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kLogSumExp, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnBincountGetWorkspaceSize(
     const aclTensor* self, const aclTensor* weights, int64_t minlength, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, weights, minlength, out};
-  return phase_one(__func__, kBincount, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kBincount, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnBincount(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kBincount, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kBincount, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnHistcGetWorkspaceSize(
     const aclTensor* self, int64_t bins, const aclScalar* min, const aclScalar* max, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, bins, min, max, out};
-  return phase_one(__func__, kHistc, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kHistc, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnHistc(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kHistc, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kHistc, executor, {workspace, workspaceSize, stream});
 }

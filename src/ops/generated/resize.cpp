@@ -29,14 +29,14 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kUpsampleNearest1dParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearest1d = {
+extern constinit const Operator kUpsampleNearest1d = {
     .name = "aclnnUpsampleNearest1d",
     .parameters = kUpsampleNearest1dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_UINT8},
@@ -48,10 +48,10 @@ constinit const Operator kUpsampleNearest1d = {
 constexpr Declaration kUpsampleNearest1dV2Parameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
-    {.name = "scaleW", .kind = Kind::real},
+    {.name = "scaleW", .kind = Kind::real, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearest1dV2 = {
+extern constinit const Operator kUpsampleNearest1dV2 = {
     .name = "aclnnUpsampleNearest1dV2",
     .parameters = kUpsampleNearest1dV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_UINT8},
@@ -67,7 +67,7 @@ constexpr Declaration kUpsampleNearest1dBackwardParameters[] = {
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearest1dBackward = {
+extern constinit const Operator kUpsampleNearest1dBackward = {
     .name = "aclnnUpsampleNearest1dBackward",
     .parameters = kUpsampleNearest1dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -82,7 +82,7 @@ constexpr Declaration kUpsampleNearest2dParameters[] = {
     {.name = "outputSize", .kind = Kind::int_array},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearest2d = {
+extern constinit const Operator kUpsampleNearest2d = {
     .name = "aclnnUpsampleNearest2d",
     .parameters = kUpsampleNearest2dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_UINT8},
@@ -94,11 +94,11 @@ constinit const Operator kUpsampleNearest2d = {
 constexpr Declaration kUpsampleNearest2dV2Parameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
-    {.name = "scaleH", .kind = Kind::real},
-    {.name = "scaleW", .kind = Kind::real},
+    {.name = "scaleH", .kind = Kind::real, .bits = 32},
+    {.name = "scaleW", .kind = Kind::real, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearest2dV2 = {
+extern constinit const Operator kUpsampleNearest2dV2 = {
     .name = "aclnnUpsampleNearest2dV2",
     .parameters = kUpsampleNearest2dV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_UINT8},
@@ -115,7 +115,7 @@ constexpr Declaration kUpsampleNearest2dBackwardParameters[] = {
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearest2dBackward = {
+extern constinit const Operator kUpsampleNearest2dBackward = {
     .name = "aclnnUpsampleNearest2dBackward",
     .parameters = kUpsampleNearest2dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -133,7 +133,7 @@ constexpr Declaration kUpsampleNearest3dParameters[] = {
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearest3d = {
+extern constinit const Operator kUpsampleNearest3d = {
     .name = "aclnnUpsampleNearest3d",
     .parameters = kUpsampleNearest3dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_UINT8},
@@ -152,7 +152,7 @@ constexpr Declaration kUpsampleNearest3dBackwardParameters[] = {
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearest3dBackward = {
+extern constinit const Operator kUpsampleNearest3dBackward = {
     .name = "aclnnUpsampleNearest3dBackward",
     .parameters = kUpsampleNearest3dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -168,7 +168,7 @@ constexpr Declaration kUpsampleNearestExact1dParameters[] = {
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearestExact1d = {
+extern constinit const Operator kUpsampleNearestExact1d = {
     .name = "aclnnUpsampleNearestExact1d",
     .parameters = kUpsampleNearestExact1dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_UINT8},
@@ -184,7 +184,7 @@ constexpr Declaration kUpsampleNearestExact1dBackwardParameters[] = {
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearestExact1dBackward = {
+extern constinit const Operator kUpsampleNearestExact1dBackward = {
     .name = "aclnnUpsampleNearestExact1dBackward",
     .parameters = kUpsampleNearestExact1dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -201,7 +201,7 @@ constexpr Declaration kUpsampleNearestExact2dParameters[] = {
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearestExact2d = {
+extern constinit const Operator kUpsampleNearestExact2d = {
     .name = "aclnnUpsampleNearestExact2d",
     .parameters = kUpsampleNearestExact2dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_UINT8},
@@ -218,7 +218,7 @@ constexpr Declaration kUpsampleNearestExact2dBackwardParameters[] = {
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearestExact2dBackward = {
+extern constinit const Operator kUpsampleNearestExact2dBackward = {
     .name = "aclnnUpsampleNearestExact2dBackward",
     .parameters = kUpsampleNearestExact2dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -236,7 +236,7 @@ constexpr Declaration kUpsampleNearestExact3dParameters[] = {
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearestExact3d = {
+extern constinit const Operator kUpsampleNearestExact3d = {
     .name = "aclnnUpsampleNearestExact3d",
     .parameters = kUpsampleNearestExact3dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_UINT8},
@@ -255,7 +255,7 @@ constexpr Declaration kUpsampleNearestExact3dBackwardParameters[] = {
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleNearestExact3dBackward = {
+extern constinit const Operator kUpsampleNearestExact3dBackward = {
     .name = "aclnnUpsampleNearestExact3dBackward",
     .parameters = kUpsampleNearestExact3dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -268,11 +268,11 @@ constinit const Operator kUpsampleNearestExact3dBackward = {
 constexpr Declaration kUpsampleLinear1dParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
-    {.name = "alignCorners", .kind = Kind::integer},
+    {.name = "alignCorners", .kind = Kind::integer, .bits = 1},
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleLinear1d = {
+extern constinit const Operator kUpsampleLinear1d = {
     .name = "aclnnUpsampleLinear1d",
     .parameters = kUpsampleLinear1dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -285,11 +285,11 @@ constexpr Declaration kUpsampleLinear1dBackwardParameters[] = {
     {.name = "gradOutput", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
     {.name = "inputSize", .kind = Kind::int_array},
-    {.name = "alignCorners", .kind = Kind::integer},
+    {.name = "alignCorners", .kind = Kind::integer, .bits = 1},
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleLinear1dBackward = {
+extern constinit const Operator kUpsampleLinear1dBackward = {
     .name = "aclnnUpsampleLinear1dBackward",
     .parameters = kUpsampleLinear1dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -302,12 +302,12 @@ constinit const Operator kUpsampleLinear1dBackward = {
 constexpr Declaration kUpsampleBilinear2dParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
-    {.name = "alignCorners", .kind = Kind::integer},
+    {.name = "alignCorners", .kind = Kind::integer, .bits = 1},
     {.name = "scaleH", .kind = Kind::real},
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleBilinear2d = {
+extern constinit const Operator kUpsampleBilinear2d = {
     .name = "aclnnUpsampleBilinear2d",
     .parameters = kUpsampleBilinear2dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -320,12 +320,12 @@ constexpr Declaration kUpsampleBilinear2dBackwardParameters[] = {
     {.name = "gradOutput", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
     {.name = "inputSize", .kind = Kind::int_array},
-    {.name = "alignCorners", .kind = Kind::integer},
+    {.name = "alignCorners", .kind = Kind::integer, .bits = 1},
     {.name = "scaleH", .kind = Kind::real},
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleBilinear2dBackward = {
+extern constinit const Operator kUpsampleBilinear2dBackward = {
     .name = "aclnnUpsampleBilinear2dBackward",
     .parameters = kUpsampleBilinear2dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -339,12 +339,12 @@ constexpr Declaration kUpsampleBilinear2dBackwardV2Parameters[] = {
     {.name = "gradOutput", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
     {.name = "inputSize", .kind = Kind::int_array},
-    {.name = "alignCorners", .kind = Kind::integer},
+    {.name = "alignCorners", .kind = Kind::integer, .bits = 1},
     {.name = "scaleH", .kind = Kind::real},
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleBilinear2dBackwardV2 = {
+extern constinit const Operator kUpsampleBilinear2dBackwardV2 = {
     .name = "aclnnUpsampleBilinear2dBackwardV2",
     .parameters = kUpsampleBilinear2dBackwardV2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -357,13 +357,13 @@ constinit const Operator kUpsampleBilinear2dBackwardV2 = {
 constexpr Declaration kUpsampleTrilinear3dParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
-    {.name = "alignCorners", .kind = Kind::integer},
+    {.name = "alignCorners", .kind = Kind::integer, .bits = 1},
     {.name = "scaleD", .kind = Kind::real},
     {.name = "scaleH", .kind = Kind::real},
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleTrilinear3d = {
+extern constinit const Operator kUpsampleTrilinear3d = {
     .name = "aclnnUpsampleTrilinear3d",
     .parameters = kUpsampleTrilinear3dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -377,13 +377,13 @@ constexpr Declaration kUpsampleTrilinear3dBackwardParameters[] = {
     {.name = "gradOutput", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
     {.name = "inputSize", .kind = Kind::int_array},
-    {.name = "alignCorners", .kind = Kind::integer},
+    {.name = "alignCorners", .kind = Kind::integer, .bits = 1},
     {.name = "scaleD", .kind = Kind::real},
     {.name = "scaleH", .kind = Kind::real},
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleTrilinear3dBackward = {
+extern constinit const Operator kUpsampleTrilinear3dBackward = {
     .name = "aclnnUpsampleTrilinear3dBackward",
     .parameters = kUpsampleTrilinear3dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -396,12 +396,12 @@ constinit const Operator kUpsampleTrilinear3dBackward = {
 constexpr Declaration kUpsampleBicubic2dParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
-    {.name = "alignCorners", .kind = Kind::integer},
+    {.name = "alignCorners", .kind = Kind::integer, .bits = 1},
     {.name = "scaleH", .kind = Kind::real},
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleBicubic2d = {
+extern constinit const Operator kUpsampleBicubic2d = {
     .name = "aclnnUpsampleBicubic2d",
     .parameters = kUpsampleBicubic2dParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -414,12 +414,12 @@ constexpr Declaration kUpsampleBicubic2dBackwardParameters[] = {
     {.name = "gradOutput", .kind = Kind::tensor},
     {.name = "outputSize", .kind = Kind::int_array},
     {.name = "inputSize", .kind = Kind::int_array},
-    {.name = "alignCorners", .kind = Kind::integer},
+    {.name = "alignCorners", .kind = Kind::integer, .bits = 1},
     {.name = "scaleH", .kind = Kind::real},
     {.name = "scaleW", .kind = Kind::real},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUpsampleBicubic2dBackward = {
+extern constinit const Operator kUpsampleBicubic2dBackward = {
     .name = "aclnnUpsampleBicubic2dBackward",
     .parameters = kUpsampleBicubic2dBackwardParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE},
@@ -429,66 +429,66 @@ constinit const Operator kUpsampleBicubic2dBackward = {
         double, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnUpsampleNearest1dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, out};
-  return phase_one(__func__, kUpsampleNearest1d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearest1d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearest1d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearest1d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearest1d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearest1dV2GetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, float scaleW, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, scaleW, out};
-  return phase_one(__func__, kUpsampleNearest1dV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearest1dV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearest1dV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearest1dV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearest1dV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearest1dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
     double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, outputSize, inputSize, scaleW, out};
-  return phase_one(__func__, kUpsampleNearest1dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearest1dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearest1dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearest1dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearest1dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearest2dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, out};
-  return phase_one(__func__, kUpsampleNearest2d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearest2d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearest2d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearest2d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearest2d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearest2dV2GetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, float scaleH, float scaleW,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, scaleH, scaleW, out};
-  return phase_one(__func__, kUpsampleNearest2dV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearest2dV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearest2dV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearest2dV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearest2dV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearest2dBackwardGetWorkspaceSize(
@@ -496,24 +496,24 @@ aclnnStatus aclnnUpsampleNearest2dBackwardGetWorkspaceSize(
     double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, outputSize, inputSize, scaleH, scaleW, out};
-  return phase_one(__func__, kUpsampleNearest2dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearest2dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearest2dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearest2dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearest2dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearest3dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, double scaleD, double scaleH,
     double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, scaleD, scaleH, scaleW, out};
-  return phase_one(__func__, kUpsampleNearest3d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearest3d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearest3d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearest3d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearest3d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearest3dBackwardGetWorkspaceSize(
@@ -521,48 +521,48 @@ aclnnStatus aclnnUpsampleNearest3dBackwardGetWorkspaceSize(
     double scaleD, double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, outputSize, inputSize, scaleD, scaleH, scaleW, out};
-  return phase_one(__func__, kUpsampleNearest3dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearest3dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearest3dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearest3dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearest3dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearestExact1dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, double scaleW, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, scaleW, out};
-  return phase_one(__func__, kUpsampleNearestExact1d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearestExact1d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearestExact1d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearestExact1d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearestExact1d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclIntArray* outputSize, const aclIntArray* inputSize,
     double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, outputSize, inputSize, scaleW, out};
-  return phase_one(__func__, kUpsampleNearestExact1dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearestExact1dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearestExact1dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearestExact1dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearestExact1dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearestExact2dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, double scaleH, double scaleW,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, scaleH, scaleW, out};
-  return phase_one(__func__, kUpsampleNearestExact2d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearestExact2d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearestExact2d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearestExact2d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearestExact2d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize(
@@ -570,24 +570,24 @@ aclnnStatus aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize(
     double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, outputSize, inputSize, scaleH, scaleW, out};
-  return phase_one(__func__, kUpsampleNearestExact2dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearestExact2dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearestExact2dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearestExact2dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearestExact2dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearestExact3dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, double scaleD, double scaleH,
     double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, scaleD, scaleH, scaleW, out};
-  return phase_one(__func__, kUpsampleNearestExact3d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearestExact3d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearestExact3d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearestExact3d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearestExact3d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize(
@@ -595,24 +595,24 @@ aclnnStatus aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize(
     double scaleD, double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, outputSize, inputSize, scaleD, scaleH, scaleW, out};
-  return phase_one(__func__, kUpsampleNearestExact3dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleNearestExact3dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleNearestExact3dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleNearestExact3dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleNearestExact3dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleLinear1dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, bool alignCorners, double scaleW,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, alignCorners, scaleW, out};
-  return phase_one(__func__, kUpsampleLinear1d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleLinear1d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleLinear1d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleLinear1d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleLinear1d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleLinear1dBackwardGetWorkspaceSize(
@@ -620,24 +620,24 @@ aclnnStatus aclnnUpsampleLinear1dBackwardGetWorkspaceSize(
     bool alignCorners, double scaleW, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, outputSize, inputSize, alignCorners, scaleW, out};
-  return phase_one(__func__, kUpsampleLinear1dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleLinear1dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleLinear1dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleLinear1dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleLinear1dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleBilinear2dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, bool alignCorners, double scaleH,
     double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, alignCorners, scaleH, scaleW, out};
-  return phase_one(__func__, kUpsampleBilinear2d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleBilinear2d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleBilinear2d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleBilinear2d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleBilinear2d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleBilinear2dBackwardGetWorkspaceSize(
@@ -646,12 +646,12 @@ aclnnStatus aclnnUpsampleBilinear2dBackwardGetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, outputSize, inputSize, alignCorners, scaleH, scaleW,
       out};
-  return phase_one(__func__, kUpsampleBilinear2dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleBilinear2dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleBilinear2dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleBilinear2dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleBilinear2dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize(
@@ -660,12 +660,12 @@ aclnnStatus aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, outputSize, inputSize, alignCorners, scaleH, scaleW,
       out};
-  return phase_one(__func__, kUpsampleBilinear2dBackwardV2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleBilinear2dBackwardV2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleBilinear2dBackwardV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleBilinear2dBackwardV2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleBilinear2dBackwardV2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleTrilinear3dGetWorkspaceSize(
@@ -673,12 +673,12 @@ aclnnStatus aclnnUpsampleTrilinear3dGetWorkspaceSize(
     double scaleH, double scaleW, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, alignCorners, scaleD, scaleH, scaleW, out};
-  return phase_one(__func__, kUpsampleTrilinear3d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleTrilinear3d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleTrilinear3d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleTrilinear3d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleTrilinear3d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize(
@@ -687,24 +687,24 @@ aclnnStatus aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize(
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, outputSize, inputSize, alignCorners, scaleD, scaleH,
       scaleW, out};
-  return phase_one(__func__, kUpsampleTrilinear3dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleTrilinear3dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleTrilinear3dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleTrilinear3dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleTrilinear3dBackward, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleBicubic2dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, bool alignCorners, double scaleH,
     double scaleW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, outputSize, alignCorners, scaleH, scaleW, out};
-  return phase_one(__func__, kUpsampleBicubic2d, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleBicubic2d, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleBicubic2d(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleBicubic2d, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleBicubic2d, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUpsampleBicubic2dBackwardGetWorkspaceSize(
@@ -713,10 +713,10 @@ aclnnStatus aclnnUpsampleBicubic2dBackwardGetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {gradOutput, outputSize, inputSize, alignCorners, scaleH, scaleW,
       out};
-  return phase_one(__func__, kUpsampleBicubic2dBackward, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUpsampleBicubic2dBackward, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUpsampleBicubic2dBackward(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUpsampleBicubic2dBackward, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUpsampleBicubic2dBackward, executor, {workspace, workspaceSize, stream});
 }

@@ -8,15 +8,15 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kCumsumParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "dtype", .kind = Kind::integer},
+    {.name = "dtype", .kind = Kind::integer, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCumsum = {
+extern constinit const Operator kCumsum = {
     .name = "aclnnCumsum",
     .parameters = kCumsumParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -29,10 +29,10 @@ constinit const Operator kCumsum = {
 constexpr Declaration kCumprodParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::scalar},
-    {.name = "dtype", .kind = Kind::integer},
+    {.name = "dtype", .kind = Kind::integer, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCumprod = {
+extern constinit const Operator kCumprod = {
     .name = "aclnnCumprod",
     .parameters = kCumprodParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -42,28 +42,28 @@ constinit const Operator kCumprod = {
     .call_vendor = call_as<const aclTensor*, const aclScalar*, aclDataType, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnCumsumGetWorkspaceSize(
     const aclTensor* self, int64_t dim, aclDataType dtype, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, dtype, out};
-  return phase_one(__func__, kCumsum, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCumsum, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCumsum(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCumsum, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCumsum, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCumprodGetWorkspaceSize(
     const aclTensor* self, const aclScalar* dim, aclDataType dtype, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, dtype, out};
-  return phase_one(__func__, kCumprod, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCumprod, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCumprod(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCumprod, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCumprod, executor, {workspace, workspaceSize, stream});
 }

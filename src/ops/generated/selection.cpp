@@ -17,7 +17,7 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kSWhereParameters[] = {
     {.name = "condition", .kind = Kind::tensor, .use = Use::condition},
@@ -25,7 +25,7 @@ constexpr Declaration kSWhereParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSWhere = {
+extern constinit const Operator kSWhere = {
     .name = "aclnnSWhere",
     .parameters = kSWhereParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -41,7 +41,7 @@ constexpr Declaration kInplaceMaskedFillScalarParameters[] = {
     {.name = "mask", .kind = Kind::tensor, .use = Use::condition},
     {.name = "value", .kind = Kind::scalar, .use = Use::value},
 };
-constinit const Operator kInplaceMaskedFillScalar = {
+extern constinit const Operator kInplaceMaskedFillScalar = {
     .name = "aclnnInplaceMaskedFillScalar",
     .parameters = kInplaceMaskedFillScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -57,7 +57,7 @@ constexpr Declaration kInplaceMaskedFillTensorParameters[] = {
     {.name = "mask", .kind = Kind::tensor, .use = Use::condition},
     {.name = "value", .kind = Kind::tensor, .use = Use::value},
 };
-constinit const Operator kInplaceMaskedFillTensor = {
+extern constinit const Operator kInplaceMaskedFillTensor = {
     .name = "aclnnInplaceMaskedFillTensor",
     .parameters = kInplaceMaskedFillTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -70,12 +70,12 @@ constinit const Operator kInplaceMaskedFillTensor = {
 
 constexpr Declaration kNanToNumParameters[] = {
     {.name = "self", .kind = Kind::tensor},
-    {.name = "nan", .kind = Kind::real, .use = Use::setting},
-    {.name = "posinf", .kind = Kind::real, .use = Use::setting},
-    {.name = "neginf", .kind = Kind::real, .use = Use::setting},
+    {.name = "nan", .kind = Kind::real, .use = Use::setting, .bits = 32},
+    {.name = "posinf", .kind = Kind::real, .use = Use::setting, .bits = 32},
+    {.name = "neginf", .kind = Kind::real, .use = Use::setting, .bits = 32},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNanToNum = {
+extern constinit const Operator kNanToNum = {
     .name = "aclnnNanToNum",
     .parameters = kNanToNumParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -88,11 +88,11 @@ constinit const Operator kNanToNum = {
 
 constexpr Declaration kInplaceNanToNumParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
-    {.name = "nan", .kind = Kind::real, .use = Use::setting},
-    {.name = "posinf", .kind = Kind::real, .use = Use::setting},
-    {.name = "neginf", .kind = Kind::real, .use = Use::setting},
+    {.name = "nan", .kind = Kind::real, .use = Use::setting, .bits = 32},
+    {.name = "posinf", .kind = Kind::real, .use = Use::setting, .bits = 32},
+    {.name = "neginf", .kind = Kind::real, .use = Use::setting, .bits = 32},
 };
-constinit const Operator kInplaceNanToNum = {
+extern constinit const Operator kInplaceNanToNum = {
     .name = "aclnnInplaceNanToNum",
     .parameters = kInplaceNanToNumParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -108,7 +108,7 @@ constexpr Declaration kMaximumParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMaximum = {
+extern constinit const Operator kMaximum = {
     .name = "aclnnMaximum",
     .parameters = kMaximumParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -124,7 +124,7 @@ constexpr Declaration kMinimumParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMinimum = {
+extern constinit const Operator kMinimum = {
     .name = "aclnnMinimum",
     .parameters = kMinimumParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -140,7 +140,7 @@ constexpr Declaration kClampMinParameters[] = {
     {.name = "min", .kind = Kind::scalar, .use = Use::number},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kClampMin = {
+extern constinit const Operator kClampMin = {
     .name = "aclnnClampMin",
     .parameters = kClampMinParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -157,7 +157,7 @@ constexpr Declaration kClampMinTensorParameters[] = {
     {.name = "min", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kClampMinTensor = {
+extern constinit const Operator kClampMinTensor = {
     .name = "aclnnClampMinTensor",
     .parameters = kClampMinTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -172,7 +172,7 @@ constexpr Declaration kInplaceClampMinTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "min", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceClampMinTensor = {
+extern constinit const Operator kInplaceClampMinTensor = {
     .name = "aclnnInplaceClampMinTensor",
     .parameters = kInplaceClampMinTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -188,7 +188,7 @@ constexpr Declaration kClampMaxParameters[] = {
     {.name = "max", .kind = Kind::scalar, .use = Use::number},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kClampMax = {
+extern constinit const Operator kClampMax = {
     .name = "aclnnClampMax",
     .parameters = kClampMaxParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -205,7 +205,7 @@ constexpr Declaration kClampMaxTensorParameters[] = {
     {.name = "max", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kClampMaxTensor = {
+extern constinit const Operator kClampMaxTensor = {
     .name = "aclnnClampMaxTensor",
     .parameters = kClampMaxTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -220,7 +220,7 @@ constexpr Declaration kInplaceClampMaxParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "max", .kind = Kind::scalar, .use = Use::number},
 };
-constinit const Operator kInplaceClampMax = {
+extern constinit const Operator kInplaceClampMax = {
     .name = "aclnnInplaceClampMax",
     .parameters = kInplaceClampMaxParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -236,7 +236,7 @@ constexpr Declaration kInplaceClampMaxTensorParameters[] = {
     {.name = "self", .kind = Kind::tensor, .role = Role::in_place},
     {.name = "max", .kind = Kind::tensor},
 };
-constinit const Operator kInplaceClampMaxTensor = {
+extern constinit const Operator kInplaceClampMaxTensor = {
     .name = "aclnnInplaceClampMaxTensor",
     .parameters = kInplaceClampMaxTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -253,7 +253,7 @@ constexpr Declaration kClampParameters[] = {
     {.name = "max", .kind = Kind::scalar, .optional = true, .use = Use::number},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kClamp = {
+extern constinit const Operator kClamp = {
     .name = "aclnnClamp",
     .parameters = kClampParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -269,7 +269,7 @@ constexpr Declaration kClampTensorParameters[] = {
     {.name = "max", .kind = Kind::tensor, .optional = true},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kClampTensor = {
+extern constinit const Operator kClampTensor = {
     .name = "aclnnClampTensor",
     .parameters = kClampTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -279,193 +279,193 @@ constinit const Operator kClampTensor = {
     .call_vendor = call_as<const aclTensor*, const aclTensor*, const aclTensor*, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnSWhereGetWorkspaceSize(
     const aclTensor* condition, const aclTensor* self, const aclTensor* other, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {condition, self, other, out};
-  return phase_one(__func__, kSWhere, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSWhere, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSWhere(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSWhere, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSWhere, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceMaskedFillScalarGetWorkspaceSize(
     aclTensor* self, const aclTensor* mask, const aclScalar* value, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, mask, value};
-  return phase_one(__func__, kInplaceMaskedFillScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceMaskedFillScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceMaskedFillScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceMaskedFillScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceMaskedFillScalar, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceMaskedFillTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* mask, const aclTensor* value, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, mask, value};
-  return phase_one(__func__, kInplaceMaskedFillTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceMaskedFillTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceMaskedFillTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceMaskedFillTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceMaskedFillTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNanToNumGetWorkspaceSize(
     const aclTensor* self, float nan, float posinf, float neginf, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, nan, posinf, neginf, out};
-  return phase_one(__func__, kNanToNum, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNanToNum, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNanToNum(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNanToNum, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNanToNum, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceNanToNumGetWorkspaceSize(
     aclTensor* self, float nan, float posinf, float neginf, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, nan, posinf, neginf};
-  return phase_one(__func__, kInplaceNanToNum, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceNanToNum, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceNanToNum(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceNanToNum, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceNanToNum, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMaximumGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kMaximum, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMaximum, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMaximum(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMaximum, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMaximum, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMinimumGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kMinimum, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMinimum, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMinimum(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMinimum, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMinimum, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnClampMinGetWorkspaceSize(
     const aclTensor* self, const aclScalar* min, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, min, out};
-  return phase_one(__func__, kClampMin, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kClampMin, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnClampMin(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kClampMin, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kClampMin, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnClampMinTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* min, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, min, out};
-  return phase_one(__func__, kClampMinTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kClampMinTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnClampMinTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kClampMinTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kClampMinTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceClampMinTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* min, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, min};
-  return phase_one(__func__, kInplaceClampMinTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceClampMinTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceClampMinTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceClampMinTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceClampMinTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnClampMaxGetWorkspaceSize(
     const aclTensor* self, const aclScalar* max, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, max, out};
-  return phase_one(__func__, kClampMax, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kClampMax, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnClampMax(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kClampMax, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kClampMax, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnClampMaxTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* max, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, max, out};
-  return phase_one(__func__, kClampMaxTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kClampMaxTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnClampMaxTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kClampMaxTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kClampMaxTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceClampMaxGetWorkspaceSize(
     aclTensor* self, const aclScalar* max, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, max};
-  return phase_one(__func__, kInplaceClampMax, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceClampMax, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceClampMax(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceClampMax, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceClampMax, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnInplaceClampMaxTensorGetWorkspaceSize(
     aclTensor* self, const aclTensor* max, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, max};
-  return phase_one(__func__, kInplaceClampMaxTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kInplaceClampMaxTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnInplaceClampMaxTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kInplaceClampMaxTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kInplaceClampMaxTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnClampGetWorkspaceSize(
     const aclTensor* self, const aclScalar* min, const aclScalar* max, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, min, max, out};
-  return phase_one(__func__, kClamp, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kClamp, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnClamp(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kClamp, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kClamp, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnClampTensorGetWorkspaceSize(
     const aclTensor* self, const aclTensor* min, const aclTensor* max, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, min, max, out};
-  return phase_one(__func__, kClampTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kClampTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnClampTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kClampTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kClampTensor, executor, {workspace, workspaceSize, stream});
 }

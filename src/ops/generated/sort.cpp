@@ -28,17 +28,17 @@
 
 using namespace openaclnn;
 
-namespace {
+namespace openaclnn::records {
 
 constexpr Declaration kSortParameters[] = {
     {.name = "self", .kind = Kind::tensor},
-    {.name = "stable", .kind = Kind::integer},
+    {.name = "stable", .kind = Kind::integer, .bits = 1},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "descending", .kind = Kind::integer},
+    {.name = "descending", .kind = Kind::integer, .bits = 1},
     {.name = "values", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSort = {
+extern constinit const Operator kSort = {
     .name = "aclnnSort",
     .parameters = kSortParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -51,10 +51,10 @@ constinit const Operator kSort = {
 constexpr Declaration kArgsortParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "descending", .kind = Kind::integer},
+    {.name = "descending", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kArgsort = {
+extern constinit const Operator kArgsort = {
     .name = "aclnnArgsort",
     .parameters = kArgsortParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -68,12 +68,12 @@ constexpr Declaration kTopkParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "k", .kind = Kind::integer},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "largest", .kind = Kind::integer},
-    {.name = "sorted", .kind = Kind::integer},
+    {.name = "largest", .kind = Kind::integer, .bits = 1},
+    {.name = "sorted", .kind = Kind::integer, .bits = 1},
     {.name = "values", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kTopk = {
+extern constinit const Operator kTopk = {
     .name = "aclnnTopk",
     .parameters = kTopkParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -86,10 +86,10 @@ constinit const Operator kTopk = {
 constexpr Declaration kArgMaxParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kArgMax = {
+extern constinit const Operator kArgMax = {
     .name = "aclnnArgMax",
     .parameters = kArgMaxParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -102,10 +102,10 @@ constinit const Operator kArgMax = {
 constexpr Declaration kArgMinParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kArgMin = {
+extern constinit const Operator kArgMin = {
     .name = "aclnnArgMin",
     .parameters = kArgMinParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -118,11 +118,11 @@ constinit const Operator kArgMin = {
 constexpr Declaration kMaxDimParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "values", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMaxDim = {
+extern constinit const Operator kMaxDim = {
     .name = "aclnnMaxDim",
     .parameters = kMaxDimParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -135,11 +135,11 @@ constinit const Operator kMaxDim = {
 constexpr Declaration kMinDimParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "values", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMinDim = {
+extern constinit const Operator kMinDim = {
     .name = "aclnnMinDim",
     .parameters = kMinDimParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -155,7 +155,7 @@ constexpr Declaration kCummaxParameters[] = {
     {.name = "values", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCummax = {
+extern constinit const Operator kCummax = {
     .name = "aclnnCummax",
     .parameters = kCummaxParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -171,7 +171,7 @@ constexpr Declaration kCumminParameters[] = {
     {.name = "values", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kCummin = {
+extern constinit const Operator kCummin = {
     .name = "aclnnCummin",
     .parameters = kCumminParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -185,11 +185,11 @@ constexpr Declaration kKthvalueParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "k", .kind = Kind::integer},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "values", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kKthvalue = {
+extern constinit const Operator kKthvalue = {
     .name = "aclnnKthvalue",
     .parameters = kKthvalueParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -202,11 +202,11 @@ constinit const Operator kKthvalue = {
 constexpr Declaration kMedianDimParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "values", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMedianDim = {
+extern constinit const Operator kMedianDim = {
     .name = "aclnnMedianDim",
     .parameters = kMedianDimParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -219,11 +219,11 @@ constinit const Operator kMedianDim = {
 constexpr Declaration kNanMedianDimParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "dim", .kind = Kind::integer},
-    {.name = "keepdim", .kind = Kind::integer},
+    {.name = "keepdim", .kind = Kind::integer, .bits = 1},
     {.name = "values", .kind = Kind::tensor, .role = Role::output},
     {.name = "indices", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNanMedianDim = {
+extern constinit const Operator kNanMedianDim = {
     .name = "aclnnNanMedianDim",
     .parameters = kNanMedianDimParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -237,7 +237,7 @@ constexpr Declaration kMedianParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kMedian = {
+extern constinit const Operator kMedian = {
     .name = "aclnnMedian",
     .parameters = kMedianParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -251,7 +251,7 @@ constexpr Declaration kNanMedianParameters[] = {
     {.name = "self", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kNanMedian = {
+extern constinit const Operator kNanMedian = {
     .name = "aclnnNanMedian",
     .parameters = kNanMedianParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -263,12 +263,12 @@ constinit const Operator kNanMedian = {
 
 constexpr Declaration kUniqueParameters[] = {
     {.name = "self", .kind = Kind::tensor},
-    {.name = "sorted", .kind = Kind::integer},
-    {.name = "returnInverse", .kind = Kind::integer},
+    {.name = "sorted", .kind = Kind::integer, .bits = 1},
+    {.name = "returnInverse", .kind = Kind::integer, .bits = 1},
     {.name = "valueOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "inverseOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUnique = {
+extern constinit const Operator kUnique = {
     .name = "aclnnUnique",
     .parameters = kUniqueParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -281,14 +281,14 @@ constinit const Operator kUnique = {
 
 constexpr Declaration kUnique2Parameters[] = {
     {.name = "self", .kind = Kind::tensor},
-    {.name = "sorted", .kind = Kind::integer},
-    {.name = "returnInverse", .kind = Kind::integer},
-    {.name = "returnCounts", .kind = Kind::integer},
+    {.name = "sorted", .kind = Kind::integer, .bits = 1},
+    {.name = "returnInverse", .kind = Kind::integer, .bits = 1},
+    {.name = "returnCounts", .kind = Kind::integer, .bits = 1},
     {.name = "valueOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "inverseOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "countsOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUnique2 = {
+extern constinit const Operator kUnique2 = {
     .name = "aclnnUnique2",
     .parameters = kUnique2Parameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -301,14 +301,14 @@ constinit const Operator kUnique2 = {
 
 constexpr Declaration kUniqueDimParameters[] = {
     {.name = "self", .kind = Kind::tensor},
-    {.name = "sorted", .kind = Kind::integer},
-    {.name = "returnInverse", .kind = Kind::integer},
+    {.name = "sorted", .kind = Kind::integer, .bits = 1},
+    {.name = "returnInverse", .kind = Kind::integer, .bits = 1},
     {.name = "dim", .kind = Kind::integer},
     {.name = "valueOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "inverseOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "countsOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUniqueDim = {
+extern constinit const Operator kUniqueDim = {
     .name = "aclnnUniqueDim",
     .parameters = kUniqueDimParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -322,14 +322,14 @@ constinit const Operator kUniqueDim = {
 
 constexpr Declaration kUniqueConsecutiveParameters[] = {
     {.name = "self", .kind = Kind::tensor},
-    {.name = "returnInverse", .kind = Kind::integer},
-    {.name = "returnCounts", .kind = Kind::integer},
+    {.name = "returnInverse", .kind = Kind::integer, .bits = 1},
+    {.name = "returnCounts", .kind = Kind::integer, .bits = 1},
     {.name = "dim", .kind = Kind::integer},
     {.name = "valueOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "inverseOut", .kind = Kind::tensor, .role = Role::output},
     {.name = "countsOut", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kUniqueConsecutive = {
+extern constinit const Operator kUniqueConsecutive = {
     .name = "aclnnUniqueConsecutive",
     .parameters = kUniqueConsecutiveParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -344,12 +344,12 @@ constinit const Operator kUniqueConsecutive = {
 constexpr Declaration kSearchSortedParameters[] = {
     {.name = "sortedSequence", .kind = Kind::tensor},
     {.name = "self", .kind = Kind::tensor},
-    {.name = "outInt32", .kind = Kind::integer},
-    {.name = "right", .kind = Kind::integer},
+    {.name = "outInt32", .kind = Kind::integer, .bits = 1},
+    {.name = "right", .kind = Kind::integer, .bits = 1},
     {.name = "sorter", .kind = Kind::tensor, .optional = true},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSearchSorted = {
+extern constinit const Operator kSearchSorted = {
     .name = "aclnnSearchSorted",
     .parameters = kSearchSortedParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -363,12 +363,12 @@ constinit const Operator kSearchSorted = {
 constexpr Declaration kSearchSortedsParameters[] = {
     {.name = "sortedSequence", .kind = Kind::tensor},
     {.name = "self", .kind = Kind::scalar},
-    {.name = "outInt32", .kind = Kind::integer},
-    {.name = "right", .kind = Kind::integer},
+    {.name = "outInt32", .kind = Kind::integer, .bits = 1},
+    {.name = "right", .kind = Kind::integer, .bits = 1},
     {.name = "sorter", .kind = Kind::tensor, .optional = true},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kSearchSorteds = {
+extern constinit const Operator kSearchSorteds = {
     .name = "aclnnSearchSorteds",
     .parameters = kSearchSortedsParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -384,7 +384,7 @@ constexpr Declaration kEqualParameters[] = {
     {.name = "other", .kind = Kind::tensor},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kEqual = {
+extern constinit const Operator kEqual = {
     .name = "aclnnEqual",
     .parameters = kEqualParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -397,11 +397,11 @@ constinit const Operator kEqual = {
 constexpr Declaration kIsInScalarTensorParameters[] = {
     {.name = "element", .kind = Kind::scalar},
     {.name = "testElements", .kind = Kind::tensor},
-    {.name = "assumeUnique", .kind = Kind::integer},
-    {.name = "invert", .kind = Kind::integer},
+    {.name = "assumeUnique", .kind = Kind::integer, .bits = 1},
+    {.name = "invert", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIsInScalarTensor = {
+extern constinit const Operator kIsInScalarTensor = {
     .name = "aclnnIsInScalarTensor",
     .parameters = kIsInScalarTensorParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -414,11 +414,11 @@ constinit const Operator kIsInScalarTensor = {
 constexpr Declaration kIsInTensorScalarParameters[] = {
     {.name = "elements", .kind = Kind::tensor},
     {.name = "testElement", .kind = Kind::scalar},
-    {.name = "assumeUnique", .kind = Kind::integer},
-    {.name = "invert", .kind = Kind::integer},
+    {.name = "assumeUnique", .kind = Kind::integer, .bits = 1},
+    {.name = "invert", .kind = Kind::integer, .bits = 1},
     {.name = "out", .kind = Kind::tensor, .role = Role::output},
 };
-constinit const Operator kIsInTensorScalar = {
+extern constinit const Operator kIsInTensorScalar = {
     .name = "aclnnIsInTensorScalar",
     .parameters = kIsInTensorScalarParameters,
     .types = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE, ACL_INT8, ACL_INT16, ACL_INT32,
@@ -428,184 +428,184 @@ constinit const Operator kIsInTensorScalar = {
     .call_vendor = call_as<const aclTensor*, const aclScalar*, bool, bool, aclTensor*>,
 };
 
-}  // namespace
+}  // namespace openaclnn::records
 
 aclnnStatus aclnnSortGetWorkspaceSize(
     const aclTensor* self, bool stable, int64_t dim, bool descending, aclTensor* values,
     aclTensor* indices, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, stable, dim, descending, values, indices};
-  return phase_one(__func__, kSort, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSort, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSort(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSort, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSort, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnArgsortGetWorkspaceSize(
     const aclTensor* self, int64_t dim, bool descending, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, descending, out};
-  return phase_one(__func__, kArgsort, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kArgsort, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnArgsort(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kArgsort, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kArgsort, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnTopkGetWorkspaceSize(
     const aclTensor* self, int64_t k, int64_t dim, bool largest, bool sorted, aclTensor* values,
     aclTensor* indices, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, k, dim, largest, sorted, values, indices};
-  return phase_one(__func__, kTopk, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kTopk, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnTopk(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kTopk, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kTopk, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnArgMaxGetWorkspaceSize(
     const aclTensor* self, int64_t dim, bool keepdim, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, keepdim, out};
-  return phase_one(__func__, kArgMax, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kArgMax, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnArgMax(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kArgMax, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kArgMax, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnArgMinGetWorkspaceSize(
     const aclTensor* self, int64_t dim, bool keepdim, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, keepdim, out};
-  return phase_one(__func__, kArgMin, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kArgMin, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnArgMin(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kArgMin, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kArgMin, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMaxDimGetWorkspaceSize(
     const aclTensor* self, int64_t dim, bool keepdim, aclTensor* values, aclTensor* indices,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, keepdim, values, indices};
-  return phase_one(__func__, kMaxDim, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMaxDim, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMaxDim(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMaxDim, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMaxDim, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMinDimGetWorkspaceSize(
     const aclTensor* self, int64_t dim, bool keepdim, aclTensor* values, aclTensor* indices,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, keepdim, values, indices};
-  return phase_one(__func__, kMinDim, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMinDim, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMinDim(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMinDim, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMinDim, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCummaxGetWorkspaceSize(
     const aclTensor* self, int64_t dim, aclTensor* values, aclTensor* indices,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, values, indices};
-  return phase_one(__func__, kCummax, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCummax, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCummax(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCummax, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCummax, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnCumminGetWorkspaceSize(
     const aclTensor* self, int64_t dim, aclTensor* values, aclTensor* indices,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, values, indices};
-  return phase_one(__func__, kCummin, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kCummin, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnCummin(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kCummin, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kCummin, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnKthvalueGetWorkspaceSize(
     const aclTensor* self, int64_t k, int64_t dim, bool keepdim, aclTensor* values,
     aclTensor* indices, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, k, dim, keepdim, values, indices};
-  return phase_one(__func__, kKthvalue, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kKthvalue, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnKthvalue(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kKthvalue, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kKthvalue, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMedianDimGetWorkspaceSize(
     const aclTensor* self, int64_t dim, bool keepdim, aclTensor* values, aclTensor* indices,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, keepdim, values, indices};
-  return phase_one(__func__, kMedianDim, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMedianDim, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMedianDim(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMedianDim, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMedianDim, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNanMedianDimGetWorkspaceSize(
     const aclTensor* self, int64_t dim, bool keepdim, aclTensor* values, aclTensor* indices,
     uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, dim, keepdim, values, indices};
-  return phase_one(__func__, kNanMedianDim, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNanMedianDim, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNanMedianDim(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNanMedianDim, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNanMedianDim, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnMedianGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kMedian, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kMedian, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnMedian(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kMedian, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kMedian, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnNanMedianGetWorkspaceSize(
     const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, out};
-  return phase_one(__func__, kNanMedian, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kNanMedian, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnNanMedian(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kNanMedian, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kNanMedian, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUniqueGetWorkspaceSize(
     const aclTensor* self, bool sorted, bool returnInverse, aclTensor* valueOut,
     aclTensor* inverseOut, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {self, sorted, returnInverse, valueOut, inverseOut};
-  return phase_one(__func__, kUnique, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUnique, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUnique(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUnique, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUnique, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUnique2GetWorkspaceSize(
@@ -614,12 +614,12 @@ aclnnStatus aclnnUnique2GetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, sorted, returnInverse, returnCounts, valueOut, inverseOut,
       countsOut};
-  return phase_one(__func__, kUnique2, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUnique2, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUnique2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUnique2, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUnique2, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUniqueDimGetWorkspaceSize(
@@ -627,12 +627,12 @@ aclnnStatus aclnnUniqueDimGetWorkspaceSize(
     aclTensor* inverseOut, aclTensor* countsOut, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, sorted, returnInverse, dim, valueOut, inverseOut, countsOut};
-  return phase_one(__func__, kUniqueDim, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUniqueDim, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUniqueDim(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUniqueDim, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUniqueDim, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnUniqueConsecutiveGetWorkspaceSize(
@@ -641,70 +641,70 @@ aclnnStatus aclnnUniqueConsecutiveGetWorkspaceSize(
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, returnInverse, returnCounts, dim, valueOut, inverseOut,
       countsOut};
-  return phase_one(__func__, kUniqueConsecutive, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kUniqueConsecutive, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnUniqueConsecutive(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kUniqueConsecutive, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kUniqueConsecutive, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSearchSortedGetWorkspaceSize(
     const aclTensor* sortedSequence, const aclTensor* self, bool outInt32, bool right,
     const aclTensor* sorter, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {sortedSequence, self, outInt32, right, sorter, out};
-  return phase_one(__func__, kSearchSorted, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSearchSorted, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSearchSorted(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSearchSorted, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSearchSorted, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnSearchSortedsGetWorkspaceSize(
     const aclTensor* sortedSequence, const aclScalar* self, bool outInt32, bool right,
     const aclTensor* sorter, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {sortedSequence, self, outInt32, right, sorter, out};
-  return phase_one(__func__, kSearchSorteds, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kSearchSorteds, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSearchSorteds(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kSearchSorteds, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kSearchSorteds, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnEqualGetWorkspaceSize(
     const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
     aclOpExecutor** executor) {
   const Argument arguments[] = {self, other, out};
-  return phase_one(__func__, kEqual, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kEqual, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnEqual(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kEqual, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kEqual, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIsInScalarTensorGetWorkspaceSize(
     const aclScalar* element, const aclTensor* testElements, bool assumeUnique, bool invert,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {element, testElements, assumeUnique, invert, out};
-  return phase_one(__func__, kIsInScalarTensor, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIsInScalarTensor, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIsInScalarTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIsInScalarTensor, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIsInScalarTensor, executor, {workspace, workspaceSize, stream});
 }
 
 aclnnStatus aclnnIsInTensorScalarGetWorkspaceSize(
     const aclTensor* elements, const aclScalar* testElement, bool assumeUnique, bool invert,
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor) {
   const Argument arguments[] = {elements, testElement, assumeUnique, invert, out};
-  return phase_one(__func__, kIsInTensorScalar, arguments, workspaceSize, executor);
+  return phase_one(__func__, records::kIsInTensorScalar, arguments, workspaceSize, executor);
 }
 
 aclnnStatus aclnnIsInTensorScalar(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream) {
-  return phase_two(kIsInTensorScalar, executor, {workspace, workspaceSize, stream});
+  return phase_two(records::kIsInTensorScalar, executor, {workspace, workspaceSize, stream});
 }

@@ -802,13 +802,16 @@ pub const ACLNN_ERR_INNER_STATIC_BLOCK_DIM_INVALID: i32 = 561119;
 pub const OPENACLNN_VERSION_MAJOR: i32 = 0;
 
 /// Minor version of these headers.
-pub const OPENACLNN_VERSION_MINOR: i32 = 1;
+pub const OPENACLNN_VERSION_MINOR: i32 = 2;
 
 /// Patch version of these headers.
 pub const OPENACLNN_VERSION_PATCH: i32 = 0;
 
 /// The most view dims or storage dims that a descriptor holds.
 pub const OPENACLNN_MAX_RANK: i32 = 25;
+
+/// The size of the message in an `openaclnnError`.
+pub const OPENACLNN_MESSAGE_SIZE: i32 = 1024;
 
 /// The result of a runtime call: `ACL_SUCCESS` or an `ACL_ERROR_` code.
 pub type aclError = c_int;
@@ -870,6 +873,16 @@ pub struct aclBoolArray([u8; 0], PhantomData<(*mut u8, PhantomPinned)>);
 #[derive(Debug)]
 #[repr(C)]
 pub struct aclOpExecutor([u8; 0], PhantomData<(*mut u8, PhantomPinned)>);
+
+/// Memory of the device, which knows the streams that have work queued on it.
+#[derive(Debug)]
+#[repr(C)]
+pub struct openaclnnBuffer([u8; 0], PhantomData<(*mut u8, PhantomPinned)>);
+
+/// An ordered queue of work, which keeps what that work needs.
+#[derive(Debug)]
+#[repr(C)]
+pub struct openaclnnStream([u8; 0], PhantomData<(*mut u8, PhantomPinned)>);
 
 /// The type of a tensor's elements.
 pub type aclDataType = i32;
@@ -1289,6 +1302,24 @@ pub const OPENACLNN_ERROR_MEMORY: openaclnnErrorKind = 5;
 /// The call may be valid, but openaclnn cannot do it.
 pub const OPENACLNN_ERROR_UNIMPLEMENTED: openaclnnErrorKind = 6;
 
+/// Which fields of an `openaclnnNumber` hold its value.
+pub type openaclnnNumberKind = i32;
+
+/// `integer`.
+pub const OPENACLNN_NUMBER_INTEGER: openaclnnNumberKind = 0;
+
+/// The bits of `integer`, as a `uint64_t`.
+pub const OPENACLNN_NUMBER_UNSIGNED: openaclnnNumberKind = 1;
+
+/// Whether `integer` is other than 0.
+pub const OPENACLNN_NUMBER_BOOL: openaclnnNumberKind = 2;
+
+/// `real`.
+pub const OPENACLNN_NUMBER_REAL: openaclnnNumberKind = 3;
+
+/// `real` and `imaginary`.
+pub const OPENACLNN_NUMBER_COMPLEX: openaclnnNumberKind = 4;
+
 /// Where physical memory lies.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -1313,6 +1344,81 @@ pub struct aclrtPhysicalMemProp {
     pub location: aclrtMemLocation,
     /// Unused.
     pub reserve: u64,
+}
+
+/// Why a call failed. A call that succeeds leaves it as it is.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct openaclnnError {
+    /// What the call returned.
+    pub status: i32,
+    /// What was wrong.
+    pub kind: openaclnnErrorKind,
+    /// Names the function and the cause, and ends in a 0.
+    pub message: [c_char; 1024],
+}
+
+/// A strided view of a buffer, or of the host's memory.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct openaclnnArray {
+    /// The buffer that holds it, or NULL for the host's memory.
+    pub buffer: *mut openaclnnBuffer,
+    /// Where `offset` counts from, if there is no `buffer`.
+    pub data: *mut c_void,
+    /// Elements from `data` or the buffer's start, to the one with all indices 0.
+    pub offset: i64,
+    /// `rank` extents.
+    pub shape: *const i64,
+    /// `rank` steps in elements, of any sign; or NULL for row-major.
+    pub strides: *const i64,
+    /// From 0 to `OPENACLNN_MAX_RANK`.
+    pub rank: i32,
+    /// The type of its elements.
+    pub dtype: aclDataType,
+}
+
+/// A number. One that its parameter's type cannot hold is refused, but a `float` is rounded.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct openaclnnNumber {
+    /// What it is.
+    pub kind: openaclnnNumberKind,
+    /// An integer, a truth value or an `aclDataType`.
+    pub integer: i64,
+    /// A real number, or the real part.
+    pub real: f64,
+    /// The imaginary part.
+    pub imaginary: f64,
+}
+
+/// The type and the shape of a result.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct openaclnnForm {
+    /// `ACL_DT_UNDEFINED` for an optional output that the call turns off.
+    pub dtype: aclDataType,
+    /// How many entries of `shape` count.
+    pub rank: i32,
+    /// The extents.
+    pub shape: [i64; 25],
+}
+
+/// The argument for one parameter of an operator. At most one of `arrays`, `numbers` and `text` is
+/// set. With none, an optional parameter is absent, and a required list is empty.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct openaclnnArgument {
+    /// For a tensor, or a list of them.
+    pub arrays: *const openaclnnArray,
+    /// For a number, a data type, a scalar, or several of those.
+    pub numbers: *const openaclnnNumber,
+    /// For a string. It ends in a 0.
+    pub text: *const c_char,
+    /// How many `arrays`, `numbers` or `forms` there are: 1 unless it is a list.
+    pub count: u64,
+    /// For an output: NULL, or where to describe its results.
+    pub forms: *mut openaclnnForm,
 }
 
 unsafe extern "C" {
@@ -3152,7 +3258,7 @@ unsafe extern "C" {
     ///
     /// # Returns
     ///
-    /// A string such as "0.1.0" that lives as long as the process.
+    /// A string such as "0.2.0" that lives as long as the process.
     pub fn openaclnnGetVersion() -> *const c_char;
 
     /// Names an `aclError` or `aclnnStatus`.
@@ -3289,6 +3395,13 @@ unsafe extern "C" {
     /// Whether streams defer their work and operators take device memory only.
     pub fn openaclnnIsStrict() -> bool;
 
+    /// Counts the findings of strict mode in this process so far, repeated ones too.
+    ///
+    /// # Returns
+    ///
+    /// The count, which is 0 outside strict mode.
+    pub fn openaclnnGetFindingCount() -> u64;
+
     /// Copies the extents of a tensor into the caller's buffer.
     ///
     /// # Arguments
@@ -3357,6 +3470,180 @@ unsafe extern "C" {
         capacity: u64,
         count: *mut u64,
     ) -> aclnnStatus;
+
+    /// Plans an operator, gives it a workspace, and launches it.
+    ///
+    /// The rules are those of the operator's two functions, except for the Foreach operators. Their
+    /// outputs need the shapes of the inputs, the members of a list may differ in type, and
+    /// ForeachCopy casts between floating types.
+    ///
+    /// Where the back end needs that, arrays of the host are copied to the device, and the elements
+    /// of outputs back. They are no longer needed once this returns. The call first waits for the
+    /// work of other streams that it would race with on a buffer.
+    ///
+    /// The work has run when this returns, unless there is a `stream`, every output is in a buffer,
+    /// and no shape depends on the data. An output that has `forms` receives its shape there. Where
+    /// that depends on the data, the result is packed from the output's start.
+    ///
+    /// # Arguments
+    ///
+    /// - `name`: (in) The operator, without "aclnn": "Softmax".
+    /// - `arguments`: (in) One for each parameter of its phase one before `workspaceSize`.
+    /// - `count`: (in) How many those are.
+    /// - `stream`: (in) Where to queue the work, or NULL.
+    /// - `error`: (out) Receives the cause of a failure. May be NULL.
+    ///
+    /// # Returns
+    ///
+    /// 0, or the status of what failed, which may be earlier work that the call waited for. A
+    /// refused call has written nothing.
+    pub fn openaclnnRun(
+        name: *const c_char,
+        arguments: *const openaclnnArgument,
+        count: u64,
+        stream: *mut openaclnnStream,
+        error: *mut openaclnnError,
+    ) -> aclError;
+
+    /// Tells the shapes and types that the outputs of a call would have in PyTorch.
+    ///
+    /// It describes each output that has `forms` and no `arrays`. It reads no array's data. Where a
+    /// shape depends on the data, it gives one with room for any result.
+    ///
+    /// # Arguments
+    ///
+    /// - `name`: (in) As for openaclnnRun().
+    /// - `arguments`: (in) The same.
+    /// - `count`: (in) The same.
+    /// - `error`: (out) Receives the cause of a failure. May be NULL.
+    ///
+    /// # Returns
+    ///
+    /// 0, or the status that the call would be refused with. That is `ACLNN_ERR_PARAM_INVALID` too
+    /// if the inputs do not determine an output.
+    pub fn openaclnnInferOutputs(
+        name: *const c_char,
+        arguments: *const openaclnnArgument,
+        count: u64,
+        error: *mut openaclnnError,
+    ) -> aclError;
+
+    /// Copies the elements of an array into another of the same shape and type, and waits.
+    ///
+    /// # Arguments
+    ///
+    /// - `to`: (in) The destination, whose gaps are left alone.
+    /// - `from`: (in) The source.
+    /// - `error`: (out) Receives the cause of a failure. May be NULL.
+    ///
+    /// # Returns
+    ///
+    /// 0, or the status of what failed, which may be earlier work on a buffer.
+    pub fn openaclnnCopy(
+        to: *const openaclnnArray,
+        from: *const openaclnnArray,
+        error: *mut openaclnnError,
+    ) -> aclError;
+
+    /// Allocates memory of the device.
+    ///
+    /// # Arguments
+    ///
+    /// - `size`: (in) In bytes. May be 0.
+    /// - `cleared`: (in) Whether it is to hold zeros. Otherwise its content is undefined.
+    /// - `buffer`: (out) Receives the buffer.
+    /// - `error`: (out) Receives the cause of a failure. May be NULL.
+    ///
+    /// # Returns
+    ///
+    /// 0, or the status of what failed: `ACL_ERROR_RT_MEMORY_ALLOCATION` if there is no room.
+    pub fn openaclnnCreateBuffer(
+        size: u64,
+        cleared: bool,
+        buffer: *mut *mut openaclnnBuffer,
+        error: *mut openaclnnError,
+    ) -> aclError;
+
+    /// Releases a buffer. It never waits: queued work keeps the memory as long as it needs it.
+    ///
+    /// # Arguments
+    ///
+    /// - `buffer`: (in) The buffer, or NULL.
+    /// - `error`: (out) Receives the cause of a failure. May be NULL.
+    ///
+    /// # Returns
+    ///
+    /// 0, or `ACLNN_ERR_PARAM_INVALID` if it is not a live buffer.
+    pub fn openaclnnDestroyBuffer(
+        buffer: *mut openaclnnBuffer,
+        error: *mut openaclnnError,
+    ) -> aclError;
+
+    /// Tells where the host can reach a buffer, as it can on the CPU outside strict mode.
+    ///
+    /// # Arguments
+    ///
+    /// - `buffer`: (in) The buffer.
+    /// - `address`: (out) Receives its start, or NULL if it is out of the host's reach.
+    /// - `error`: (out) Receives the cause of a failure. May be NULL.
+    ///
+    /// # Returns
+    ///
+    /// 0, or the status for an argument that is NULL or dead.
+    pub fn openaclnnGetHostAddress(
+        buffer: *mut openaclnnBuffer,
+        address: *mut *mut c_void,
+        error: *mut openaclnnError,
+    ) -> aclError;
+
+    /// Makes a stream.
+    ///
+    /// # Arguments
+    ///
+    /// - `stream`: (out) Receives it.
+    /// - `error`: (out) Receives the cause of a failure. May be NULL.
+    ///
+    /// # Returns
+    ///
+    /// 0, or the status of what failed.
+    pub fn openaclnnCreateStream(
+        stream: *mut *mut openaclnnStream,
+        error: *mut openaclnnError,
+    ) -> aclError;
+
+    /// Waits for the work that has been queued on a stream.
+    ///
+    /// The first failure of that work is returned once: by this, by openaclnnDestroyStream(), or by
+    /// a call on the stream that waits, which then writes nothing. Until then, any other call that
+    /// has to wait for the stream fails with it too.
+    ///
+    /// # Arguments
+    ///
+    /// - `stream`: (in) The stream.
+    /// - `error`: (out) Receives the cause of a failure. May be NULL.
+    ///
+    /// # Returns
+    ///
+    /// 0, or the status of what failed.
+    pub fn openaclnnSynchronizeStream(
+        stream: *mut openaclnnStream,
+        error: *mut openaclnnError,
+    ) -> aclError;
+
+    /// Waits for a stream, and releases it even if its work has failed.
+    ///
+    /// # Arguments
+    ///
+    /// - `stream`: (in) The stream, or NULL.
+    /// - `error`: (out) Receives the cause of a failure. May be NULL.
+    ///
+    /// # Returns
+    ///
+    /// 0, or the status of what failed.
+    pub fn openaclnnDestroyStream(
+        stream: *mut openaclnnStream,
+        error: *mut openaclnnError,
+    ) -> aclError;
 
     /// Computes `|self|` for each element.
     ///

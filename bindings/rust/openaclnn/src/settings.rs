@@ -13,7 +13,7 @@ pub enum Backend {
     Npu,
 }
 
-/// The version of the native library, such as `0.1.0`.
+/// The version of the native library, such as `0.2.0`.
 pub fn version() -> &'static str {
     // SAFETY: the text lives as long as the process.
     unsafe { static_text(sys::openaclnnGetVersion()) }

@@ -1,4 +1,4 @@
-#include "cpu/runtime/configuration.h"
+#include "strict/configuration.h"
 
 #include <sys/stat.h>
 
@@ -6,9 +6,8 @@
 #include <string_view>
 
 #include "core/system_file.h"
-#include "cpu/runtime/contexts.h"
 
-namespace openaclnn::cpu {
+namespace openaclnn::strict {
 namespace {
 
 // Follows just enough of JSON to tell that key from the same words in a string or another object.
@@ -57,7 +56,7 @@ class DefaultDeviceFinder {
 
 }  // namespace
 
-Status read_configuration(const char* path) {
+Status read_configuration(const char* path, bool& has_default_device) {
   // A pipe or a device may never end.
   struct stat file{};
   if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) return kOk;
@@ -68,8 +67,8 @@ Status read_configuration(const char* path) {
                 "configPath has the default_device \"{}\", but the only device is 0",
                 finder.device.view());
   }
-  set_default_device(finder.found);
+  has_default_device = finder.found;
   return kOk;
 }
 
-}  // namespace openaclnn::cpu
+}  // namespace openaclnn::strict

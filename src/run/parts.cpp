@@ -1,0 +1,147 @@
+#include "run/parts.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "core/subview.h"
+#include "cpu/backend.h"
+#include "dispatch/arguments.h"
+#include "ops/elementwise.h"
+
+namespace openaclnn::runner {
+namespace {
+
+bool is_copy_of_lists(const Operator& op) {
+  return std::string_view(op.name) == "aclnnForeachCopy";
+}
+
+size_t members_of(const Call& call) {
+  const std::span parameters = call.op().parameters;
+  return call
+      .views(static_cast<size_t>(std::ranges::find_if(parameters, &Declaration::is_list) -
+                                 parameters.begin()))
+      .size();
+}
+
+// The pages of these two compare only element counts, which would scramble rows.
+Status require_paired_shapes(const Call& call) {
+  const size_t last = call.op().parameters.size() - 1;
+  const Views x = call.views(0);
+  const Views out = call.views(last);
+  for (size_t i = 0; i < std::min(x.size(), out.size()) && !call.is_omitted(last); ++i) {
+    if (same_shape(x[i].axes(), out[i].axes())) continue;
+    return invalid("out[{}] has shape {}, but needs that of x[{}], {}", i, Shape{out[i].axes()}, i,
+                   Shape{x[i].axes()});
+  }
+  return kOk;
+}
+
+// Otherwise the operator sees the whole call, and says what is wrong with it.
+bool can_divide(const Call& call, size_t members) {
+  for (size_t i = 0; const Declaration& parameter : call.op().parameters) {
+    const Views views = call.views(i);
+    const size_t count = call.given(i++).count;
+    if ((parameter.is_list() || parameter.kind == Kind::scalar_list) && count != members)
+      return false;
+    if (parameter.kind != Kind::tensor || call.op().maths == nullptr) continue;
+    // Its numbers must be checked for every part before the first one runs.
+    if (call.memory_of(views[0]) != nullptr) return false;
+    if (parameter.per_member && Extents(views[0]) != Extents{static_cast<int64_t>(members)})
+      return false;
+  }
+  return true;
+}
+
+bool have_same_types(const Call& call, size_t a, size_t b) {
+  for (size_t i = 0; i < call.op().parameters.size(); ++i) {
+    if (call.op().parameters[i].is_list() && call.views(i)[a].dtype != call.views(i)[b].dtype)
+      return false;
+  }
+  return true;
+}
+
+bool casts_floats(DType from, DType to) {
+  return from != to && info(from).type_class == TypeClass::floating &&
+         info(to).type_class == TypeClass::floating;
+}
+
+Status require_suitable_numbers(const Call& call, const Part& part) {
+  std::unique_ptr<Executor> executor;
+  TRY(read_on_cpu(call, part, executor));
+  TRY(call.op().check(executor->plan));
+  return require_suitable_tensors(executor->plan);
+}
+
+template <class T>
+std::span<T> share_of(const Part& part, std::span<T> members) {
+  return part.count == Part::kWhole ? members : members.subspan(part.first, part.count);
+}
+
+}  // namespace
+
+Status divide(const Call& call, Call::Purpose purpose, std::vector<Part>& parts) {
+  const Operator& op = call.op();
+  const bool is_foreach = std::string_view(op.name).starts_with("aclnnForeach");
+  if (is_foreach && op.page != nullptr) TRY(require_paired_shapes(call));
+  const size_t members = is_foreach ? members_of(call) : 0;
+  if (members == 0 || !can_divide(call, members)) {
+    parts.push_back({.op = &op});
+    return kOk;
+  }
+  const bool may_cast = is_copy_of_lists(op);
+  for (size_t first = 0, end = 1; first < members; first = end++) {
+    const Operator* own = &op;
+    if (may_cast && casts_floats(call.views(0)[first].dtype, call.views(1)[first].dtype)) {
+      TRY(find_operator("InplaceCopy", own));
+    } else {
+      while (end < members && have_same_types(call, first, end)) ++end;
+    }
+    parts.push_back({first, end - first, own});
+  }
+  if (parts.size() == 1 || purpose == Call::Purpose::infer || op.maths == nullptr ||
+      std::ranges::none_of(op.parameters, holds_numbers)) {
+    return kOk;
+  }
+  for (const Part& part : parts) TRY(of_part(part, require_suitable_numbers(call, part)));
+  return kOk;
+}
+
+Status make_arguments(const Call& call, const Part& part, Arguments& arguments) {
+  if (part.op != &call.op()) {
+    TRY(arguments.add_tensors(share_of(part, call.views(1))));
+    return arguments.add_tensors(share_of(part, call.views(0)));
+  }
+  for (size_t i = 0; const Declaration& parameter : call.op().parameters) {
+    const Views views = call.views(i);
+    const openaclnnArgument& given = call.given(i++);
+    const bool is_absent =
+        parameter.optional && views.empty() && given.arrays == nullptr && given.numbers == nullptr;
+    if (parameter.kind == Kind::string || is_absent) {
+      arguments.add_pointer(given.text);
+    } else if (!parameter.holds_tensors()) {
+      const std::span numbers(given.numbers, given.count);
+      TRY(arguments.add_numbers(parameter.per_member ? share_of(part, numbers) : numbers));
+    } else if (parameter.per_member && part.count != Part::kWhole) {
+      const Subview own = Subview(views[0]).narrow(0, static_cast<int64_t>(part.first),
+                                                   static_cast<int64_t>(part.count));
+      TRY(arguments.add_tensors({static_cast<const View*>(&own), 1}));
+    } else {
+      TRY(arguments.add_tensors(parameter.is_list() ? share_of(part, views) : views));
+    }
+  }
+  return kOk;
+}
+
+Status read_on_cpu(const Call& call, const Part& part, std::unique_ptr<Executor>& executor) {
+  Arguments arguments(cpu::backend(), *part.op);
+  TRY(make_arguments(call, part, arguments));
+  return read_arguments(cpu::backend(), *part.op, arguments.data(), executor);
+}
+
+Status of_part(const Part& part, Status status) {
+  if (!status.ok() && part.first > 0)
+    cause().format(" (where member 0 is member {} of the lists)", part.first);
+  return status;
+}
+
+}  // namespace openaclnn::runner
