@@ -17,8 +17,9 @@ leave_checkout() {
 }
 
 # on_every_back_end COMMAND...: runs it on the CPU, in strict mode, and over the vendor stand-in.
+# Strict mode must find nothing, so a test that provokes a finding names a report of its own.
 on_every_back_end() {
-  local standin="${build:?}/standin"
+  local standin="${build:?}/standin" report findings status=0
   (
     lock standin
     [[ -f $standin/build.ninja ]] ||
@@ -28,7 +29,12 @@ on_every_back_end() {
   say "On the CPU"
   OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=0 "$@"
   say "In strict mode"
-  OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=1 "$@"
+  report=$(mktemp)
+  OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=1 OPENACLNN_REPORT=$report "$@" || status=$?
+  findings=$(<"$report")
+  rm "$report"
+  [[ -z $findings ]] || die "strict mode found:"$'\n'"$findings"
+  ((status == 0)) || return "$status"
   say "Over the vendor stand-in"
   OPENACLNN_BACKEND=npu ASCEND_HOME_PATH="$standin/cann" STANDIN_CHECK_LEAKS=1 "$@"
 }
