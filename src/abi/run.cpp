@@ -3,6 +3,7 @@
 
 #include "dispatch/boundary.h"
 #include "dispatch/two_phase.h"
+#include "run/copy.h"
 #include "run/device.h"
 #include "run/execute.h"
 #include "run/infer.h"
@@ -16,7 +17,7 @@ namespace {
   Text line;
   line.format("{}: ", function);
   if (!status.ok()) {
-    runner::take_vendor_message(status);
+    if (cause().empty()) cause().kind = kind_of(status);
     line.append(cause().empty() ? "failed" : cause().view());
     if (error != nullptr) {
       error->status = status;
@@ -61,12 +62,6 @@ Status find_object(const char* name, const void* handle, Object*& object) {
   return object != nullptr ? kOk : invalid("{} {} is not live: {}", name, handle, kDeadHandle);
 }
 
-Status synchronize_stream(const runner::Stream& stream) {
-  runner::DeviceScope scope;
-  TRY(scope.enter());
-  return stream.queue ? stream.queue->synchronize() : kOk;
-}
-
 }  // namespace
 
 aclError openaclnnRun(const char* name, const openaclnnArgument* arguments, uint64_t count,
@@ -102,18 +97,16 @@ aclError openaclnnCopy(const openaclnnArray* to, const openaclnnArray* from,
 
 aclError openaclnnCreateBuffer(uint64_t size, bool cleared, openaclnnBuffer** buffer,
                                openaclnnError* error) {
-  const auto create = [&] {
+  const auto create = [&](const runner::Session* session) {
     TRY(require_given_pointer("buffer", buffer));
-    runner::DeviceScope scope;
-    TRY(scope.enter());
     auto made = std::make_unique<runner::Buffer>();
-    TRY(runner::Memory::allocate(size, made->memory));
-    if (cleared)
+    TRY(runner::Memory::allocate(session, size, made->memory));
+    if (cleared && size > 0)
       TRY(runner::call_runtime(&RuntimeApi::aclrtMemset, made->memory->data(), size, 0, size));
     *buffer = static_cast<openaclnnBuffer*>(make_handle(std::move(made)));
     return kOk;
   };
-  return answer(__func__, catching(create), error);
+  return answer(__func__, runner::on_device(create), error);
 }
 
 aclError openaclnnDestroyBuffer(openaclnnBuffer* buffer, openaclnnError* error) {
@@ -132,30 +125,28 @@ aclError openaclnnGetHostAddress(openaclnnBuffer* buffer, void** address, openac
     TRY(require_given_pointer("address", address));
     runner::Buffer* found = nullptr;
     TRY(find_object("buffer", buffer, found));
-    *address = backend().is_eager() ? found->memory->data() : nullptr;
+    *address = found->memory->session() == nullptr ? found->memory->data() : nullptr;
     return kOk;
   };
   return answer(__func__, catching(get), error);
 }
 
 aclError openaclnnCreateStream(openaclnnStream** stream, openaclnnError* error) {
-  const auto create = [&] {
+  const auto create = [&](const runner::Session* session) {
     TRY(require_given_pointer("stream", stream));
-    runner::DeviceScope scope;
-    TRY(scope.enter());
     auto made = std::make_unique<runner::Stream>();
-    if (!backend().is_eager()) TRY(runner::Queue::create(scope.context(), made->queue));
+    if (session != nullptr) TRY(runner::Queue::create(session, made->queue));
     *stream = static_cast<openaclnnStream*>(make_handle(std::move(made)));
     return kOk;
   };
-  return answer(__func__, catching(create), error);
+  return answer(__func__, runner::on_device(create), error);
 }
 
 aclError openaclnnSynchronizeStream(openaclnnStream* stream, openaclnnError* error) {
   const auto synchronize = [&] {
     runner::Stream* found = nullptr;
     TRY(find_object("stream", stream, found));
-    return synchronize_stream(*found);
+    return found->synchronize();
   };
   return answer(__func__, catching(synchronize), error);
 }
@@ -165,7 +156,7 @@ aclError openaclnnDestroyStream(openaclnnStream* stream, openaclnnError* error) 
     if (stream == nullptr) return kOk;
     const auto taken = take_handle<runner::Stream>(stream);
     runner::Stream* dead = nullptr;
-    return taken ? synchronize_stream(*taken) : find_object("stream", stream, dead);
+    return taken ? taken->synchronize() : find_object("stream", stream, dead);
   };
   return answer(__func__, catching(destroy), error);
 }

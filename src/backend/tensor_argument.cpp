@@ -20,7 +20,7 @@ aclTensor* create_tensor(const RuntimeApi& api, const Operator& op, const View& 
   std::array<int64_t, kMaxRank> strides;
   for (size_t i = 0; i < view.rank; ++i) {
     const Axis axis = view.axes()[i];
-    // Only Zero writes along a stride of 0, and once is enough.
+    // Only a fill writes along a stride of 0, and once is enough.
     const bool repeats = op.output_may_coincide && axis.stride == 0 && !view.empty();
     extents[i] = repeats ? 1 : axis.extent;
     strides[i] = extents[i] == 1 ? 1 : axis.stride;
@@ -30,7 +30,9 @@ aclTensor* create_tensor(const RuntimeApi& api, const Operator& op, const View& 
     return api.aclCreateTensor(extents.data(), view.rank, view.dtype, nullptr, 0, format,
                                extents.data(), view.rank, view.data);
   }
-  const int64_t stored = view.size != 0 ? view.end_byte / view.size : view.offset + view.count;
+  const int64_t stored = view.size != 0    ? view.end_byte / view.size
+                         : view.contiguous ? view.offset + view.count
+                                           : view.end_byte * 2;
   return api.aclCreateTensor(extents.data(), view.rank, view.dtype,
                              view.contiguous ? nullptr : strides.data(), view.offset, format,
                              &stored, 1, view.data);

@@ -55,13 +55,14 @@ Status read_real(const openaclnnNumber& number, Label label, int bits, Argument&
   if (!scalar.is_real()) return bad_type("{} is complex, but must be real", label);
   if (bits == 32 && std::isinf(scalar.to_float()) && !std::isinf(scalar.to_double()))
     return invalid("{} is {}, which does not fit FLOAT", label, scalar);
-  value = scalar.to_double();
+  value = bits == 32 ? double{scalar.to_float()} : scalar.to_double();
   return kOk;
 }
 
 }  // namespace
 
-Arguments::Arguments(const Backend& machine, const Operator& op) : machine_(&machine), op_(&op) {
+Arguments::Arguments(const Backend& machine, const Operator& op, std::pmr::memory_resource* arena)
+    : machine_(&machine), op_(&op), values_(arena), tensors_(arena), owned_(arena) {
   values_.reserve(op.parameters.size());
   tensors_.reserve(
       static_cast<size_t>(std::ranges::count_if(op.parameters, &Declaration::holds_tensors)));

@@ -1,6 +1,7 @@
 // The arguments of one phase one, as a back end takes them.
 #pragma once
 
+#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -12,7 +13,7 @@ namespace openaclnn::runner {
 // It owns the descriptors. The parameters are added in order.
 class Arguments {
  public:
-  Arguments(const Backend& machine, const Operator& op);
+  Arguments(const Backend& machine, const Operator& op, std::pmr::memory_resource* arena);
   Arguments(Arguments&&) = default;
   Arguments& operator=(Arguments&&) = delete;
   ~Arguments();
@@ -41,9 +42,9 @@ class Arguments {
 
   const Backend* machine_;
   const Operator* op_;
-  std::vector<Argument> values_;
-  std::vector<TensorArgument> tensors_;
-  std::vector<Owned> owned_;
+  std::pmr::vector<Argument> values_;
+  std::pmr::vector<TensorArgument> tensors_;
+  std::pmr::vector<Owned> owned_;
 };
 
 }  // namespace openaclnn::runner

@@ -1,19 +1,16 @@
 #include "run/call.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "backend/addresses.h"
 #include "backend/staging.h"
 #include "core/allocation.h"
 #include "core/axes.h"
 #include "core/descriptor.h"
-#include "ops/registry.h"
+#include "core/measure.h"
 
 namespace openaclnn::runner {
 namespace {
-
-constexpr size_t kPrefixLength = std::string_view("aclnn").size();
 
 // An open output has room for any rank.
 constexpr auto kAxesOfOpenOutput = [] {
@@ -46,7 +43,7 @@ Status require_fitting(const Declaration& parameter, const openaclnnArgument& gi
     const bool may_lack = given.count == 0 && (parameter.optional || holds_several(parameter.kind));
     return may_lack ? kOk : fail(ACLNN_ERR_PARAM_NULLPTR, "{} is missing", parameter.name);
   }
-  if (!fits_in_memory(given.count, sizeof(View)))
+  if (given.count > 1 && !fits_in_memory(given.count, sizeof(View)))
     return invalid("{} has a count of {}, which no memory holds", parameter.name, given.count);
   if (is_text || holds_several(parameter.kind) || given.count == 1) return kOk;
   return bad_type("{} has a count of {}, but is no list", parameter.name, given.count);
@@ -92,21 +89,6 @@ void start_at_lowest(View& view) {
 
 }  // namespace
 
-Status find_operator(const char* name, const Operator*& op) {
-  TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "name", name));
-  const std::span all = all_operators();
-  const auto short_name = [](const Operator* each) { return each->name + kPrefixLength; };
-  const auto precedes = [](const char* a, const char* b) { return std::strcmp(a, b) < 0; };
-  const auto found = std::ranges::lower_bound(all, name, precedes, short_name);
-  if (found == all.end() || precedes(name, short_name(*found))) {
-    constexpr size_t kShown = 100;
-    return unimplemented("no operator is named \"{}\"",
-                         std::string_view(name, strnlen(name, kShown)));
-  }
-  op = *found;
-  return kOk;
-}
-
 Status Call::read(const openaclnnArgument* arguments, uint64_t count, Purpose purpose) {
   const std::span parameters = op_->parameters;
   TRY(require_pointer(ACLNN_ERR_PARAM_NULLPTR, "arguments", arguments));
@@ -114,48 +96,45 @@ Status Call::read(const openaclnnArgument* arguments, uint64_t count, Purpose pu
     return invalid("count is {}, but it takes {} arguments", count, parameters.size());
   arguments_ = arguments;
 
-  // Views point into `axes_`, so that must not grow later.
-  size_t views = 0;
-  size_t axes = 0;
+  firsts_ = allocate<size_t>(count + 1);
+  firsts_[0] = 0;
   for (size_t i = 0; i < count; ++i) {
     const bool omitted = purpose == Purpose::infer && is_omitted(i);
     TRY(require_fitting(parameters[i], given(i), omitted));
-    if (parameters[i].holds_tensors()) views += given(i).count;
-    for (size_t k = 0; given(i).arrays != nullptr && k < given(i).count; ++k)
-      axes += std::min<size_t>(static_cast<uint32_t>(given(i).arrays[k].rank), kMaxRank);
+    firsts_[i + 1] = firsts_[i] + (parameters[i].holds_tensors() ? given(i).count : 0);
   }
-  firsts_.reserve(count + 1);
-  views_.reserve(views);
-  memories_.reserve(views);
-  axes_.reserve(axes);
+  views_ = allocate<View>(firsts_[count]);
+  memories_ = allocate<Memory*>(firsts_[count]);
 
-  firsts_.push_back(0);
   for (size_t i = 0; i < count; ++i) {
     Label label{parameters[i].name, parameters[i].is_list() ? 0 : -1};
-    for (size_t k = 0; parameters[i].holds_tensors() && k < given(i).count; ++k, ++label.position) {
+    for (size_t k = 0, index = firsts_[i]; index < firsts_[i + 1]; ++k, ++index, ++label.position) {
       if (is_omitted(i)) {
-        add_open_output(guess_dtype(parameters[i].is_list() ? k : 0));
+        views_[index] = make_view(nullptr, guess_dtype(i, k), kAxesOfOpenOutput, 0);
+        memories_[index] = nullptr;
       } else {
-        TRY(add_array(given(i).arrays[k], label, purpose));
+        TRY(read_array(given(i).arrays[k], label, purpose, index));
       }
     }
-    firsts_.push_back(views_.size());
   }
   return kOk;
 }
 
-Status Call::add_array(const openaclnnArray& array, Label label, Purpose purpose) {
+Status Call::replace(size_t position, const openaclnnArray& array) {
+  return read_array(array, {op_->parameters[position].name}, Purpose::run, firsts_[position]);
+}
+
+Status Call::read_array(const openaclnnArray& array, Label label, Purpose purpose, size_t index) {
   TRY(require_describable(array, label));
   const auto rank = static_cast<size_t>(array.rank);
-  axes_.resize(axes_.size() + rank);
-  const std::span axes = std::span(axes_).last(rank);
+  const std::span axes(allocate<Axis>(rank), rank);
   lay_out(axes, {array.shape, rank}, array.strides);
-  View& view = views_.emplace_back();
+  View& view = views_[index] = {};
   view.axis_array = axes.data();
   view.rank = static_cast<uint8_t>(rank);
   view.offset = array.offset;
   view.dtype = array.dtype;
-  Memory*& memory = memories_.emplace_back();
+  Memory*& memory = memories_[index] = nullptr;
   Reach reach;
   if (measure(view, reach) != Flaw::none || (view.size == 0 && reach.lowest < 0))
     return explain_flaw(array, label);
@@ -174,16 +153,10 @@ Status Call::add_array(const openaclnnArray& array, Label label, Purpose purpose
 }
 
 // The type that a result has unless a rule says otherwise: that of the first input.
-DType Call::guess_dtype(size_t member) const {
-  const auto first = std::ranges::find_if(op_->parameters, &Declaration::holds_tensors);
-  const auto position = static_cast<size_t>(first - op_->parameters.begin());
-  const bool is_read = position + 1 < firsts_.size();
-  return is_read && member < views(position).size() ? views(position)[member].dtype : ACL_FLOAT;
-}
-
-void Call::add_open_output(DType guess) {
-  views_.push_back(make_view(nullptr, guess, kAxesOfOpenOutput, 0));
-  memories_.push_back(nullptr);
+DType Call::guess_dtype(size_t position, size_t member) const {
+  const auto found = std::ranges::find_if(op_->parameters, &Declaration::holds_tensors);
+  const auto first = static_cast<size_t>(found - op_->parameters.begin());
+  return first < position && member < views(first).size() ? views(first)[member].dtype : ACL_FLOAT;
 }
 
 void Call::for_each_array(FunctionRef<void(View&, const Declaration&, Memory*)> visit) {
@@ -195,9 +168,9 @@ void Call::for_each_array(FunctionRef<void(View&, const Declaration&, Memory*)> 
 }
 
 Label Call::label(const View& view) const {
-  const auto index = static_cast<size_t>(&view - views_.data());
-  const auto position =
-      static_cast<size_t>(std::ranges::upper_bound(firsts_, index) - firsts_.begin() - 1);
+  const auto index = static_cast<size_t>(&view - views_);
+  const auto position = static_cast<size_t>(
+      std::upper_bound(firsts_, firsts_ + op_->parameters.size(), index) - firsts_ - 1);
   const Declaration& parameter = op_->parameters[position];
   return {parameter.name,
           parameter.is_list() ? static_cast<int64_t>(index - firsts_[position]) : -1};

@@ -1,17 +1,17 @@
 // The caller's arguments, checked, with each array as a view.
 #pragma once
 
+#include <array>
+#include <memory_resource>
 #include <span>
-#include <vector>
 
 #include "core/operator.h"
 #include "core/view.h"
 #include "openaclnn/run.h"
 #include "run/memory.h"
+#include "run/names.h"
 
 namespace openaclnn::runner {
-
-Status find_operator(const char* name, const Operator*& op);
 
 class Call {
  public:
@@ -21,12 +21,16 @@ class Call {
   explicit Call(const Operator& op) : op_(&op) {}
 
   Status read(const openaclnnArgument* arguments, uint64_t count, Purpose purpose);
+  // Puts another array in the place of the one at a position.
+  Status replace(size_t position, const openaclnnArray& array);
 
+  // For all that lives no longer than the call. A small call takes nothing from the heap for that.
+  std::pmr::memory_resource* arena() const { return &arena_; }
   const Operator& op() const { return *op_; }
   // These take the position of a parameter.
   const openaclnnArgument& given(size_t position) const { return arguments_[position]; }
   Views views(size_t position) const {
-    return Views(views_).subspan(firsts_[position], firsts_[position + 1] - firsts_[position]);
+    return {views_ + firsts_[position], views_ + firsts_[position + 1]};
   }
   bool is_omitted(size_t position) const {
     return given(position).arrays == nullptr && given(position).forms != nullptr;
@@ -34,22 +38,26 @@ class Call {
 
   // Visits each array that has elements, with its memory, which is nullptr for the host's.
   void for_each_array(FunctionRef<void(View&, const Declaration&, Memory*)> visit);
-  Memory* memory_of(const View& view) const {
-    return memories_[static_cast<size_t>(&view - views_.data())];
-  }
+  Memory* memory_of(const View& view) const { return memories_[&view - views_]; }
   Label label(const View& view) const;
 
  private:
-  Status add_array(const openaclnnArray& array, Label label, Purpose purpose);
-  void add_open_output(DType guess);
-  DType guess_dtype(size_t member) const;
+  Status read_array(const openaclnnArray& array, Label label, Purpose purpose, size_t index);
+  DType guess_dtype(size_t position, size_t member) const;
+  template <class T>
+  T* allocate(size_t count) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may well be a pointer.
+    return static_cast<T*>(arena_.allocate(count * sizeof(T), alignof(T)));
+  }
 
   const Operator* op_;
   const openaclnnArgument* arguments_ = nullptr;
-  std::vector<size_t> firsts_;
-  std::vector<View> views_;
-  std::vector<Memory*> memories_;
-  std::vector<Axis> axes_;
+  std::array<std::byte, 2048> first_memory_;
+  mutable std::pmr::monotonic_buffer_resource arena_{first_memory_.data(), first_memory_.size(),
+                                                     std::pmr::new_delete_resource()};
+  size_t* firsts_ = nullptr;  // Of each parameter's views, and then their end.
+  View* views_ = nullptr;
+  Memory** memories_ = nullptr;
 };
 
 inline void describe(const View& view, openaclnnForm& form) {

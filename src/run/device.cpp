@@ -7,14 +7,18 @@
 namespace openaclnn::runner {
 namespace {
 
-constinit std::atomic<aclrtContext> own_context{nullptr};
-constinit std::atomic<uint32_t> opened_at_fork_depth{0};
+constinit std::atomic<const Session*> latest_session{nullptr};
 
-bool succeeds(Status status) {
-  if (status.ok()) return true;
+void ignore(Status status) {
+  if (status.ok()) return;
   take_vendor_message(status);
   cause().clear();
-  return false;
+}
+
+// Any other failure may pass, and must not cost the program its buffers.
+bool tells_of_dead_context(Status status) {
+  return status == ACL_ERROR_RT_PARAM_INVALID || status == ACL_ERROR_RT_CONTEXT_NULL ||
+         status == ACL_ERROR_RT_INVALID_HANDLE;
 }
 
 }  // namespace
@@ -22,17 +26,30 @@ bool succeeds(Status status) {
 Status DeviceScope::enter() {
   TRY(require_usable_settings(ACLNN_ERR_PARAM_INVALID));
   if (backend().is_eager()) return kOk;
-  context_ = own_context;
-  if (context_ != nullptr && opened_at_fork_depth != fork_depth()) {
+  TRY(resume());
+  return session_ != nullptr ? kOk : open();
+}
+
+Status DeviceScope::resume() {
+  latest_ = latest_session;
+  if (latest_ != nullptr && latest_->fork_depth != fork_depth()) {
     return fail(ACL_ERROR_RT_DEV_SETUP_ERROR,
                 "the device was in use before this process was forked, so only the parent can use "
                 "it; spawn a new process instead");
   }
-  if (!succeeds(call_runtime(&RuntimeApi::aclrtGetCurrentContext, &callers_))) callers_ = nullptr;
-  if (context_ == nullptr) return open();
-  if (context_ == callers_ || succeeds(call_runtime(&RuntimeApi::aclrtSetCurrentContext, context_)))
-    return kOk;
-  return open();
+  aclrtContext current = nullptr;
+  const Status asked = call_runtime(&RuntimeApi::aclrtGetCurrentContext, &current);
+  if (!asked.ok() && !tells_of_dead_context(asked)) return asked;
+  ignore(asked);
+  if (asked.ok()) callers_ = current;
+  if (latest_ == nullptr) return kOk;
+  const Status set = callers_ == latest_->context
+                         ? kOk
+                         : call_runtime(&RuntimeApi::aclrtSetCurrentContext, latest_->context);
+  if (!set.ok() && !tells_of_dead_context(set)) return set;
+  ignore(set);
+  if (set.ok()) session_ = latest_;
+  return kOk;
 }
 
 Status DeviceScope::open() {
@@ -41,23 +58,37 @@ Status DeviceScope::open() {
     TRY(call_runtime(&RuntimeApi::aclrtGetDevice, &device));
   } else if (const Status status = call_runtime(&RuntimeApi::aclInit, nullptr); !status.ok()) {
     if (status != ACL_ERROR_REPEAT_INITIALIZE) return status;
-    succeeds(status);
+    ignore(status);
   }
-  aclrtContext made = nullptr;
-  TRY(call_runtime(&RuntimeApi::aclrtCreateContext, &made, device));
-  opened_at_fork_depth = fork_depth();
-  if (own_context.compare_exchange_strong(context_, made)) {
-    context_ = made;
+  auto made = std::make_unique<Session>(Session{nullptr, fork_depth(), latest_});
+  TRY(call_runtime(&RuntimeApi::aclrtCreateContext, &made->context, device));
+  if (latest_session.compare_exchange_strong(latest_, made.get())) {
+    session_ = made.release();
     return kOk;
   }
   // Another thread was quicker.
-  TRY(call_runtime(&RuntimeApi::aclrtDestroyContext, made));
-  return call_runtime(&RuntimeApi::aclrtSetCurrentContext, context_);
+  session_ = latest_;
+  TRY(call_runtime(&RuntimeApi::aclrtDestroyContext, made->context));
+  return call_runtime(&RuntimeApi::aclrtSetCurrentContext, session_->context);
 }
 
 DeviceScope::~DeviceScope() {
-  if (callers_ != nullptr && callers_ != context_)
+  if (callers_ != nullptr && session_ != nullptr && callers_ != session_->context)
     try_quietly([&] { return call_runtime(&RuntimeApi::aclrtSetCurrentContext, callers_); });
+}
+
+Status on_device(FunctionRef<Status(const Session*)> work) noexcept {
+  DeviceScope scope;
+  const Status status = catching([&] {
+    TRY(scope.enter());
+    return work(scope.session());
+  });
+  if (!status.ok()) take_vendor_message(status);
+  return status;
+}
+
+Status refuse_stale(const char* what, Label label) {
+  return invalid("{}{} has ended with the runtime, which the program has finalised", what, label);
 }
 
 void take_vendor_message(Status failure) noexcept {
@@ -71,7 +102,7 @@ void take_vendor_message(Status failure) noexcept {
 
 void try_quietly(FunctionRef<Status()> work) noexcept {
   const Cause callers = cause();
-  succeeds(catching(work));
+  ignore(catching(work));
   cause() = callers;
 }
 

@@ -6,10 +6,16 @@
 
 namespace openaclnn::runner {
 
-// Makes that context current while it lives, and then gives the thread its own back. The first one
-// starts the runtime, on the thread's device or else on device 0.
-//
-// The context is our own, so the program may reset the device. After aclFinalize, another is made.
+// A context of our own, so that the program may reset the device. It ends with aclFinalize, and so
+// do its memory and streams. The runtime may reuse their addresses, but a session is never freed,
+// so its address tells what is stale.
+struct Session {
+  aclrtContext context;
+  uint32_t fork_depth;
+  const Session* previous;  // Only for leak checkers.
+};
+
+// Makes the session's context current while it lives, and then gives the thread its own back.
 class DeviceScope {
  public:
   DeviceScope() = default;
@@ -17,16 +23,26 @@ class DeviceScope {
   DeviceScope& operator=(const DeviceScope&) = delete;
   ~DeviceScope();
 
+  // Opens a session if none is alive: on the thread's device, or else on device 0.
   Status enter();
-  // nullptr on an eager back end.
-  aclrtContext context() const { return context_; }
+  // Opens none, so that releasing something does not start the runtime again.
+  Status resume();
+  // nullptr on an eager back end, and if there was none to resume.
+  const Session* session() const { return session_; }
 
  private:
   Status open();
 
-  aclrtContext context_ = nullptr;
+  const Session* latest_ = nullptr;
+  const Session* session_ = nullptr;
   aclrtContext callers_ = nullptr;
 };
+
+// Runs `work` in a scope that has been entered, and adds the vendor's message to its failure.
+Status on_device(FunctionRef<Status(const Session*)> work) noexcept;
+
+// For a buffer or a stream.
+[[gnu::cold]] Status refuse_stale(const char* what, Label label);
 
 // Calls a function of the back end's runtime.
 template <class Function, class... Args>

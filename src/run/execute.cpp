@@ -1,9 +1,10 @@
 #include "run/execute.h"
 
 #include <algorithm>
-#include <array>
 
 #include "dispatch/two_phase.h"
+#include "ops/elementwise.h"
+#include "run/copy.h"
 #include "run/device.h"
 #include "run/parts.h"
 #include "run/staging.h"
@@ -21,6 +22,8 @@ struct DestroyExecutor {
 // Every part is planned before the first is launched, so that a refusal writes nothing.
 class Launches {
  public:
+  explicit Launches(const Call& call) : planned_(call.arena()) {}
+
   Status plan(const Call& call, std::span<const Part> parts) {
     planned_.reserve(parts.size());
     for (const Part& part : parts) TRY(of_part(part, plan(call, part)));
@@ -56,7 +59,7 @@ class Launches {
   };
 
   Status plan(const Call& call, const Part& part) {
-    Arguments arguments(backend(), *part.op);
+    Arguments arguments(backend(), *part.op, call.arena());
     TRY(make_arguments(call, part, arguments));
     uint64_t size = 0;
     aclOpExecutor* executor = nullptr;
@@ -67,6 +70,11 @@ class Launches {
   }
 
   static Status read_shape(Argument tensor, openaclnnForm& form) {
+    // Ours need no allocation, which could fail after the work has run.
+    if (const Descriptor* ours = find_handle<Descriptor>(tensor.pointer)) {
+      describe(ours->view(), form);
+      return kOk;
+    }
     int64_t* extents = nullptr;
     uint64_t rank = 0;
     TRY(call_runtime(&RuntimeApi::aclGetViewShape, tensor.as<aclTensor*>(), &extents, &rank));
@@ -76,83 +84,83 @@ class Launches {
     return kOk;
   }
 
-  std::vector<Planned> planned_;
+  std::pmr::vector<Planned> planned_;
   uint64_t workspace_size_ = 0;
 };
 
 Status execute_on(Queue& queue, bool must_wait, Call& call, std::span<const Part> parts) {
-  std::vector<Usage> usages;
-  call.for_each_array([&](const View& /*view*/, const Declaration& parameter, Memory* memory) {
-    if (memory != nullptr) usages.push_back({memory, parameter.is_written()});
+  std::pmr::vector<Usage> usages(call.arena());
+  const View* stale = nullptr;
+  call.for_each_array([&](const View& view, const Declaration& parameter, Memory* memory) {
+    if (memory == nullptr) return;
+    usages.push_back({memory, parameter.is_written()});
+    if (memory->session() != queue.session()) stale = &view;
   });
+  if (stale != nullptr) return refuse_stale("the buffer of ", call.label(*stale));
   for (const auto [memory, writes] : usages) TRY(memory->settle(writes, &queue));
-  Staging staging;
+  Staging staging(queue.session());
   TRY(staging.upload(call));
-  if (Memory* const staged = staging.memory()) {
-    usages.push_back({staged, /*writes=*/true});
-    queue.note_temporary(staged->size());
-  }
-  Launches launches;
+  if (Memory* const staged = staging.memory()) usages.push_back({staged, /*writes=*/true});
+  Launches launches(call);
   TRY(launches.plan(call, parts));
   const auto launch = [&](const Launch& where) { return launches.launch(where); };
   const bool is_awaited = must_wait || staging.has_outputs() || call.op().sets_shape;
   TRY(queue.submit({usages, launches.workspace_size(), is_awaited, launch}));
-  TRY(staging.download());
-  return launches.describe_results(call);
+  TRY(launches.describe_results(call));
+  return staging.download();
 }
 
-// Adjacent elements need no operator, and no second copy on the device.
-Status transfer(const View& to, const View& from, Memory& memory, bool uploads) {
-  DeviceScope scope;
-  TRY(scope.enter());
-  TRY(memory.settle(/*writes=*/uploads));
-  const auto size = static_cast<size_t>(to.bytes());
-  return call_runtime(&RuntimeApi::aclrtMemcpy, to.first(), size, from.first(), size,
-                      uploads ? ACL_MEMCPY_HOST_TO_DEVICE : ACL_MEMCPY_DEVICE_TO_HOST);
+// Gives the call a copy of its own of a tensor of numbers, in the host's memory.
+Status fetch_numbers(Call& call, size_t position, const Stream* stream) {
+  const openaclnnArray& given = call.given(position).arrays[0];
+  if (given.buffer != nullptr && stream != nullptr) TRY(stream->synchronize());
+  const auto bytes = static_cast<size_t>(call.views(position)[0].bytes());
+  const openaclnnArray own = {
+      nullptr, call.arena()->allocate(bytes), 0, given.shape, nullptr, given.rank, given.dtype};
+  TRY(copy(own, given));
+  return call.replace(position, own);
+}
+
+// A launch checks the numbers that lie in tensors, but by then an earlier part may have written its
+// results, even over those numbers.
+[[gnu::noinline]] Status check_numbers_ahead(Call& call, std::span<const Part> parts,
+                                             const Stream* stream) {
+  const std::span parameters = call.op().parameters;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (parameters[i].kind == Kind::tensor) TRY(fetch_numbers(call, i, stream));
+  }
+  if (std::ranges::none_of(parameters, holds_numbers)) return kOk;
+  const auto check = [&](const Part& part) {
+    std::unique_ptr<Executor> executor;
+    TRY(read_on_cpu(call, part, executor));
+    TRY(call.op().check(executor->plan));
+    return require_suitable_tensors(executor->plan);
+  };
+  for (const Part& part : parts) TRY(of_part(part, check(part)));
+  return kOk;
 }
 
 }  // namespace
 
 Status execute(Call& call, const Stream* stream) {
-  std::vector<Part> parts;
-  TRY(divide(call, Call::Purpose::run, parts));
-  DeviceScope scope;
-  TRY(scope.enter());
+  Parts parts(call.arena());
+  TRY(divide(call, parts));
+  if (parts.size() > 1 && call.op().maths != nullptr) TRY(check_numbers_ahead(call, parts, stream));
   if (backend().is_eager()) {
-    Launches launches;
+    Launches launches(call);
     TRY(launches.plan(call, parts));
     TRY(launches.launch({nullptr, 0, nullptr}));
     return launches.describe_results(call);
   }
-  if (stream != nullptr) return execute_on(*stream->queue, /*must_wait=*/false, call, parts);
-  return Queue::with_spare(scope.context(), [&](Queue& queue) {
-    return execute_on(queue, /*must_wait=*/true, call, parts);
+  return on_device([&](const Session* session) {
+    if (stream == nullptr) {
+      return Queue::with_spare(session, [&](Queue& queue) {
+        return execute_on(queue, /*must_wait=*/true, call, parts);
+      });
+    }
+    if (stream->queue->session() != session) return refuse_stale("", {"stream"});
+    return execute_on(*stream->queue, /*must_wait=*/false, call, parts);
   });
-}
-
-Status copy(const openaclnnArray& to, const openaclnnArray& from) {
-  const Operator* op = nullptr;
-  TRY(find_operator("InplaceCopy", op));
-  const std::array<openaclnnArgument, 2> arguments = {
-      {{&to, nullptr, nullptr, 1, nullptr}, {&from, nullptr, nullptr, 1, nullptr}}};
-  Call call(*op);
-  TRY(call.read(arguments.data(), arguments.size(), Call::Purpose::run));
-  const View& target = call.views(0)[0];
-  const View& source = call.views(1)[0];
-  if (target.dtype != source.dtype)
-    return bad_type("to has dtype {}, but needs that of from, {}", target.dtype, source.dtype);
-  if (!same_shape(target.axes(), source.axes())) {
-    return invalid("to has shape {}, but needs that of from, {}", Shape{target.axes()},
-                   Shape{source.axes()});
-  }
-  Memory* const uploaded = call.memory_of(target);
-  Memory* const downloaded = call.memory_of(source);
-  const bool is_dense = target.contiguous && source.contiguous && target.size != 0;
-  if (backend().is_eager() || !is_dense || (uploaded == nullptr) == (downloaded == nullptr))
-    return execute(call, nullptr);
-  if (target.empty()) return kOk;
-  return transfer(target, source, uploaded != nullptr ? *uploaded : *downloaded,
-                  uploaded != nullptr);
 }
 
 }  // namespace openaclnn::runner

@@ -1,4 +1,4 @@
-// The bodies of openaclnnRun and openaclnnCopy.
+// The body of openaclnnRun.
 #pragma once
 
 #include "run/call.h"
@@ -8,7 +8,5 @@ namespace openaclnn::runner {
 
 // Without a stream, the work has run when it returns.
 Status execute(Call& call, const Stream* stream);
-
-Status copy(const openaclnnArray& to, const openaclnnArray& from);
 
 }  // namespace openaclnn::runner

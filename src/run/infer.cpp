@@ -35,8 +35,8 @@ Status infer_part(const Call& call, const Part& part, std::unique_ptr<Executor>&
 }  // namespace
 
 Status infer_outputs(const Call& call) {
-  std::vector<Part> parts;
-  TRY(divide(call, Call::Purpose::infer, parts));
+  Parts parts(call.arena());
+  TRY(divide(call, parts));
   Executors executors(parts.size());
   for (size_t k = 0; k < parts.size(); ++k)
     TRY(of_part(parts[k], infer_part(call, parts[k], executors[k])));

@@ -2,19 +2,30 @@
 
 #include <algorithm>
 
+#include "core/allocation.h"
 #include "core/locks.h"
 #include "core/view.h"
 #include "run/device.h"
 #include "run/queue.h"
 
 namespace openaclnn::runner {
+namespace {
 
-Status Memory::allocate(uint64_t size, std::shared_ptr<Memory>& memory) {
-  if (size > kAddressLimit)
-    return fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "no device has room for {} bytes", size);
-  auto made = std::make_shared<Memory>();
-  TRY(call_runtime(&RuntimeApi::aclrtMalloc, &made->data_, std::max<uint64_t>(size, 1),
-                   ACL_MEM_MALLOC_HUGE_FIRST));
+constexpr std::align_val_t kHostAlignment{64};
+
+}  // namespace
+
+Status Memory::allocate(const Session* session, uint64_t size, std::shared_ptr<Memory>& memory) {
+  auto made = std::make_shared<Memory>(session);
+  const uint64_t padded = std::max<uint64_t>(size, 1);
+  if (session != nullptr && size <= kAddressLimit) {
+    TRY(call_runtime(&RuntimeApi::aclrtMalloc, &made->data_, padded, ACL_MEM_MALLOC_HUGE_FIRST));
+  } else if (fits_in_memory(size, 1)) {
+    // We bound its views ourselves. Were it from aclrtMalloc, each launch would look it up again.
+    made->data_ = operator new(padded, kHostAlignment, std::nothrow);
+  }
+  if (made->data_ == nullptr)
+    return fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "out of memory for a size of {} bytes", size);
   made->size_ = size;
   memory = std::move(made);
   return kOk;
@@ -22,10 +33,14 @@ Status Memory::allocate(uint64_t size, std::shared_ptr<Memory>& memory) {
 
 Memory::~Memory() {
   if (data_ == nullptr) return;
+  if (session_ == nullptr) {
+    operator delete(data_, kHostAlignment);
+    return;
+  }
   try_quietly([&] {
     DeviceScope scope;  // In a forked child, this leaves the memory to the parent.
-    TRY(scope.enter());
-    return call_runtime(&RuntimeApi::aclrtFree, data_);
+    TRY(scope.resume());
+    return scope.session() == session_ ? call_runtime(&RuntimeApi::aclrtFree, data_) : kOk;
   });
 }
 
@@ -58,6 +73,7 @@ void Memory::remove_user(const Queue& queue) noexcept {
 }
 
 void Memory::abandon() noexcept {
+  is_abandoned_ = true;
   const std::scoped_lock lock(locks.buffers);
   for (const User& user : users_) user.queue->note_temporary(size_);
 }

@@ -1,15 +1,20 @@
 #include "run/parts.h"
 
 #include <algorithm>
+#include <cstring>
 #include <string_view>
 
 #include "core/subview.h"
 #include "cpu/backend.h"
 #include "dispatch/arguments.h"
-#include "ops/elementwise.h"
 
 namespace openaclnn::runner {
 namespace {
+
+bool is_foreach_operator(const Operator& op) {
+  constexpr std::string_view kPrefix = "aclnnForeach";
+  return std::strncmp(op.name, kPrefix.data(), kPrefix.size()) == 0;
+}
 
 bool is_copy_of_lists(const Operator& op) {
   return std::string_view(op.name) == "aclnnForeachCopy";
@@ -44,10 +49,10 @@ bool can_divide(const Call& call, size_t members) {
     if ((parameter.is_list() || parameter.kind == Kind::scalar_list) && count != members)
       return false;
     if (parameter.kind != Kind::tensor || call.op().maths == nullptr) continue;
-    // Its numbers must be checked for every part before the first one runs.
-    if (call.memory_of(views[0]) != nullptr) return false;
-    if (parameter.per_member && Extents(views[0]) != Extents{static_cast<int64_t>(members)})
-      return false;
+    const bool fits = parameter.per_member
+                          ? Extents(views[0]) == Extents{static_cast<int64_t>(members)}
+                          : views[0].count == 1;
+    if (!fits || views[0].size == 0) return false;
   }
   return true;
 }
@@ -65,13 +70,6 @@ bool casts_floats(DType from, DType to) {
          info(to).type_class == TypeClass::floating;
 }
 
-Status require_suitable_numbers(const Call& call, const Part& part) {
-  std::unique_ptr<Executor> executor;
-  TRY(read_on_cpu(call, part, executor));
-  TRY(call.op().check(executor->plan));
-  return require_suitable_tensors(executor->plan);
-}
-
 template <class T>
 std::span<T> share_of(const Part& part, std::span<T> members) {
   return part.count == Part::kWhole ? members : members.subspan(part.first, part.count);
@@ -79,9 +77,9 @@ std::span<T> share_of(const Part& part, std::span<T> members) {
 
 }  // namespace
 
-Status divide(const Call& call, Call::Purpose purpose, std::vector<Part>& parts) {
+Status divide(const Call& call, Parts& parts) {
   const Operator& op = call.op();
-  const bool is_foreach = std::string_view(op.name).starts_with("aclnnForeach");
+  const bool is_foreach = is_foreach_operator(op);
   if (is_foreach && op.page != nullptr) TRY(require_paired_shapes(call));
   const size_t members = is_foreach ? members_of(call) : 0;
   if (members == 0 || !can_divide(call, members)) {
@@ -98,11 +96,6 @@ Status divide(const Call& call, Call::Purpose purpose, std::vector<Part>& parts)
     }
     parts.push_back({first, end - first, own});
   }
-  if (parts.size() == 1 || purpose == Call::Purpose::infer || op.maths == nullptr ||
-      std::ranges::none_of(op.parameters, holds_numbers)) {
-    return kOk;
-  }
-  for (const Part& part : parts) TRY(of_part(part, require_suitable_numbers(call, part)));
   return kOk;
 }
 
@@ -133,7 +126,7 @@ Status make_arguments(const Call& call, const Part& part, Arguments& arguments) 
 }
 
 Status read_on_cpu(const Call& call, const Part& part, std::unique_ptr<Executor>& executor) {
-  Arguments arguments(cpu::backend(), *part.op);
+  Arguments arguments(cpu::backend(), *part.op, call.arena());
   TRY(make_arguments(call, part, arguments));
   return read_arguments(cpu::backend(), *part.op, arguments.data(), executor);
 }

@@ -1,6 +1,7 @@
 // A Foreach call whose lists mix types takes several launches. Any other call is one part.
 #pragma once
 
+#include <memory_resource>
 #include <vector>
 
 #include "dispatch/executor.h"
@@ -18,8 +19,10 @@ struct Part {
   const Operator* op;  // InplaceCopy where ForeachCopy would have to cast.
 };
 
-// In the order of their members. It also applies the rules that must hold before any part runs.
-Status divide(const Call& call, Call::Purpose purpose, std::vector<Part>& parts);
+using Parts = std::pmr::vector<Part>;
+
+// In the order of their members.
+Status divide(const Call& call, Parts& parts);
 
 Status make_arguments(const Call& call, const Part& part, Arguments& arguments);
 

@@ -28,21 +28,21 @@ Queues& spare_queues() { return lazy<Queues, make_spare_queues>(); }
 
 }  // namespace
 
-Status Queue::create(aclrtContext context, std::shared_ptr<Queue>& queue) {
-  auto made = std::make_shared<Queue>(context);
+Status Queue::create(const Session* session, std::shared_ptr<Queue>& queue) {
+  auto made = std::make_shared<Queue>(session);
   TRY(call_runtime(&RuntimeApi::aclrtCreateStream, &made->stream_));
   queue = std::move(made);
   return kOk;
 }
 
-// It has no work, since the memory of that would keep it alive.
+// Whoever drops it has waited for its work.
 Queue::~Queue() {
   if (stream_ == nullptr) return;
   try_quietly([&] {
     DeviceScope scope;
-    TRY(scope.enter());
-    if (scope.context() != context_) return kOk;  // The stream has gone with its context.
-    return call_runtime(&RuntimeApi::aclrtDestroyStream, stream_);
+    TRY(scope.resume());
+    return scope.session() == session_ ? call_runtime(&RuntimeApi::aclrtDestroyStream, stream_)
+                                       : kOk;
   });
 }
 
@@ -61,7 +61,11 @@ Status Queue::submit(const Work& work) {
   if (!launched.ok()) take_vendor_message(launched);
   if (!work.is_awaited) return launched;
   drain();
-  return launched.ok() ? take_failure() : launched;
+  if (!launched.ok()) {
+    failure_ = launched;
+    failure_cause_ = cause();
+  }
+  return take_failure();
 }
 
 Status Queue::hold(const Work& work) {
@@ -70,32 +74,42 @@ Status Queue::hold(const Work& work) {
     if (!memory.add_user(shared_from_this(), writes)) held_.pop_back();
   };
   for (const Usage& usage : work.usages) keep(*usage.memory, usage.writes);
-  if (work.workspace_size == 0) return kOk;
-  if (!workspace_ || workspace_->size() < work.workspace_size) {
-    if (workspace_) workspace_->abandon();
-    TRY(Memory::allocate(work.workspace_size, workspace_));
+  if (work.workspace_size <= (workspace_ ? workspace_->size() : 0)) return kOk;
+  if (workspace_) {
+    keep(*workspace_, /*writes=*/true);
+    std::exchange(workspace_, nullptr)->abandon();
   }
-  keep(*workspace_, /*writes=*/true);
-  return kOk;
+  return Memory::allocate(session_, work.workspace_size, workspace_);
 }
 
 void Queue::drain() noexcept {
   if (launches_ == 0) return;
+  const auto await_work = [&] {
+    return call_runtime(&RuntimeApi::aclrtSynchronizeStream, stream_);
+  };
   try_quietly([&] {
     cause().clear();
-    const Status status =
-        catching([&] { return call_runtime(&RuntimeApi::aclrtSynchronizeStream, stream_); });
-    if (status.ok() || !failure_.ok()) return status;
+    const Status status = catching(await_work);
+    if (status.ok()) return kOk;
     take_vendor_message(status);
-    failure_ = status;
-    failure_cause_ = cause();
-    return kOk;
+    if (failure_.ok()) {
+      failure_ = status;
+      failure_cause_ = cause();
+    }
+    return await_work();  // If it was the wait that failed, the work may still be using its memory.
   });
-  // Work that has failed has ended too.
-  for (const auto& memory : held_) memory->remove_user(*this);
-  held_.clear();
-  if (workspace_ && workspace_->size() > kLargestKeptWorkspace) workspace_.reset();
   launches_ = temporary_bytes_ = 0;
+  release_memory();
+  if (workspace_ && workspace_->size() > kLargestKeptWorkspace) workspace_.reset();
+}
+
+// Until a failure is taken, we remain a user of the buffers, so that nobody takes their contents
+// for results. Otherwise that would depend on who has happened to wait.
+void Queue::release_memory() noexcept {
+  for (std::shared_ptr<Memory>& memory : held_) {
+    if (failure_.ok() || memory->is_abandoned()) std::exchange(memory, nullptr)->remove_user(*this);
+  }
+  std::erase(held_, nullptr);
 }
 
 Status Queue::failure() const {
@@ -106,6 +120,7 @@ Status Queue::failure() const {
 Status Queue::take_failure() {
   const Status taken = failure();
   failure_ = kOk;
+  release_memory();
   return taken;
 }
 
@@ -116,19 +131,25 @@ Status Queue::wait() {
 }
 
 Status Queue::synchronize() {
+  DeviceScope scope;
+  if (const Status resumed = scope.resume(); !resumed.ok()) {
+    take_vendor_message(resumed);
+    return resumed;
+  }
   const std::scoped_lock lock(mutex_);
+  if (scope.session() != session_) launches_ = 0;  // The work has ended with the runtime.
   drain();
   return take_failure();
 }
 
-Status Queue::with_spare(aclrtContext context, FunctionRef<Status(Queue&)> work) {
+Status Queue::with_spare(const Session* session, FunctionRef<Status(Queue&)> work) {
   Queues taken;
   Queues& spares = spare_queues();
   if (const std::scoped_lock lock(locks.buffers); !spares.empty())
     taken.splice(taken.end(), spares, spares.begin());
   if (taken.empty()) taken.emplace_back();
   std::shared_ptr<Queue>& queue = taken.front();
-  if (!queue || queue->context_ != context) TRY(create(context, queue));
+  if (!queue || queue->session_ != session) TRY(create(session, queue));
   TRY(work(*queue));  // After a failure it is dropped, with whatever that has left on it.
   const std::scoped_lock lock(locks.buffers);
   spares.splice(spares.begin(), taken);

@@ -15,15 +15,17 @@ struct Usage {
   bool writes;
 };
 
-// All of this needs a DeviceScope, which also keeps a forked child from the mutex.
+// All but synchronize() needs a DeviceScope, which also keeps a forked child from the mutex.
 class Queue : public std::enable_shared_from_this<Queue> {
  public:
-  static Status create(aclrtContext context, std::shared_ptr<Queue>& queue);
+  static Status create(const Session* session, std::shared_ptr<Queue>& queue);
 
-  explicit Queue(aclrtContext context) : context_(context) {}
+  explicit Queue(const Session* session) : session_(session) {}
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
   ~Queue();
+
+  const Session* session() const { return session_; }
 
   struct Work {
     std::span<const Usage> usages;
@@ -42,16 +44,17 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
   // Runs `work` on a queue that no other call is using. On a shared one, a thread could be handed
   // the failure of another.
-  static Status with_spare(aclrtContext context, FunctionRef<Status(Queue&)> work);
+  static Status with_spare(const Session* session, FunctionRef<Status(Queue&)> work);
   static void release_spares();
 
  private:
   Status hold(const Work& work);
   void drain() noexcept;
+  void release_memory() noexcept;
   Status failure() const;
   Status take_failure();
 
-  aclrtContext context_;
+  const Session* session_;
   aclrtStream stream_ = nullptr;
   std::atomic<size_t> temporary_bytes_ = 0;
 
@@ -66,6 +69,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
 // What an openaclnnStream is. On an eager back end it has no queue.
 struct Stream {
   static constexpr HandleKind kKind = HandleKind::queue;
+
+  Status synchronize() const { return queue ? queue->synchronize() : kOk; }
 
   std::shared_ptr<Queue> queue;
 };

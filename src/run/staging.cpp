@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "backend/addresses.h"
+#include "backend/layouts.h"
 #include "core/allocation.h"
 #include "cpu/dense/assign.h"
 #include "cpu/engine/tile_buffer.h"
 #include "cpu/steps/steps.h"
+#include "ops/movement/moves.h"
 #include "run/device.h"
 
 namespace openaclnn::runner {
@@ -22,6 +24,21 @@ bool fills(const View& view, ByteRange range) {
 
 bool is_copyable(const View& view) { return view.size != 0 && !view.may_coincide; }
 
+// Gaps would waste room, and a device may get a negative stride wrong.
+bool is_worth_packing(const View& view) {
+  return is_copyable(view) && (!fills(view, view.range()) || runs_backwards(view));
+}
+
+// The vendor may accept an output that could not be copied back.
+Status require_returnable(const Call& call, const View& view) {
+  const Operator& op = call.op();
+  const bool clears = op.output_may_coincide && op.page != nullptr;
+  if (clears || is_copyable(op.output_may_coincide ? unexpanded(view) : Subview(view))) return kOk;
+  return view.size == 0 ? bad_type("{} has dtype {}, which this operator does not write",
+                                   call.label(view), view.dtype)
+                        : refuse_coinciding(call.label(view), view);
+}
+
 // The first byte of a group need not be aligned for the types of its later views.
 size_t skew_of(const Group& group) {
   const View* widest = std::ranges::max(group.members, {}, &View::alignment);
@@ -29,6 +46,10 @@ size_t skew_of(const Group& group) {
 }
 
 }  // namespace
+
+Staging::~Staging() {
+  if (memory_) memory_->abandon();
+}
 
 Status Staging::upload(Call& call) {
   std::vector<View*> views;
@@ -39,12 +60,7 @@ Status Staging::upload(Call& call) {
     if (parameter.is_written()) written.push_back(&view);
   });
   if (views.empty()) return kOk;
-  for (const View* view : written) {
-    if (is_copyable(*view) || call.op().output_may_coincide) continue;
-    return view->size == 0 ? bad_type("{} has dtype {}, which this operator does not write",
-                                      call.label(*view), view->dtype)
-                           : refuse_coinciding(call.label(*view), *view);
-  }
+  for (const View* view : written) TRY(require_returnable(call, *view));
 
   const std::vector<Group> groups = group_by_overlap(views);
   size_t total = 0;
@@ -58,7 +74,9 @@ Status Staging::upload(Call& call) {
       if (writes) outputs_.push_back({*view, view, pieces_.size()});
       if (writes && !fills(*view, group.range)) piece.is_direct = false;
     }
-    if (group.members.size() == 1 && is_copyable(first) && !fills(first, group.range))
+    // Where the launch sets a shape, the operator's rules must see the output's own strides.
+    const bool keeps_strides = call.op().sets_shape && std::ranges::binary_search(written, &first);
+    if (group.members.size() == 1 && is_worth_packing(first) && !keeps_strides)
       piece = {group.range, total, static_cast<size_t>(first.bytes()), true, false};
     total = (piece.position + piece.size + kPieceAlignment - 1) / kPieceAlignment * kPieceAlignment;
     if (!piece.is_direct) scratch = std::max(scratch, piece.size + kPieceAlignment);
@@ -67,7 +85,7 @@ Status Staging::upload(Call& call) {
   // Nothing is left to allocate once the work has run.
   if (scratch > 0) scratch_ = allocate_array<std::byte>(scratch);
   cpu::TileMemory::reserve();
-  TRY(Memory::allocate(total, memory_));
+  TRY(Memory::allocate(session_, total, memory_));
   for (size_t i = 0; i < groups.size(); ++i) TRY(upload(pieces_[i], groups[i].members));
   return kOk;
 }
@@ -109,6 +127,8 @@ Status Staging::download(const Piece& piece, std::span<const Output> outputs) {
     fetched.data = target + (fetched.data - source);
     if (is_copyable(output.host)) {
       cpu::assign(fetched, output.host);
+    } else if (const Subview once = unexpanded(output.host); is_copyable(once)) {
+      cpu::assign(unexpanded(fetched), once);
     } else {
       cpu::clear(output.host);  // Only InplaceZero has such an output.
     }

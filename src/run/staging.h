@@ -11,6 +11,11 @@ namespace openaclnn::runner {
 
 class Staging {
  public:
+  explicit Staging(const Session* session) : session_(session) {}
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+  ~Staging();
+
   // Points the views at copies. Outputs go up too, since a call may write only a part of one.
   Status upload(Call& call);
   // Copies back the elements of the outputs, and not their gaps, which another thread may be using.
@@ -26,8 +31,8 @@ class Staging {
     ByteRange host;
     size_t position;  // In `memory_`.
     size_t size;
-    bool is_packed;  // One view with gaps, of which only the elements have moved.
-    bool is_direct;  // Every byte is an element of each of its views.
+    bool is_packed;  // One view, of which only the elements have moved, into row-major order.
+    bool is_direct;  // Every byte is an element of each of its outputs.
   };
   struct Output {
     View host;
@@ -38,6 +43,7 @@ class Staging {
   Status upload(const Piece& piece, std::span<View* const> views);
   Status download(const Piece& piece, std::span<const Output> outputs);
 
+  const Session* session_;
   std::shared_ptr<Memory> memory_;
   std::vector<Piece> pieces_;
   std::vector<Output> outputs_;  // In the order of their pieces.
