@@ -219,6 +219,9 @@ def _operator(name: str, group: str, own: Mapping[str, Any], common: Mapping[str
     family = own.get("family", "")
     entry = {**(common["families"][family] if family else {}), **own}
     parameters = tuple(_parameter(text, entry, common) for text in entry["args"].split(","))
+    outputs = {p.name for p in parameters if p.direction is Direction.OUT}
+    if unknown := set(entry.get("not_inferred", ())) - outputs:
+        raise SpecError(f"`not_inferred` names `{min(unknown)}`, which is no output")
     inputs = (_input_of_map(p) for p in parameters if p.direction != Direction.OUT)
     result = Result(entry.get("result", "common"))
     details = [own.get("details")]

@@ -5,9 +5,9 @@
 
 #include "backend/addresses.h"
 #include "core/messages.h"
-#include "core/work.h"
 #include "dispatch/arguments.h"
 #include "dispatch/boundary.h"
+#include "dispatch/check_plan.h"
 #include "dispatch/executor.h"
 #include "dispatch/select_backend.h"
 
@@ -16,35 +16,13 @@ namespace {
 
 constinit thread_local Route route_of_last_launch = Route::none;
 
-Status require_bounded_work(const Plan& plan) {
-  for (const Parameter& parameter : plan.parameters()) {
-    if (!parameter.traits.any_may_coincide()) continue;
-    for (const View& view : plan.operands(parameter))
-      TRY(require_bounded_work(plan.label(view), view, view.count));
-  }
-  return kOk;
-}
-
-Status require_distinct_outputs(const Plan& plan) {
-  for (const Parameter& parameter : plan.parameters()) {
-    if (!parameter.traits.any_may_coincide() || !parameter.is_written()) continue;
-    const View& view =
-        *std::ranges::find_if(plan.views().subspan(parameter.first),
-                              [](const View& member) { return member.may_coincide; });
-    return refuse_coinciding(plan.label(view), view);
-  }
-  return kOk;
-}
-
 Status make_executor(const Backend& machine, const Request& request, Backend::Prepare prepare) {
   const Operator& op = request.op;
   std::unique_ptr<Executor> made;
   TRY(read_arguments(machine, op, request.arguments, made));
   Plan& plan = made->plan;
   plan.chip = machine.rehearsed_chip();
-  TRY(op.check(plan));
-  if (!op.output_may_coincide) TRY(require_distinct_outputs(plan));
-  if (op.page == nullptr) TRY(require_bounded_work(plan));
+  TRY(check_plan(plan));
   TRY(prepare(plan));
 
   const uint64_t needed = plan.workspace_size;

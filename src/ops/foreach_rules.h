@@ -35,6 +35,8 @@ inline Status require_one_element(Label label, const View& view) {
 }
 
 inline Status require_room(const Operands& x, const Operands& out) {
+  for (size_t i = 0; i < x.size() && out[i].lacks_shape; ++i)
+    TRY(describe_omitted(x[i].dtype, Extents(x[i]), out.label(out[i]), out[i]));
   for (size_t i = 0; i < x.size(); ++i) {
     if (out[i].count < x[i].count) {
       return fail(kTilingError, "out[{}] has {} elements, but needs at least the {} of x[{}]", i,

@@ -1,8 +1,7 @@
 #include "ops/rules.h"
 
 #include <algorithm>
-
-#include "core/inference.h"
+#include <array>
 
 namespace openaclnn {
 namespace {
@@ -24,6 +23,18 @@ DTypeSet types_on(Family family, const Page& page) {
 const View& first_outside(const Operands& operands, DTypeSet allowed) {
   return *std::ranges::find_if(operands,
                                [&](const View& member) { return !allowed.contains(member.dtype); });
+}
+
+Status require_possible_rank(const Extents& result) {
+  if (result.size() <= kMaxRank) return kOk;
+  return invalid("the result has rank {}, but may have at most {}", result.size(), kMaxRank);
+}
+
+Status describe_shape(const Extents& shape, Label label, const View& out) {
+  TRY(require_possible_rank(shape));
+  infer_shape(out, shape);
+  if (!out.lacks_shape) return kOk;
+  return invalid("{} would have shape {}, which no tensor can have", label, shape);
 }
 
 }  // namespace
@@ -74,25 +85,18 @@ Status require_castable(DType result, Label label, DType out) {
 Status require_result_shape(int32_t code, std::span<const Axis> result, Label label,
                             const View& out) {
   if (out.lacks_shape) [[unlikely]]
-    infer_shape(out, Extents(result));
+    return describe_shape(Extents(result), label, out);
   if (same_shape_but_for_ones(result, out.axes())) return kOk;
   return fail(code, "{} has shape {}, but the result has {}", label, Shape{out.axes()},
               Shape{result});
 }
 
 Status require_result_shape(const Extents& result, const Operand& out) {
-  const auto without_ones = [](const Extents& shape) {
-    Extents kept;
-    for (const int64_t extent : shape) {
-      if (extent != 1) kept.push_back(extent);
-    }
-    return kept;
-  };
-  if (result.size() > kMaxRank)
-    return invalid("the result has rank {}, but may have at most {}", result.size(), kMaxRank);
-  infer_shape(*out, result);
-  if (without_ones(result) == without_ones(Extents(*out))) return kOk;
-  return invalid("{} has shape {}, but the result has {}", out.name(), Shape{out->axes()}, result);
+  TRY(require_possible_rank(result));
+  std::array<Axis, kMaxRank> axes;
+  std::ranges::transform(result, axes.begin(), [](int64_t extent) { return Axis{extent, 0}; });
+  return require_result_shape(ACLNN_ERR_PARAM_INVALID, {axes.data(), result.size()}, {out.name()},
+                              *out);
 }
 
 Status require_result(DType dtype, const Extents& shape, const Operand& out) {
@@ -100,6 +104,22 @@ Status require_result(DType dtype, const Extents& shape, const Operand& out) {
   infer_dtype(*out, dtype);
   TRY(require_castable(dtype, {out.name()}, out->dtype));
   return require_result_shape(shape, out);
+}
+
+Status describe_omitted(DType dtype, const Extents& shape, Label label, const View& out) {
+  if (!out.lacks_shape) return kOk;
+  infer_dtype(out, dtype);
+  return describe_shape(shape, label, out);
+}
+
+Status require_given(const Operands& out) {
+  if (out.empty() || !out[0].lacks_shape) return kOk;
+  return invalid("{} must be given, since the inputs do not determine its shape", out.name());
+}
+
+Status require_absent(const Operand& operand) {
+  const bool is_given = operand && !operand->empty() && !operand->lacks_shape;
+  return is_given ? unimplemented("{} is given", operand.name()) : kOk;
 }
 
 Status require_shape(const Operand& input, const Extents& shape) {

@@ -3,6 +3,7 @@
 
 #include "core/chip.h"
 #include "core/extents.h"
+#include "core/inference.h"
 #include "core/plan.h"
 #include "core/status.h"
 
@@ -45,6 +46,23 @@ Status require_result_shape(int32_t code, std::span<const Axis> result, Label la
 Status require_result_shape(const Extents& result, const Operand& out);
 // Both, for an output that may be absent.
 Status require_result(DType dtype, const Extents& shape, const Operand& out);
+
+// The three rules above describe an output that has been omitted: see core/inference.h. One that
+// they do not apply to is described by these, which do nothing to an output that is given or
+// absent.
+Status describe_omitted(DType dtype, const Extents& shape, Label label, const View& out);
+inline Status describe_omitted(DType dtype, const Extents& shape, const Operand& out) {
+  return out && out->lacks_shape ? describe_omitted(dtype, shape, {out.name()}, *out) : kOk;
+}
+// For a required output that the call leaves alone.
+inline Status describe_unused(DType dtype, const Operand& out) {
+  return describe_omitted(dtype, {0}, out);
+}
+// For an output that the inputs do not determine: `not_inferred` in the spec.
+Status require_given(const Operands& out);
+
+// For a tensor that we do not implement. A client may pass an empty one for none.
+Status require_absent(const Operand& operand);
 
 // For an input, which may be absent.
 Status require_shape(const Operand& input, const Extents& shape);

@@ -1,6 +1,10 @@
 #include "run/infer.h"
 
+#include <algorithm>
+
 #include "core/inference.h"
+#include "dispatch/check_plan.h"
+#include "ops/rules.h"
 #include "run/parts.h"
 
 namespace openaclnn::runner {
@@ -17,17 +21,24 @@ void open_outputs(const Call& call, Plan& plan) {
   }
 }
 
+Status require_described(const Operands& results) {
+  if (!results.parameter->optional) TRY(require_given(results));
+  for (const View& result : results) {
+    if (static_cast<uint64_t>(result.count) <= kAddressLimit / std::max<size_t>(result.size, 1))
+      continue;
+    return invalid("{} would have shape {}, which no memory holds", results.label(result),
+                   Shape{result.axes()});
+  }
+  return kOk;
+}
+
 Status infer_part(const Call& call, const Part& part, std::unique_ptr<Executor>& executor) {
   TRY(read_on_cpu(call, part, executor));
   Plan& plan = executor->plan;
   open_outputs(call, plan);
-  TRY(part.op->check(plan));
-  for (const Parameter& parameter : plan.parameters()) {
-    if (parameter.optional) continue;
-    for (const View& view : plan.operands(parameter)) {
-      if (view.lacks_shape)
-        return invalid("{} must be given, since the inputs do not determine it", parameter.name);
-    }
+  TRY(check_plan(plan));
+  for (size_t i = 0; i < plan.parameters().size(); ++i) {
+    if (call.is_omitted(i)) TRY(require_described(plan[i]));
   }
   return kOk;
 }
@@ -35,6 +46,10 @@ Status infer_part(const Call& call, const Part& part, std::unique_ptr<Executor>&
 }  // namespace
 
 Status infer_outputs(const Call& call) {
+  for (size_t i = 0; const Declaration& parameter : call.op().parameters) {
+    if (call.is_omitted(i++) && parameter.is_read())
+      return fail(ACLNN_ERR_PARAM_NULLPTR, "{} must be given, since it is read", parameter.name);
+  }
   Parts parts(call.arena());
   TRY(divide(call, parts));
   Executors executors(parts.size());

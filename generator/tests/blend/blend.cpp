@@ -10,7 +10,9 @@ namespace openaclnn {
 Status Blend::check() const {
   TRY(require_supported_dtype(plan, layers));
   TRY(require_supported_dtype(plan, {"dtype"}, dtype));
-  return mode == "add" ? kOk : invalid("mode is \"{}\", but must be \"add\"", mode);
+  if (mode != "add") return invalid("mode is \"{}\", but must be \"add\"", mode);
+  TRY(require_result(ACL_FLOAT, {}, total));
+  return describe_omitted(ACL_FLOAT, {std::ssize(order)}, lit);  // Room for any result.
 }
 
 Status Blend::run() const {

@@ -6,7 +6,6 @@
 #include "cpu/matmul/matrix.h"
 #include "ops/attention/heads.h"
 #include "ops/generated/attention.h"
-#include "ops/matmul/multiplication.h"
 #include "ops/rules.h"
 
 namespace openaclnn {
@@ -111,7 +110,7 @@ Status FlashAttentionScore::check() const {
   const HeadLayout layout(heads_of(*this));
   for (const Operand& statistic : {softmax_max, softmax_sum}) {
     TRY(require_dtype(statistic, {ACL_FLOAT}));
-    TRY(require_result_shape(layout.by_query(kCopies), statistic));
+    TRY(require_result(ACL_FLOAT, layout.by_query(kCopies), statistic));
   }
   return require_result(query->dtype, layout.result_shape(), attention_out);
 }

@@ -1,7 +1,6 @@
 #include "cpu/dense/dense.h"
 #include "ops/attention/heads.h"
 #include "ops/generated/attention.h"
-#include "ops/matmul/multiplication.h"
 #include "ops/rules.h"
 
 namespace openaclnn {

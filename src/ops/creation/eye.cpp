@@ -12,6 +12,7 @@ Status Eye::check() const {
   TRY(require_supported_dtype(plan, out));
   TRY(require_at_least({"n"}, n, 0));
   TRY(require_at_least({"m"}, m, 0));
+  infer_dtype(*out, ACL_FLOAT);
   return require_result_shape({n, m}, out);
 }
 

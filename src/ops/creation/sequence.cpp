@@ -29,6 +29,19 @@ Status require_finite(Label label, const Scalar& number, const Operand& out) {
   return holds_integers(out) ? require_convertible(label, number, ACL_INT64) : kOk;
 }
 
+// As in PyTorch, exact for integers. It stops at INT64_MAX. The step leads towards the end.
+int64_t length_of(const Arange& call) {
+  if (holds_integers(call.out)) {
+    const __int128_t step = call.step.to_int64();
+    const __int128_t distance = __int128_t{call.end.to_int64()} - call.start.to_int64();
+    const __int128_t length = (distance + step - (step > 0 ? 1 : -1)) / step;
+    return static_cast<int64_t>(std::clamp<__int128_t>(length, 0, INT64_MAX));
+  }
+  const double length =
+      std::ceil((call.end.to_double() - call.start.to_double()) / call.step.to_double());
+  return length < 0x1p63 ? static_cast<int64_t>(length) : INT64_MAX;
+}
+
 // `term(i)` gives element i as a `computed`, which is then cast.
 template <class Term>
 void write_sequence(const Plan& plan, const Operand& out, DType computed, Term term) {
@@ -50,6 +63,9 @@ void write_sequence(const Plan& plan, const Operand& out, DType computed, Term t
 }  // namespace
 
 Status Arange::check() const {
+  const bool is_whole =
+      std::max({start.type_class(), end.type_class(), step.type_class()}) <= TypeClass::integer;
+  infer_dtype(*out, is_whole ? ACL_INT64 : ACL_FLOAT);
   TRY(require_supported_dtype(plan, out));
   TRY(require_finite({"start"}, start, out));
   TRY(require_finite({"end"}, end, out));
@@ -59,7 +75,7 @@ Status Arange::check() const {
   if (out->empty()) return kOk;
   if (stride > 0 ? end.to_double() < start.to_double() : end.to_double() > start.to_double())
     return invalid("step is {}, but must lead from start, {}, towards end, {}", step, start, end);
-  return require_result_shape({out->count}, out);
+  return require_result_shape({out->lacks_shape ? length_of(*this) : out->count}, out);
 }
 
 Status Arange::run() const {
@@ -78,6 +94,7 @@ Status Arange::run() const {
 }
 
 Status Linspace::check() const {
+  infer_dtype(*out, ACL_FLOAT);
   TRY(require_supported_dtype(plan, out));
   TRY(require_real({"start"}, start));
   TRY(require_real({"end"}, end));

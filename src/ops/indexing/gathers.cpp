@@ -9,13 +9,16 @@ namespace {
 
 // IndexSelect, GatherV2 and Embedding.
 struct SliceGather {
-  Status check() const {
+  Status check() const { return check(Extents(*index)); }
+
+  // `selected` takes the place of the axis.
+  Status check(const Extents& selected) const {
     TRY(require_supported_dtype(plan, self));
     TRY(require_index_dtype(index));
     size_t axis = 0;
     TRY(find_axis({"dim"}, dim, *self, axis));
-    return require_moved_result(self->dtype,
-                                shape_along(at_least_vector(*self), axis, Extents(*index)), out);
+    return require_moved_result(self->dtype, shape_along(at_least_vector(*self), axis, selected),
+                                out);
   }
 
   Status run() const {
@@ -42,7 +45,10 @@ Status GatherV2::run() const { return SliceGather{plan, self, dim, index, out}.r
 
 Status IndexSelect::check() const {
   TRY(require_rank_between(index, 0, 1));
-  return SliceGather{plan, self, dim, index, out}.check();
+  // The result has the rank of `self`, whatever that of the index.
+  const bool is_number = self->rank == 0 && index->count == 1;
+  return SliceGather{plan, self, dim, index, out}.check(is_number ? Extents{}
+                                                                  : Extents{index->count});
 }
 
 Status IndexSelect::run() const { return SliceGather{plan, self, dim, index, out}.run(); }

@@ -50,7 +50,9 @@ Positions nonzero_positions(const View& mask) {
 
 Status require_mask(const Operand& mask) { return require_dtype(mask, {ACL_BOOL, ACL_UINT8}); }
 
-Status require_packed_output(DType dtype, const Operand& out) {
+// `largest` is the shape of the result if everything is selected.
+Status require_packed_output(DType dtype, const Extents& largest, const Operand& out) {
+  TRY(describe_omitted(dtype, largest, out));
   TRY(require_moved_result(dtype, Extents(*out), out));
   if (out->contiguous) return kOk;
   return invalid("{} has strides {}, but must be contiguous, because the launch sets its shape",
@@ -106,7 +108,7 @@ Status MaskedSelect::check() const {
   TRY(require_mask(mask));
   Extents shape;
   TRY(find_masked_shape(self, mask, shape));
-  return require_packed_output(self->dtype, out);
+  return require_packed_output(self->dtype, {shape.count()}, out);
 }
 
 Status MaskedSelect::run() const {
@@ -120,12 +122,15 @@ Status MaskedSelect::run() const {
 
 Status Nonzero::check() const {
   TRY(require_supported_dtype(plan, self));
-  return require_packed_output(ACL_INT64, out);
+  return require_packed_output(ACL_INT64, {self->count, self->rank}, out);
 }
 
 Status Nonzero::run() const { return write_packed(nonzero_coordinates(*self), out); }
 
-Status NonzeroV2::check() const { return Nonzero{plan}.check(); }
+Status NonzeroV2::check() const {
+  TRY(require_supported_dtype(plan, self));
+  return require_packed_output(ACL_INT64, {self->rank, self->count}, out);
+}
 
 Status NonzeroV2::run() const {
   const cpu::Temporary coordinates = nonzero_coordinates(*self);

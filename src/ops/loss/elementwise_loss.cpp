@@ -102,7 +102,7 @@ Status ElementwiseLoss::check_gradient(const Operand& grad_output, const Operand
   TRY(check_inputs(*this, shape));
   TRY(require_supported_dtype(plan, grad_output));
   if (grad_output->count != 1) TRY(require_broadcastable_to(grad_output, shape));
-  const bool is_summed = same_shape_but_for_ones(out->axes(), input->axes());
+  const bool is_summed = out->lacks_shape || same_shape_but_for_ones(out->axes(), input->axes());
   return require_result(result_type(*this), is_summed ? Extents(*input) : shape, out);
 }
 

@@ -88,10 +88,6 @@ Status require_coefficient(const char* name, const Scalar& value, DType result) 
   return invalid("{} is {}, but for a result of {} it must be within INT64", name, value, result);
 }
 
-Status require_absent(const Operand& operand) {
-  return !operand || operand->empty() ? kOk : unimplemented("{} is given", operand.name());
-}
-
 Status Multiplication::check() const {
   TRY(require_factor(plan, a, a_rank));
   TRY(require_factor(plan, b, b_rank));

@@ -36,7 +36,4 @@ Status find_batch(const Operand& a, const Operand& b, Extents& batch);
 // For `alpha` or `beta`.
 Status require_coefficient(const char* name, const Scalar& value, DType result);
 
-// For a tensor that we do not implement. A client may pass an empty one for none.
-Status require_absent(const Operand& operand);
-
 }  // namespace openaclnn

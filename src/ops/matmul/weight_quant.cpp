@@ -25,7 +25,7 @@ Status WeightQuantBatchMatmulV2::check() const {
           : require_shape(antiquant_scale, {cpu::pieces_of(depth, antiquant_group_size), columns}));
   TRY(require_shape(antiquant_offset, Extents(*antiquant_scale)));
   TRY(require_broadcastable_to(bias, {1, columns}));
-  return require_result(ACL_FLOAT, {x->axes()[0].extent, columns}, y);
+  return require_result(x->dtype, {x->axes()[0].extent, columns}, y);
 }
 
 Status WeightQuantBatchMatmulV2::run() const {

@@ -11,6 +11,7 @@ Status require_cast_exists(Label label, DType from, DType to) {
 }
 
 Status require_moved_result(DType dtype, const Extents& shape, const Operand& out) {
+  infer_dtype(*out, dtype);
   if (out->dtype != dtype) {
     if (info(out->dtype).name != nullptr) TRY(require_cast_exists({out.name()}, dtype, out->dtype));
     TRY(require_castable(dtype, {out.name()}, out->dtype));

@@ -68,9 +68,10 @@ Status BatchNorm::check() const {
   if (training && input->empty())
     return invalid("input has shape {}, but training needs an element", Shape{input->axes()});
   TRY(require_result(input->dtype, Extents(*input), out));
+  const DType dtype = statistic_type(*input, {weight, bias, running_mean, running_var});
   for (const Operand& saved : {save_mean, save_invstd}) {
-    if (training || !saved->empty())
-      TRY(require_result(input->dtype, {input->axes()[1].extent}, saved));
+    if (!training) TRY(describe_unused(dtype, saved));
+    if (training || !saved->empty()) TRY(require_result(dtype, {input->axes()[1].extent}, saved));
   }
   return kOk;
 }
@@ -124,7 +125,7 @@ Status BatchNormBackward::check() const {
   TRY(require_channels(plan, input, {weight, mean, spread}));
   TRY(require_supported_dtype(plan, grad_out));
   TRY(require_shape(grad_out, Extents(*input)));
-  return require_gradients(output_mask, {grad_input, grad_weight, grad_bias}, *input,
+  return require_gradients(output_mask, {grad_input, grad_weight, grad_bias}, *input, weight,
                            {input->axes()[1].extent});
 }
 

@@ -29,8 +29,9 @@ Status GroupNorm::check() const {
   TRY(require_groups(*this, self));
   TRY(require_shape(beta, {c}));
   TRY(require_result(self->dtype, Extents(*self), out));
-  TRY(require_statistic(mean_out, self->dtype, {n, group}));
-  return require_statistic(rstd_out, self->dtype, {n, group});
+  const DType dtype = statistic_type(*self, {gamma, beta});
+  TRY(require_statistic(mean_out, dtype, {n, group}));
+  return require_statistic(rstd_out, dtype, {n, group});
 }
 
 Status GroupNorm::run() const {
@@ -74,7 +75,7 @@ Status GroupNormBackward::check() const {
   TRY(require_shape(grad_out, Extents(*input)));
   TRY(require_statistic(mean, input->dtype, {n, group}));
   TRY(require_statistic(rstd, input->dtype, {n, group}));
-  return require_gradients(output_mask, {grad_input, grad_gamma, grad_beta}, *input, {c});
+  return require_gradients(output_mask, {grad_input, grad_gamma, grad_beta}, *input, gamma, {c});
 }
 
 Status GroupNormBackward::run() const {

@@ -35,9 +35,12 @@ Status RowNorm::check(const char* shape_name, std::span<const int64_t> shape) co
   TRY(require_shape(bias, Extents(shape)));
   const Extents whole(*input);
   TRY(require_result(input->dtype, whole, out));
-  const Extents rows = whole.slice(0, whole.size() - shape.size());
-  TRY(require_statistic(mean, input->dtype, rows));
-  return require_statistic(rstd, input->dtype, rows);
+  Extents rows = whole.slice(0, whole.size() - shape.size());
+  while (rows.size() < whole.size()) rows.push_back(1);
+  const DType dtype =
+      centres ? statistic_type(*input, {weight, bias}) : cpu::computed_type(input->dtype);
+  TRY(require_statistic(mean, dtype, rows));
+  return require_statistic(rstd, dtype, rows);
 }
 
 Status RowNorm::run(size_t normalized_rank) const {
@@ -132,7 +135,7 @@ Status AddRmsNorm::check() const {
   TRY(require_same_dtype(ACLNN_ERR_PARAM_INVALID, {"x2"}, *x2, {"x1"}, *x1));
   TRY(require_shape(x2, Extents(*x1)));
   TRY(require_supported_dtype(plan, x_out));
-  return require_result_shape(Extents(*x1), x_out);
+  return require_result(x1->dtype, Extents(*x1), x_out);
 }
 
 Status AddRmsNorm::run() const {

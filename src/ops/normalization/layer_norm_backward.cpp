@@ -126,7 +126,8 @@ Status LayerNormBackward::check() const {
   const Extents shape(normalized_shape);
   TRY(require_supported_dtype(plan, bias));
   TRY(require_shape(bias, shape));
-  return require_gradients(output_mask, {grad_input, grad_weight, grad_bias}, *input, shape);
+  return require_gradients(output_mask, {grad_input, grad_weight, grad_bias}, *input,
+                           weight ? weight : bias, shape);
 }
 
 Status LayerNormBackward::run() const { return backward_of(*this).run(normalized_shape.size()); }
@@ -134,7 +135,7 @@ Status LayerNormBackward::run() const { return backward_of(*this).run(normalized
 Status RmsNormGrad::check() const {
   TRY(backward_of(*this).check("gamma", Extents(*gamma)));
   TRY(require_result(x->dtype, Extents(*x), dx_out));
-  return require_result(x->dtype, Extents(*gamma), dgamma_out);
+  return require_result(gamma->dtype, Extents(*gamma), dgamma_out);
 }
 
 Status RmsNormGrad::run() const { return backward_of(*this).run(gamma->rank); }

@@ -15,11 +15,11 @@ NormGradients NormGradients::masked(std::span<const uint8_t> mask) const {
 }
 
 Status require_gradients(std::span<const uint8_t> mask, const NormGradients& given,
-                         const View& input, const Extents& parameter_shape) {
+                         const View& input, const Operand& weight, const Extents& parameter_shape) {
   if (mask.size() != 3) return invalid("outputMask has {} entries, but needs 3", mask.size());
   const auto require_gradient = [&](size_t i, const Operand& out, const Extents& shape) {
     if (mask[i] == 0) return kOk;
-    return out ? require_result(input.dtype, shape, out)
+    return out ? require_result(i > 0 && weight ? weight->dtype : input.dtype, shape, out)
                : fail(ACLNN_ERR_PARAM_NULLPTR, "{} is NULL, but outputMask[{}] asks for it",
                       out.name(), i);
   };
@@ -39,9 +39,15 @@ Status require_trailing_shape(const Operand& input, const char* name,
                  Shape{input->axes()}, shape, name);
 }
 
-Status require_statistic(const Operand& statistic, DType input, const Extents& shape) {
+DType statistic_type(const View& input, std::initializer_list<Operand> parameters) {
+  const auto is_float = [](const Operand& each) { return each && each->dtype == ACL_FLOAT; };
+  return input.size == 2 && std::ranges::any_of(parameters, is_float) ? ACL_FLOAT : input.dtype;
+}
+
+Status require_statistic(const Operand& statistic, DType dtype, const Extents& shape) {
   if (!statistic) return kOk;
-  TRY(require_castable(input, {statistic.name()}, statistic->dtype));
+  infer_dtype(*statistic, dtype);
+  TRY(require_castable(dtype, {statistic.name()}, statistic->dtype));
   return statistic->empty() && shape.count() == 0 ? kOk : require_result_shape(shape, statistic);
 }
 

@@ -28,14 +28,16 @@ struct NormGradients {
 
 // `outputMask` has three entries, and each gradient that it asks for can hold its result.
 Status require_gradients(std::span<const uint8_t> mask, const NormGradients& given,
-                         const View& input, const Extents& parameter_shape);
+                         const View& input, const Operand& weight, const Extents& parameter_shape);
 
 // The last axes of `input` have this shape, which `name` gives.
 Status require_trailing_shape(const Operand& input, const char* name,
                               std::span<const int64_t> shape);
 
+// As in PyTorch, that of the input, unless it has 16 bits and one of `parameters` is FLOAT.
+DType statistic_type(const View& input, std::initializer_list<Operand> parameters);
 // A mean or an rstd has this shape, give or take extents of 1. All empty shapes count as one.
-Status require_statistic(const Operand& statistic, DType input, const Extents& shape);
+Status require_statistic(const Operand& statistic, DType dtype, const Extents& shape);
 
 // What PyTorch gives for no elements: a mean of 0, and an rstd of NaN.
 void write_empty_statistics(const Operand& mean, const Operand& rstd);

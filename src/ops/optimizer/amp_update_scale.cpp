@@ -7,6 +7,8 @@
 namespace openaclnn {
 
 Status AmpUpdateScale::check() const {
+  TRY(describe_omitted(ACL_FLOAT, Extents(*scale), new_scale));
+  TRY(describe_omitted(ACL_INT32, Extents(*tracker), new_tracker));
   for (const Operand& real : {scale, found_inf, new_scale}) {
     TRY(require_dtype(real, {ACL_FLOAT}));
     TRY(require_single_value(real));

@@ -38,6 +38,7 @@ Status require_shapes(const Operands& tensors, size_t axis, const View& out) {
   for (size_t i = 0; i < shape.size(); ++i) axes[i < axis ? i : i + 1] = shape[i];
   axes[axis].extent = std::ssize(tensors);
   const std::span stacked(axes.data(), shape.size() + 1);
+  if (out.lacks_shape) return describe_omitted(out.dtype, Extents(stacked), {"out"}, out);
   if (same_shape(out.axes(), stacked)) return kOk;
   return invalid("out has shape {}, but needs {}", Shape{out.axes()}, Shape{stacked});
 }
@@ -50,6 +51,7 @@ Status Stack::check() const {
   TRY(require_dtype_of_page(plan, out));
   DType common = ACL_DT_UNDEFINED;
   TRY(find_common_dtype(tensors, common));
+  infer_dtype(*out, common);
   if (!can_cast(common, out->dtype)) {
     return bad_type("out has dtype {}, to which the common dtype of tensors, {}, cannot be cast",
                     out->dtype, common);

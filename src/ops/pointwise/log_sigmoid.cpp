@@ -8,7 +8,10 @@
 
 namespace openaclnn {
 
-Status LogSigmoidForward::check() const { return require_pointwise(plan, ResultType::common); }
+Status LogSigmoidForward::check() const {
+  TRY(require_pointwise(plan, ResultType::common));
+  return describe_unused(self->dtype, buffer);
+}
 
 Status LogSigmoidForward::run() const {
   return run_elementwise(plan, cpu::kLogSigmoidT, ResultType::common);

@@ -50,6 +50,7 @@ Status require_mask(const Operand& self, const spatial::Window& window, const Op
   Extents shape = Extents(*self).slice(0, self->rank - 2);
   shape.push_back(window.taps());
   shape.push_back(32 * (spatial::divide_up(window.outputs(), 16) + 1));
+  TRY(describe_omitted(ACL_INT8, shape, mask));
   return require_shape(mask, shape);
 }
 
@@ -69,7 +70,7 @@ Status check_maximum(const Call& call, size_t rank) {
     return check_pooling_gradient(call.plan, call.grad_output, call.self, pooling, call.out);
   } else {
     if constexpr (requires { call.indices; })
-      TRY(require_result(ACL_INT32, pooled_shape(call.self, pooling), call.indices));
+      TRY(require_result(ACL_INT64, pooled_shape(call.self, pooling), call.indices));
     return check_pooled(call.plan, call.self, pooling, call.out);
   }
 }

@@ -24,6 +24,7 @@ uint64_t threshold_for(double p) { return static_cast<uint64_t>(std::ceil(p * kW
 Status require_mask(const Operand& mask, int64_t bits) {
   TRY(require_dtype(mask, {ACL_UINT8}));
   const int64_t bytes = bits / 8 + (bits % 8 != 0 ? 1 : 0);
+  TRY(describe_omitted(ACL_UINT8, {bytes}, mask));
   if (mask->count >= bytes) return kOk;
   return invalid("mask has {} bytes, but {} elements need {}", mask->count, bits, bytes);
 }
@@ -69,6 +70,7 @@ Status draw_events(const Plan& plan, cpu::RandomStream stream, const Operand& ou
 }  // namespace
 
 Status InplaceBernoulli::check() const {
+  TRY(require_given(self));
   TRY(require_supported_dtype(plan, self));
   TRY(require_real({"p"}, p));
   return require_chance(p.to_double());
@@ -82,6 +84,7 @@ Status InplaceBernoulli::run() const {
 }
 
 Status InplaceBernoulliTensor::check() const {
+  TRY(require_given(self));
   TRY(require_supported_dtype(plan, self));
   TRY(require_dtype(p, {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE}));
   return require_broadcastable_to(p, Extents(*self));

@@ -1,6 +1,7 @@
 // The uniform and the normal distribution.
 #include <cmath>
 
+#include "core/broadcast.h"
 #include "cpu/dense/dense.h"
 #include "cpu/map/map.h"
 #include "cpu/maths/generated/arithmetic.h"
@@ -47,6 +48,9 @@ Status fill_normal(const Plan& plan, cpu::RandomStream stream, float mean, float
 Status check_normal(const Plan& plan, std::initializer_list<Operand> parameters,
                     const Operand& out) {
   TRY(require_supported_dtypes(plan, parameters));
+  Broadcast common;  // The next rule refuses a parameter that does not fit.
+  for (const Operand& parameter : parameters) common.include(*parameter);
+  TRY(describe_omitted((*parameters.begin())->dtype, Extents(common.axes()), out));
   for (const Operand& parameter : parameters)
     TRY(require_broadcastable_to(parameter, Extents(*out)));
   return require_supported_dtype(plan, out);
@@ -70,6 +74,7 @@ Subview view_of(float& number) { return {reinterpret_cast<std::byte*>(&number), 
 }  // namespace
 
 Status InplaceUniform::check() const {
+  TRY(require_given(self));
   TRY(require_supported_dtype(plan, self));
   if (!(from <= to))
     return invalid("from is {} and to is {}, but from must not be larger", from, to);
@@ -98,6 +103,7 @@ Status InplaceUniform::run() const {
 }
 
 Status InplaceNormal::check() const {
+  TRY(require_given(self));
   TRY(require_deviation(std));
   return require_supported_dtype(plan, self);
 }
@@ -105,6 +111,7 @@ Status InplaceNormal::check() const {
 Status InplaceNormal::run() const { return fill_normal(plan, {seed, offset}, mean, std, self); }
 
 Status NormalFloatFloat::check() const {
+  TRY(require_given(out));
   TRY(require_deviation(std));
   return require_supported_dtype(plan, out);
 }

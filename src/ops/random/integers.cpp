@@ -38,6 +38,7 @@ struct IntegerRange {
 }  // namespace
 
 Status InplaceRandom::check() const {
+  TRY(require_given(self));
   TRY(require_supported_dtype(plan, self));
   if (from >= to) return invalid("from is {} and to is {}, but from must be smaller", from, to);
   const DType dtype = self->dtype;
@@ -62,6 +63,7 @@ Status InplaceRandom::run() const {
 }
 
 Status Randperm::check() const {
+  infer_dtype(*out, ACL_INT64);
   TRY(require_supported_dtype(plan, out));
   if (n < 0) return invalid("n is {}, but must be at least 0", n);
   TRY(require_result_shape({n}, out));

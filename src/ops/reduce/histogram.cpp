@@ -35,6 +35,7 @@ void count_in_bins(std::span<const T> elements, T low, T high, std::span<int64_t
 }  // namespace
 
 Status Bincount::check() const {
+  TRY(require_given(out));
   TRY(require_supported_dtype(plan, self));
   TRY(require_rank_between(self, 1, 1));
   if (weights && info(weights->dtype).type_class > TypeClass::floating)

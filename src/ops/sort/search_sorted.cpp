@@ -38,7 +38,7 @@ struct Search {
     TRY(require_shape(sorter, Extents(*sequences)));
     if (out_int32 && length() > INT32_MAX)
       return invalid("outInt32 is true, but INT32 cannot hold a position up to {}", length());
-    return require_result(ACL_INT64, Extents(values), out);
+    return require_result(out_int32 ? ACL_INT32 : ACL_INT64, Extents(values), out);
   }
 
   Status check_sorter(const int64_t* order) const {

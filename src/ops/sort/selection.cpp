@@ -44,7 +44,7 @@ Status Selection::check() const {
     return bad_index("self has shape {}, but axis {} needs at least one element",
                      Shape{self.axes()}, axis);
   }
-  if (!keepdim) shape.erase(axis);
+  if (!keepdim || (self.rank == 0 && shape[axis] == 1)) shape.erase(axis);
   TRY(require_result(self.dtype, shape, values));
   return require_result(ACL_INT64, shape, indices);
 }

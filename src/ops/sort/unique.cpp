@@ -88,9 +88,10 @@ class SliceGroups {
   int64_t found_ = 0;
 };
 
-// For an output whose shape the launch sets.
-Status require_packed(DType result, const Operand& out) {
+// For an output whose shape the launch sets. It is `largest` if nothing is repeated.
+Status require_packed(DType result, const Extents& largest, const Operand& out) {
   if (!out) return kOk;
+  TRY(describe_omitted(result, largest, out));
   TRY(require_castable(result, {out.name()}, out->dtype));
   if (out->contiguous) return kOk;
   return invalid("{} has strides {}, but must be contiguous, since the launch sets its shape",
@@ -116,9 +117,14 @@ struct Deduplication {
                        Shape{self->axes()}, axis);
       }
     }
-    TRY(require_packed(self->dtype, values));
+    TRY(require_packed(self->dtype, dim ? Extents(*self) : Extents{self->count}, values));
     TRY(require_result(ACL_INT64, inverse_shape, inverse));
-    return require_packed(ACL_INT64, counts);
+    TRY(require_packed(ACL_INT64, {inverse_shape.count()}, counts));
+    // Any output that is still not described is one that a flag turns off.
+    for (const Parameter& parameter : plan.parameters()) {
+      if (parameter.is_written()) TRY(describe_unused(ACL_INT64, {plan.operands(parameter)}));
+    }
+    return kOk;
   }
 
   Status run() const {
