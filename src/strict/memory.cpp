@@ -43,7 +43,8 @@ void count_out(Holding& holding, size_t size) {
 
 // Gives the program an address for storage of the CPU back end.
 Status hand_out(Storage storage, BlockKind kind, size_t size, void** result) {
-  TRY(require_context());
+  // Addresses alone take no context: torch-npu reserves some before it opens the device.
+  if (kind != BlockKind::reserved) TRY(require_context());
   TRY(cpu::allocating(size, [&] { *result = add_region(kind, storage.get(), size).start(); }));
   void* const start = storage.release();
   if (kind == BlockKind::device) poison(start, size);
