@@ -8,13 +8,15 @@
 namespace openaclnn::test {
 namespace {
 
+constexpr size_t kWorkspaceSize = 4096;
+
 // Both phases and the wait, with no allocation by the test.
-int32_t run_bare(const Invocation& invocation) {
+int32_t run_bare(const Invocation& invocation, void* workspace = nullptr) {
   uint64_t size = 0;
   auto* executor = reinterpret_cast<aclOpExecutor*>(&size);
   int32_t status = invocation.call.phase_one(invocation.handles.data(), &size, &executor);
   if (status != 0) return executor == nullptr ? status : -1;
-  status = invocation.call.phase_two(nullptr, 0, executor, nullptr);
+  status = invocation.call.phase_two(workspace, size, executor, nullptr);
   return status != 0 ? status : aclrtSynchronizeStream(nullptr);
 }
 
@@ -28,10 +30,15 @@ class Tour {
   bool run() {
     visit_process();
     visit_streams_and_memory();
+    visit_early_wait();
+    if (openaclnnIsStrict()) visit_mistakes();
     visit_virtual_memory();
     visit_descriptors();
+    step([&] { return aclrtMalloc(&workspace_, kWorkspaceSize, ACL_MEM_MALLOC_HUGE_FIRST); }, 0,
+         kNoDeviceMemory);
     visit_operators();
     visit_rebinding();
+    step([&] { return aclrtFree(workspace_); });
     step([] { return aclrtResetDevice(0); });
     step([] { return aclrtResetDeviceForce(0); });
     step([] { return aclnnFinalize(); });
@@ -168,6 +175,56 @@ class Tour {
     step([&] { return aclrtSetCurrentContext(standard); });
   }
 
+  // A stream waits for a record that comes later, and then works with pinned memory.
+  void visit_early_wait() {
+    aclrtStream stream = nullptr;
+    aclrtEvent event = nullptr;
+    void* pinned = nullptr;
+    const Tensor block = tensor<uint8_t>({0, 0});
+    step([&] { return aclrtCreateStream(&stream); });
+    step([&] { return aclrtCreateEventWithFlag(&event, ACL_EVENT_EXTERNAL); });
+    step([&] { return aclrtMallocHost(&pinned, 2); }, 0, kNoDeviceMemory);
+    step([&] { return aclrtMemset(pinned, 2, 7, 2); });
+    step([&] { return aclrtMemcpyAsync(block.data, 2, pinned, 2, ACL_MEMCPY_DEFAULT, nullptr); });
+    step([&] { return aclrtStreamWaitEvent(stream, event); });
+    step([&] { return aclrtResetEvent(event, stream); });
+    step([&] { return aclrtMemsetAsync(block.data, 1, 9, 1, stream); });
+    step([&] { return aclrtMemcpyAsync(pinned, 2, block.data, 2, ACL_MEMCPY_DEFAULT, stream); });
+    step([&] { return aclrtRecordEvent(event, nullptr); });
+    step([&] { return aclrtSynchronizeStream(stream); });
+    EXPECT_EQ(Bytes(static_cast<uint8_t*>(pinned), static_cast<uint8_t*>(pinned) + 2),
+              (Bytes{9, 7}));
+    step([&] { return aclrtFreeHost(pinned); });
+    step([&] { return aclrtDestroyEvent(event); });
+    step([&] { return aclrtDestroyStream(stream); });
+  }
+
+  // Strict mode finds each of these, however little memory there is.
+  void visit_mistakes() {
+    aclrtStream stream = nullptr;
+    aclrtEvent event = nullptr;
+    aclrtContext context = nullptr;
+    uint8_t host = 0;
+    const Tensor block = tensor<uint8_t>({0});
+    step([&] { return aclrtCreateStream(&stream); });
+    step([&] { return aclrtCreateEventWithFlag(&event, ACL_EVENT_SYNC); });
+    step([&] { return aclrtMemsetAsync(block.data, 1, 1, 1, stream); });
+    step([&] { return aclrtMemsetAsync(block.data, 1, 2, 1, nullptr); }, kRefused);
+    step([&] { return aclrtMemcpy(&host, 1, block.data, 1, ACL_MEMCPY_DEFAULT); }, kRefused);
+    step([&] { return aclrtFree(block.data); }, kRefused);
+    step([&] { return aclrtStreamWaitEvent(stream, event); });
+    step([&] { return aclrtSynchronizeStream(stream); }, ACL_ERROR_RT_STREAM_SYNC_TIMEOUT);
+    EXPECT_THAT(block, Holds({1}));
+    step([&] { return aclrtCreateContext(&context, 0); });
+    step([&] { return aclrtDestroyStream(stream); }, ACL_ERROR_RT_STREAM_CONTEXT);
+    step([&] { return aclrtMemsetAsync(block.data, 1, 3, 1, nullptr); });
+    step([&] { return aclrtDestroyContext(context); });
+    step([] { return aclrtSetDevice(0); });
+    EXPECT_THAT(block, Holds({3}));
+    step([&] { return aclrtDestroyEvent(event); });
+    step([&] { return aclrtDestroyStream(stream); });
+  }
+
   void visit_descriptors() {
     Dims dims(25, 1);
     aclTensor* made = nullptr;
@@ -219,7 +276,7 @@ class Tour {
     SCOPED_TRACE(call);
     const Invocation invocation(call);
     const Bytes before = watched.bytes();
-    step([&] { return run_bare(invocation); }, expected, kOutOfMemory,
+    step([&] { return run_bare(invocation, workspace_); }, expected, kOutOfMemory,
          [&] { EXPECT_THAT(watched, HoldsBytes(before)); });
     EXPECT_THAT(watched, Holds(result));
   }
@@ -271,7 +328,7 @@ class Tour {
       step([&] { return setter(executor, 0, 0, copy.list(1), out.data); });
     }
     step([&] {
-      const int32_t status = aclnnForeachCopy(nullptr, 0, executor, nullptr);
+      const int32_t status = aclnnForeachCopy(workspace_, kWorkspaceSize, executor, nullptr);
       return status != 0 ? status : aclrtSynchronizeStream(nullptr);
     });
     step([&] { return aclDestroyAclOpExecutor(executor); });
@@ -280,11 +337,24 @@ class Tour {
 
   int64_t successes_;
   bool persist_;
+  void* workspace_ = nullptr;
 };
 
+// With a chip and a report, so that strict mode takes all its paths.
 void in_both_modes(const std::function<void()>& body) {
   in_fresh_process({"OPENACLNN_THREADS=3"}, body);
-  in_fresh_process({"OPENACLNN_THREADS=3", "OPENACLNN_STRICT=1"}, body);
+  in_fresh_process({"OPENACLNN_THREADS=3", "OPENACLNN_STRICT=1", "OPENACLNN_SOC=Ascend910B2",
+                    "OPENACLNN_REPORT=/dev/null"},
+                   [&] {
+                     openaclnnTestSetPatience(0);
+                     body();
+                   });
+}
+
+// Strict mode remembers the last few thousand blocks that were freed, and no more.
+void fill_history_of_blocks() {
+  require(aclrtSetDevice(0));
+  for (int i = 0; i < 5000; ++i) const DeviceBuffer block(Bytes(1));
 }
 
 // Calls `tour_reaches_failure` with ever more successes, until the tour needs no more than those.
@@ -299,14 +369,15 @@ void sweep(const std::function<bool(int64_t successes, bool persist)>& tour_reac
 
 TEST(LackOfMemory, GivesAStatusWithNothingLeakedOrHalfWritten) {
   in_both_modes([] {
+    fill_history_of_blocks();
     for (const uint32_t thresholds : {0U, ~0U}) {
       openaclnnTestShrinkThresholds(thresholds);
       // Tables and threads that the library keeps for good are made on first use.
       Tour(INT64_MAX, false).run();
-      const int64_t live = heap::live_bytes();
+      const int64_t live = heap::live_blocks();
       sweep([&](int64_t successes, bool persist) {
         const bool reached = Tour(successes, persist).run();
-        EXPECT_LE(heap::live_bytes(), live);
+        EXPECT_LE(heap::live_blocks(), live);
         return reached;
       });
     }
@@ -328,14 +399,15 @@ TEST(LackOfMemory, DuringFirstUseLeavesTheLibraryUsable) {
 
 TEST(Footprint, IsFlatOver100000Calls) {
   in_both_modes([] {
-    require(aclrtSetDevice(0));
+    fill_history_of_blocks();
+    const DeviceBuffer workspace{Bytes(kWorkspaceSize)};
     const std::vector<Call> calls = sample_calls();
     const std::deque<Invocation> invocations(calls.begin(), calls.end());
     const Tensor& described = calls[0].last_output();
     // With each operator call, descriptors and a block come and go, and a message is left unread.
     const auto repeat = [&](size_t count) {
       for (size_t i = 0; i < count; ++i) {
-        require(run_bare(invocations[i % invocations.size()]));
+        require(run_bare(invocations[i % invocations.size()], workspace.data()));
         const aclTensor* const member = described.describe();
         require(aclDestroyTensorList(aclCreateTensorList(&member, 1)));
         void* block = nullptr;
@@ -347,7 +419,8 @@ TEST(Footprint, IsFlatOver100000Calls) {
     repeat(1000);
     const int64_t live = heap::live_bytes();
     repeat(100000);
-    EXPECT_LE(heap::live_bytes(), live);
+    // The entries of that history come and go, and malloc may round each of them up.
+    EXPECT_LT(heap::live_bytes() - live, 100000);
   });
 }
 

@@ -12,6 +12,7 @@ namespace openaclnn::test::heap {
 namespace {
 
 std::atomic<int64_t> live;
+std::atomic<int64_t> blocks;
 std::atomic<int64_t> peak;
 std::atomic<int64_t> successes_left = INT64_MAX;
 std::atomic<bool> persistent;
@@ -25,6 +26,7 @@ void* try_allocate(size_t size, std::align_val_t alignment = {}) {
   if (posix_memalign(&block, std::max(static_cast<size_t>(alignment), alignof(std::max_align_t)),
                      size) != 0)
     return nullptr;
+  ++blocks;
   const int64_t now = live += size_of(block);
   for (int64_t seen = peak; seen < now && !peak.compare_exchange_weak(seen, now);) {
   }
@@ -38,6 +40,8 @@ void* allocate(size_t size, std::align_val_t alignment = {}) {
 }
 
 void release(void* block) {
+  if (block == nullptr) return;
+  --blocks;
   live -= size_of(block);
   std::free(block);
 }
@@ -45,6 +49,8 @@ void release(void* block) {
 }  // namespace
 
 int64_t live_bytes() { return live; }
+
+int64_t live_blocks() { return blocks; }
 
 int64_t take_peak_bytes() { return peak.exchange(live); }
 

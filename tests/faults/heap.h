@@ -6,6 +6,7 @@
 namespace openaclnn::test::heap {
 
 int64_t live_bytes();
+int64_t live_blocks();
 
 // The most that was live since the last call.
 int64_t take_peak_bytes();

@@ -39,13 +39,16 @@ void on_threads(int count, const std::function<void(int)>& body) {
 }
 
 // Even small calls then go through the thread pool.
+void with_thread_pool(const char* mode, const std::function<void()>& body) {
+  in_fresh_process({"OPENACLNN_THREADS=4", mode}, [&] {
+    openaclnnTestShrinkThresholds(OPENACLNN_TEST_THREADED);
+    body();
+  });
+}
+
 void with_thread_pool(const std::function<void()>& body) {
-  for (const char* mode : {"OPENACLNN_STRICT=0", "OPENACLNN_STRICT=1"}) {
-    in_fresh_process({"OPENACLNN_THREADS=4", mode}, [&] {
-      openaclnnTestShrinkThresholds(OPENACLNN_TEST_THREADED);
-      body();
-    });
-  }
+  for (const char* mode : {"OPENACLNN_STRICT=0", "OPENACLNN_STRICT=1"})
+    with_thread_pool(mode, body);
 }
 
 // While it lives, new threads ask for a larger guard than there is address space.
@@ -126,7 +129,7 @@ TEST(Concurrency, ThreadsReadOneDescriptorAndDestroyEachOthers) {
 }
 
 TEST(Fork, ParentChildAndGrandchildAllKeepWorking) {
-  with_thread_pool([] {
+  with_thread_pool("OPENACLNN_STRICT=0", [] {
     require(aclrtSetDevice(0));
     aclrtStream stream = nullptr;
     require(aclrtCreateStream(&stream));

@@ -61,6 +61,7 @@ TEST_F(CpuHandles, PhaseOneRefusesADestroyedListMemberButANullOneFirst) {
 }
 
 TEST_F(CpuHandles, AnExecutorOutlivesItsDescriptors) {
+  if (openaclnnIsStrict()) GTEST_SKIP() << "strict mode needs them until the launch";
   for (const Call& call : sample_calls()) {
     const Bytes before = call.last_output().bytes();
     aclOpExecutor* executor = nullptr;

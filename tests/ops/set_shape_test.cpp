@@ -78,8 +78,7 @@ TEST(SetShape, ADestroyedDescriptorIsRefused) {
   invocation.handles.back() = short_lived;
   require(invocation.plan());
   require(aclDestroyTensor(short_lived));
-  EXPECT_THAT(invocation.launch(),
-              FailsWith(ACLNN_ERR_PARAM_INVALID, "descriptor of out has been destroyed"));
+  EXPECT_THAT(invocation.launch(), FailsWith(kInvalid, "descriptor of out", "destroyed"));
   EXPECT_THAT(out, Holds({9, 9, 9}));
 }
 

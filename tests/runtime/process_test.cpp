@@ -40,6 +40,12 @@ void use_everything() {
   take_messages();
 }
 
+// All that strict mode leaves to the child of a process that has the device open.
+void be_refused_the_device() {
+  EXPECT_THAT(aclrtSetDevice(0), FailsWith(ACL_ERROR_RT_DEV_SETUP_ERROR, "forked"));
+  require(aclDestroyTensorList(aclCreateTensorList(nullptr, 0)));
+}
+
 std::vector<pid_t> workers() {
   std::vector<pid_t> ids;
   for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
@@ -60,6 +66,7 @@ void fork_during(const std::function<void()>& step) {
   for (int round = 0; round < 40; ++round) {
     ASSERT_EQ(in_fork([&] {
                 const auto work = [&] {
+                  if (openaclnnIsStrict()) return be_refused_the_device();
                   use_everything();
                   step();
                 };
@@ -103,10 +110,12 @@ TEST(Fork, IsSafeInTheMiddleOfTheFirstCall) {
 }
 
 TEST(Fork, HandlersOfTheProgramMayCallTheLibrary) {
-  in_fresh_process({"OPENACLNN_STRICT=1"}, [] {
-    ASSERT_EQ(pthread_atfork(use_everything, use_everything, use_everything), 0);
+  const auto fork_twice = [](void (*in_child)()) {
+    ASSERT_EQ(pthread_atfork(use_everything, use_everything, in_child), 0);
     for (int round = 0; round < 2; ++round) EXPECT_EQ(in_fork([] { return 0; }), 0);
-  });
+  };
+  in_fresh_process({}, [&] { fork_twice(use_everything); });
+  in_fresh_process({"OPENACLNN_STRICT=1"}, [&] { fork_twice(be_refused_the_device); });
 }
 
 TEST(Cancellation, WaitsUntilTheCallHasReturned) {

@@ -156,7 +156,9 @@ TEST(VirtualMemory, IsDeviceMemoryInStrictMode) {
     require(pool.map(0, 0));
     require(pool.map(1, 1));
     EXPECT_THAT(pool.zero_across(1), Succeeds());
-    EXPECT_EQ(Bytes(pool.at(1) - 2, pool.at(1) + 2), (Bytes{0xFF, 0, 0, 0xFF}));
+    Bytes around(4);
+    require(aclrtMemcpy(around.data(), 4, pool.at(1) - 2, 4, ACL_MEMCPY_DEVICE_TO_HOST));
+    EXPECT_EQ(around, (Bytes{0xFF, 0, 0, 0xFF}));
     require(aclrtMemsetAsync(pool.at(1), 1, 0, 1, nullptr));
     EXPECT_THAT(aclrtUnmapMem(pool.at(1)), FailsWith(kRefused, "aclrtMemsetAsync"));
     EXPECT_THAT(aclrtUnmapMem(pool.at(0)), Succeeds());
