@@ -6,10 +6,11 @@
 #include <array>
 #include <atomic>
 
+#include "core/allocation.h"
 #include "core/lazy.h"
-#include "cpu/runtime/functions.h"
 #include "cpu/runtime/pages.h"
 #include "strict/faults.h"
+#include "strict/guards.h"
 
 namespace openaclnn::strict {
 namespace {
@@ -25,7 +26,6 @@ struct AddressSpace {
   std::array<uintptr_t, 4096> retired{};
   size_t oldest_retired = 0;
   size_t next_retired = 0;
-  size_t resting_pinned_bytes = 0;
 };
 
 AddressSpace& space() { return lazy<AddressSpace>(); }
@@ -65,14 +65,14 @@ uintptr_t find_room(size_t size, size_t alignment) {
   throw std::bad_alloc();
 }
 
+size_t mapped_size_of_pinned(size_t size) { return size + cpu::kBlockAlignment; }
+
 void forget_oldest_retired() {
   AddressSpace& all = space();
   const auto found = all.regions.find(all.retired[all.oldest_retired++ % all.retired.size()]);
   if (found == all.regions.end() || found->second.ended_by == nullptr) return;
-  if (const Region& region = found->second; region.kind == cpu::BlockKind::pinned) {
-    all.resting_pinned_bytes -= region.size();
-    cpu::aclrtFreeHost(region.start());
-  }
+  if (const Region& region = found->second; region.kind == cpu::BlockKind::pinned)
+    munmap(region.start(), mapped_size_of_pinned(region.size()));
   all.regions.erase(found);
 }
 
@@ -84,25 +84,37 @@ bool is_device_address(const void* address) {
 }
 
 Region& add_region(cpu::BlockKind kind, void* storage, size_t size) {
-  const auto real = reinterpret_cast<uintptr_t>(storage);
-  uintptr_t start = real;
-  if (kind != cpu::BlockKind::pinned) {
-    start = find_room(size, kind == cpu::BlockKind::device ? cpu::kBlockAlignment : cpu::kGranule);
-    space().next = start + size;
+  const uintptr_t start =
+      find_room(size, kind == cpu::BlockKind::device ? cpu::kBlockAlignment : cpu::kGranule);
+  space().next = start + size;
+  return space().regions[start] = {
+             {start, start + size}, kind, reinterpret_cast<uintptr_t>(storage) - start};
+}
+
+Region& add_pinned_region(size_t size) {
+  auto& regions = space().regions;
+  if (!fits_in_memory(size, 1)) throw std::bad_alloc();
+  void* const start = mmap(nullptr, mapped_size_of_pinned(size), PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();
+  watch_for_faults();
+  const ByteRange range = ByteRange::at(start, size);
+  try {
+    return regions[range.begin] = {range, cpu::BlockKind::pinned, 0};
+  } catch (const std::bad_alloc&) {
+    munmap(start, mapped_size_of_pinned(size));
+    throw;
   }
-  return space().regions[start] = {{start, start + size}, kind, real - start};
 }
 
 void retire_region(Region& region, const char* call) noexcept {
-  constexpr size_t kMostRestingBytes = size_t{256} << 20;
   AddressSpace& all = space();
-  while (all.next_retired - all.oldest_retired == all.retired.size() ||
-         all.resting_pinned_bytes > kMostRestingBytes) {
-    forget_oldest_retired();
-  }
+  if (all.next_retired - all.oldest_retired == all.retired.size()) forget_oldest_retired();
   region.ended_by = call;
   all.retired[all.next_retired++ % all.retired.size()] = region.range.begin;
-  if (region.kind == cpu::BlockKind::pinned) all.resting_pinned_bytes += region.size();
+  if (region.kind != cpu::BlockKind::pinned) return;
+  forget_guards(region.range);
+  cpu::close_pages(region.storage_at(region.start()), mapped_size_of_pinned(region.size()));
 }
 
 Region* find_region(const void* address) {

@@ -27,9 +27,11 @@ struct Region {
 // The only one of these that needs no lock.
 bool is_device_address(const void* address);
 
-// Throws std::bad_alloc.
+// These throw std::bad_alloc.
 Region& add_region(cpu::BlockKind kind, void* storage, size_t size);
-// It also releases the storage of a pinned block, but later, so that its addresses rest too.
+// It has pages of its own, so that the host can be kept from them.
+Region& add_pinned_region(size_t size);
+// The pages of a pinned block are closed now and unmapped later, so that its addresses rest too.
 void retire_region(Region& region, const char* call) noexcept;
 
 Region* find_region(const void* address);

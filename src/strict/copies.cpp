@@ -8,6 +8,7 @@
 #include "strict/addresses.h"
 #include "strict/contexts.h"
 #include "strict/functions.h"
+#include "strict/guards.h"
 #include "strict/races.h"
 #include "strict/streams.h"
 
@@ -82,6 +83,12 @@ std::optional<size_t> hash_if_settled(const Side& src, const Stream& stream) {
   return hash_of(src.start, src.size);
 }
 
+// The work of a blocked stream may never run, and so never lift its guard.
+void guard_if_pinned(const Side& written, const char* call, const Stream& stream) {
+  if (!written.place || written.is_on_device() || stream.is_blocked()) return;
+  add_guard(ByteRange::at(written.start, written.size), written.place->range, call, stream.name());
+}
+
 }  // namespace
 
 aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
@@ -113,6 +120,8 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
   }
   const auto work = [target = to.storage(), source = from.storage(), count,
                      hash = hash_if_settled(from, *queue)] {
+    lift_guards(ByteRange::at(target, count));
+    lift_guards(ByteRange::at(source, count));
     if (hash && *hash != hash_of(source, count)) {
       return fail(ACL_ERROR_RT_PARAM_INVALID,
                   "the host has written to src, {}, while the copy was queued; wait for it first",
@@ -121,7 +130,9 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
     cpu::move_bytes(target, source, count);
     return kOk;
   };
-  return queue->enqueue({.call = __func__, .accesses = {from.access(), to.access()}, .work = work});
+  TRY(queue->enqueue({.call = __func__, .accesses = {from.access(), to.access()}, .work = work}));
+  guard_if_pinned(to, __func__, *queue);
+  return kOk;
 }
 
 aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
@@ -161,10 +172,13 @@ aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t c
   Side side{"devPtr", devPtr, count, true};
   TRY(locate_filled(side));
   const auto work = [target = side.storage(), value, count] {
+    lift_guards(ByteRange::at(target, count));
     std::memset(target, value, count);
     return kOk;
   };
-  return queue->enqueue({.call = __func__, .accesses = {side.access()}, .work = work});
+  TRY(queue->enqueue({.call = __func__, .accesses = {side.access()}, .work = work}));
+  guard_if_pinned(side, __func__, *queue);
+  return kOk;
 }
 
 }  // namespace openaclnn::strict

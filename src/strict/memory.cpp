@@ -120,10 +120,12 @@ aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy pol
 }
 
 aclError aclrtMallocHost(void** hostPtr, size_t size) {
-  TRY(require_argument("hostPtr", hostPtr));
-  void* storage = nullptr;
-  TRY(cpu::aclrtMallocHost(&storage, size));
-  return hand_out({storage, cpu::aclrtFreeHost}, BlockKind::pinned, size, hostPtr);
+  TRY(cpu::check_allocation("hostPtr", hostPtr, size, 0));
+  TRY(require_context());
+  TRY(cpu::allocating(size, [&] { *hostPtr = add_pinned_region(size).start(); }));
+  poison(*hostPtr, size);
+  count_in(held.pinned, size);
+  return kOk;
 }
 
 aclError aclrtFree(void* devPtr) { return release(__func__, "devPtr", devPtr, BlockKind::device); }

@@ -28,6 +28,8 @@ struct Block {
 // The vendor documents 64, but ggml counts on 128.
 inline constexpr size_t kBlockAlignment = 512;
 
+// For aclrtMalloc and its like. A device rounds sizes up to 32, and may add `padding`.
+Status check_allocation(const char* name, void** result, size_t size, size_t padding);
 // For aclrtFree and aclrtFreeHost.
 [[gnu::cold]] Status refuse_release(const void* start, BlockKind kind);
 

@@ -13,15 +13,9 @@
 namespace openaclnn::cpu {
 namespace {
 
-// A device rounds sizes up to 32 and may add `padding`. Blocks here have their exact size, so that
-// AddressSanitizer sees every overrun.
+// Blocks here have their exact size, so that AddressSanitizer sees every overrun.
 Status allocate(const char* name, void** result, size_t size, size_t padding, BlockKind kind) {
-  TRY(require_argument(name, result));
-  const size_t largest = SIZE_MAX - 31 - padding;
-  if (size == 0 || size > largest) {
-    return fail(ACL_ERROR_INVALID_PARAM, "size is {}, but must be from 1 to {}", size, largest);
-  }
-
+  TRY(check_allocation(name, result, size, padding));
   return allocating(size, [&] {
     void* start = nullptr;
     if (!fits_in_memory(size, 1) || posix_memalign(&start, kBlockAlignment, size) != 0)
@@ -41,6 +35,13 @@ Status release(void* start, BlockKind kind) {
 }
 
 }  // namespace
+
+Status check_allocation(const char* name, void** result, size_t size, size_t padding) {
+  TRY(require_argument(name, result));
+  const size_t largest = SIZE_MAX - 31 - padding;
+  if (size != 0 && size <= largest) return kOk;
+  return fail(ACL_ERROR_INVALID_PARAM, "size is {}, but must be from 1 to {}", size, largest);
+}
 
 Status refuse_release(const void* start, BlockKind kind) {
   const bool on_device = kind == BlockKind::device;
