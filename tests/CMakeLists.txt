@@ -55,9 +55,11 @@ openaclnn_test_executable(runtime_tests "openaclnn;GTest::gtest_main;${CMAKE_DL_
   runtime/memory_test.cpp runtime/values_test.cpp support/support_test.cpp)
 openaclnn_test(runtime runtime_tests OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=0)
 
-openaclnn_test_executable(strict_tests "openaclnn;GTest::gtest_main"
-  strict/soc_test.cpp strict/strict_test.cpp)
-openaclnn_test(strict strict_tests)
+# As one unit, which reads GoogleTest's headers once.
+file(GLOB strict_sources CONFIGURE_DEPENDS strict/*.cpp)
+openaclnn_test_executable(strict_tests "openaclnn_testing;GTest::gtest_main" ${strict_sources})
+openaclnn_join_folders(strict_tests ${strict_sources})
+openaclnn_test(strict strict_tests OPENACLNN_BACKEND=cpu OPENACLNN_STRICT=1)
 
 add_subdirectory(faults)
 add_subdirectory(runtime)

@@ -1,0 +1,147 @@
+// What is a finding, and what goes into the report.
+#include "strict/fixture.h"
+
+namespace openaclnn::test {
+namespace {
+
+void race_thrice() {
+  for (int round = 0; round < 3; ++round) {
+    Session session;
+    require(session.queue(zero_call(session.counter), session.stream));
+    session.decrement(session.counter, session.other_stream);
+  }
+  EXPECT_EQ(openaclnnGetFindingCount(), 3U);
+}
+
+// Leaves one of everything.
+void leak_everything() {
+  const aclrtPhysicalMemProp kind{ACL_MEM_HANDLE_TYPE_NONE,
+                                  ACL_MEM_ALLOCATION_TYPE_PINNED,
+                                  ACL_HBM_MEM_HUGE,
+                                  {0, ACL_MEM_LOCATION_TYPE_DEVICE},
+                                  0};
+  void* made = nullptr;
+  require(aclrtSetDevice(0));
+  require(aclrtMalloc(&made, 100, ACL_MEM_MALLOC_HUGE_FIRST));
+  require(aclrtMallocHost(&made, 100));
+  require(aclrtReserveMemAddress(&made, 100, 0, nullptr, 0));
+  require(aclrtMallocPhysical(&made, 100, &kind, 0));
+  require(aclrtCreateStream(&made));
+  require(aclrtCreateEvent(&made));
+  int64_t integer = 0;
+  const float number = 0;
+  const bool flag = false;
+  aclCreateTensorList(nullptr, 0);
+  const aclScalar* const scalar = aclCreateScalar(&integer, ACL_INT64);
+  aclCreateScalarList(&scalar, 1);
+  aclCreateIntArray(&integer, 1);
+  aclCreateFloatArray(&number, 1);
+  aclCreateBoolArray(&flag, 1);
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+  require(aclnnInplaceZeroGetWorkspaceSize(borrowed(nullptr, ACL_FLOAT, {2, 3}).describe(), &size,
+                                           &executor));
+}
+
+void leave_a_bad_put() { (new Session)->queue_bad_put(nullptr); }
+
+TEST(Finding, IsCountedEachTimeAndReportedOnceWhateverBecomesOfItsStatus) {
+  expect_report({}, race_thrice, {"aclnnForeachSubScalar: a race"});
+}
+
+TEST(Finding, IsNotPrintedUnasked) {
+  in_strict_process({"OPENACLNN_LEAKS=1"}, [] {
+    race_thrice();
+    leak_everything();
+    leave_a_bad_put();
+  });
+}
+
+TEST(Finding, NeedsStrictMode) {
+  in_fresh_process({"OPENACLNN_REPORT=/dev/stderr", "OPENACLNN_SOC=Ascend910B2"}, [] {
+    EXPECT_THAT(aclrtSetDevice(1), FailsWith(107001));
+    EXPECT_THAT(zero(noise(ACL_FLOAT, {2}).view({2}, {-1}, 1)), Succeeds());
+    EXPECT_EQ(openaclnnGetFindingCount(), 0U);
+  });
+}
+
+TEST(Finding, IsNotMadeOfAProbe) {
+  const auto probe = [] {
+    int32_t device = 0;
+    void* made = nullptr;
+    require(aclInit(nullptr));
+    EXPECT_THAT(aclInit(nullptr), FailsWith(ACL_ERROR_REPEAT_INITIALIZE));
+    EXPECT_THAT(aclrtGetDevice(&device), FailsWith(kNoContext));
+    EXPECT_THAT(aclrtGetCurrentContext(&made), FailsWith(kNoContext));
+    require(aclrtSetDevice(0));
+    EXPECT_THAT(aclrtMalloc(&made, size_t{1} << 50, ACL_MEM_MALLOC_HUGE_FIRST),
+                FailsWith(kNoDeviceMemory));
+    require(aclFinalize());
+    EXPECT_THAT(aclFinalize(), FailsWith(ACL_ERROR_REPEAT_FINALIZE));
+    EXPECT_EQ(openaclnnGetFindingCount(), 0U);
+    EXPECT_THAT(aclrtGetDevice(nullptr), FailsWith(kBadArgument));
+  };
+  expect_report({}, probe, {"aclrtGetDevice: deviceId is NULL"});
+}
+
+TEST(Finding, OfQueuedWorkNamesTheCallThatQueuedIt) {
+  const auto wait_for_a_bad_put = [] {
+    leave_a_bad_put();
+    EXPECT_THAT(aclrtSynchronizeDevice(), FailsWith(kInvalid));
+  };
+  expect_report({}, wait_for_a_bad_put, {"aclrtSynchronizeDevice: the queued aclnnInplacePut"});
+}
+
+TEST(AtExit, AFailureThatNobodyWaitedForIsAFinding) {
+  expect_report({}, leave_a_bad_put, {"at exit: the queued aclnnInplacePut"});
+  const auto leave_an_endless_wait = [] {
+    Session& session = *new Session;
+    require(aclrtStreamWaitEvent(session.stream, session.new_event()));
+  };
+  expect_report({}, leave_an_endless_wait, {"can never end"});
+}
+
+TEST(AtExit, SoundWorkThatNobodyWaitedForIsNone) {
+  const auto leave_work = [] {
+    Session& session = *new Session;
+    require(session.decrement(session.counter, session.stream));
+  };
+  expect_report({}, leave_work, {});
+}
+
+TEST(AtExit, LeaksOfEveryKindAreFindingsOnRequest) {
+  const std::vector<std::string> leaks = {"device memory: 1, of 100 bytes",
+                                          "aclrtFreeHost",
+                                          "aclrtReleaseMemAddress",
+                                          "aclrtFreePhysical",
+                                          "aclDestroyTensor; one is FLOAT",
+                                          "aclDestroyTensorList",
+                                          "aclDestroyScalar",
+                                          "aclDestroyScalarList",
+                                          "aclDestroyIntArray",
+                                          "aclDestroyFloatArray",
+                                          "aclDestroyBoolArray",
+                                          "aclDestroyAclOpExecutor",
+                                          "aclrtDestroyStream",
+                                          "aclrtDestroyEvent"};
+  const auto leak_and_reset = [] {
+    leak_everything();
+    require(aclrtResetDevice(0));
+  };
+  expect_report({"OPENACLNN_LEAKS=1"}, leak_everything, leaks);
+  expect_report({"OPENACLNN_LEAKS=1"}, leak_and_reset, leaks);
+  expect_report({}, leak_everything, {});
+}
+
+TEST(AtExit, WhatWasReleasedIsNoLeak) {
+  const auto tidy_program = [] {
+    // Its destructor runs after main has returned.
+    static Session session;
+    session.new_pinned();
+    for (const Call& call : sample_calls()) require(session.queue(call, session.stream));
+  };
+  expect_report({"OPENACLNN_LEAKS=1"}, tidy_program, {});
+}
+
+}  // namespace
+}  // namespace openaclnn::test
