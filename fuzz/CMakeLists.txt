@@ -18,6 +18,12 @@ target_include_directories(fuzz_support PUBLIC .)
 target_link_libraries(fuzz_support PUBLIC openaclnn_model)
 openaclnn_warnings(fuzz_support)
 
+# tests/property runs these too.
+file(GLOB sequence_sources CONFIGURE_DEPENDS sequences/*.cpp)
+add_library(call_sequences STATIC ${sequence_sources})
+target_link_libraries(call_sequences PUBLIC fuzz_support)
+openaclnn_warnings(call_sequences)
+
 add_library(fuzz_entry OBJECT support/target.cpp)
 if(NOT engine)
   target_sources(fuzz_entry PRIVATE support/replay_main.cpp)
@@ -38,7 +44,7 @@ foreach(source IN LISTS sources)
     add_executable(fuzz_${name} ${source})
   endif()
   target_link_libraries(fuzz_${name} PRIVATE
-    fuzz_entry fuzz_support openaclnn_model openaclnn_testing_static ${engine})
+    fuzz_entry call_sequences fuzz_support openaclnn_model openaclnn_testing_static ${engine})
   openaclnn_warnings(fuzz_${name})
   add_dependencies(fuzzers fuzz_${name})
   if(NOT engine AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
@@ -46,8 +52,3 @@ foreach(source IN LISTS sources)
     set_tests_properties(fuzz_${name} PROPERTIES LABELS corpus)
   endif()
 endforeach()
-
-target_sources(fuzz_sequences PRIVATE
-  sequences/device_steps.cpp sequences/executor_steps.cpp sequences/memory_steps.cpp
-  sequences/queues.cpp sequences/stream_steps.cpp sequences/virtual_memory_steps.cpp
-  sequences/world.cpp)

@@ -13,20 +13,33 @@ Refusals unless_device(int32_t device) {
   return Refusals().when(device != 0, ACL_ERROR_RT_INVALID_DEVICEID);
 }
 
-// Outside strict mode, a thread falls back on the default context.
-void leave_context(World& w, aclrtContext context) {
-  if (w.current_context == context) w.current_context = w.strict ? nullptr : w.default_context;
+std::vector<Queue*> queues_of(World& w, aclrtContext context) {
+  std::vector<Queue*> found;
+  for (Queue& queue : w.timeline.queues()) {
+    if (queue.context == context) found.push_back(&queue);
+  }
+  return found;
 }
 
-// Runs the work of one context, or with nullptr of all, and gives the queues that it waited for.
-std::vector<Queue*> drain_context(World& w, aclrtContext context) {
-  std::vector<Queue*> drained;
-  for (Queue& queue : w.queues.all()) {
-    if (context != nullptr && queue.context != context) continue;
-    w.queues.drain(queue);
-    drained.push_back(&queue);
+void close_device(World& w) {
+  for (const auto& event : w.events.live()) w.events.kill(event.handle);
+  for (const auto& physical : w.physical.live()) w.physical.kill(physical.handle);
+  w.reservations.clear();
+  std::erase_if(w.arena.memory().blocks, [&](const model::Block& block) {
+    if (block.space != model::Space::host) w.freed.push_back(block.address);
+    return block.space != model::Space::host;
+  });
+}
+
+// Only in strict mode does anything end with it. Otherwise a thread falls back on the default one.
+void end_context(World& w, const char* name, aclError status, aclrtContext context) {
+  w.require_wait(name, status, queues_of(w, context));
+  if (w.current_context == context) w.current_context = w.strict ? nullptr : w.default_context;
+  if (!w.strict) return;
+  for (const auto& stream : w.streams.live()) {
+    if ((*stream.object)->context == context) w.streams.kill(stream.handle);
   }
-  return drained;
+  if (w.open_contexts().empty()) close_device(w);
 }
 
 void set_device(World& w) {
@@ -40,7 +53,8 @@ void set_device(World& w) {
 void reset_device(World& w) {
   const int32_t device = choose_device(w);
   const bool force = w.choices.one_in(4);
-  if (w.queues.order_matters()) return;
+  // It leaves the later steps little to work on.
+  if (w.strict && (force || w.device_uses == 1) && !w.choices.one_in(4)) return;
   const char* name = force ? "aclrtResetDeviceForce" : "aclrtResetDevice";
   const aclError status = force ? aclrtResetDeviceForce(device) : aclrtResetDevice(device);
   const bool may_reset = force || w.device_uses > 0 || (w.device_was_set && !w.strict);
@@ -54,16 +68,15 @@ void reset_device(World& w) {
     refusals.require(name, status);
     return;
   }
-  require_wait(name, status, drain_context(w, nullptr));
-  leave_context(w, w.default_context);
+  end_context(w, name, status, w.default_context);
 }
 
 void synchronize_device(World& w) {
   if (w.current_context == nullptr) {
     w.in_context().require("aclrtSynchronizeDevice", aclrtSynchronizeDevice());
-  } else if (!w.queues.order_matters()) {
-    require_wait("aclrtSynchronizeDevice", aclrtSynchronizeDevice(),
-                 drain_context(w, w.current_context));
+  } else {
+    w.require_wait("aclrtSynchronizeDevice", aclrtSynchronizeDevice(),
+                 queues_of(w, w.current_context));
   }
 }
 
@@ -73,7 +86,7 @@ void create_context(World& w) {
   const int32_t device = choose_device(w);
   if (CHECKED_CALL(unless_device(device).when(output == nullptr, ACL_ERROR_INVALID_PARAM),
                    aclrtCreateContext, output, device)) {
-    w.current_context = w.contexts.add(context, &w.queues.create(context)).handle;
+    w.current_context = w.contexts.add(context, &w.timeline.create(context, nullptr)).handle;
   }
 }
 
@@ -89,11 +102,9 @@ void destroy_context(World& w) {
       unless_live(context).when(context.handle == w.default_context, ACL_ERROR_RT_CONTEXT_NULL);
   if (!refusals.none()) {
     CHECKED_CALL(refusals, aclrtDestroyContext, context.handle);
-  } else if (!w.queues.order_matters()) {
-    require_wait("aclrtDestroyContext", aclrtDestroyContext(context.handle),
-                 drain_context(w, context.handle));
+  } else {
     w.contexts.kill(context.handle);
-    leave_context(w, context.handle);
+    end_context(w, "aclrtDestroyContext", aclrtDestroyContext(context.handle), context.handle);
   }
 }
 

@@ -14,12 +14,27 @@ using model::Handle;
 using model::Operator;
 using model::Parameter;
 using model::Tensor;
+using model::Wide;
 using ExecutorPick = Pick<aclOpExecutor*, Executor>;
 
 // Those whose results the model works out without a call of the library, which would use a stream.
 const Operator& choose_operator(World& w) {
   static const std::vector<const Operator*> kChoices = model::operators_in("pages");
   return *w.choices.among(kChoices);
+}
+
+Arguments create_descriptors(World& w, const Call& call) {
+  Arguments arguments = {call, {}};
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    Members members;
+    for (const Tensor& tensor : call.arguments[i].tensors) {
+      members.push_back(w.descriptors.tensors.add(create_tensor(tensor, false), tensor).handle);
+    }
+    void* handle = members.empty() ? nullptr : members[0];
+    if (call.parameter(i).is_list()) handle = w.descriptors.create_list(members);
+    arguments.handles.push_back(handle);
+  }
+  return arguments;
 }
 
 // Makes the memory and descriptors of a valid call. It has integers only: the payload of a
@@ -30,18 +45,9 @@ void prepare(World& w) {
   const Operator& op = choose_operator(w);
   const std::vector<model::Block>& blocks = w.arena.memory().blocks;
   const size_t old_blocks = blocks.size();
-  Arguments arguments = {generate_call({&op, 6, kTypes}, w.choices, w.arena), {}};
+  const Call call = generate_call({&op, 6, kTypes}, w.choices, w.arena);
   for (size_t i = old_blocks; i < blocks.size(); ++i) World::upload(blocks[i]);
-  for (size_t i = 0; i < arguments.call.arguments.size(); ++i) {
-    Members members;
-    for (const Tensor& tensor : arguments.call.arguments[i].tensors) {
-      members.push_back(w.descriptors.tensors.add(create_tensor(tensor, false), tensor).handle);
-    }
-    void* handle = members.empty() ? nullptr : members[0];
-    if (op.parameters[i].is_list()) handle = w.descriptors.create_list(members);
-    arguments.handles.push_back(handle);
-  }
-  w.prepared.push_back(std::move(arguments));
+  w.prepared.push_back(create_descriptors(w, call));
 }
 
 template <typename Entry>
@@ -67,67 +73,124 @@ model::Argument read_argument(World& w, void* handle, bool is_list, Members& ori
   return argument;
 }
 
-void plan(World& w) {
-  if (w.prepared.empty()) return;
-  auto [call, handles] = w.choices.one_in(2) ? w.choices.among(w.prepared) : w.prepared.back();
+ExecutorPick plan_with(World& w, Arguments arguments) {
+  auto& [call, handles] = arguments;
   Members origins;
+  std::vector<aclTensorList*> lists;
   for (size_t i = 0; i < handles.size(); ++i) {
     if (!call.parameter(i).holds_tensors()) continue;
     const bool is_list = call.parameter(i).is_list();
-    if (w.choices.one_in(8)) {
-      handles[i] = is_list ? static_cast<void*>(w.descriptors.lists.pick(w.choices).handle)
-                           : w.descriptors.tensors.pick(w.choices).handle;
-    }
+    if (is_list) lists.push_back(static_cast<aclTensorList*>(handles[i]));
     call.arguments[i] = read_argument(w, handles[i], is_list, origins);
   }
-  uint64_t workspace_size = 1;
+  uint64_t workspace_size = w.strict ? 0 : 1;
   const Refusals expected = plan_refusals(call, w.arena.memory(), {.strict = w.strict});
-  if (aclOpExecutor* executor = require_plan(call, handles, expected, workspace_size)) {
-    model::require(workspace_size == 0, "the CPU back end needs no workspace");
-    w.executors.add(executor, {call, origins});
-  }
+  aclOpExecutor* executor = require_plan(call, handles, expected, workspace_size);
+  if (executor == nullptr) return {};
+  model::require((workspace_size > 0) == w.strict, "only strict mode asks for a workspace");
+  return w.executors.add(executor, {call, origins, lists, workspace_size});
 }
 
-std::vector<Access> accesses_of(const Call& call) {
-  std::vector<Access> accesses;
+void plan(World& w) {
+  if (w.prepared.empty()) return;
+  Arguments arguments = w.choices.one_in(2) ? w.choices.among(w.prepared) : w.prepared.back();
+  for (size_t i = 0; i < arguments.handles.size(); ++i) {
+    const Parameter& parameter = arguments.call.parameter(i);
+    if (!parameter.holds_tensors() || !w.choices.one_in(8)) continue;
+    arguments.handles[i] = parameter.is_list()
+                               ? static_cast<void*>(w.descriptors.lists.pick(w.choices).handle)
+                               : w.descriptors.tensors.pick(w.choices).handle;
+  }
+  plan_with(w, std::move(arguments));
+}
+
+Accesses accesses_of(const Call& call) {
+  Accesses accesses;
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     for (const Tensor& tensor : call.arguments[i].tensors) {
       if (count(tensor) == 0) continue;
-      accesses.push_back({byte_span(tensor), call.parameter(i).is_output()});
+      Access& access = accesses.emplace_back(Access{{}, call.parameter(i).is_output()});
+      const int size = model::size_of(tensor.dtype);
+      for (const int64_t position : positions(tensor)) {
+        const Wide start = tensor.data + Wide{position} * size;
+        access.bytes.push_back({start, start + size});
+      }
     }
   }
   return accesses;
 }
 
-void launch(World& w) {
-  const ExecutorPick executor = w.executors.pick(w.choices);
-  const auto stream = w.pick_stream();
-  const bool any_op = executor.object == nullptr || w.choices.one_in(16);
-  const Operator& op = any_op ? choose_operator(w) : *executor.object->call.op;
-  const bool is_own = executor.object != nullptr && executor.object->call.op == &op;
+struct Workspace {
+  uintptr_t address = 0;
+  uint64_t size = 0;
+};
 
-  Refusals refusals = w.in_context()
+// Mostly the one that the stream keeps.
+Workspace choose_workspace(World& w, const StreamPick& stream, uint64_t needed) {
+  constexpr size_t kRoomy = 512;
+  if (needed == 0 || w.current_context == nullptr || stream.object == nullptr) return {0, needed};
+  if (w.choices.one_in(16)) return {w.pick_address(), needed + w.choices.among({0U, 1U}) };
+  uintptr_t& kept = (*stream.object)->workspace;
+  if (w.arena.memory().find(kept) == nullptr) {
+    model::Block& block = w.arena.allocate(kRoomy);
+    w.fill_with_noise(block);
+    kept = block.address;
+  }
+  return {kept, w.choices.one_in(32) ? w.choices.among<uint64_t>({needed - 1, kRoomy + 1}) : needed};
+}
+
+void add_strict_rules(World& w, const Executor& executor, const Workspace& workspace, Task& task,
+                      Refusals& refusals) {
+  const auto is_dead = [](const auto& pool) {
+    return [&pool](const void* handle) { return pool.find(handle).is_bad(); };
+  };
+  const Wide start = workspace.address;
+  const model::Block* block = w.arena.memory().find({start, start + workspace.size});
+  const model::Interval used = {start, start + executor.workspace_size};
+  refusals.when(workspace.address == 0, ACLNN_ERR_PARAM_NULLPTR)
+      .when(workspace.size < executor.workspace_size, ACLNN_ERR_PARAM_INVALID)
+      .when(block == nullptr || block->space != model::Space::device, ACLNN_ERR_PARAM_INVALID)
+      .when(model::any(task.accesses, [&](const Access& a) { return meet(a.bytes, {used}); }),
+            ACLNN_ERR_PARAM_INVALID)
+      .when(model::any(executor.origins, is_dead(w.descriptors.tensors)), ACLNN_ERR_PARAM_INVALID)
+      .when(model::any(executor.lists, is_dead(w.descriptors.lists)), ACLNN_ERR_PARAM_INVALID);
+  task.accesses.push_back({{used}, true});
+  task.run = [run = task.run, used, &memory = w.arena.memory()] {
+    std::ranges::fill(memory.bytes(used), 0xff);
+    return run();
+  };
+}
+
+void launch_with(World& w, const ExecutorPick& executor, const Operator& op) {
+  const StreamPick stream = w.pick_stream();
+  const bool is_own = executor.object != nullptr && executor.object->call.op == &op;
+  Refusals refusals = w.on_stream(stream, ACLNN_ERR_PARAM_INVALID)
                           .when(executor.is_null(), ACLNN_ERR_PARAM_NULLPTR)
-                          .when(!executor.is_null() && !is_own, ACLNN_ERR_PARAM_INVALID)
-                          .when(!executor.is_null() && stream.is_bad(), ACLNN_ERR_PARAM_INVALID);
+                          .when(!executor.is_null() && !is_own, ACLNN_ERR_PARAM_INVALID);
+  Task task = {std::string(op.name)};
+  Workspace workspace;
   if (is_own) {
+    workspace = choose_workspace(w, stream, executor.object->workspace_size);
     const Call& call = executor.object->call;
     model::Memory& memory = w.arena.memory();
-    if (!stream.is_bad()) {
-      const aclnnStatus status = address_status(call, memory, {.strict = w.strict});
-      refusals.when(status != 0, status);
-    }
-    if (refusals.none()) {
+    const aclnnStatus status = address_status(call, memory, {.strict = w.strict});
+    if (refusals.when(status != 0, status).none()) {
       if (!is_safe_to_run(call, memory)) return;
-      const auto run = [call, &memory] {
-        return behaviour_of(*call.op).run(call, memory).value_or(0);
-      };
-      const aclnnStatus status = w.queues.submit(**stream.object, {run, accesses_of(call)});
-      refusals.when(status != 0, status);
+      task.accesses = accesses_of(call);
     }
+    task.run = [call, &memory] { return behaviour_of(*call.op).run(call, memory).value_or(0); };
+    if (w.strict) add_strict_rules(w, *executor.object, workspace, task, refusals);
     if (!executor.object->repeatable) w.executors.kill(executor.handle);
   }
-  refusals.require(op.name, op.launch(nullptr, 0, executor.handle, stream.handle));
+  const aclnnStatus status = op.launch(reinterpret_cast<void*>(workspace.address), workspace.size,
+                                       executor.handle, stream.handle);
+  w.require_queued(status, refusals, stream, std::move(task), ACLNN_ERR_PARAM_INVALID);
+}
+
+void launch(World& w) {
+  const ExecutorPick executor = w.executors.pick(w.choices);
+  const bool any_op = executor.object == nullptr || w.choices.one_in(16);
+  launch_with(w, executor, any_op ? choose_operator(w) : *executor.object->call.op);
 }
 
 void prepare_and_plan(World& w) {
@@ -282,6 +345,11 @@ void change_descriptor(World& w) {
 }
 
 }  // namespace
+
+void call_operator(World& w, const Call& call) {
+  const ExecutorPick executor = plan_with(w, create_descriptors(w, call));
+  if (executor.object != nullptr) launch_with(w, executor, *call.op);
+}
 
 std::span<const Step> executor_steps() {
   static constexpr Step kSteps[] = {prepare_and_plan, plan,   plan_and_launch, launch,

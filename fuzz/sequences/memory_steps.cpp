@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "model/extremes.h"
 #include "model/rules.h"
@@ -61,60 +62,83 @@ void release(World& w) {
   const Space space = w.choices.one_in(3) ? Space::pinned : Space::device;
   const Block* block = w.arena.memory().find(address);
   const bool is_start = block != nullptr && block->address == address && block->space == space;
-  const bool is_busy = is_start && w.queues.races_with_queued_work({block->span(), true});
-  Refusals refusals = Refusals().when(is_busy, ACL_ERROR_RT_PARAM_INVALID);
-  if (space == Space::device) {
-    CHECKED_CALL(refusals.when(!is_start, ACL_ERROR_INVALID_PARAM), aclrtFree, pointer_to(address));
-  } else {
-    refusals.when(!is_start, address == 0 ? ACL_ERROR_INVALID_PARAM : ACL_ERROR_RT_PARAM_INVALID);
-    CHECKED_CALL(refusals, aclrtFreeHost, pointer_to(address));
+  const char* name = space == Space::device ? "aclrtFree" : "aclrtFreeHost";
+  const aclError status = (space == Space::device ? aclrtFree : aclrtFreeHost)(pointer_to(address));
+  if (!is_start) {
+    model::require_status(name, status,
+                          space == Space::device || address == 0 ? ACL_ERROR_INVALID_PARAM
+                                                                 : ACL_ERROR_RT_PARAM_INVALID);
+    return;
   }
-  if (!refusals.none()) return;
+  if (!require_verdict(name, status, w.timeline.check_release(block->span()))) return;
   w.arena.forget(address);
   w.freed.push_back(address);
 }
 
+// Whether strict mode must know that an address in no block is a stray one.
+bool is_known_stray(World& w, uintptr_t address) {
+  const Block* below = w.arena.memory().find(address - 1);
+  return w.strict && (std::ranges::count(w.freed, address) > 0 ||
+                      (below != nullptr && below->space == Space::device));
+}
+
 // The ranges of a copy or fill, and the reasons to refuse it.
 struct Transfer {
-  explicit Transfer(World& world) : w(world), refusals(world.in_context()) {}
+  Transfer(World& world, Refusals first) : w(world), refusals(std::move(first)) {}
 
-  void add(uintptr_t address, Wide size, bool writes) {
+  Space add(uintptr_t address, Wide size, bool writes) {
     const Interval range = {address, address + size};
     const Block* block = w.arena.memory().find(address);
     const bool is_tracked = block != nullptr && block->space != Space::host;
     const bool is_inside = block != nullptr && block->span().contains(range);
-    const bool is_out_of_bounds = is_tracked ? !is_inside : range.end > model::kAddressLimit;
+    const bool is_out_of_bounds = (is_tracked ? !is_inside : range.end > model::kAddressLimit) ||
+                                  (block == nullptr && is_known_stray(w, address));
     refusals.when(address == 0, ACL_ERROR_INVALID_PARAM)
         .when(is_out_of_bounds, ACL_ERROR_RT_PARAM_INVALID);
     is_safe = is_safe && (address == 0 || is_out_of_bounds || is_inside);
     is_unpinned = is_unpinned || !is_tracked;
-    accesses.push_back({range, writes});
+    accesses.push_back({{range}, writes});
+    return is_tracked ? block->space : Space::host;
   }
 
-  const Refusals& unless_racing() {
-    for (const Access& access : accesses) {
-      refusals.when(w.queues.races_with_queued_work(access), ACL_ERROR_RT_PARAM_INVALID);
+  void add_sides(uintptr_t to, Wide to_size, uintptr_t from, Wide from_size, aclrtMemcpyKind kind) {
+    const bool to_device = add(to, to_size, true) == Space::device;
+    const bool from_device = add(from, from_size, false) == Space::device;
+    const aclrtMemcpyKind truth =
+        from_device ? (to_device ? ACL_MEMCPY_DEVICE_TO_DEVICE : ACL_MEMCPY_DEVICE_TO_HOST)
+                    : (to_device ? ACL_MEMCPY_HOST_TO_DEVICE : ACL_MEMCPY_HOST_TO_HOST);
+    if (kind == ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE) kind = ACL_MEMCPY_HOST_TO_DEVICE;
+    refusals.when(w.strict && kind != ACL_MEMCPY_DEFAULT && kind != truth,
+                  ACL_ERROR_RT_PARAM_INVALID);
+  }
+
+  // These two check the call, and apply `run` to the model when the library should do its work.
+  void require_at_once(const char* name, aclError status, const std::function<int32_t()>& run) {
+    if (!refusals.none()) {
+      refusals.require(name, status);
+    } else if (require_verdict(name, status, w.timeline.check_host(accesses))) {
+      run();
     }
-    return refusals;
   }
 
-  // Makes the checked `call`, and applies `run` to the model when the library should do its work.
-  // Asynchronous work on unpinned memory waits for its stream, and then happens at once.
-  void perform(const std::function<bool(const Refusals&)>& call,
-               const std::function<int32_t()>& run, bool is_async,
-               const Pick<aclrtStream, Queue*>& stream) {
-    refusals.when(is_async && stream.is_bad(), ACL_ERROR_RT_INVALID_HANDLE);
-    if (is_async && !is_unpinned) {
-      if (call(refusals)) w.queues.submit(**stream.object, {run, accesses});
+  // Work on unpinned memory waits for its stream, and then happens at once.
+  void require_async(const char* name, aclError status, const std::function<int32_t()>& run,
+                     const StreamPick& stream) {
+    if (!refusals.none() || !is_unpinned) {
+      w.require_queued(status, refusals, stream, {name, accesses, run});
       return;
     }
-    if (is_async && refusals.none()) w.queues.drain(**stream.object);
-    if (call(unless_racing())) run();
+    const Queue& queue = **stream.object;
+    Verdict endless = w.timeline.wait_for(queue.last);
+    if (endless.empty()) return require_at_once(name, status, run);
+    take_message();
+    fuzz::add(endless, queue.failure);
+    w.timeline.open_outcome = endless;
   }
 
   World& w;
   Refusals refusals;
-  std::vector<Access> accesses;
+  Accesses accesses;
   bool is_unpinned = false;
   // The library trusts memory that is not its own, so such a range must really exist.
   bool is_safe = true;
@@ -135,41 +159,15 @@ void copy(World& w) {
   const uintptr_t from = w.pick_address();
   const size_t size = choose_size(w);
   const size_t room = w.choices.one_in(8) ? choose_size(w) : size;
-  const aclrtMemcpyKind kind = choose_kind(w);
-  const bool is_async = w.choices.one_in(2);
-  const auto stream = w.pick_stream();
-  const auto call = [&](const Refusals& refusals) {
-    void* dst = pointer_to(to);
-    void* src = pointer_to(from);
-    return is_async
-               ? CHECKED_CALL(refusals, aclrtMemcpyAsync, dst, room, src, size, kind, stream.handle)
-               : CHECKED_CALL(refusals, aclrtMemcpy, dst, room, src, size, kind);
-  };
-  if (size == 0) {
-    call({});
-    return;
-  }
+  copy_bytes(w, to, room, from, size, choose_kind(w));
+}
 
-  Transfer transfer(w);
-  transfer.add(to, size, true);
-  transfer.add(from, size, false);
-  if (!transfer.is_safe) return;
-  const auto check_arguments = [&](Refusals refusals) {
-    return refusals.when(to == 0 || from == 0, ACL_ERROR_INVALID_PARAM)
-        .when(kind < 0 || kind > ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE, ACL_ERROR_INVALID_PARAM)
-        .when(size > room, ACL_ERROR_RT_PARAM_INVALID)
-        .when(is_async && kind == ACL_MEMCPY_HOST_TO_HOST, ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
-  };
-  if (to == from && !is_async) {
-    call(check_arguments({}));
-    return;
+Bytes rows_at(uintptr_t start, size_t pitch, size_t width, size_t height) {
+  Bytes rows;
+  for (size_t row = 0; row < height; ++row) {
+    rows.push_back({start + row * pitch, start + row * pitch + width});
   }
-  transfer.refusals = check_arguments(transfer.refusals);
-
-  const auto run = [&memory = w.arena.memory(), to, from, size] {
-    return copy_in_model(memory, to, from, size);
-  };
-  transfer.perform(call, run, is_async, stream);
+  return rows;
 }
 
 void copy_rows(World& w) {
@@ -180,60 +178,40 @@ void copy_rows(World& w) {
   const size_t to_pitch = w.choices.one_in(4) ? choose_size(w) : width;
   const size_t from_pitch = w.choices.one_in(4) ? choose_size(w) : width;
   const aclrtMemcpyKind kind = choose_kind(w);
-  const auto call = [&](const Refusals& refusals) {
-    return CHECKED_CALL(refusals, aclrtMemcpy2d, pointer_to(to), to_pitch, pointer_to(from),
-                        from_pitch, width, height, kind);
+  const auto call = [&] {
+    return aclrtMemcpy2d(pointer_to(to), to_pitch, pointer_to(from), from_pitch, width, height,
+                         kind);
   };
-  if (width == 0 || height == 0) {
-    call({});
-    return;
-  }
+  if (width == 0 || height == 0) return model::require_status("aclrtMemcpy2d", call(), 0);
 
   constexpr size_t kMostRows = 5'242'880;
   const Wide last_row = std::min(height, kMostRows) - 1;
-  Transfer transfer(w);
-  transfer.add(to, last_row * to_pitch + width, true);
-  transfer.add(from, last_row * from_pitch + width, false);
+  Transfer transfer(w, w.in_context());
+  transfer.add_sides(to, last_row * to_pitch + width, from, last_row * from_pitch + width, kind);
   transfer.refusals.when(width > to_pitch || width > from_pitch, ACL_ERROR_INVALID_PARAM)
       .when(kind < ACL_MEMCPY_HOST_TO_DEVICE || kind > ACL_MEMCPY_DEFAULT, ACL_ERROR_INVALID_PARAM)
       .when(kind == ACL_MEMCPY_DEVICE_TO_DEVICE, ACL_ERROR_RT_FEATURE_NOT_SUPPORT)
       .when(width > 5'000'000 || height > kMostRows, ACL_ERROR_RT_PARAM_INVALID);
-  // Nothing is promised about rows that overlap.
-  const bool overlaps = transfer.accesses[0].races_with(transfer.accesses[1]);
-  if (!transfer.is_safe || (overlaps && transfer.refusals.none())) return;
-  if (!call(transfer.unless_racing())) return;
-  for (size_t row = 0; row < height; ++row) {
-    copy_in_model(w.arena.memory(), to + row * to_pitch, from + row * from_pitch, width);
+  if (!transfer.is_safe) return;
+  if (transfer.refusals.none()) {
+    // Nothing is promised about rows that overlap.
+    if (meet(transfer.accesses[0].bytes, transfer.accesses[1].bytes)) return;
+    transfer.accesses[0].bytes = rows_at(to, to_pitch, width, height);
+    transfer.accesses[1].bytes = rows_at(from, from_pitch, width, height);
   }
+  transfer.require_at_once("aclrtMemcpy2d", call(), [&] {
+    for (size_t row = 0; row < height; ++row) {
+      copy_in_model(w.arena.memory(), to + row * to_pitch, from + row * from_pitch, width);
+    }
+    return 0;
+  });
 }
 
 void fill(World& w) {
   const uintptr_t to = w.pick_address();
   const size_t size = choose_size(w);
   const size_t room = w.choices.one_in(8) ? choose_size(w) : size;
-  const int32_t value = w.choices.any<int16_t>();
-  const bool is_async = w.choices.one_in(2);
-  const auto stream = w.pick_stream();
-  const auto call = [&](const Refusals& refusals) {
-    void* dst = pointer_to(to);
-    return is_async
-               ? CHECKED_CALL(refusals, aclrtMemsetAsync, dst, room, value, size, stream.handle)
-               : CHECKED_CALL(refusals, aclrtMemset, dst, room, value, size);
-  };
-  if (size == 0) {
-    call({});
-    return;
-  }
-
-  Transfer transfer(w);
-  transfer.add(to, size, true);
-  if (!transfer.is_safe) return;
-  transfer.refusals.when(size > room, ACL_ERROR_RT_PARAM_INVALID);
-  const auto run = [&memory = w.arena.memory(), range = transfer.accesses[0].bytes, value] {
-    std::ranges::fill(memory.bytes(range), static_cast<uint8_t>(value));
-    return 0;
-  };
-  transfer.perform(call, run, is_async, stream);
+  fill_bytes(w, to, room, size, w.choices.one_in(2));
 }
 
 void measure(World& w) {
@@ -257,6 +235,66 @@ void measure_and_map(World& w) {
 }
 
 }  // namespace
+
+void copy_bytes(World& w, uintptr_t to, size_t room, uintptr_t from, size_t size,
+                aclrtMemcpyKind kind) {
+  const bool is_async = w.choices.one_in(2);
+  const StreamPick stream = w.pick_stream();
+  const char* name = is_async ? "aclrtMemcpyAsync" : "aclrtMemcpy";
+  const auto call = [&] {
+    void* dst = pointer_to(to);
+    void* src = pointer_to(from);
+    return is_async ? aclrtMemcpyAsync(dst, room, src, size, kind, stream.handle)
+                    : aclrtMemcpy(dst, room, src, size, kind);
+  };
+  if (size == 0) return model::require_status(name, call(), 0);
+
+  // A copy to the same place does nothing, and only strict mode looks at its range.
+  const bool is_idle = to == from && !is_async;
+  Transfer transfer(w, is_async ? w.on_stream(stream) : is_idle ? Refusals() : w.in_context());
+  if (w.strict || !is_idle) transfer.add_sides(to, size, from, size, kind);
+  if (!transfer.is_safe) return;
+  transfer.refusals.when(to == 0 || from == 0, ACL_ERROR_INVALID_PARAM)
+      .when(kind < 0 || kind > ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE, ACL_ERROR_INVALID_PARAM)
+      .when(size > room, ACL_ERROR_RT_PARAM_INVALID)
+      .when(is_async && kind == ACL_MEMCPY_HOST_TO_HOST, ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
+  const auto run = [&memory = w.arena.memory(), to, from, size] {
+    return copy_in_model(memory, to, from, size);
+  };
+  if (is_idle) {
+    transfer.refusals.require(name, call());
+  } else if (is_async) {
+    transfer.require_async(name, call(), run, stream);
+  } else {
+    transfer.require_at_once(name, call(), run);
+  }
+}
+
+void fill_bytes(World& w, uintptr_t to, size_t room, size_t size, bool is_async) {
+  const int32_t value = w.choices.any<int16_t>();
+  const StreamPick stream = w.pick_stream();
+  const char* name = is_async ? "aclrtMemsetAsync" : "aclrtMemset";
+  const auto call = [&] {
+    return is_async ? aclrtMemsetAsync(pointer_to(to), room, value, size, stream.handle)
+                    : aclrtMemset(pointer_to(to), room, value, size);
+  };
+  if (size == 0) return model::require_status(name, call(), 0);
+
+  Transfer transfer(w, is_async ? w.on_stream(stream) : w.in_context());
+  transfer.add(to, size, true);
+  if (!transfer.is_safe) return;
+  transfer.refusals.when(size > room || (w.strict && transfer.is_unpinned),
+                         ACL_ERROR_RT_PARAM_INVALID);
+  const auto run = [&memory = w.arena.memory(), range = transfer.accesses[0].bytes[0], value] {
+    std::ranges::fill(memory.bytes(range), static_cast<uint8_t>(value));
+    return 0;
+  };
+  if (is_async) {
+    transfer.require_async(name, call(), run, stream);
+  } else {
+    transfer.require_at_once(name, call(), run);
+  }
+}
 
 std::span<const Step> memory_steps() {
   static constexpr Step kSteps[] = {allocate, allocate_unpinned, release, release,        copy,

@@ -1,7 +1,7 @@
 // Streams and events.
 
+#include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "sequences/world.h"
 
@@ -9,21 +9,22 @@ namespace fuzz {
 namespace {
 
 using model::require;
-using EventPick = Pick<aclrtEvent, Event>;
-using StreamPick = Pick<aclrtStream, Queue*>;
 
+// For a call that only waits, which takes a stream of any context.
 Refusals unless_usable(const World& w, const StreamPick& stream) {
   return w.in_context().when(stream.is_bad(), ACL_ERROR_RT_INVALID_HANDLE);
 }
 
-Refusals unless_live(const EventPick& event, Refusals refusals = {}) {
+Refusals unless_live(const World& w, const EventPick& event, Refusals refusals = {}) {
+  // For one that has ended with the device.
+  if (event.is_bad() && w.current_context == nullptr) refusals.perhaps(ACL_ERROR_RT_CONTEXT_NULL);
   return refusals.when(event.is_null(), ACL_ERROR_INVALID_PARAM)
       .when(event.is_bad(), ACL_ERROR_RT_INVALID_HANDLE);
 }
 
 Refusals unless_waitable(const World& w, const StreamPick& stream, const EventPick& event) {
   const uint32_t flags = event.object == nullptr ? 0 : event.object->flags;
-  return unless_live(event, unless_usable(w, stream))
+  return unless_live(w, event, w.on_stream(stream))
       .when(flags != 0 && (flags & (ACL_EVENT_SYNC | ACL_EVENT_EXTERNAL)) == 0,
             ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
 }
@@ -34,8 +35,7 @@ bool is_combined(uint32_t flags, uint32_t flag) { return (flags & flag) != 0 && 
 bool require_drained(World& w, const char* name, int32_t status, const Refusals& refusals,
                      const StreamPick& stream) {
   if (!refusals.none()) return refusals.require(name, status);
-  w.queues.drain(**stream.object);
-  require_wait(name, status, {stream.object, 1});
+  w.require_wait(name, status, {*stream.object});
   return true;
 }
 
@@ -52,13 +52,13 @@ void create_stream(World& w) {
   } else {
     CHECKED_CALL(refusals, aclrtCreateStream, output);
   }
-  if (refusals.none()) w.streams.add(stream, &w.queues.create(w.current_context));
+  if (refusals.none()) w.streams.add(stream, &w.timeline.create(w.current_context, stream));
 }
 
 void destroy_stream(World& w) {
   const StreamPick stream = w.streams.pick(w.choices);
   const Refusals refusals =
-      unless_usable(w, stream).when(stream.is_null(), ACL_ERROR_INVALID_PARAM);
+      w.on_stream(stream).when(stream.is_null(), ACL_ERROR_INVALID_PARAM);
   if (require_drained(w, "aclrtDestroyStream", aclrtDestroyStream(stream.handle), refusals,
                       stream)) {
     w.streams.kill(stream.handle);
@@ -74,23 +74,24 @@ void synchronize_stream(World& w) {
 void synchronize_stream_with_timeout(World& w) {
   const StreamPick stream = w.pick_stream();
   const int32_t timeout = w.choices.among({-1, 1, 0, -2, INT32_MAX, INT32_MIN});
-  require_drained(
-      w, "aclrtSynchronizeStreamWithTimeout",
-      aclrtSynchronizeStreamWithTimeout(stream.handle, timeout),
-      unless_usable(w, stream).when(timeout == 0 || timeout < -1, ACL_ERROR_RT_PARAM_INVALID),
-      stream);
-}
-
-void query_stream(World& w) {
-  const StreamPick stream = w.pick_stream();
-  aclrtStreamStatus status = ACL_STREAM_STATUS_RESERVED;
-  aclrtStreamStatus* output = w.or_null(&status);
-  if (CHECKED_CALL(unless_usable(w, stream).when(output == nullptr, ACL_ERROR_INVALID_PARAM),
-                   aclrtStreamQuery, stream.handle, output)) {
-    w.queues.drain(**stream.object);
-    require(status == ACL_STREAM_STATUS_COMPLETE, "a query finishes the stream's work");
+  const char* name = "aclrtSynchronizeStreamWithTimeout";
+  const aclError status = aclrtSynchronizeStreamWithTimeout(stream.handle, timeout);
+  const Refusals refusals =
+      unless_usable(w, stream).when(timeout == 0 || timeout < -1, ACL_ERROR_RT_PARAM_INVALID);
+  if (refusals.none() && timeout > 0 && w.timeline[(*stream.object)->last].is_blocked) {
+    // A timeout leaves the wait in place, for a later record to end.
+    require_verdict(name, status, w.timeline.wait_for((*stream.object)->last));
+  } else {
+    require_drained(w, name, status, refusals, stream);
   }
 }
+
+// A query finishes the work, if that can be done. Returns whether it could.
+bool poll(World& w, TaskId id) {
+  return !w.timeline[id].is_blocked && w.timeline.wait_for(id).empty();
+}
+
+void query_any_stream(World& w) { query_stream(w, w.pick_stream()); }
 
 void create_event(World& w) {
   aclrtEvent event = nullptr;
@@ -111,65 +112,41 @@ void create_event(World& w) {
 
 void destroy_event(World& w) {
   const EventPick event = w.events.pick(w.choices);
-  CHECKED_CALL(unless_live(event), aclrtDestroyEvent, event.handle);
+  CHECKED_CALL(unless_live(w, event), aclrtDestroyEvent, event.handle);
   w.events.kill(event.handle);
 }
 
-void record_event(World& w) {
+template <void (*call)(World&, const EventPick&, const StreamPick&)>
+void on_any_stream(World& w) {
   const EventPick event = w.events.pick(w.choices);
-  const StreamPick stream = w.pick_stream();
-  if (CHECKED_CALL(unless_live(event, unless_usable(w, stream)), aclrtRecordEvent, event.handle,
-                   stream.handle)) {
-    event.object->latest = std::exchange(event.object->next, std::make_shared<Mark>());
-    w.queues.record(**stream.object, event.object->latest);
-  }
+  call(w, event, w.pick_stream());
 }
 
-void reset_event(World& w) {
-  const EventPick event = w.events.pick(w.choices);
-  const StreamPick stream = w.pick_stream();
-  if (CHECKED_CALL(unless_waitable(w, stream, event), aclrtResetEvent, event.handle,
-                   stream.handle)) {
-    event.object->latest = nullptr;
-  }
-}
-
-void wait_for_event(World& w) {
-  const EventPick event = w.events.pick(w.choices);
-  const StreamPick stream = w.pick_stream();
-  const bool too_early = event.object && event.object->flags == 0 && !event.object->latest;
-  if (CHECKED_CALL(unless_waitable(w, stream, event).when(too_early, ACL_ERROR_RT_PARAM_INVALID),
-                   aclrtStreamWaitEvent, stream.handle, event.handle)) {
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a live event is accepted.
-    const auto& [flags, latest, next] = *event.object;
-    if (!latest) next->was_awaited_early = true;
-    w.queues.submit(**stream.object, {.awaited = latest ? latest : next});
-  }
+std::optional<TaskId> latest_record(const EventPick& event) {
+  return event.object == nullptr ? std::nullopt : event.object->latest;
 }
 
 void synchronize_event(World& w) {
   const EventPick event = w.events.pick(w.choices);
-  if (event.object == nullptr || !event.object->latest) {
-    CHECKED_CALL(unless_live(event), aclrtSynchronizeEvent, event.handle);
-    return;
+  if (const auto record = latest_record(event)) {
+    w.require_wait("aclrtSynchronizeEvent", aclrtSynchronizeEvent(event.handle),
+                   {w.timeline[*record].queue}, record);
+  } else {
+    CHECKED_CALL(unless_live(w, event), aclrtSynchronizeEvent, event.handle);
   }
-  const Mark& mark = *event.object->latest;
-  w.queues.reach(mark);
-  require_wait("aclrtSynchronizeEvent", aclrtSynchronizeEvent(event.handle), {&mark.queue, 1});
 }
 
 void query_event(World& w) {
   const EventPick event = w.events.pick(w.choices);
   aclrtEventRecordedStatus status = ACL_EVENT_RECORDED_STATUS_NOT_READY;
   aclrtEventRecordedStatus* output = w.or_null(&status);
-  if (!CHECKED_CALL(unless_live(event).when(output == nullptr, ACL_ERROR_INVALID_PARAM),
+  if (!CHECKED_CALL(unless_live(w, event).when(output == nullptr, ACL_ERROR_INVALID_PARAM),
                     aclrtQueryEventStatus, event.handle, output)) {
     return;
   }
-  const std::shared_ptr<Mark>& mark = event.object->latest;
-  if (mark) w.queues.reach(*mark);
-  require((status == ACL_EVENT_RECORDED_STATUS_COMPLETE) == (mark != nullptr),
-          "a query finds an event complete if it was recorded");
+  const auto record = latest_record(event);
+  require((status == ACL_EVENT_RECORDED_STATUS_COMPLETE) == (record && poll(w, *record)),
+          "a query finds an event complete if it has a record that is not blocked");
 }
 
 void time_events(World& w) {
@@ -178,11 +155,11 @@ void time_events(World& w) {
   float* output = w.or_null(&milliseconds);
   Refusals refusals = Refusals().when(output == nullptr, ACL_ERROR_INVALID_PARAM);
   for (const EventPick& event : events) {
-    refusals = unless_live(event, refusals);
+    refusals = unless_live(w, event, refusals);
     if (event.object == nullptr) continue;
-    const std::shared_ptr<Mark>& mark = event.object->latest;
-    refusals.when(!mark, ACL_ERROR_RT_INTERNAL_ERROR)
-        .when(mark && !mark->reached, ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID);
+    const auto record = latest_record(event);
+    refusals.when(!record, ACL_ERROR_RT_INTERNAL_ERROR)
+        .when(record && !w.timeline[*record].has_run, ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID);
   }
   const bool done =
       CHECKED_CALL(refusals, aclrtEventElapsedTime, output, events[0].handle, events[1].handle);
@@ -191,12 +168,66 @@ void time_events(World& w) {
 
 }  // namespace
 
+void query_stream(World& w, const StreamPick& stream) {
+  aclrtStreamStatus status = ACL_STREAM_STATUS_RESERVED;
+  aclrtStreamStatus* output = w.or_null(&status);
+  if (CHECKED_CALL(unless_usable(w, stream).when(output == nullptr, ACL_ERROR_INVALID_PARAM),
+                   aclrtStreamQuery, stream.handle, output)) {
+    const bool is_done = poll(w, (*stream.object)->last);
+    require(status == (is_done ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY),
+            "a query finishes the stream's work unless that is blocked");
+  }
+}
+
+// It is for the oldest round with a wait that has had no record, or else for the present one.
+void record_event(World& w, const EventPick& event, const StreamPick& stream) {
+  const aclError status = aclrtRecordEvent(event.handle, stream.handle);
+  const Refusals refusals = unless_live(w, event, w.on_stream(stream));
+  if (event.object == nullptr) {
+    refusals.require("aclrtRecordEvent", status);
+    return;
+  }
+  std::vector<Round>& rounds = event.object->rounds;
+  const auto owed =
+      std::ranges::find_if(rounds, [](const Round& r) { return r.mark && !r.mark->record; });
+  Round& round = owed != rounds.end() ? *owed : rounds.back();
+  const auto mark =
+      owed != rounds.end() ? round.mark : std::make_shared<Mark>(Mark{.reset = round.reset});
+  if (w.require_queued(status, refusals, stream, {.call = "aclrtRecordEvent", .recorded = mark})) {
+    round.mark = mark;
+    event.object->latest = mark->record;
+  }
+}
+
+void reset_event(World& w, const EventPick& event, const StreamPick& stream) {
+  if (!w.require_queued(aclrtResetEvent(event.handle, stream.handle),
+                        unless_waitable(w, stream, event), stream, {"aclrtResetEvent"})) {
+    return;
+  }
+  const bool is_external = event.object->flags == ACL_EVENT_EXTERNAL;
+  event.object->rounds.push_back({is_external ? (*stream.object)->last : 0});
+  event.object->latest.reset();
+}
+
+void wait_for_event(World& w, const EventPick& event, const StreamPick& stream) {
+  Round none;
+  Round& round = event.object != nullptr ? event.object->rounds.back() : none;
+  const bool too_early = event.object != nullptr && event.object->flags == 0 && !round.mark;
+  const auto mark = round.mark ? round.mark : std::make_shared<Mark>(Mark{.reset = round.reset});
+  if (w.require_queued(
+          aclrtStreamWaitEvent(stream.handle, event.handle),
+          unless_waitable(w, stream, event).when(too_early, ACL_ERROR_RT_PARAM_INVALID), stream,
+          {.call = "aclrtStreamWaitEvent", .awaited = w.strict ? mark : nullptr})) {
+    round.mark = mark;
+  }
+}
+
 std::span<const Step> stream_steps() {
   static constexpr Step kSteps[] = {synchronize_stream, synchronize_stream_with_timeout,
                                     create_stream,      destroy_stream,
-                                    query_stream,       create_event,
-                                    destroy_event,      record_event,
-                                    reset_event,        wait_for_event,
+                                    query_any_stream,       create_event,
+                                    destroy_event,      on_any_stream<record_event>,
+                                    on_any_stream<reset_event>,        on_any_stream<wait_for_event>,
                                     synchronize_event,  query_event,
                                     time_events};
   return kSteps;

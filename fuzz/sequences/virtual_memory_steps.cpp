@@ -123,11 +123,10 @@ void unmap_at(World& w, const Place& place) {
   const std::span granules = place.onwards();
   const bool is_start = !granules.empty() && granules[0].physical && granules[0].position == 0;
   const size_t count = is_start ? granules[0].physical->edges.size() : 0;
-  const Access all = {{place.address(), Wide{place.address()} + Wide{count} * kGranule}, true};
-  const bool is_refused = !is_start || w.queues.races_with_queued_work(all);
-  CHECKED_CALL(Refusals().when(is_refused, ACL_ERROR_RT_PARAM_INVALID), aclrtUnmapMem,
-               pointer_to(place.address()));
-  if (is_refused) return;
+  const aclError status = aclrtUnmapMem(pointer_to(place.address()));
+  if (!is_start) return require_status("aclrtUnmapMem", status, ACL_ERROR_RT_PARAM_INVALID);
+  const model::Interval all = {place.address(), Wide{place.address()} + Wide{count} * kGranule};
+  if (!require_verdict("aclrtUnmapMem", status, w.timeline.check_release(all))) return;
   granules[0].physical->is_mapped = false;
   std::ranges::fill(granules.first(count), Granule{});
 }
@@ -153,7 +152,7 @@ void fill(World& w) {
   const Granule upper = above && place.index < granules.size() ? granules[place.index] : Granule{};
   const uintptr_t start = place.address() - (below ? 1 : 0);
   const size_t size = below && above ? 2 : 1;
-  const Access access = {{start, Wide{start} + size}, true};
+  const Access access = {{{start, Wide{start} + size}}, true};
   const auto value = w.choices.any<uint8_t>();
   const auto run = [=] {
     if (below) lower.physical->edges[lower.position][1] = value;
@@ -161,30 +160,38 @@ void fill(World& w) {
     return 0;
   };
 
-  Refusals refusals = w.in_context().when((below && !lower.physical) || (above && !upper.physical),
-                                          ACL_ERROR_RT_PARAM_INVALID);
+  const bool is_unmapped = (below && !lower.physical) || (above && !upper.physical);
   if (w.choices.one_in(2)) {
-    const auto stream = w.pick_stream();
-    if (CHECKED_CALL(refusals.when(stream.is_bad(), ACL_ERROR_RT_INVALID_HANDLE), aclrtMemsetAsync,
-                     pointer_to(start), size, value, size, stream.handle)) {
-      w.queues.submit(**stream.object, {run, {access}});
-    }
+    const StreamPick stream = w.pick_stream();
+    w.require_queued(aclrtMemsetAsync(pointer_to(start), size, value, size, stream.handle),
+                     w.on_stream(stream).when(is_unmapped, ACL_ERROR_RT_PARAM_INVALID), stream,
+                     {"aclrtMemsetAsync", {access}, run});
     return;
   }
-  refusals.when(w.queues.races_with_queued_work(access), ACL_ERROR_RT_PARAM_INVALID);
-  if (CHECKED_CALL(refusals, aclrtMemset, pointer_to(start), size, value, size)) run();
+  const aclError status = aclrtMemset(pointer_to(start), size, value, size);
+  const Refusals refusals = w.in_context().when(is_unmapped, ACL_ERROR_RT_PARAM_INVALID);
+  if (refusals.none() ? require_verdict("aclrtMemset", status, w.timeline.check_host({access}))
+                      : refusals.require("aclrtMemset", status)) {
+    run();
+  }
 }
 
 void require_edges(const World& w) {
+  const Bytes unsettled = w.timeline.unsettled();
+  const auto require_byte = [&](uintptr_t address, std::optional<uint8_t> expected) {
+    uint8_t actual = expected.value_or(0);
+    w.read_settled(address, {&actual, 1}, unsettled);
+    require(!expected || expected == actual, "physical memory holds what was last written to it");
+  };
   for (const Reservation& reservation : w.reservations) {
-    const auto* bytes = static_cast<const uint8_t*>(pointer_to(reservation.address));
+    uintptr_t address = reservation.address;
     for (const Granule& granule : reservation.granules) {
       if (granule.physical) {
         const auto& [first, last] = granule.physical->edges[granule.position];
-        require((!first || first == bytes[0]) && (!last || last == bytes[kGranule - 1]),
-                "physical memory holds what was last written to it");
+        require_byte(address, first);
+        require_byte(address + kGranule - 1, last);
       }
-      bytes += kGranule;
+      address += kGranule;
     }
   }
 }
@@ -197,6 +204,14 @@ void use_virtual_memory(World& w) {
   for (uint64_t left = w.choices.below(24); left > 0 && !w.choices.exhausted(); --left) {
     (w.reservations.empty() ? reserve : w.choices.among(kSteps))(w);
     require_edges(w);
+  }
+}
+
+void forget_virtual_contents(World& w) {
+  for (const Reservation& reservation : w.reservations) {
+    for (const Granule& granule : reservation.granules) {
+      if (granule.physical) granule.physical->edges[granule.position] = {};
+    }
   }
 }
 

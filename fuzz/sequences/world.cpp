@@ -1,11 +1,27 @@
 #include "sequences/world.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
 namespace fuzz {
 
-Pick<aclrtStream, Queue*> World::pick_stream() {
+Refusals World::on_stream(const StreamPick& stream, int32_t if_bad) const {
+  const bool is_foreign = stream.object != nullptr && (*stream.object)->context != current_context;
+  return in_context()
+      .when(stream.is_bad(), if_bad)
+      .when(strict && is_foreign, ACL_ERROR_RT_STREAM_CONTEXT);
+}
+
+std::vector<aclrtContext> World::open_contexts() const {
+  std::vector<aclrtContext> open;
+  for (const auto& context : contexts.live()) {
+    if (context.handle != default_context || device_uses > 0) open.push_back(context.handle);
+  }
+  return open;
+}
+
+StreamPick World::pick_stream() {
   if (const auto stream = streams.pick(choices); !stream.is_null()) return stream;
   return {nullptr, contexts.find(current_context).object};
 }
@@ -21,7 +37,13 @@ uintptr_t World::pick_address() {
 }
 
 void World::upload(const model::Block& block) {
-  std::memcpy(block.pointer(), block.bytes.data(), block.bytes.size());
+  const size_t size = block.bytes.size();
+  if (block.space == model::Space::device) {
+    CHECKED_CALL(Refusals(), aclrtMemcpy, block.pointer(), size, block.bytes.data(), size,
+                 ACL_MEMCPY_HOST_TO_DEVICE);
+  } else {
+    std::memcpy(block.pointer(), block.bytes.data(), size);
+  }
 }
 
 void World::fill_with_noise(model::Block& block) {
@@ -29,11 +51,46 @@ void World::fill_with_noise(model::Block& block) {
   upload(block);
 }
 
-void require_wait(std::string_view function, int32_t status, std::span<Queue* const> queues) {
-  int32_t failure = 0;
-  for (Queue* queue : queues) failure = std::max(failure, std::exchange(queue->failure, 0));
-  // Only Put can fail once it is queued, and the message bears its name.
-  model::require_status(failure == 0 ? function : "aclnnInplacePut", status, failure);
+void World::read_settled(uintptr_t address, std::span<uint8_t> bytes,
+                         const Bytes& unsettled) const {
+  if (current_context == nullptr) return;
+  const size_t size = bytes.size();
+  if (!meet({{address, model::Wide{address} + size}}, unsettled)) {
+    CHECKED_CALL(Refusals(), aclrtMemcpy, bytes.data(), size, reinterpret_cast<void*>(address),
+                 size, ACL_MEMCPY_DEVICE_TO_HOST);
+    return;
+  }
+  Bytes gaps = unsettled;
+  std::ranges::sort(gaps, {}, &model::Interval::begin);
+  const auto clamped = [&](model::Wide place) {
+    return static_cast<size_t>(std::clamp<model::Wide>(place - address, 0, size));
+  };
+  size_t done = 0;
+  const auto read_up_to = [&](size_t end) {
+    if (done < end) read_settled(address + done, bytes.subspan(done, end - done), {});
+  };
+  for (const model::Interval& gap : gaps) {
+    read_up_to(clamped(gap.begin));
+    done = std::max(done, clamped(gap.end));
+  }
+  read_up_to(size);
+}
+
+void World::require_wait(std::string_view function, int32_t status,
+                         const std::vector<Queue*>& queues, std::optional<TaskId> goal) {
+  Verdict verdict;
+  for (const Queue* queue : queues) add(verdict, timeline.wait_for(goal.value_or(queue->last)));
+  if (!verdict.empty()) timeline.open_outcome.emplace();
+  for (Queue* queue : queues) add(verdict, std::exchange(queue->failure, {}));
+  require_verdict(function, status, verdict);
+}
+
+bool World::require_queued(int32_t status, const Refusals& refusals, const StreamPick& stream,
+                           Task task, int32_t race_status) {
+  const std::string call = task.call;
+  if (!refusals.none()) return refusals.require(call, status);
+  return require_verdict(call, status,
+                         timeline.submit(**stream.object, std::move(task), race_status));
 }
 
 }  // namespace fuzz

@@ -10,18 +10,27 @@
 #include "model/call.h"
 #include "model/refusals.h"
 #include "model/values.h"
-#include "sequences/queues.h"
+#include "sequences/timeline.h"
 #include "support/descriptors.h"
 
 namespace fuzz {
 
+// What happens to an event from one reset to the next.
+struct Round {
+  TaskId reset = 0;  // Only that of an external event is a task.
+  std::shared_ptr<Mark> mark = nullptr;  // What a wait is for.
+};
+
 struct Event {
   // 0 for aclrtCreateEvent.
   uint32_t flags;
-  std::shared_ptr<Mark> latest = nullptr;
-  // A wait that precedes any record is for this one.
-  std::shared_ptr<Mark> next = std::make_shared<Mark>();
+  std::vector<Round> rounds = {{}};
+  // The last record, unless a reset has followed.
+  std::optional<TaskId> latest = {};
 };
+
+using EventPick = Pick<aclrtEvent, Event>;
+using StreamPick = Pick<aclrtStream, Queue*>;
 
 // A call's attributes, and the handles to pass with them.
 struct Arguments {
@@ -33,6 +42,8 @@ struct Executor {
   model::Call call;
   // The descriptor that each operand was made from.
   Members origins;
+  std::vector<aclTensorList*> lists;
+  uint64_t workspace_size;
   bool repeatable = false;
 };
 
@@ -54,7 +65,8 @@ struct Reservation {
 
 // Contexts and streams are known by their queues.
 struct World {
-  World(model::Choices& source, bool is_strict) : choices(source), strict(is_strict) {}
+  World(model::Choices& source, bool is_strict, Tally& tally)
+      : choices(source), strict(is_strict), timeline(is_strict, tally) {}
 
   template <typename T>
   T* or_null(T* pointer) {
@@ -66,22 +78,41 @@ struct World {
     return Refusals().when(current_context == nullptr, ACL_ERROR_RT_CONTEXT_NULL);
   }
 
+  // For a call that queues work.
+  Refusals on_stream(const StreamPick& stream, int32_t if_bad = ACL_ERROR_RT_INVALID_HANDLE) const;
+
+  std::vector<aclrtContext> open_contexts() const;
+
   // NULL is the current context's default stream.
-  Pick<aclrtStream, Queue*> pick_stream();
+  StreamPick pick_stream();
 
   // In a block, at its end, in one that was freed, or NULL.
   uintptr_t pick_address();
 
-  // Fills a block behind the library's back, which is safe as nothing is queued on a new one.
+  // For a new block.
   static void upload(const model::Block& block);
   void fill_with_noise(model::Block& block);
 
+  // Reads device memory, but for the unsettled bytes; or nothing, if that needs a context.
+  void read_settled(uintptr_t address, std::span<uint8_t> bytes, const Bytes& unsettled) const;
+
+  // Checks a call that waited for these queues, or only up to one task. It must report a failure
+  // among them once, or else that it could never end.
+  void require_wait(std::string_view function, int32_t status, const std::vector<Queue*>& queues,
+                    std::optional<TaskId> goal = {});
+
+  // Checks a call that queues a task unless it is refused, and returns whether it did.
+  bool require_queued(int32_t status, const Refusals& refusals, const StreamPick& stream, Task task,
+                      int32_t race_status = ACL_ERROR_RT_PARAM_INVALID);
+
   model::Choices& choices;
   const bool strict;
-  Queues queues{strict};
+  Timeline timeline;
   model::Arena arena;
   model::Random random{0};
   std::vector<uintptr_t> freed;
+  uintptr_t shared_block = 0;
+  std::vector<model::Tensor> views;  // Of that.
 
   AllHandles all;
   Pool<aclrtContext, Queue*> contexts{all};
@@ -107,13 +138,22 @@ std::span<const Step> device_steps();
 std::span<const Step> stream_steps();
 std::span<const Step> memory_steps();
 std::span<const Step> executor_steps();
+std::span<const Step> race_steps();
+
+// Parts of steps, which choose whatever they are not given.
+void call_operator(World& w, const model::Call& call);
+void copy_bytes(World& w, uintptr_t to, size_t room, uintptr_t from, size_t size,
+                aclrtMemcpyKind kind);
+void fill_bytes(World& w, uintptr_t to, size_t room, size_t size, bool is_async);
+void query_stream(World& w, const StreamPick& stream);
+void record_event(World& w, const EventPick& event, const StreamPick& stream);
+void reset_event(World& w, const EventPick& event, const StreamPick& stream);
+void wait_for_event(World& w, const EventPick& event, const StreamPick& stream);
 
 // Makes several calls, since it takes three before anything is mapped.
 void use_virtual_memory(World& w);
 // No work may be queued.
 void release_virtual_memory(World& w);
-
-// Checks a call that waited for `queues`: it must report a failure among them, once.
-void require_wait(std::string_view function, int32_t status, std::span<Queue* const> queues);
+void forget_virtual_contents(World& w);
 
 }  // namespace fuzz

@@ -80,6 +80,9 @@ struct Variables {
         choices, {"", "", "", "Ascend910B", "Ascend910ProA", "Ascend310P7", "Ascend310B4",
                   "Ascend910B4-1", "Ascend910_9362", "Ascend950DT_95A1"});
     if (!model::product_of(soc)) bad.push_back("OPENACLNN_SOC");
+    choose_word(choices, "OPENACLNN_LEAKS", {"", "0", "1"});
+    // Not any text, since that would name a file to create.
+    values["OPENACLNN_REPORT"] = choices.among({"", "/dev/null"});
   }
 
   void choose_word(Choices& choices, const char* name, const std::vector<std::string>& words) {
@@ -182,8 +185,12 @@ void check_operator_and_log(const Variables& variables, int log_level, CapturedE
     const model::Recipe recipe = {&model::operator_named("aclnnInplacePut"), 1};
     model::Trial trial(generate_call(recipe, choices, arena), arena, variables.settings());
     errors.take();
+    const uint64_t findings = openaclnnGetFindingCount();
     const bool succeeded = trial.run({.instruction_set = openaclnnGetInstructionSet()});
-    require(errors.take() == (log_level >= (succeeded ? 2 : 1)),
+    const bool has_findings = openaclnnGetFindingCount() > findings;
+    require(has_findings ? variables.settings().strict : succeeded || !variables.settings().strict,
+            "only strict mode has findings, and a refusal is one");
+    require(errors.take() == (log_level >= (succeeded && !has_findings ? 2 : 1)),
             "a call is logged if and only if the log level asks for it");
     require(!succeeded || std::string_view(openaclnnGetLastRoute()) == "cpu",
             "the route of a launch is the CPU");

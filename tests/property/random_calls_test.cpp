@@ -1,11 +1,8 @@
 // Random calls must get the model's status and write exactly its bytes, however the kernels are
 // run.
-//
-// OPENACLNN_TEST_SEED gives the first seed and OPENACLNN_TEST_CASES the number of seeds.
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,8 +12,8 @@
 #include "model/damage.h"
 #include "model/mismatch.h"
 #include "model/trial.h"
-#include "model/values.h"
 #include "openaclnn/openaclnn.h"
+#include "property/seeds.h"
 
 namespace model {
 namespace {
@@ -25,11 +22,6 @@ constexpr uint32_t kEveryThreshold =
     OPENACLNN_TEST_ALL & ~(OPENACLNN_TEST_OTHER_MACHINE | OPENACLNN_TEST_CROWDED);
 
 bool is_on_cpu() { return std::string_view(openaclnnGetBackend()) == "cpu"; }
-
-uint64_t number_from_environment(const char* name, uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text == nullptr ? otherwise : std::stoull(text);
-}
 
 // For each instruction set: as shipped, with every special path forced, and a random mixture.
 std::vector<Conditions> choose_conditions(Choices& choices) {
@@ -53,9 +45,7 @@ enum class Calls { valid, damaged };
 
 // Returns whether the call succeeded.
 bool try_seed(const Operator& op, uint64_t seed, Calls calls) {
-  std::vector<uint8_t> bytes(4096);
-  Random random(uint64_t{key_of(op)} << 32 ^ seed);
-  fill_with_noise(bytes, random);
+  const std::vector<uint8_t> bytes = noise_of(uint64_t{key_of(op)} << 32 ^ seed);
   Choices choices(bytes);
   const std::vector<Conditions> all = choose_conditions(choices);
   Arena arena;
@@ -78,18 +68,10 @@ struct Tally {
 };
 
 Tally try_seeds(const Operator& op, uint64_t usual_cases, Calls calls) {
-  const uint64_t first = number_from_environment("OPENACLNN_TEST_SEED", 1);
-  const uint64_t cases = number_from_environment("OPENACLNN_TEST_CASES", usual_cases);
-  aclGetRecentErrMsg();  // Drops what earlier tests left.
   Tally tally;
-  for (uint64_t seed = first; seed < first + cases; ++seed) {
-    try {
-      ++(try_seed(op, seed, calls) ? tally.successes : tally.failures);
-    } catch (const Mismatch& mismatch) {
-      ADD_FAILURE() << "OPENACLNN_TEST_SEED=" << seed << ": " << mismatch.what();
-      break;
-    }
-  }
+  for_each_seed(usual_cases, [&](uint64_t seed) {
+    ++(try_seed(op, seed, calls) ? tally.successes : tally.failures);
+  });
   return tally;
 }
 
