@@ -1,5 +1,6 @@
 #include "strict/memory.h"
 
+#include <algorithm>
 #include <map>
 
 #include "core/lazy.h"
@@ -188,8 +189,10 @@ aclError aclrtMapMem(void* virPtr, size_t size, size_t offset, aclrtDrvMemHandle
   if (region == nullptr)
     return with_history(virPtr, cpu::aclrtMapMem(virPtr, size, offset, handle, flags));
   decltype(region->mappings) added;
-  TRY(cpu::allocating(
-      size, [&] { added[reinterpret_cast<uintptr_t>(virPtr)] = cpu::whole_granules(size); }));
+  // An absurd size is a bad argument, which the CPU back end refuses below.
+  TRY(cpu::allocating(std::min(size, region->size()), [&] {
+    added[reinterpret_cast<uintptr_t>(virPtr)] = cpu::whole_granules(size);
+  }));
   std::byte* const storage = region->storage_at(virPtr);
   TRY(cpu::aclrtMapMem(storage, size, offset, handle, flags));
   region->mappings.merge(added);
