@@ -161,8 +161,7 @@ void add_strict_rules(World& w, const Executor& executor, const Workspace& works
   };
 }
 
-void launch_with(World& w, const ExecutorPick& executor, const Operator& op) {
-  const StreamPick stream = w.pick_stream();
+void launch_with(World& w, const ExecutorPick& executor, const Operator& op, const StreamPick& stream) {
   const bool is_own = executor.object != nullptr && executor.object->call.op == &op;
   Refusals refusals = w.on_stream(stream, ACLNN_ERR_PARAM_INVALID)
                           .when(executor.is_null(), ACLNN_ERR_PARAM_NULLPTR)
@@ -190,7 +189,8 @@ void launch_with(World& w, const ExecutorPick& executor, const Operator& op) {
 void launch(World& w) {
   const ExecutorPick executor = w.executors.pick(w.choices);
   const bool any_op = executor.object == nullptr || w.choices.one_in(16);
-  launch_with(w, executor, any_op ? choose_operator(w) : *executor.object->call.op);
+  const Operator& op = any_op ? choose_operator(w) : *executor.object->call.op;
+  launch_with(w, executor, op, w.pick_stream());
 }
 
 void prepare_and_plan(World& w) {
@@ -346,9 +346,9 @@ void change_descriptor(World& w) {
 
 }  // namespace
 
-void call_operator(World& w, const Call& call) {
+void call_operator(World& w, const Call& call, const StreamPick& stream) {
   const ExecutorPick executor = plan_with(w, create_descriptors(w, call));
-  if (executor.object != nullptr) launch_with(w, executor, *call.op);
+  if (executor.object != nullptr) launch_with(w, executor, *call.op, stream);
 }
 
 std::span<const Step> executor_steps() {

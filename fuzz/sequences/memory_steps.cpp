@@ -211,7 +211,8 @@ void fill(World& w) {
   const uintptr_t to = w.pick_address();
   const size_t size = choose_size(w);
   const size_t room = w.choices.one_in(8) ? choose_size(w) : size;
-  fill_bytes(w, to, room, size, w.choices.one_in(2));
+  const bool is_async = w.choices.one_in(2);
+  fill_bytes(w, to, room, size, is_async, w.pick_stream());
 }
 
 void measure(World& w) {
@@ -270,9 +271,8 @@ void copy_bytes(World& w, uintptr_t to, size_t room, uintptr_t from, size_t size
   }
 }
 
-void fill_bytes(World& w, uintptr_t to, size_t room, size_t size, bool is_async) {
+void fill_bytes(World& w, uintptr_t to, size_t room, size_t size, bool is_async, const StreamPick& stream) {
   const int32_t value = w.choices.any<int16_t>();
-  const StreamPick stream = w.pick_stream();
   const char* name = is_async ? "aclrtMemsetAsync" : "aclrtMemset";
   const auto call = [&] {
     return is_async ? aclrtMemsetAsync(pointer_to(to), room, value, size, stream.handle)

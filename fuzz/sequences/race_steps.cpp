@@ -46,26 +46,27 @@ Tensor pick_view(World& w) {
   return w.views.emplace_back(choose_view(w, dtype, choose_extents(w)));
 }
 
-void copy_view(World& w) {
-  if (!share_a_block(w)) return;
-  const Tensor known = pick_view(w);
-  const Tensor other = w.views.emplace_back(choose_view(w, known.dtype, known.shape));
-  const bool reads_known = w.choices.one_in(2);
+// Reads or writes the view, or its whole span, which a checker may take for the same thing.
+void touch(World& w, const Tensor& view, const StreamPick& stream) {
   static const model::Operator& copy = model::operator_named("aclnnForeachCopy");
-  call_operator(w, {&copy, {{{reads_known ? known : other}}, {{reads_known ? other : known}}}});
-}
-
-void zero_view(World& w) {
   static const model::Operator& zero = model::operator_named("aclnnInplaceZero");
-  if (share_a_block(w)) call_operator(w, {&zero, {{{pick_view(w)}}}});
+  const uint64_t way = w.choices.below(8);
+  if (way < 4) {
+    const Tensor other = w.views.emplace_back(choose_view(w, view.dtype, view.shape));
+    call_operator(w, {&copy, {{{way < 2 ? view : other}}, {{way < 2 ? other : view}}}}, stream);
+  } else if (way < 6) {
+    call_operator(w, {&zero, {{{view}}}}, stream);
+  } else {
+    const model::Interval span = byte_span(view);
+    const auto size = static_cast<size_t>(span.end - span.begin);
+    fill_bytes(w, static_cast<uintptr_t>(span.begin), size, size, !w.choices.one_in(4), stream);
+  }
 }
 
-// With the very span of a view, which may seem to stand for the view and the other way round.
-void fill_span(World& w) {
+void work(World& w) {
   if (!share_a_block(w)) return;
-  const model::Interval span = byte_span(pick_view(w));
-  const auto size = static_cast<size_t>(span.end - span.begin);
-  fill_bytes(w, static_cast<uintptr_t>(span.begin), size, size, !w.choices.one_in(4));
+  const Tensor view = pick_view(w);
+  touch(w, view, w.pick_stream());
 }
 
 void copy_span(World& w) {
@@ -77,29 +78,47 @@ void copy_span(World& w) {
   copy_bytes(w, reads ? other : shared, size, reads ? shared : other, size, ACL_MEMCPY_DEFAULT);
 }
 
-void hand_over(World& w) {
+void hand_over(World& w, const StreamPick& from, const StreamPick& to) {
   const EventPick event = w.events.pick(w.choices);
-  record_event(w, event, w.pick_stream());
-  wait_for_event(w, event, w.pick_stream());
+  record_event(w, event, from);
+  wait_for_event(w, event, to);
 }
 
-void wait_early(World& w) {
-  const EventPick event = w.events.pick(w.choices);
-  const StreamPick stream = w.pick_stream();
-  reset_event(w, event, w.choices.one_in(4) ? w.pick_stream() : stream);
-  wait_for_event(w, event, stream);
-}
-
-// The host waits too, or a later record would mostly race with the reset.
-void reset_and_wait_early(World& w) {
-  const EventPick event = w.events.pick(w.choices);
-  const StreamPick stream = w.pick_stream();
-  reset_event(w, event, stream);
-  query_stream(w, stream);
-  for (uint64_t waits = 1 + w.choices.below(2); waits > 0; --waits) {
-    wait_for_event(w, event, w.pick_stream());
+// Passes a view along some streams. Now and then a link is missing, or in the wrong place.
+void relay(World& w) {
+  if (!share_a_block(w)) return;
+  const Tensor view = pick_view(w);
+  StreamPick holder = w.pick_stream();
+  touch(w, view, holder);
+  for (uint64_t links = 1 + w.choices.below(2); links > 0; --links) {
+    const StreamPick next = w.pick_stream();
+    hand_over(w, w.choices.one_in(8) ? w.pick_stream() : holder, next);
+    if (w.choices.one_in(8)) touch(w, view, holder);
+    holder = next;
   }
+  touch(w, view, holder);
 }
+
+// The same, but the consumers come first. Without the query, the record may race with the reset.
+void relay_backwards(World& w) {
+  if (!share_a_block(w)) return;
+  const Tensor view = pick_view(w);
+  const EventPick event = w.events.pick(w.choices);
+  const StreamPick resetter = w.pick_stream();
+  reset_event(w, event, resetter);
+  if (!w.choices.one_in(4)) query_stream(w, resetter);
+  for (uint64_t consumers = 1 + w.choices.below(2); consumers > 0; --consumers) {
+    const StreamPick consumer = w.pick_stream();
+    wait_for_event(w, event, consumer);
+    touch(w, view, consumer);
+    if (w.choices.one_in(8)) reset_event(w, event, consumer);
+  }
+  const StreamPick producer = w.pick_stream();
+  touch(w, view, w.choices.one_in(2) ? w.pick_stream() : producer);
+  if (!w.choices.one_in(8)) record_event(w, event, producer);
+}
+
+void poll_stream(World& w) { query_stream(w, w.pick_stream()); }
 
 void take_stream_step(World& w) {
   const std::span<const Step> steps = stream_steps();
@@ -109,10 +128,8 @@ void take_stream_step(World& w) {
 }  // namespace
 
 std::span<const Step> race_steps() {
-  static constexpr Step kSteps[] = {
-      copy_view, copy_view, copy_view,  copy_view,  zero_view,
-      fill_span, fill_span, copy_span,  hand_over,  hand_over,
-      hand_over, hand_over, wait_early, reset_and_wait_early, take_stream_step, take_stream_step};
+  static constexpr Step kSteps[] = {work, work, work, copy_span, relay, relay, relay_backwards, relay_backwards,
+  poll_stream, take_stream_step, take_stream_step, take_stream_step};
   return kSteps;
 }
 

@@ -12,8 +12,6 @@ namespace {
 using model::require_status;
 using model::Space;
 
-constexpr int kMostSteps = 64;
-
 void begin(World& w) {
   require_status("aclrtSetDevice", aclrtSetDevice(0), 0);
   require_status("aclrtGetCurrentContext", aclrtGetCurrentContext(&w.default_context), 0);
@@ -53,34 +51,6 @@ void require_contents(World& w) {
   }
 }
 
-// Where the library had a choice, it finishes all its work, and the model goes on from there.
-void follow_library(World& w) {
-  if (!w.timeline.open_outcome) return;
-  const Verdict expected = *w.timeline.open_outcome;
-  aclrtContext temporary = nullptr;
-  require_status("aclrtCreateContext", aclrtCreateContext(&temporary, 0), 0);
-  bool is_reported = expected.empty();
-  const auto finish = [&](aclrtStream stream) {
-    const aclError status = aclrtSynchronizeStream(stream);
-    const std::string message = take_message();
-    is_reported |= std::ranges::any_of(expected, [&](const Report& report) {
-      return report.status == status && report.is_told_by(message);
-    });
-  };
-  for (const auto& stream : w.streams.live()) finish(stream.handle);
-  for (aclrtContext context : w.open_contexts()) {
-    require_status("aclrtSetCurrentContext", aclrtSetCurrentContext(context), 0);
-    finish(nullptr);
-  }
-  model::require(is_reported, "some stream reports one of:" + describe(expected));
-  w.timeline.start_afresh();
-  w.arena.download();
-  forget_virtual_contents(w);
-  aclrtContext restored = w.current_context != nullptr ? w.current_context : temporary;
-  require_status("aclrtSetCurrentContext", aclrtSetCurrentContext(restored), 0);
-  require_status("aclrtDestroyContext", aclrtDestroyContext(temporary), 0);
-}
-
 void switch_to(World& w, const void* context) {
   w.current_context = const_cast<void*>(context);
   require_status("aclrtSetCurrentContext", aclrtSetCurrentContext(w.current_context), 0);
@@ -94,12 +64,12 @@ void end(World& w) {
     if (w.strict) switch_to(w, (*queue)->context);
     w.require_wait("aclrtDestroyStream", aclrtDestroyStream(stream), {*queue});
     w.streams.kill(stream);
-    follow_library(w);
+    w.follow_library();
   }
   for (const auto& [context, queue] : w.contexts.live()) {
     switch_to(w, context);
     w.require_wait("aclrtSynchronizeStream", aclrtSynchronizeStream(nullptr), {*queue});
-    follow_library(w);
+    w.follow_library();
   }
   switch_to(w, w.default_context);
   require_contents(w);
@@ -135,9 +105,10 @@ void try_sequence(Mix mix, model::Choices& choices, Tally& tally) {
   {
     World w(choices, strict, tally);
     begin(w);
-    for (int step = 0; step < kMostSteps && !choices.exhausted(); ++step) {
+    // A step of the races makes several calls.
+    for (int left = mix == Mix::races ? 32 : 64; left > 0 && !choices.exhausted(); --left) {
       choose_step(mix, choices)(w);
-      follow_library(w);
+      w.follow_library();
       require_contents(w);
     }
     end(w);

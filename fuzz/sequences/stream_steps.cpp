@@ -196,6 +196,7 @@ void record_event(World& w, const EventPick& event, const StreamPick& stream) {
   if (w.require_queued(status, refusals, stream, {.call = "aclrtRecordEvent", .recorded = mark})) {
     round.mark = mark;
     event.object->latest = mark->record;
+    w.follow_library();
   }
 }
 

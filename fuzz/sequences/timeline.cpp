@@ -160,6 +160,7 @@ void Timeline::check_freed_tasks() {
     tasks_[id].run = nullptr;
   }
 
+  // A record that has freed these comes before them all, but they may race with each other.
   Verdict among_freed;
   bool may_be_hidden = false;
   for (const TaskId id : freed) {

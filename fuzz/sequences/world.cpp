@@ -6,6 +6,8 @@
 
 namespace fuzz {
 
+using model::require_status;
+
 Refusals World::on_stream(const StreamPick& stream, int32_t if_bad) const {
   const bool is_foreign = stream.object != nullptr && (*stream.object)->context != current_context;
   return in_context()
@@ -91,6 +93,33 @@ bool World::require_queued(int32_t status, const Refusals& refusals, const Strea
   if (!refusals.none()) return refusals.require(call, status);
   return require_verdict(call, status,
                          timeline.submit(**stream.object, std::move(task), race_status));
+}
+
+void World::follow_library() {
+  if (!timeline.open_outcome) return;
+  const Verdict expected = *timeline.open_outcome;
+  aclrtContext temporary = nullptr;
+  require_status("aclrtCreateContext", aclrtCreateContext(&temporary, 0), 0);
+  bool is_reported = expected.empty();
+  const auto finish = [&](aclrtStream stream) {
+    const aclError status = aclrtSynchronizeStream(stream);
+    const std::string message = take_message();
+    is_reported |= std::ranges::any_of(expected, [&](const Report& report) {
+      return report.status == status && report.is_told_by(message);
+    });
+  };
+  for (const auto& stream : streams.live()) finish(stream.handle);
+  for (aclrtContext context : open_contexts()) {
+    require_status("aclrtSetCurrentContext", aclrtSetCurrentContext(context), 0);
+    finish(nullptr);
+  }
+  model::require(is_reported, "some stream reports one of:" + describe(expected));
+  timeline.start_afresh();
+  arena.download();
+  forget_virtual_contents(*this);
+  aclrtContext restored = current_context != nullptr ? current_context : temporary;
+  require_status("aclrtSetCurrentContext", aclrtSetCurrentContext(restored), 0);
+  require_status("aclrtDestroyContext", aclrtDestroyContext(temporary), 0);
 }
 
 }  // namespace fuzz

@@ -105,6 +105,9 @@ struct World {
   bool require_queued(int32_t status, const Refusals& refusals, const StreamPick& stream, Task task,
                       int32_t race_status = ACL_ERROR_RT_PARAM_INVALID);
 
+  // Where the library had a choice, it finishes all its work, and the model goes on from there.
+  void follow_library();
+
   model::Choices& choices;
   const bool strict;
   Timeline timeline;
@@ -141,10 +144,11 @@ std::span<const Step> executor_steps();
 std::span<const Step> race_steps();
 
 // Parts of steps, which choose whatever they are not given.
-void call_operator(World& w, const model::Call& call);
+void call_operator(World& w, const model::Call& call, const StreamPick& stream);
 void copy_bytes(World& w, uintptr_t to, size_t room, uintptr_t from, size_t size,
                 aclrtMemcpyKind kind);
-void fill_bytes(World& w, uintptr_t to, size_t room, size_t size, bool is_async);
+void fill_bytes(World& w, uintptr_t to, size_t room, size_t size, bool is_async,
+const StreamPick& stream);
 void query_stream(World& w, const StreamPick& stream);
 void record_event(World& w, const EventPick& event, const StreamPick& stream);
 void reset_event(World& w, const EventPick& event, const StreamPick& stream);

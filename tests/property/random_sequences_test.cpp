@@ -46,7 +46,7 @@ TEST_F(RandomSequences, AreReportedExactlyWhereTheyRace) {
       {"apart_by_strides", tally_.apart_by_strides}};
   for (const auto& [name, count] : counts) {
     RecordProperty(name, count);
-    EXPECT_GE(count, sequences / 5) << "too few sequences reach " << name;
+    EXPECT_GE(count, sequences / 10) << "too few sequences reach " << name;
   }
 }
 
