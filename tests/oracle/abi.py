@@ -69,7 +69,7 @@ def _array(item, values):
     return (item * len(values))(*values), c_uint64(len(values))
 
 
-def _memory_of(tensor):
+def memory_of(tensor):
     """Its strides and offset, and the address and size of its storage."""
     if isinstance(tensor, torch.Tensor):
         storage = tensor.untyped_storage()
@@ -80,7 +80,7 @@ def _memory_of(tensor):
 
 def _create(kind, value):
     if kind is Kind.TENSOR:
-        strides, offset, address, size = _memory_of(value)
+        strides, offset, address, size = memory_of(value)
         fields = (
             *_array(c_int64, value.shape),
             ACL_CODE[value.dtype],

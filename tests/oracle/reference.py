@@ -9,9 +9,9 @@ from .dtypes import FLOATS
 from .operands import Scalar, Tensor
 
 
-def _value(argument, widens):
+def value_of(argument, widens):
     if isinstance(argument, list):
-        return [_value(each, widens) for each in argument]
+        return [value_of(each, widens) for each in argument]
     if isinstance(argument, Scalar):
         return argument.value
     if not isinstance(argument, Tensor):
@@ -31,7 +31,7 @@ def complete(case, *, ulps=None, scale=0, dtypes=None, casts=True, **arguments):
     that `dtypes` gives it. Before it is rounded to that, it may be off by so many ULP, in the type
     that is computed in, of its largest element or of `scale`.
     """
-    results = case.torch(**{name: _value(v, ulps is not None) for name, v in arguments.items()})
+    results = case.torch(**{name: value_of(v, ulps is not None) for name, v in arguments.items()})
     written = [p.name for p in case.operator.parameters if p.direction is not Direction.IN]
     results = [results] if isinstance(results, torch.Tensor) else results
     inputs = [each for each in arguments.values() if isinstance(each, Tensor)]

@@ -25,7 +25,9 @@ bool is_doubtful(const View& tensor, const View& member) {
 // Which axes are indexed, and the shape of what they select.
 struct Subscript {
   // Takes the first reading of the doubtful members whose shape passes `require_fit`.
-  Status parse(const Operand& tensor, const Operands& indices, FunctionRef<Status()> require_fit) {
+  // Addresses are a hint only where that can correct them.
+  Status parse(const Operand& tensor, const Operands& indices, bool heeds_addresses,
+               FunctionRef<Status()> require_fit) {
     if (indices.size() > tensor->rank) {
       return bad_index("indices has {} members, but {} has only {} axes", indices.size(),
                        tensor.name(), tensor->rank);
@@ -37,7 +39,8 @@ struct Subscript {
       if (is_doubtful(*tensor, member)) {
         doubtful |= bit;
         // Nobody need skip the last axis, and what stands for a skipped one needs no memory.
-        if (axis + 1 == indices.size() || member.data != nullptr) likely |= bit;
+        if (axis + 1 == indices.size() || (heeds_addresses && member.data != nullptr))
+          likely |= bit;
       } else if (!has_shape_of_nothing(member) || is_index_dtype(member.dtype)) {
         certain |= bit;
       }
@@ -111,7 +114,7 @@ Status parse_subscript(const Index& call, Subscript& subscript) {
       call.out->empty() && std::ranges::any_of(call.indices, [&](const View& member) {
         return is_doubtful(*call.self, member);
       });
-  return subscript.parse(call.self, call.indices, [&] {
+  return subscript.parse(call.self, call.indices, !call.out->lacks_shape, [&] {
     const bool is_empty = may_be_any_empty && subscript.shape.count() == 0;
     return require_moved_result(call.self->dtype, is_empty ? Extents(*call.out) : subscript.shape,
                                 call.out);
@@ -119,7 +122,7 @@ Status parse_subscript(const Index& call, Subscript& subscript) {
 }
 
 Status parse_subscript(const IndexPutImpl& call, Subscript& subscript) {
-  TRY(subscript.parse(call.self_ref, call.indices,
+  TRY(subscript.parse(call.self_ref, call.indices, /*heeds_addresses=*/true,
                       [&] { return require_broadcastable_to(call.values, subscript.shape); }));
   return require_bounded_updates(subscript.shape, call.self_ref);
 }

@@ -125,8 +125,8 @@ Status BatchNormBackward::check() const {
   TRY(require_channels(plan, input, {weight, mean, spread}));
   TRY(require_supported_dtype(plan, grad_out));
   TRY(require_shape(grad_out, Extents(*input)));
-  return require_gradients(output_mask, {grad_input, grad_weight, grad_bias}, *input, weight,
-                           {input->axes()[1].extent});
+  return require_gradients(output_mask, {grad_input, grad_weight, grad_bias}, *input,
+                           weight ? weight : mean, {input->axes()[1].extent});
 }
 
 Status BatchNormBackward::run() const {
