@@ -91,9 +91,9 @@ def test_keywords_and_shapes_are_escaped_in_each_language(checkout):
     outputs = emitters.emit(checkout, spec.read(checkout / "spec"))
     for path, expected in [
         ("rust/openaclnn-sys/src/abi.rs", "unsafe_: i8"),
-        ("rust/openaclnn/src/checked.rs", "unsafe_: i8"),
+        ("rust/openaclnn/src/generated/ops.rs", "unsafe_: i8"),
         ("rust/openaclnn-sys/src/abi.rs", r"A \[K], as `x[0]`."),
-        ("rust/openaclnn/src/checked.rs", r"A \[K], as `x[0]`."),
+        ("rust/openaclnn/src/generated/ops.rs", r"A \[K], as `x[0]`."),
         ("julia/src/Raw.jl", "finally_::Cfloat"),
         ("julia/src/Checked.jl", '"finally", finally_)'),
         ("python/openaclnn/_checked.py", "finally_: SupportsFloat"),

@@ -56,7 +56,7 @@ def test_it_runs(program, strict, arguments, printed):
         ("tests/npu/standin/generated/nn.cpp", "STANDIN_PHASE_TWO(aclnnBlend)"),
         ("bindings/python/openaclnn/_abi.py", "aclnnStatus aclnnBlendGetWorkspaceSize("),
         ("bindings/rust/openaclnn-sys/src/abi.rs", "pub fn aclnnBlendGetWorkspaceSize("),
-        ("bindings/rust/openaclnn/src/checked.rs", "pub fn blend("),
+        ("bindings/rust/openaclnn/src/generated/ops.rs", "pub fn blend("),
         ("bindings/julia/src/Raw.jl", "@native aclnnBlendGetWorkspaceSize("),
         ("bindings/julia/src/Checked.jl", "function blend!("),
         ("docs/operator-list.md", "[Blend]"),

@@ -1,33 +1,45 @@
-//! The five operators on host arrays, an error, and work that stays on the device.
+//! Trains a small network to tell the quadrants of a square apart, with our operators alone.
 
-use openaclnn::ndarray::{Array2, array, s};
-use openaclnn::{DeviceTensor, Stream};
+mod network;
+#[cfg(test)]
+mod reference;
 
-fn main() -> openaclnn::Result<()> {
+use openaclnn::ndarray::{Array1, Array2};
+use openaclnn::{DeviceTensor, Result, ops};
+
+use network::{Batch, Network};
+
+const SIDE: usize = 8;
+const STEPS: i32 = 100;
+
+/// The points of a grid, and as their class whether the two coordinates differ in sign.
+fn quadrants() -> (Array2<f32>, Array1<i64>) {
+    let coordinate = |(point, axis)| [point / SIDE, point % SIDE][axis] as f32 / 3.5 - 1.;
+    let points = Array2::from_shape_fn((SIDE * SIDE, 2), coordinate);
+    let classes = points
+        .outer_iter()
+        .map(|p| i64::from(p[0] * p[1] < 0.))
+        .collect();
+    (points, classes)
+}
+
+fn main() -> Result<()> {
     let (version, backend) = (openaclnn::version(), openaclnn::backend());
     println!("openaclnn {version} on {backend:?}");
 
-    let weights = vec![vec![1f32, 2., 3.], vec![4., 5., 6.]];
-    let mut shadow = vec![vec![0.; 3]; 2];
-    openaclnn::foreach_copy(&weights, &mut shadow)?;
-    openaclnn::foreach_sub_scalar_in_place(&mut shadow, 0.5)?;
-
-    let mut m = Array2::<f32>::zeros((2, 3));
-    openaclnn::stack(&shadow, 0, &mut m)?;
-    // Strided views are written in place.
-    openaclnn::zero(m.slice_mut(s![.., ..;2]))?;
-    openaclnn::put(&mut m, &[0, 5], &[7., 8.], false)?;
-    println!("{m}");
-    assert_eq!(m, array![[7., 1.5, 0.], [0., 4.5, 8.]]);
-
-    if let Err(error) = openaclnn::put(&mut m, &[6], &[0.], false) {
-        println!("refused: {error}");
+    let (points, classes) = quadrants();
+    let (mut network, mut batch) = (Network::new()?, Batch::new(&points, &classes)?);
+    for step in 1..=STEPS {
+        let loss = network.train(&mut batch)?;
+        if step % 20 == 0 {
+            println!("step {step}: loss {loss:.4}");
+        }
     }
 
-    let stream = Stream::new()?;
-    let mut counts = DeviceTensor::<i32>::zeros(&[4])?;
-    stream.put(&mut counts, &[3, 0, 3], &[1, 1, 1], true)?;
-    stream.synchronize()?;
-    println!("counts: {:?}", counts.to_vec()?);
+    let mut guesses = DeviceTensor::<i64>::zeros(classes.shape())?;
+    ops::arg_max(network.predict(&mut batch)?, 1, false, &mut guesses)?;
+    ops::inplace_eq_tensor(&mut guesses, &classes)?;
+    let right: i64 = guesses.to_vec()?.iter().sum();
+    println!("{right} of {} points are classified rightly", classes.len());
     Ok(())
 }

@@ -1,221 +1,209 @@
-//! One operator call, from descriptors to results. The generated wrappers are written in its terms.
+//! One call of an operator. The generated functions are thin shells around this.
+//!
+//! Their soundness rests on one rule: where the spec says that an operator writes a parameter, the
+//! argument comes from [`output`] or [`output_list`], which take exclusive borrows.
 
-use std::ffi::c_void;
-use std::{mem, ptr};
+use std::ffi::{CStr, CString};
+use std::{ptr, slice};
 
 use openaclnn_sys as sys;
+use smallvec::SmallVec;
 
-use crate::attributes::Attributes;
-use crate::error::{Error, Result, check, created};
-use crate::memory::{Access, Block, TrackedBlock};
-use crate::operand::{Operand, Storage};
-use crate::queue::{Queue, lock, with_private_queue};
-use crate::runtime::{Context, runs_on_host_memory};
+use crate::element::DataType;
+use crate::error::{Error, Result, check};
+use crate::form::Form;
+use crate::operand::Operand;
+use crate::scalar::{Number, Scalar};
 use crate::stream::Stream;
-use crate::view::{Erased, View, ViewMut};
+use crate::tensor::{Tensor, TensorMut};
 
-/// The second phase of any operator.
-type Launch =
-    unsafe extern "C" fn(*mut c_void, u64, *mut sys::aclOpExecutor, sys::aclrtStream) -> i32;
-
-pub(crate) struct Call<'a> {
-    stream: Option<&'a Stream>,
-    pub attributes: Attributes,
-    /// The descriptors that no list owns.
-    tensors: Vec<*mut sys::aclTensor>,
-    lists: Vec<*mut sys::aclTensorList>,
-    device_operands: Vec<(&'a TrackedBlock, Access)>,
-    /// Device copies of host operands. Borrows keep outputs apart from all else, so each operand
-    /// can have a copy of its own.
-    staged_inputs: Vec<Block>,
-    staged_outputs: Vec<(&'a Operand<'a>, Block)>,
-    context: Context,
+#[derive(Clone)]
+pub(crate) enum Argument<'a> {
+    Absent,
+    Input(Operand<'a>),
+    Inputs(Vec<Operand<'a>>),
+    Output(Operand<'a>),
+    Outputs(Vec<Operand<'a>>),
+    /// An output to describe, with the number of its members.
+    Omitted(usize),
+    Number(Number),
+    Numbers(Vec<Number>),
+    Text(&'a str),
 }
 
-impl<'a> Call<'a> {
-    pub fn new(stream: Option<&'a Stream>) -> Result<Self> {
-        Ok(Self {
-            stream,
-            attributes: Attributes::default(),
-            tensors: Vec::new(),
-            lists: Vec::new(),
-            device_operands: Vec::new(),
-            staged_inputs: Vec::new(),
-            staged_outputs: Vec::new(),
-            context: Context::enter()?,
-        })
-    }
+pub(crate) fn input(tensor: &dyn Tensor) -> Argument<'_> {
+    Argument::Input(tensor.as_view().operand)
+}
 
-    pub fn input(&mut self, view: &'a View<'_, Erased>) -> Result<*mut sys::aclTensor> {
-        self.tensor(&view.operand, Access::Read)
-    }
+pub(crate) fn output(tensor: &mut dyn TensorMut) -> Argument<'_> {
+    Argument::Output(tensor.as_view_mut().operand)
+}
 
-    pub fn output(&mut self, view: &'a mut ViewMut<'_, Erased>) -> Result<*mut sys::aclTensor> {
-        self.tensor(&view.operand, Access::Write)
-    }
+pub(crate) fn input_list(tensors: &[impl Tensor]) -> Argument<'_> {
+    Argument::Inputs(tensors.iter().map(|x| x.as_view().operand).collect())
+}
 
-    pub fn inputs(&mut self, views: &'a [View<'_, Erased>]) -> Result<*mut sys::aclTensorList> {
-        self.list(views.iter().map(|view| &view.operand), Access::Read)
-    }
+pub(crate) fn output_list(tensors: &mut [impl TensorMut]) -> Argument<'_> {
+    let operands = tensors.iter_mut().map(|x| x.as_view_mut().operand);
+    Argument::Outputs(operands.collect())
+}
 
-    pub fn outputs(
-        &mut self,
-        views: &'a mut [ViewMut<'_, Erased>],
-    ) -> Result<*mut sys::aclTensorList> {
-        self.list(views.iter().map(|view| &view.operand), Access::Write)
-    }
+pub(crate) fn number<'a>(value: &dyn Scalar) -> Argument<'a> {
+    Argument::Number(value.to_number())
+}
 
-    /// Runs both phases. No host operand is in use when it returns.
-    ///
-    /// # Safety
-    ///
-    /// `plan` must be the first phase of the operator that `launch` runs, on descriptors from this
-    /// call, and the operator must write to none but those of outputs.
-    pub unsafe fn run(
-        mut self,
-        plan: impl FnOnce(*mut u64, *mut *mut sys::aclOpExecutor) -> i32,
-        launch: Launch,
-    ) -> Result<()> {
-        let shared_queue = self.stream.map(Stream::queue);
-        for (memory, access) in &self.device_operands {
-            memory.wait_for(*access, shared_queue)?;
+pub(crate) fn integer<'a>(value: i64) -> Argument<'a> {
+    number(&value)
+}
+
+pub(crate) fn data_type<'a>(value: DataType) -> Argument<'a> {
+    number(&value.0)
+}
+
+pub(crate) fn numbers<'a>(values: impl IntoIterator<Item: Scalar>) -> Argument<'a> {
+    Argument::Numbers(values.into_iter().map(|n| n.to_number()).collect())
+}
+
+impl<'a> Argument<'a> {
+    pub fn operands(&self) -> &[Operand<'a>] {
+        match self {
+            Self::Input(one) | Self::Output(one) => slice::from_ref(one),
+            Self::Inputs(list) | Self::Outputs(list) => list,
+            _ => &[],
         }
+    }
 
-        let (mut workspace_size, mut executor) = (0, Executor(ptr::null_mut()));
-        check(plan(&mut workspace_size, &mut executor.0))?;
-        let workspace = Block::new(workspace_size as usize, &self.context)?;
-        let address = workspace.start().cast();
-        let mut temporaries = mem::take(&mut self.staged_inputs);
-        temporaries.extend((workspace_size > 0).then_some(workspace));
+    pub fn numbers(&self) -> &[Number] {
+        match self {
+            Self::Number(one) => slice::from_ref(one),
+            Self::Numbers(list) => list,
+            _ => &[],
+        }
+    }
 
-        let has_results_to_fetch = !self.staged_outputs.is_empty();
-        let work = |queue: &mut Queue| {
-            if has_results_to_fetch {
-                // A failure of earlier work must not pass for one of this call, after it has run.
-                queue.synchronize()?;
-            }
-            let launched = queue.submit(temporaries, |stream| {
-                // SAFETY: device operands wait for the stream before they are freed, and the queue
-                // keeps the copies of host operands. A launch on host memory has run on return.
-                unsafe { launch(address, workspace_size, executor.release(), stream) }
-            });
-            if has_results_to_fetch {
-                return launched.and(queue.synchronize());
-            }
-            launched
+    fn is_written(&self) -> bool {
+        matches!(self, Self::Output(_) | Self::Outputs(_))
+    }
+}
+
+/// Runs an operator, or queues it.
+pub(crate) fn run(stream: Option<&Stream>, name: &CStr, arguments: &[Argument<'_>]) -> Result<()> {
+    run_describing(stream, name, arguments, &mut [])
+}
+
+/// Runs an operator that sets the shapes of its `N` outputs, and returns those.
+pub(crate) fn run_for_shapes<const N: usize>(
+    stream: Option<&Stream>,
+    name: &CStr,
+    arguments: &[Argument<'_>],
+) -> Result<[Vec<usize>; N]> {
+    let mut forms = [Form::BLANK; N];
+    run_describing(stream, name, arguments, &mut forms)?;
+    Ok(forms.map(|form| Form::from_c(&form).map_or_else(Vec::new, |form| form.shape)))
+}
+
+/// What the library says of the omitted outputs, in their order.
+pub(crate) struct Inferred(std::vec::IntoIter<sys::openaclnnForm>);
+
+impl Inferred {
+    pub fn optional(&mut self) -> Option<Form> {
+        Form::from_c(&self.0.next()?)
+    }
+
+    pub fn required(&mut self) -> Form {
+        self.optional()
+            .expect("only an optional output is ever off")
+    }
+
+    pub fn list(&mut self, len: usize) -> Vec<Form> {
+        (0..len).map(|_| self.required()).collect()
+    }
+}
+
+/// Checks a call without running it, and describes the outputs that it omits.
+pub(crate) fn infer(name: &CStr, arguments: &[Argument<'_>]) -> Result<Inferred> {
+    let omitted = |argument: &Argument<'_>| match argument {
+        Argument::Omitted(count) => *count,
+        _ => 0,
+    };
+    let mut forms = vec![Form::BLANK; arguments.iter().map(omitted).sum()];
+    with_c_arguments(arguments, &mut forms, omitted, &|given, count| {
+        // SAFETY: the arguments are as many as stated, and what they point to is borrowed.
+        check(|error| unsafe { sys::openaclnnInferOutputs(name.as_ptr(), given, count, error) })
+    })?;
+    Ok(Inferred(forms.into_iter()))
+}
+
+/// `forms` is empty, or has one for each written tensor.
+fn run_describing(
+    stream: Option<&Stream>,
+    name: &CStr,
+    arguments: &[Argument<'_>],
+    forms: &mut [sys::openaclnnForm],
+) -> Result<()> {
+    let stream = stream.map_or(ptr::null_mut(), Stream::handle);
+    let described: fn(&Argument<'_>) -> usize = match forms {
+        [] => |_| 0,
+        _ => |argument| argument.operands().len() * usize::from(argument.is_written()),
+    };
+    let result = with_c_arguments(arguments, forms, described, &|given, count| {
+        // SAFETY: what the operator writes is borrowed exclusively, and the rest is borrowed. The
+        // library is done with the host's memory when it returns, and keeps the buffers it needs.
+        check(|error| unsafe { sys::openaclnnRun(name.as_ptr(), given, count, stream, error) })
+    });
+    let written = arguments.iter().filter(|argument| argument.is_written());
+    for operand in written.flat_map(Argument::operands) {
+        // SAFETY: an output is borrowed exclusively.
+        unsafe { operand.normalize_bools() };
+    }
+    result
+}
+
+/// `described` tells how many of `forms` an argument takes.
+fn with_c_arguments(
+    arguments: &[Argument<'_>],
+    mut forms: &mut [sys::openaclnnForm],
+    described: fn(&Argument<'_>) -> usize,
+    call: &dyn Fn(*const sys::openaclnnArgument, u64) -> Result<()>,
+) -> Result<()> {
+    let (mut arrays, mut numbers) = (SmallVec::<[_; 8]>::new(), SmallVec::<[_; 8]>::new());
+    let mut texts = Vec::new();
+    for argument in arguments {
+        arrays.extend(argument.operands().iter().map(Operand::to_c));
+        numbers.extend(argument.numbers().iter().map(|number| number.to_c()));
+        if let Argument::Text(text) = *argument {
+            let refusal = |_| Error::invalid(format!("the string {text:?} holds a null character"));
+            texts.push(CString::new(text).map_err(refusal)?);
+        }
+    }
+
+    let (mut arrays, mut numbers, mut texts) = (&arrays[..], &numbers[..], texts.iter());
+    let mut given = SmallVec::<[_; 8]>::with_capacity(arguments.len());
+    for argument in arguments {
+        let own_forms;
+        (own_forms, forms) = forms.split_at_mut(described(argument));
+        let mut own = sys::openaclnnArgument {
+            arrays: ptr::null(),
+            numbers: ptr::null(),
+            text: ptr::null(),
+            count: 0,
+            forms: match own_forms {
+                [] => ptr::null_mut(),
+                some => some.as_mut_ptr(),
+            },
         };
-        match shared_queue {
-            None => with_private_queue(work)?,
-            Some(queue) => {
-                let result = work(&mut lock(queue));
-                for (memory, access) in &self.device_operands {
-                    memory.record(*access, queue);
-                }
-                result?;
+        let count = argument.operands().len() + argument.numbers().len();
+        own.count = count as u64;
+        match argument {
+            Argument::Absent => {}
+            Argument::Omitted(count) => own.count = *count as u64,
+            Argument::Text(_) => own.text = texts.next().map_or(ptr::null(), |text| text.as_ptr()),
+            Argument::Number(_) | Argument::Numbers(_) => {
+                (own.numbers, numbers) = (numbers.as_ptr(), &numbers[count..]);
             }
+            _ => (own.arrays, arrays) = (arrays.as_ptr(), &arrays[count..]),
         }
-
-        for (operand, block) in &self.staged_outputs {
-            // SAFETY: the operand is that of a `&mut ViewMut`, and the block is its copy.
-            unsafe { operand.download(block, &self.context) }?;
-        }
-        Ok(())
+        given.push(own);
     }
-
-    fn tensor(&mut self, operand: &'a Operand<'_>, access: Access) -> Result<*mut sys::aclTensor> {
-        let shape = operand.shape();
-        if shape.len() > sys::OPENACLNN_MAX_RANK as usize {
-            let (rank, limit) = (shape.len(), sys::OPENACLNN_MAX_RANK);
-            let message = format!("a tensor has rank {rank}, but at most {limit} can be described");
-            return Err(Error::invalid(message));
-        }
-        let (storage, strides) = match operand.device {
-            None if !runs_on_host_memory() => (self.stage(operand, access)?, ptr::null()),
-            device => {
-                self.device_operands.extend(device.zip(Some(access)));
-                (operand.storage(), operand.strides().as_ptr())
-            }
-        };
-        // SAFETY: the arrays are as long as stated, and are copied.
-        let tensor = created(unsafe {
-            sys::aclCreateTensor(
-                shape.as_ptr(),
-                shape.len() as u64,
-                operand.data_type,
-                strides,
-                storage.offset,
-                sys::ACL_FORMAT_ND,
-                &storage.len,
-                1,
-                storage.start.cast(),
-            )
-        })?;
-        self.tensors.push(tensor);
-        Ok(tensor)
-    }
-
-    /// Outputs are uploaded too, since an operator may write only a part of one.
-    fn stage(&mut self, operand: &'a Operand<'_>, access: Access) -> Result<Storage> {
-        let block = operand.upload(&self.context)?;
-        let storage = Storage {
-            start: block.start(),
-            len: operand.len(),
-            offset: 0,
-        };
-        match access {
-            Access::Read => self.staged_inputs.push(block),
-            Access::Write => self.staged_outputs.push((operand, block)),
-        }
-        Ok(storage)
-    }
-
-    fn list(
-        &mut self,
-        operands: impl Iterator<Item = &'a Operand<'a>>,
-        access: Access,
-    ) -> Result<*mut sys::aclTensorList> {
-        let first = self.tensors.len();
-        for operand in operands {
-            self.tensor(operand, access)?;
-        }
-        let members = &self.tensors[first..];
-        let count = members.len() as u64;
-        // SAFETY: the members are live, and each is listed once.
-        let list = created(unsafe { sys::aclCreateTensorList(members.as_ptr().cast(), count) })?;
-        self.tensors.truncate(first);
-        self.lists.push(list);
-        Ok(list)
-    }
-}
-
-impl Drop for Call<'_> {
-    fn drop(&mut self) {
-        // SAFETY: each descriptor is live and has one owner. Queued work does not need them.
-        unsafe {
-            for &tensor in &self.tensors {
-                sys::aclDestroyTensor(tensor);
-            }
-            for &list in &self.lists {
-                sys::aclDestroyTensorList(list);
-            }
-        }
-    }
-}
-
-/// A plan, destroyed on drop unless a launch has taken it.
-struct Executor(*mut sys::aclOpExecutor);
-
-impl Executor {
-    fn release(self) -> *mut sys::aclOpExecutor {
-        mem::ManuallyDrop::new(self).0
-    }
-}
-
-impl Drop for Executor {
-    fn drop(&mut self) {
-        if !self.0.is_null() {
-            // SAFETY: the executor is live, and was never launched.
-            unsafe { sys::aclDestroyAclOpExecutor(self.0) };
-        }
-    }
+    call(given.as_ptr(), given.len() as u64)
 }

@@ -1,8 +1,12 @@
-//! Which element types each operator takes.
+//! The element types, and those that the typed operators take.
+
+use std::fmt;
 
 use half::{bf16, f16};
 use num_complex::{Complex32, Complex64};
 use openaclnn_sys as sys;
+
+use crate::scalar::Scalar;
 
 mod sealed {
     /// Implemented only for types that have no padding, for which zero bits are a value, and whose
@@ -15,10 +19,10 @@ mod sealed {
 }
 
 /// A type that tensors can hold. Sealed, as are the traits that build on it.
-pub trait Element: sealed::Sealed + Copy + Default + Send + Sync + 'static {}
+pub trait Element: sealed::Sealed + Scalar + Copy + Default + Send + Sync + 'static {}
 
-/// An element type as a value, for the operators that take one: `DataType::of::<f32>()`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// An element type as a value: `DataType::of::<f32>()`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DataType(pub(crate) sys::aclDataType);
 
 impl DataType {
@@ -62,13 +66,24 @@ pub trait ZeroElement: Element {}
 pub trait CastsTo<To: Element>: Element + sealed::Promotes<To> {}
 
 macro_rules! elements {
-    ($($type:ty: $data_type:ident $(+ $operator:ident)*;)*) => {$(
-        impl sealed::Sealed for $type {
-            const DATA_TYPE: sys::aclDataType = sys::$data_type;
+    ($($type:ty: $data_type:ident $(+ $operator:ident)*;)*) => {
+        $(
+            impl sealed::Sealed for $type {
+                const DATA_TYPE: sys::aclDataType = sys::$data_type;
+            }
+            impl Element for $type {}
+            $(impl $operator for $type {})*
+        )*
+
+        impl fmt::Debug for DataType {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self.0 {
+                    $(sys::$data_type => f.write_str(stringify!($type)),)*
+                    other => write!(f, "aclDataType {other}"),
+                }
+            }
         }
-        impl Element for $type {}
-        $(impl $operator for $type {})*
-    )*};
+    };
 }
 
 elements! {

@@ -1,9 +1,7 @@
-use std::ffi::CStr;
+use std::ffi::{CStr, c_char};
 use std::fmt;
 
 use openaclnn_sys as sys;
-
-use crate::runtime::static_text;
 
 /// The result of a call that the library may refuse.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -44,9 +42,8 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
-    fn of_last_failure() -> Self {
-        // SAFETY: the call has no preconditions.
-        match unsafe { sys::openaclnnGetLastErrorKind() } {
+    fn of(kind: sys::openaclnnErrorKind) -> Self {
+        match kind {
             sys::OPENACLNN_ERROR_VALUE => Self::Value,
             sys::OPENACLNN_ERROR_TYPE => Self::Type,
             sys::OPENACLNN_ERROR_INDEX => Self::Index,
@@ -81,16 +78,27 @@ impl Error {
 
     /// The crate's own refusal of a value or a shape.
     pub(crate) fn invalid(message: String) -> Self {
+        Self::refusal(ErrorKind::Value, message)
+    }
+
+    pub(crate) fn refusal(kind: ErrorKind, message: String) -> Self {
         Self {
-            kind: ErrorKind::Value,
+            kind,
             status: sys::ACLNN_ERR_PARAM_INVALID,
             message,
         }
     }
 
-    /// Takes the kind and the message that this thread's last call has left.
+    /// For a call that had only that member of its lists.
+    pub(crate) fn of_member(mut self, member: usize) -> Self {
+        self.message += &format!(" (where member 0 is member {member} of the lists)");
+        self
+    }
+
+    /// Takes what this thread's last call has left, for a function that has no `openaclnnError`.
     pub(crate) fn recent(status: i32) -> Self {
-        let kind = ErrorKind::of_last_failure();
+        // SAFETY: the call has no preconditions.
+        let kind = ErrorKind::of(unsafe { sys::openaclnnGetLastErrorKind() });
         // SAFETY: the text is NULL, or valid until this thread asks again.
         let message = unsafe {
             match sys::aclGetRecentErrMsg() {
@@ -115,31 +123,46 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// The one place where a status becomes a `Result`.
-pub(crate) fn check(status: i32) -> Result<()> {
-    match status {
+/// Calls a function of `openaclnn/run.h`, and turns what it reports into a `Result`.
+pub(crate) fn check(call: impl FnOnce(*mut sys::openaclnnError) -> i32) -> Result<()> {
+    let mut error = sys::openaclnnError {
+        status: 0,
+        kind: 0,
+        message: [0; sys::OPENACLNN_MESSAGE_SIZE as usize],
+    };
+    match call(&mut error) {
         sys::ACL_SUCCESS => Ok(()),
-        _ => Err(Error::recent(status)),
+        status => {
+            // SAFETY: the message ends in a 0.
+            let message = unsafe { CStr::from_ptr(error.message.as_ptr()) };
+            Err(Error {
+                kind: ErrorKind::of(error.kind),
+                status,
+                message: message.to_string_lossy().trim_end().into(),
+            })
+        }
     }
 }
 
-/// With valid arguments, a descriptor is refused only for lack of memory.
-pub(crate) fn created<T>(descriptor: *mut T) -> Result<*mut T> {
-    if descriptor.is_null() {
-        return Err(Error::recent(sys::ACLNN_ERR_INNER));
-    }
-    Ok(descriptor)
+/// # Safety
+///
+/// `text` must be a C string that lives as long as the process.
+pub(crate) unsafe fn static_text(text: *const c_char) -> &'static str {
+    // SAFETY: the caller's promise.
+    let text = unsafe { CStr::from_ptr(text) };
+    // A path in the text need not be UTF-8.
+    let first_chunk = text.to_bytes().utf8_chunks().next();
+    first_chunk.map_or("", |chunk| chunk.valid())
 }
 
-/// An empty vector with room for `len` elements, or an error where `Vec` would abort.
-pub(crate) fn try_with_capacity<T>(len: usize) -> Result<Vec<T>> {
+/// `len` copies of `value`, or an error where `Vec` would abort.
+pub(crate) fn try_filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     let mut values = Vec::new();
-    match values.try_reserve_exact(len) {
-        Ok(()) => Ok(values),
-        Err(reason) => Err(Error {
-            kind: ErrorKind::Memory,
-            status: sys::ACLNN_ERR_INNER,
-            message: format!("no host memory for the copy of a tensor: {reason}"),
-        }),
-    }
+    values.try_reserve_exact(len).map_err(|reason| Error {
+        kind: ErrorKind::Memory,
+        status: sys::ACLNN_ERR_INNER,
+        message: format!("no host memory for the copy of a tensor: {reason}"),
+    })?;
+    values.resize(len, value);
+    Ok(values)
 }

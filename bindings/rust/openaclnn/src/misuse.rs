@@ -106,3 +106,69 @@
 //! struct Text(&'static str);
 //! impl openaclnn::Element for Text {}
 //! ```
+//!
+//! The same rules hold in `ops`, and for the functions on lists.
+//!
+//! ```compile_fail,E0277
+//! openaclnn::ops::neg(&[1f32], &[0f32]);
+//! ```
+//!
+//! ```compile_fail,E0277
+//! openaclnn::ops::neg(&[1f32], vec![0f32]);
+//! ```
+//!
+//! ```compile_fail,E0502
+//! let mut x = [1f32];
+//! openaclnn::ops::neg(&x, &mut x);
+//! ```
+//!
+//! ```compile_fail,E0502
+//! let mut xs = [[1f32]];
+//! openaclnn::foreach_mul_in_place(&mut xs, &xs);
+//! ```
+//!
+//! A parameter that an operator updates is borrowed mutably too, even an optional one.
+//!
+//! ```compile_fail,E0308
+//! let (x, mean, mut y, mut a, mut b) = ([1f32], [0f32], [0f32], [0f32], [0f32]);
+//! openaclnn::ops::batch_norm(
+//!     &x, None, None, Some(&mean), None, true, 0.1, 1e-5, &mut y, &mut a, &mut b,
+//! );
+//! ```
+//!
+//! A factor of `addcmul` is no list of tensors.
+//!
+//! ```compile_fail,E0277
+//! let x = [[1f32]];
+//! openaclnn::foreach_addcmul(&x, &x, &x, &x, &mut [[0f32]]);
+//! ```
+//!
+//! A slice of a device tensor borrows it, and only a mutable one is an output.
+//!
+//! ```compile_fail,E0502
+//! use openaclnn::{DeviceTensor, ndarray::s, ops};
+//! let mut x = DeviceTensor::<f32>::zeros(&[2]).unwrap();
+//! ops::neg(x.slice(s![..1]).unwrap(), x.slice_mut(s![1..]).unwrap());
+//! ```
+//!
+//! ```compile_fail,E0277
+//! use openaclnn::{DeviceTensor, ndarray::s, ops};
+//! let x = DeviceTensor::<f32>::zeros(&[2]).unwrap();
+//! ops::inplace_one(&mut x.slice(s![..1]).unwrap());
+//! ```
+//!
+//! ```compile_fail,E0505
+//! let x = openaclnn::DeviceTensor::<f32>::zeros(&[2]).unwrap();
+//! let view = x.t();
+//! drop(x);
+//! view.to_vec();
+//! ```
+//!
+//! So does a view from the host.
+//!
+//! ```compile_fail,E0502
+//! let mut x = openaclnn::DeviceTensor::<f32>::zeros(&[2]).unwrap();
+//! let seen = x.as_array();
+//! openaclnn::zero(&mut x);
+//! println!("{seen:?}");
+//! ```

@@ -114,7 +114,7 @@ fn find<T: Copy + Debug, const N: usize>(
     is_misfit: impl Fn(T) -> bool,
 ) -> Result<Option<Misfit>> {
     let (mut seen, mut found) = (0, None);
-    x.read(|run| {
+    x.read(&mut |run| {
         let numbers = (run.chunks_exact(N)).map(|bytes| decode(bytes.try_into().expect("N bytes")));
         // A pass that cannot stop early is one that the compiler vectorises.
         if found.is_none() && numbers.clone().fold(false, |any, n| any | is_misfit(n)) {

@@ -1,4 +1,4 @@
-//! The operators, with element types checked at compile time.
+//! The operators whose element types are checked, and inferred, at compile time.
 
 use crate::checked;
 use crate::element::{
@@ -51,6 +51,10 @@ macro_rules! operator {
 
 operator! {
     /// Copies each tensor of `xs` into its partner in `out`, bit for bit.
+    ///
+    /// All have one element type, which Rust can thus infer from any of them.
+    /// [`ops::foreach_copy`](crate::ops::foreach_copy) takes lists that mix types, and casts
+    /// between floating ones.
     ///
     /// ```
     /// let weights = vec![vec![1f32, 2.], vec![3.]];

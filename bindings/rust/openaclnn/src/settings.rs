@@ -1,7 +1,6 @@
 use openaclnn_sys as sys;
 
-use crate::error::{Result, check};
-use crate::runtime::static_text;
+use crate::error::{Error, Result, static_text};
 
 /// Where operators run. The first call into the library decides, for the life of the process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,5 +52,8 @@ pub fn thread_count() -> u32 {
 /// If `count` is not from 1 to 1024.
 pub fn set_thread_count(count: u32) -> Result<()> {
     // SAFETY: the call has no preconditions.
-    check(unsafe { sys::openaclnnSetThreadCount(count) })
+    match unsafe { sys::openaclnnSetThreadCount(count) } {
+        sys::ACL_SUCCESS => Ok(()),
+        status => Err(Error::recent(status)),
+    }
 }

@@ -1,12 +1,11 @@
 //! Stack. The C API casts by way of the inputs' common type, and lets values overflow; here each
 //! input is cast directly, and must fit.
 
+use crate::buffer::Buffer;
+use crate::call::{input_list, integer, output, run};
 use crate::error::{Error, Result};
-use crate::generated;
-use crate::memory::{Block, TrackedBlock};
 use crate::narrowing::{Misfit, Narrowing};
 use crate::operand::Operand;
-use crate::runtime::Context;
 use crate::stream::Stream;
 use crate::view::{Erased, View, ViewMut};
 
@@ -26,7 +25,7 @@ pub fn stack(
     let narrowing = |x: &View<_>| Narrowing::between(x.operand.data_type, target.data_type);
     let mixed = (tensors.iter()).any(|x| x.operand.data_type != tensors[0].operand.data_type);
     if !mixed && tensors.first().and_then(narrowing).is_none() {
-        return generated::stack(stream, tensors, dim, out);
+        return stack_as_in_c(stream, tensors, dim, out);
     }
 
     // The library compares shapes last of all, and a broadcast could take years to get there.
@@ -37,7 +36,7 @@ pub fn stack(
         )));
     }
     // As any call with a host output does, before a mere wait can show the failure and leave it.
-    if let (Some(stream), None) = (stream, target.device) {
+    if let (Some(stream), None) = (stream, target.buffer) {
         stream.synchronize()?;
     }
     for (i, x) in tensors.iter().enumerate() {
@@ -52,7 +51,7 @@ pub fn stack(
         }
     }
     if !mixed {
-        return generated::stack(stream, tensors, dim, out);
+        return stack_as_in_c(stream, tensors, dim, out);
     }
 
     // One last launch writes all of `out`, so that a refusal leaves it as it was.
@@ -60,11 +59,11 @@ pub fn stack(
         .map(|x| cast(stream, x, target))
         .collect::<Result<Vec<_>>>()?;
     let alike = tensors.iter().zip(&copies).map(|(x, copy)| match copy {
-        // SAFETY: `cast` made the block for this shape and type.
+        // SAFETY: `cast` made the buffer for this shape and type.
         Some(copy) => View::of(unsafe { target.dense_in(copy, x.operand.shape()) }),
         None => x.clone(),
     });
-    generated::stack(stream, &alike.collect::<Vec<_>>(), dim, out)
+    stack_as_in_c(stream, &alike.collect::<Vec<_>>(), dim, out)
 }
 
 /// The elements of `x` in the type of `target`, which has at least as many, unless they have it.
@@ -72,15 +71,25 @@ fn cast(
     stream: Option<&Stream>,
     x: &View<'_, Erased>,
     target: &Operand<'_>,
-) -> Result<Option<TrackedBlock>> {
+) -> Result<Option<Buffer>> {
     if x.operand.data_type == target.data_type {
         return Ok(None);
     }
-    let bytes = x.operand.len() as usize * target.element_size;
-    let copy = TrackedBlock::new(Block::new(bytes, &Context::enter()?)?);
-    // SAFETY: the block has room for these elements, and nothing else refers to it.
+    let bytes = x.operand.len() * target.element_size;
+    let copy = Buffer::zeroed(bytes)?;
+    // SAFETY: the buffer has room for these elements, and nothing else refers to it.
     let mut slice =
         ViewMut::of(unsafe { target.dense_in(&copy, &[&[1], x.operand.shape()].concat()) });
-    generated::stack(stream, std::slice::from_ref(x), 0, &mut slice)?;
+    stack_as_in_c(stream, std::slice::from_ref(x), 0, &mut slice)?;
     Ok(Some(copy))
+}
+
+fn stack_as_in_c(
+    stream: Option<&Stream>,
+    tensors: &[View<'_, Erased>],
+    dim: i64,
+    out: &mut ViewMut<'_, Erased>,
+) -> Result<()> {
+    let arguments = [input_list(tensors), integer(dim), output(out)];
+    run(stream, c"Stack", &arguments)
 }

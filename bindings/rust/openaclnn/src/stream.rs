@@ -1,12 +1,15 @@
-use std::sync::{Arc, Mutex};
+use std::ptr;
 
-use crate::error::Result;
-use crate::queue::{Queue, lock};
+use openaclnn_sys as sys;
+
+use crate::error::{Result, check};
+use crate::ops::Queued;
 
 /// An ordered queue of work.
 ///
-/// Its methods are the operators of the crate. They may return before the work has run, unless an
-/// output is a host array. Host inputs have been read by then, and a
+/// Its methods are the functions of the crate's root, and [`ops`](Self::ops) has those of
+/// [`ops`](crate::ops). They may return before the work has run, unless an output is a host array or
+/// has a shape that depends on the data. Host inputs have been read by then, and a
 /// [`DeviceTensor`](crate::DeviceTensor) waits for its work by itself, so nothing stays borrowed.
 ///
 /// A failure that depends on data, such as a bad index, may come late: from
@@ -28,8 +31,13 @@ use crate::queue::{Queue, lock};
 /// ```
 #[derive(Debug)]
 pub struct Stream {
-    queue: Arc<Mutex<Queue>>,
+    handle: *mut sys::openaclnnStream,
 }
+
+// SAFETY: any thread may use a stream, also while others do.
+unsafe impl Send for Stream {}
+// SAFETY: as above.
+unsafe impl Sync for Stream {}
 
 impl Stream {
     /// Creates a stream.
@@ -38,8 +46,15 @@ impl Stream {
     ///
     /// If the runtime cannot start, or has no more streams.
     pub fn new() -> Result<Self> {
-        let queue = Arc::new(Mutex::new(Queue::new()?));
-        Ok(Self { queue })
+        let mut handle = ptr::null_mut();
+        // SAFETY: the pointers are to locals.
+        check(|error| unsafe { sys::openaclnnCreateStream(&mut handle, error) })?;
+        Ok(Self { handle })
+    }
+
+    /// Every operator of [`ops`](crate::ops), queued here: `stream.ops().relu(&x, &mut y)`.
+    pub fn ops(&self) -> Queued<'_> {
+        Queued(self)
     }
 
     /// Waits until the queued work has run.
@@ -48,17 +63,18 @@ impl Stream {
     ///
     /// The first failure of that work. It is reported once, and the stream remains usable.
     pub fn synchronize(&self) -> Result<()> {
-        lock(&self.queue).synchronize()
+        // SAFETY: the stream is live.
+        check(|error| unsafe { sys::openaclnnSynchronizeStream(self.handle, error) })
     }
 
-    pub(crate) fn queue(&self) -> &Arc<Mutex<Queue>> {
-        &self.queue
+    pub(crate) fn handle(&self) -> *mut sys::openaclnnStream {
+        self.handle
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        // Tensors take a queue that they can no longer reach for one that has finished.
-        let _ = self.synchronize();
+        // SAFETY: the stream is live, and no other thread has it.
+        unsafe { sys::openaclnnDestroyStream(self.handle, ptr::null_mut()) };
     }
 }

@@ -1,35 +1,112 @@
-//! What operators take.
+//! Borrowed elements, on the host or on the device.
 
 use std::marker::PhantomData;
 
-use ndarray::{ArrayBase, ArrayRef, ArrayView, ArrayViewMut, Data, DataMut, Dimension};
+use ndarray::{
+    ArrayBase, ArrayD, ArrayRef, ArrayView, ArrayViewMut, Data, DataMut, Dimension, SliceInfoElem,
+};
 
 use crate::device_tensor::DeviceTensor;
-use crate::element::Element;
+use crate::element::{DataType, Element};
+use crate::error::{Result, try_filled};
 use crate::operand::Operand;
 
-/// An input of an operator: borrowed elements, on the host or on the device.
+/// Borrowed elements, on the host or on the device, such as a [slice](DeviceTensor::slice) of a
+/// [`DeviceTensor`].
 ///
-/// Operators take `impl Into<View>`, so you seldom name it. Pass a reference to a slice, an array,
-/// a `Vec`, an `ndarray` array or a [`DeviceTensor`], or an [`ArrayView`].
+/// A reference to a slice, an array, a `Vec`, an `ndarray` array or a [`DeviceTensor`] converts into
+/// one, and so does an [`ArrayView`].
 #[derive(Clone, Debug)]
 pub struct View<'a, T> {
     pub(crate) operand: Operand<'a>,
     _borrow: PhantomData<&'a T>,
 }
 
-/// An output of an operator: as [`View`], from a `&mut` or an [`ArrayViewMut`].
+/// As [`View`], but exclusive, so that operators may write it: from a `&mut` or an [`ArrayViewMut`].
 #[derive(Debug)]
 pub struct ViewMut<'a, T> {
     pub(crate) operand: Operand<'a>,
     _borrow: PhantomData<&'a mut T>,
 }
 
-/// The element type of a view that knows it only at run time. See [`checked`](crate::checked).
+/// The element type of a view that knows it only at run time.
 #[derive(Clone, Copy, Debug)]
 pub enum Erased {}
 
+/// What both kinds of view tell of themselves.
+macro_rules! describe {
+    ($view:ident) => {
+        impl<T> $view<'_, T> {
+            /// The extent of each axis.
+            pub fn shape(&self) -> &[usize] {
+                self.operand.shape()
+            }
+
+            /// The number of axes.
+            pub fn ndim(&self) -> usize {
+                self.shape().len()
+            }
+
+            /// The number of elements.
+            pub fn len(&self) -> usize {
+                self.operand.len()
+            }
+
+            /// Whether there are no elements.
+            pub fn is_empty(&self) -> bool {
+                self.len() == 0
+            }
+
+            /// The type of the elements.
+            pub fn data_type(&self) -> DataType {
+                DataType(self.operand.data_type)
+            }
+        }
+    };
+}
+
+describe!(View);
+describe!(ViewMut);
+
+impl<T: Element> View<'_, T> {
+    /// Copies the elements to the host, in row-major order.
+    ///
+    /// # Errors
+    ///
+    /// If work has failed on a stream that this has to wait for, or the host has no room.
+    pub fn to_vec(&self) -> Result<Vec<T>> {
+        let mut values = try_filled(T::default(), self.len())?;
+        // SAFETY: `values` is ours, and has as many elements of that type.
+        unsafe { self.operand.copy_to(values.as_mut_ptr().cast()) }?;
+        Ok(values)
+    }
+
+    /// As [`to_vec`](Self::to_vec), with the shape.
+    ///
+    /// # Errors
+    ///
+    /// As for `to_vec`.
+    pub fn to_array(&self) -> Result<ArrayD<T>> {
+        let array = ArrayD::from_shape_vec(self.shape(), self.to_vec()?);
+        Ok(array.expect("every view keeps to the limits of ndarray"))
+    }
+}
+
 impl<'a, T> View<'a, T> {
+    /// The part that [`ndarray::s!`] selects. Nothing is copied.
+    ///
+    /// # Errors
+    ///
+    /// If the axes are too few or too many, an index or a bound is out of range, or a step is 0.
+    pub fn slice(&self, parts: impl AsRef<[SliceInfoElem]>) -> Result<View<'a, T>> {
+        self.operand.slice(parts.as_ref()).map(View::of)
+    }
+
+    /// The transpose: the same elements, with the axes in reverse order.
+    pub fn t(&self) -> View<'a, T> {
+        View::of(self.operand.transposed())
+    }
+
     /// Leaves the element type to be checked at run time.
     pub fn erase(self) -> View<'a, Erased> {
         View::of(self.operand)
@@ -42,6 +119,20 @@ impl<'a, T> View<'a, T> {
 }
 
 impl<'a, T> ViewMut<'a, T> {
+    /// Lends the elements for reading.
+    pub fn view(&self) -> View<'_, T> {
+        self.alias()
+    }
+
+    /// As [`View::slice`], for writing.
+    ///
+    /// # Errors
+    ///
+    /// As for `View::slice`.
+    pub fn slice_mut(&mut self, parts: impl AsRef<[SliceInfoElem]>) -> Result<ViewMut<'_, T>> {
+        self.operand.slice(parts.as_ref()).map(ViewMut::of)
+    }
+
     /// Leaves the element type to be checked at run time.
     pub fn erase(self) -> ViewMut<'a, Erased> {
         ViewMut::of(self.operand)
@@ -61,26 +152,26 @@ impl<'a, T> ViewMut<'a, T> {
 impl<'a, T: Element, D: Dimension> From<ArrayView<'a, T, D>> for View<'a, T> {
     fn from(array: ArrayView<'a, T, D>) -> Self {
         // SAFETY: these are the parts of a view that is valid for `'a`.
-        Self::of(unsafe { Operand::new(array.as_ptr(), array.shape(), array.strides()) })
+        Self::of(unsafe { Operand::on_host(array.as_ptr(), array.shape(), array.strides()) })
     }
 }
 
 impl<'a, T: Element, D: Dimension> From<ArrayViewMut<'a, T, D>> for ViewMut<'a, T> {
     fn from(mut array: ArrayViewMut<'a, T, D>) -> Self {
         // SAFETY: these are the parts of a view that is valid for `'a`.
-        Self::of(unsafe { Operand::new(array.as_mut_ptr(), array.shape(), array.strides()) })
+        Self::of(unsafe { Operand::on_host(array.as_mut_ptr(), array.shape(), array.strides()) })
     }
 }
 
 impl<'a, T: Element> From<&'a DeviceTensor<T>> for View<'a, T> {
     fn from(tensor: &'a DeviceTensor<T>) -> Self {
-        Self::of(tensor.operand())
+        tensor.view()
     }
 }
 
 impl<'a, T: Element> From<&'a mut DeviceTensor<T>> for ViewMut<'a, T> {
     fn from(tensor: &'a mut DeviceTensor<T>) -> Self {
-        Self::of(tensor.operand())
+        tensor.view_mut()
     }
 }
 

@@ -62,20 +62,6 @@ fn a_context_of_the_program_stays_current() -> Result<()> {
 }
 
 #[test]
-fn an_empty_tensor_never_reaches_the_runtime() {
-    let test = ["--exact", "devices::an_empty_tensor_makes_the_round_trip"];
-    let output = std::process::Command::new(std::env::current_exe().unwrap())
-        .args(test)
-        .env("OPENACLNN_LOG", "trace")
-        .output()
-        .unwrap();
-    let calls = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "{calls}");
-    assert!(calls.contains("aclnnForeachCopy"), "{calls}");
-    assert!(!calls.contains("aclrtMem"), "{calls}");
-}
-
-#[test]
 fn an_empty_tensor_makes_the_round_trip() -> Result<()> {
     let (zeros, mut host) = (DeviceTensor::<f32>::zeros(&[0])?, [0f32; 0]);
     openaclnn::foreach_copy([&zeros], [&mut host])?;

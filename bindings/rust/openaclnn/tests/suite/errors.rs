@@ -1,5 +1,5 @@
 use ndarray::{Array2, ArrayD, array};
-use openaclnn::{DeviceTensor, ErrorKind, ViewMut, checked};
+use openaclnn::{DeviceTensor, ErrorKind, ops};
 
 use crate::{INVALID, assert_refused};
 
@@ -27,7 +27,7 @@ fn partners_of_unequal_shape_leave_all_outputs_alone() {
     ];
     for shape in [&[2, 4][..], &[3, 2], &[6], &[2, 3, 1], &[2, 2], &[]] {
         let mut out = [ArrayD::<i32>::zeros(vec![2]), ArrayD::zeros(shape)];
-        let text = format!("out[1] has shape {shape:?}, but needs that of xs[1], [2, 3]");
+        let text = format!("out[1] has shape {shape:?}, but needs that of x[1], [2, 3]");
         assert_refused(openaclnn::foreach_copy(&xs, &mut out), INVALID, &text);
         assert_refused(
             openaclnn::foreach_sub_scalar(&xs, 5, &mut out),
@@ -66,12 +66,7 @@ fn an_error_has_a_kind_whatever_message_was_left_unread() {
         kind(|| DeviceTensor::<u8>::zeros(&[1 << 60])),
         ErrorKind::Memory
     );
-    let mut wide = [1u64];
-    let mut wide = ViewMut::from(&mut wide).erase();
-    assert_eq!(
-        kind(|| checked::inplace_zero(None, &mut wide)),
-        ErrorKind::Type
-    );
+    assert_eq!(kind(|| ops::inplace_zero(&mut [1u64])), ErrorKind::Type);
 }
 
 #[test]
@@ -81,10 +76,7 @@ fn an_error_shows_its_own_message_and_status() {
     let error: Box<dyn std::error::Error + Send + Sync> =
         openaclnn::stack([&[1]], 7, &mut out).unwrap_err().into();
     let text = error.to_string();
-    assert!(
-        text.starts_with("aclnnStackGetWorkspaceSize: dim"),
-        "{text}"
-    );
+    assert!(text.starts_with("aclnnStack: dim"), "{text}");
     assert!(
         text.ends_with("(ACLNN_ERR_PARAM_INVALID, 161002)"),
         "{text}"
@@ -113,7 +105,7 @@ fn impossible_sizes_are_errors() {
     assert_refused(DeviceTensor::<u8>::zeros(&[1 << 60]), 207001, "");
     let one = array![1u8];
     let huge = one.broadcast(1 << 60).unwrap();
-    assert_refused(DeviceTensor::from_host(huge), 561000, "no host memory");
+    assert_refused(DeviceTensor::from_host(huge), 207001, "");
 }
 
 #[test]

@@ -1,13 +1,17 @@
 //! The crate through its public interface. Every test holds on every back end and in strict mode.
 
+mod arguments;
 mod casts;
-mod checked;
 mod devices;
 mod element_types;
 mod errors;
+mod families;
+mod foreach;
 mod layouts;
+mod soundness;
 mod streams;
 mod threads;
+mod views;
 
 const INVALID: i32 = 161002;
 

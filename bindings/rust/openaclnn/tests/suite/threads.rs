@@ -61,19 +61,31 @@ fn queued_work_moves_to_a_thread_that_has_no_context() {
 }
 
 #[test]
-fn a_tensor_is_freed_in_its_context_on_a_thread_that_had_none() {
-    fn current_context() -> usize {
-        let mut context = std::ptr::null_mut();
-        // SAFETY: the pointer is to a local.
-        unsafe { openaclnn_sys::aclrtGetCurrentContext(&mut context) };
-        context as usize
-    }
-    let x = DeviceTensor::from_host(&[3]).unwrap();
-    let dropper = thread::spawn(move || {
-        drop(x);
-        current_context()
+fn a_tensor_may_be_dropped_on_a_thread_that_has_no_context() -> openaclnn::Result<()> {
+    let (stream, x) = (Stream::new()?, DeviceTensor::from_host(&[3])?);
+    let mut y = DeviceTensor::<i32>::zeros(&[1])?;
+    stream.ops().neg(&x, &mut y)?;
+    thread::spawn(move || drop(x)).join().unwrap();
+    assert_eq!(y.to_vec()?, [-3]);
+    Ok(())
+}
+
+#[test]
+fn threads_may_write_the_rows_of_one_device_tensor() -> openaclnn::Result<()> {
+    let mut x = DeviceTensor::<i32>::zeros(&[3, 5])?;
+    thread::scope(|scope| {
+        for (step, mut row) in x.outer_iter_mut().enumerate() {
+            scope.spawn(move || {
+                let stream = Stream::new().unwrap();
+                for _ in 0..50 {
+                    stream.ops().inplace_adds(&mut row, step, 1).unwrap();
+                }
+                stream.synchronize().unwrap();
+            });
+        }
     });
-    assert_eq!(dropper.join().unwrap(), current_context());
+    assert_eq!(x.to_vec()?, [[0; 5], [50; 5], [100; 5]].concat());
+    Ok(())
 }
 
 #[test]
