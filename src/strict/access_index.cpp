@@ -23,11 +23,13 @@ uint64_t priority_of(const Access* access) {
 Access* summed_up(Access* node) {
   Access::Links& links = node->links;
   links.end = node->footprint.range.end;
+  links.rows = links.own_rows;
   links.latest = node->tick;
   links.has_one_lane = true;
   for (const Access* child : {links.left, links.right}) {
     if (child == nullptr) continue;
     links.end = std::max(links.end, child->links.end);
+    links.rows = links.rows.joined(child->links.rows);
     links.latest = std::max(links.latest, child->links.latest);
     links.has_one_lane &= child->links.has_one_lane && child->lane == node->lane;
   }
@@ -81,6 +83,7 @@ Access* tree_without(Access* tree, const Access& access) {
 const Access* find_in(const Access* tree, const Footprint& footprint, AccessIndex::Skips skips) {
   for (; tree != nullptr && tree->links.end > footprint.range.begin; tree = tree->links.right) {
     if (tree->links.has_one_lane && skips(tree->lane, tree->links.latest)) break;
+    if (!footprint.may_meet(tree->links.rows, tree->links.end)) break;
     if (const Access* found = find_in(tree->links.left, footprint, skips)) return found;
     if (tree->footprint.range.begin >= footprint.range.end) break;
     if (!skips(tree->lane, tree->tick) && tree->footprint.meets(footprint)) return tree;
@@ -105,20 +108,26 @@ Access* find_covered(Access* tree, const Access& later) {
 void AccessIndex::insert(Access& access) {
   erase(access);
   access.links.index = this;
-  root_ = tree_with(root_, access);
+  access.links.own_rows = access.footprint.rows();
+  root_for(access) = tree_with(root_for(access), access);
 }
 
 void AccessIndex::erase(Access& access) {
   if (AccessIndex* index = std::exchange(access.links.index, nullptr))
-    index->root_ = tree_without(index->root_, access);
+    index->root_for(access) = tree_without(index->root_for(access), access);
 }
 
 const Access* AccessIndex::find(const Footprint& footprint, Skips skips) const {
-  return find_in(root_, footprint, skips);
+  for (const Access* root : roots_) {
+    if (const Access* found = find_in(root, footprint, skips)) return found;
+  }
+  return nullptr;
 }
 
 void AccessIndex::erase_covered_by(const Access& later) {
-  while (Access* covered = find_covered(root_, later)) erase(*covered);
+  for (Access*& root : roots_) {
+    while (Access* covered = find_covered(root, later)) erase(*covered);
+  }
 }
 
 }  // namespace openaclnn::strict

@@ -1,6 +1,8 @@
 // A set of accesses to memory, searched by the bytes that they touch.
 #pragma once
 
+#include <array>
+
 #include "core/function_ref.h"
 #include "core/text.h"
 #include "strict/clock.h"
@@ -27,15 +29,17 @@ struct Access {
     AccessIndex* index = nullptr;
     Access* left = nullptr;
     Access* right = nullptr;
+    Rows own_rows = {};
     // Of the whole subtree.
+    Rows rows = {};
     uintptr_t end = 0;
     Tick latest = 0;
     bool has_one_lane = false;
   } links = {};
 };
 
-// An interval tree, balanced as a treap. The standard containers cannot keep facts about subtrees,
-// which here let a search pass over all the work of one stream at once.
+// Interval trees, balanced as treaps. The standard containers cannot keep facts about subtrees,
+// which here let a search pass over all the work of one stream, or many columns, at once.
 class AccessIndex {
  public:
   // Whether the tasks of a lane up to a tick are of no interest.
@@ -56,7 +60,11 @@ class AccessIndex {
   void erase_covered_by(const Access& later);
 
  private:
-  Access* root_ = nullptr;
+  Access*& root_for(const Access& access) { return roots_[access.lane % roots_.size()]; }
+
+  // In one tree, the work of a few streams would be too mixed to pass over. With a tree for each, a
+  // search would take as long as there are streams.
+  std::array<Access*, 16> roots_{};
 };
 
 }  // namespace openaclnn::strict

@@ -29,16 +29,23 @@ struct Event {
   const char* ended_by = nullptr;
 };
 
-using EventTable = std::map<aclrtEvent, Event>;
+struct EventTables {
+  std::map<aclrtEvent, Event> live;
+  // Those that went with the device, although the program still has their handles.
+  std::map<aclrtEvent, Event> ended;
+};
 
-EventTable& event_table() { return lazy<EventTable>(); }
+EventTables& event_tables() { return lazy<EventTables>(); }
 
 Status find_event(const char* name, aclrtEvent handle, Event*& event) {
   cpu::Event* plain = nullptr;
   TRY(cpu::find_event(name, handle, plain));
-  event = &event_table().at(handle);
-  if (event->ended_by == nullptr) return kOk;
-  return refuse_ended(ACL_ERROR_RT_INVALID_HANDLE, name, handle, event->ended_by);
+  auto& [live, ended] = event_tables();
+  const auto found = live.find(handle);
+  if (found == live.end())
+    return refuse_ended(ACL_ERROR_RT_INVALID_HANDLE, name, handle, ended.at(handle).ended_by);
+  event = &found->second;
+  return kOk;
 }
 
 Status find_both(aclrtEvent event_handle, Event*& event, aclrtStream stream_handle,
@@ -53,7 +60,7 @@ Status create_event(aclrtEvent* event, FunctionRef<aclError(aclrtEvent*)> create
   TRY(create(&made));
   std::unique_ptr<void, decltype(&cpu::aclrtDestroyEvent)> owner(made, cpu::aclrtDestroyEvent);
   TRY(require_context());
-  event_table().emplace(made, Event{find_handle<cpu::Event>(made)});
+  event_tables().live.emplace(made, Event{find_handle<cpu::Event>(made)});
   *event = owner.release();
   return kOk;
 }
@@ -61,9 +68,9 @@ Status create_event(aclrtEvent* event, FunctionRef<aclError(aclrtEvent*)> create
 }  // namespace
 
 void end_events(const char* call) noexcept {
-  for (auto& [handle, event] : event_table()) {
-    if (event.ended_by == nullptr) event = {.plain = event.plain, .ended_by = call};
-  }
+  auto& [live, ended] = event_tables();
+  for (auto& [handle, event] : live) event = {.ended_by = call};
+  ended.merge(live);
 }
 
 aclError aclrtCreateEvent(aclrtEvent* event) {
@@ -82,7 +89,7 @@ aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) {
 aclError aclrtDestroyEvent(aclrtEvent event) {
   Event* found = nullptr;
   TRY(find_event("event", event, found));
-  event_table().erase(event);
+  event_tables().live.erase(event);
   return cpu::aclrtDestroyEvent(event);
 }
 

@@ -38,6 +38,20 @@ class BoundedSum {
     return search(rest, low, high);
   }
 
+  // Widens a row by the steps that leave no gap in it, and gives the divisor of the others.
+  int64_t divide_into_rows(int64_t& width) {
+    std::ranges::sort(terms(), {}, &Term::step);
+    int64_t pitch = 0;
+    for (const Term& term : terms()) {
+      if (term.step <= width) {
+        width += term.step * term.most;
+      } else {
+        pitch = std::gcd(pitch, term.step);
+      }
+    }
+    return pitch;
+  }
+
  private:
   struct Term {
     int64_t step;
@@ -85,6 +99,23 @@ bool Footprint::meets(const Footprint& other) const {
   steps.add_axes_of(other);
   const auto distance = static_cast<int64_t>(other.range.end - range.begin);
   return steps.can_reach(distance - width_of_run(*this) - width_of_run(other) + 1, distance - 1);
+}
+
+bool Footprint::may_meet(const Rows& rows, uintptr_t end) const {
+  const auto row_width = static_cast<int64_t>(rows.first.end - rows.first.begin);
+  if (row_width >= rows.pitch) return true;
+  const Axis down{static_cast<int64_t>(end - rows.first.begin - 1) / rows.pitch + 1, rows.pitch};
+  const uintptr_t last_end = rows.first.end + static_cast<uintptr_t>((down.extent - 1) * rows.pitch);
+  return meets({{rows.first.begin, last_end}, {&down, 1}, row_width, 1});
+}
+
+Rows Footprint::rows() const {
+  if (axes.empty()) return {range};
+  BoundedSum steps;
+  steps.add_axes_of(*this);
+  int64_t row_width = width;
+  const int64_t pitch = steps.divide_into_rows(row_width);
+  return {{range.begin, range.begin + static_cast<uintptr_t>(row_width)}, pitch};
 }
 
 bool Footprint::covers(const Footprint& other) const {

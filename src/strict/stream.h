@@ -87,9 +87,6 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // Orders what the latest records have freed. Every call of the runtime starts with this.
   static void order_unblocked();
 
-  // The call that took the stream with it, although the program still has its handle.
-  const char* ended_by = nullptr;
-
  private:
   bool has_run(Tick tick) const { return tasks_.empty() || tasks_.front().tick > tick; }
 

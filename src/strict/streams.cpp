@@ -10,16 +10,28 @@
 namespace openaclnn::strict {
 namespace {
 
-using StreamTable = std::map<aclrtStream, StreamPointer>;
+struct StreamEntry {
+  StreamPointer stream;
+  const char* ended_by = nullptr;
+};
 
-StreamTable& stream_table() { return lazy<StreamTable>(); }
+struct StreamTables {
+  std::map<aclrtStream, StreamEntry> live;
+  // Those that went with their context, although the program still has their handles.
+  std::map<aclrtStream, StreamEntry> ended;
+};
+
+StreamTables& stream_tables() { return lazy<StreamTables>(); }
 
 Status find_in_any_context(aclrtStream handle, StreamPointer& stream, aclrtContext& current,
                            int32_t code_if_dead = ACL_ERROR_RT_INVALID_HANDLE) {
   TRY(cpu::require_live_stream(handle, code_if_dead));
   if (handle != nullptr) {
-    stream = stream_table().at(handle);
-    if (stream->ended_by) return refuse_ended(code_if_dead, "stream", handle, stream->ended_by);
+    const auto& [live, ended] = stream_tables();
+    const auto found = live.find(handle);
+    if (found == live.end())
+      return refuse_ended(code_if_dead, "stream", handle, ended.at(handle).ended_by);
+    stream = found->second.stream;
   }
   TRY(find_context(current));
   if (handle == nullptr) stream = default_stream_of(current);
@@ -38,8 +50,12 @@ Status find_stream(aclrtStream handle, StreamPointer& stream, int32_t code_if_de
 }
 
 void end_streams_of(aclrtContext context, const char* call) noexcept {
-  for (const auto& [handle, stream] : stream_table()) {
-    if (stream->context() == context && stream->ended_by == nullptr) stream->ended_by = call;
+  auto& [live, ended] = stream_tables();
+  for (auto next = live.begin(); next != live.end();) {
+    const auto entry = next++;
+    if (entry->second.stream->context() != context) continue;
+    entry->second = {nullptr, call};
+    ended.insert(live.extract(entry));
   }
 }
 
@@ -54,7 +70,7 @@ aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uin
   std::unique_ptr<void, decltype(&cpu::aclrtDestroyStream)> owner(made, cpu::aclrtDestroyStream);
   aclrtContext context = nullptr;
   TRY(find_context(context));
-  stream_table().emplace(made, std::make_shared<Stream>(context, made));
+  stream_tables().live.emplace(made, StreamEntry{std::make_shared<Stream>(context, made)});
   *stream = owner.release();
   return kOk;
 }
@@ -64,7 +80,7 @@ aclError aclrtDestroyStream(aclrtStream stream) {
   StreamPointer found;
   TRY(find_stream(stream, found));
   TRY(found->finish());
-  stream_table().erase(stream);
+  stream_tables().live.erase(stream);
   TRY(cpu::aclrtDestroyStream(stream));
   return found->take_failure();
 }
