@@ -57,14 +57,15 @@ void reset_device(World& w) {
   if (w.strict && (force || w.device_uses == 1) && !w.choices.one_in(4)) return;
   const char* name = force ? "aclrtResetDeviceForce" : "aclrtResetDevice";
   const aclError status = force ? aclrtResetDeviceForce(device) : aclrtResetDevice(device);
-  const bool may_reset = force || w.device_uses > 0 || (w.device_was_set && !w.strict);
+  const bool was_open = w.device_uses > 0;
+  const bool may_reset = force || was_open || (w.device_was_set && !w.strict);
   const Refusals refusals =
       unless_device(device).when(!may_reset, ACL_ERROR_RT_CONTEXT_RELEASE_ERROR);
   if (refusals.none()) {
     w.device_uses = force ? 0 : std::max(w.device_uses - 1, 0);
     w.device_was_set &= !force;
   }
-  if (!refusals.none() || w.device_uses > 0) {
+  if (!refusals.none() || !was_open || w.device_uses > 0) {
     refusals.require(name, status);
     return;
   }

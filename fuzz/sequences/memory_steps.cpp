@@ -46,7 +46,7 @@ void allocate(World& w) {
   if (!refusals.none()) return;
   Block& block = w.arena.adopt(address, size, space);
   require(block.address % 512 == 0, "a block starts at a multiple of 512");
-  if (w.strict && space == Space::device) {
+  if (w.strict) {
     block.bytes.assign(size, 0xff);
   } else {
     w.fill_with_noise(block);

@@ -38,8 +38,8 @@ Place pick_place(World& w) {
   return {&reservation, w.choices.below(reservation.granules.size() + 1)};
 }
 
-Refusals unless_allocatable(const World& w, void* const* output, size_t size, uint64_t flags) {
-  return w.in_context()
+Refusals unless_allocatable(void* const* output, size_t size, uint64_t flags) {
+  return Refusals()
       .when(output == nullptr || size == 0 || flags != 0, ACL_ERROR_INVALID_PARAM)
       .when(size == kAbsurd, ACL_ERROR_RT_MEMORY_ALLOCATION);
 }
@@ -49,7 +49,7 @@ void reserve(World& w) {
   void** output = w.or_null(&address);
   const size_t size = choose_size(w, 4);
   const uint64_t flags = choose_flags(w);
-  if (!CHECKED_CALL(unless_allocatable(w, output, size, flags), aclrtReserveMemAddress, output,
+  if (!CHECKED_CALL(unless_allocatable(output, size, flags), aclrtReserveMemAddress, output,
                     size, 0, nullptr, flags)) {
     return;
   }
@@ -70,7 +70,7 @@ void allocate(World& w) {
   const size_t size = choose_size(w, 2);
   const uint64_t flags = choose_flags(w);
   const Refusals refusals =
-      unless_allocatable(w, output, size, flags).when(device != 0, ACL_ERROR_RT_INVALID_DEVICEID);
+      unless_allocatable(output, size, flags).when(device != 0, ACL_ERROR_RT_INVALID_DEVICEID).when(w.current_context == nullptr, ACL_ERROR_RT_CONTEXT_NULL);
   if (!CHECKED_CALL(refusals, aclrtMallocPhysical, output, size, &kind, flags)) return;
   auto physical = std::make_shared<Physical>();
   const auto fresh = w.strict ? std::optional<uint8_t>(0xff) : std::nullopt;
