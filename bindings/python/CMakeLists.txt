@@ -6,18 +6,17 @@ option(OPENACLNN_BUNDLE_LIBRARY "Build the native library and put it into the pa
 get_filename_component(root ../.. ABSOLUTE)
 
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
-python_add_library(_walker MODULE walker/walker.cpp)
-# Spelled out because USE_SABI needs CMake 3.26. Free-threaded builds have no stable ABI, and that
-# of Python 3.10 lacks the buffer protocol.
-set_target_properties(_walker PROPERTIES SUFFIX ".${SKBUILD_SOABI}.so")
+python_add_library(_native MODULE native/module.cpp)
+# Spelled out because USE_SABI needs CMake 3.26. Free-threaded builds have no stable ABI.
+set_target_properties(_native PROPERTIES SUFFIX ".${SKBUILD_SOABI}.so")
 if(SKBUILD_SABI_COMPONENT)
-  target_compile_definitions(_walker PRIVATE Py_LIMITED_API=0x030B0000)
+  target_compile_definitions(_native PRIVATE Py_LIMITED_API=0x030B0000)
 endif()
-target_compile_features(_walker PRIVATE cxx_std_20)
-target_compile_options(_walker PRIVATE -Wall -Wextra -fvisibility=hidden)
-target_include_directories(_walker PRIVATE "${root}/include")
-target_link_libraries(_walker PRIVATE ${CMAKE_DL_LIBS})
-install(TARGETS _walker DESTINATION openaclnn COMPONENT python)
+target_compile_features(_native PRIVATE cxx_std_20)
+target_compile_options(_native PRIVATE -Wall -Wextra -fvisibility=hidden)
+target_include_directories(_native PRIVATE "${root}/include")
+target_link_libraries(_native PRIVATE ${CMAKE_DL_LIBS})
+install(TARGETS _native DESTINATION openaclnn COMPONENT python)
 
 if(OPENACLNN_BUNDLE_LIBRARY)
   add_subdirectory("${root}" library EXCLUDE_FROM_ALL)
@@ -27,6 +26,6 @@ if(OPENACLNN_BUNDLE_LIBRARY)
 
   include("${root}/cmake/cann/tree.cmake")
   openaclnn_install_cann_tree(openaclnn/cann ../.. NO_LINKS COMPONENT python)
-  add_dependencies(_walker openaclnn_cann)
+  add_dependencies(_native openaclnn_cann)
 endif()
 install(FILES _openaclnn_run.py DESTINATION . COMPONENT python)

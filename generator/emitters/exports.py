@@ -171,7 +171,9 @@ def _registry(operators: Sequence[Operator]) -> str:
             "",
             *(f"extern const Operator k{name};" for name in names),
             "",
-            *_initialised("constexpr const Operator* kSortedByName[]", (f"&k{name}" for name in names)),
+            *_initialised(
+                "constexpr const Operator* kSortedByName[]", (f"&k{name}" for name in names)
+            ),
             "",
             "}  // namespace records",
             "",

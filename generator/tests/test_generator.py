@@ -96,7 +96,7 @@ def test_keywords_and_shapes_are_escaped_in_each_language(checkout):
         ("rust/openaclnn/src/generated/ops.rs", r"A \[K], as `x[0]`."),
         ("julia/src/Raw.jl", "finally_::Cfloat"),
         ("julia/src/Checked.jl", '"finally", finally_)'),
-        ("python/openaclnn/_checked.py", "finally_: SupportsFloat"),
+        ("python/openaclnn/ops.py", "finally_: Real"),
     ]:
         assert expected in outputs[f"bindings/{path}"]
 

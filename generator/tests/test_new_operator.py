@@ -54,7 +54,7 @@ def test_it_runs(program, strict, arguments, printed):
     [
         ("include/aclnnop/aclnn_ops_nn.h", '#include "aclnn_blend.h"'),
         ("tests/npu/standin/generated/nn.cpp", "STANDIN_PHASE_TWO(aclnnBlend)"),
-        ("bindings/python/openaclnn/_abi.py", "aclnnStatus aclnnBlendGetWorkspaceSize("),
+        ("bindings/python/openaclnn/_signatures.py", "array[] layers, array? mask, array& "),
         ("bindings/rust/openaclnn-sys/src/abi.rs", "pub fn aclnnBlendGetWorkspaceSize("),
         ("bindings/rust/openaclnn/src/generated/ops.rs", "pub fn blend("),
         ("bindings/julia/src/Raw.jl", "@native aclnnBlendGetWorkspaceSize("),
@@ -67,9 +67,9 @@ def test_it_is_listed_everywhere(generated, path, expected):
 
 
 def test_its_python_wrapper_takes_every_argument(generated):
-    module = ast.parse((generated / "bindings/python/openaclnn/_checked.py").read_text())
+    module = ast.parse((generated / "bindings/python/openaclnn/ops.py").read_text())
     [blend] = (node for node in module.body if getattr(node, "name", "") == "blend")
     assert " ".join(argument.arg for argument in blend.args.args) == (
         "layers mask canvas_ref floor gains order offsets shown mode opacity gamma repeats clamp "
-        "dtype total lit"
+        "dtype"
     )

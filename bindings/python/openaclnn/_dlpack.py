@@ -1,14 +1,17 @@
-"""Any other producer of DLPack."""
+"""Any other producer of DLPack, and our own exports."""
 
+import ctypes
 import sys
+from types import SimpleNamespace
 from typing import Any
 
-from . import _dtypes, _walker
+import numpy as np
+
+from . import _dtypes, _native
 from ._errors import AclError, AclTypeError, AclValueError
 from ._kind import Kind
-from ._library import ffi
 from ._numpy import NUMPY
-from ._view import View, row_major
+from ._view import View, make_view, row_major
 
 # The CPU, and the pinned memory of CUDA and ROCm. torch_npu's 12 is never host memory.
 _HOST_DEVICES = {1, 3, 11}
@@ -47,14 +50,14 @@ def _require_writable(flags: int | None, name: str) -> None:
 
 
 def _integers(address: int, count: int) -> tuple[int, ...]:
-    return tuple(ffi.cast("int64_t*", address)[0:count]) if count else ()
+    return tuple((ctypes.c_int64 * count).from_address(address)) if count else ()
 
 
 class DLPack(Kind):
     def view(self, array: Any, name: str, written: bool) -> View:
         # The capsule is kept and never marked as used, so its own destructor releases it.
         capsule = _export(array, name, written)
-        fields = _walker.read_capsule(capsule)
+        fields = _native.read_capsule(capsule)
         if fields is None:
             raise AclTypeError(f"{name} exported {capsule!r}, which is no capsule of DLPack 0 or 1")
         flags, device, element, rank, address, shape_at, strides_at = fields
@@ -74,7 +77,7 @@ class DLPack(Kind):
         if not address and 0 not in shape:
             raise AclValueError(f"{name} has no data")
         strides = _integers(strides_at, rank) if strides_at else row_major(shape)
-        return View(address, dtype, shape, strides, (capsule, array))
+        return make_view(dtype, shape, strides, (capsule, array), address=address)
 
     def empty(self, shape: tuple[int, ...], dtype: _dtypes.DType) -> object:
         # The producer's own arrays may be immutable, so NumPy's is filled and then handed over.
@@ -94,3 +97,22 @@ class DLPack(Kind):
 
 
 DLPACK = DLPack()
+
+
+def export(view: View, start: int, options: dict[str, Any]) -> object:
+    """Makes a capsule of a view whose buffer the host reaches at `start`."""
+    if view.dtype.dlpack is None:
+        raise BufferError(f"DLPack has no dtype {view.dtype.name}")
+    size = view.dtype.size
+    interface = {
+        "version": 3,
+        "data": (start + view.offset * size, False),
+        "typestr": np.dtype(view.dtype.bits.name).str,
+        "shape": view.shape,
+        "strides": tuple(stride * size for stride in view.strides),
+    }
+    # NumPy knows the versions of the protocol, and its capsule keeps the owner.
+    array = np.asarray(SimpleNamespace(__array_interface__=interface, owner=view.owner))
+    capsule = array.__dlpack__(**options)
+    _native.retype_capsule(capsule, view.dtype.dlpack)
+    return capsule

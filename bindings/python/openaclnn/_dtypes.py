@@ -32,6 +32,15 @@ class DType:
         return self.category == _FLOAT and self.size == 1
 
     @property
+    def bits(self) -> "DType":
+        """A type of the same size that every library knows, and in which a copy changes nothing."""
+        return BY_NAME[{1: "uint8", 2: "int16", 4: "int32", 8: "int64"}.get(self.size, self.name)]
+
+    @property
+    def is_integral(self) -> bool:
+        return self.category <= _INTEGER
+
+    @property
     def is_complex(self) -> bool:
         return self.category == _COMPLEX
 
@@ -58,6 +67,7 @@ ALL = (
     DType("float4_e2m1fn_x2", _abi.ACL_FLOAT4_E2M1, 1, _FLOAT, (17, 4, 2)),  # PyTorch: two
 )
 BY_NAME = {dtype.name: dtype for dtype in ALL}
+BY_CODE = {dtype.code: dtype for dtype in ALL}
 BY_DLPACK = {dtype.dlpack: dtype for dtype in ALL if dtype.dlpack}
 
 

@@ -1,7 +1,9 @@
 """Turns statuses into exceptions."""
 
+import os
+
 from . import _abi
-from ._library import lib, text
+from ._library import text
 
 
 class AclError(RuntimeError):
@@ -21,7 +23,7 @@ class AclError(RuntimeError):
         self.status = status
 
     def __str__(self) -> str:
-        return f"{super().__str__()} ({text(lib.openaclnnGetStatusName(self.status))})"
+        return f"{super().__str__()} ({text('openaclnnGetStatusName', self.status)})"
 
 
 class AclIndexError(AclError, IndexError):
@@ -57,14 +59,10 @@ _CLASSES: dict[int, type[AclError]] = {
 }
 
 
-def take_message() -> str:
-    """Returns the message of this thread's last refused call, and clears those left unread."""
-    unread = text(lib.aclGetRecentErrMsg()).strip()
-    # Each of our messages is one line. The vendor's have several, with no mark where one starts.
-    return unread if text(lib.openaclnnGetBackend()) == "npu" else unread.rpartition("\n")[2]
+def as_error(kind: int, status: int, message: bytes | str) -> AclError:
+    """Takes the fields of an openaclnnError."""
+    return _CLASSES.get(kind, AclError)(os.fsdecode(message), status)
 
 
-def check(status: int) -> None:
-    if status != _abi.ACL_SUCCESS:
-        error = _CLASSES.get(lib.openaclnnGetLastErrorKind(), AclError)
-        raise error(take_message() or f"the call failed with status {status}", status)
+def wrong_type(name: str, value: object, needed: str) -> AclTypeError:
+    return AclTypeError(f"{name} is of type {type(value).__name__}, not {needed}")

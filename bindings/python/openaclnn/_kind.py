@@ -1,7 +1,6 @@
 """What the package needs to know about each library's arrays."""
 
 import abc
-from collections.abc import Sequence
 from typing import Any
 
 from ._dtypes import DType
@@ -30,10 +29,3 @@ class Kind(abc.ABC):
     def adopt(self, result: object, like: Any) -> object:
         """Turns what `empty` gave, once it is filled, into the kind of `like`."""
         return result
-
-    def walk(self, arrays: tuple[object, ...], start: int, written: bool) -> tuple[int, bytes]:
-        """Reads arrays in compiled code while it can. Returns where it stopped, and records."""
-        return start, b""
-
-    def mark_written(self, arrays: Sequence[object]) -> None:  # noqa: B027
-        """Tells the library that owns the arrays of a change."""

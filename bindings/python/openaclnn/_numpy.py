@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from . import _dtypes, _walker
+from . import _dtypes, _native
 from ._errors import AclTypeError, AclValueError
 from ._kind import Form, Kind
-from ._view import View
+from ._view import View, make_view
 
 
 class NumPy(Kind):
     def __init__(self) -> None:
-        # Filled as types are met, since ml_dtypes may be imported at any time.
-        self._walkable: dict[np.dtype[Any], _walker.Type] = {}
+        #: What the compiled module reads. Filled as types are met: ml_dtypes may come at any time.
+        self.types: dict[np.dtype[Any], _native.Type] = {}
 
     def view(self, array: Any, name: str, written: bool) -> View:
         masked = sys.modules.get("numpy.ma")
@@ -38,9 +38,9 @@ class NumPy(Kind):
                 f"{dtype.size}-byte elements"
             )
         if not dtype.holds_nibbles:
-            self._walkable[plain.dtype] = dtype.code, dtype.size
+            self.types[plain.dtype] = dtype.code, dtype.size
         strides = tuple(stride // dtype.size for stride in plain.strides)
-        return View(address, dtype, plain.shape, strides, plain)
+        return make_view(dtype, plain.shape, strides, plain, address=address)
 
     def form(self, array: Any, name: str) -> Form:
         dtype = _dtypes.from_numpy(array.dtype)
@@ -48,9 +48,6 @@ class NumPy(Kind):
 
     def empty(self, shape: tuple[int, ...], dtype: _dtypes.DType) -> object:
         return np.empty(shape, _dtypes.to_numpy(dtype))
-
-    def walk(self, arrays: tuple[object, ...], start: int, written: bool) -> tuple[int, bytes]:
-        return _walker.walk_numpy(arrays, start, self._walkable, np.ndarray, written)
 
 
 NUMPY = NumPy()

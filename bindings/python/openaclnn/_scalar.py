@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ._device_tensor import DeviceTensor
 from ._errors import AclOverflowError, AclTypeError, AclValueError
+from ._typing import is_array
 
 
 def _is_real(scalar: object) -> bool:
@@ -41,9 +41,7 @@ def _rounded(scalar: Any, dtype: str, as_numpy: bool) -> object:
 
 def as_tensor(scalar: object, minuend_dtype: str, as_numpy: bool) -> object:
     """Rounds to a float type, but never wraps, truncates or overflows. Arrays pass unchanged."""
-    if isinstance(scalar, DeviceTensor) or (
-        hasattr(scalar, "__dlpack__") and not isinstance(scalar, np.generic)
-    ):
+    if is_array(scalar):
         return scalar
     if not _is_real(scalar):
         raise AclTypeError(f"scalar is of type {type(scalar).__name__}, not a real number")

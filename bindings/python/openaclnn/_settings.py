@@ -1,11 +1,12 @@
 """What the library runs on."""
 
+import ctypes
 from dataclasses import dataclass
 
-from ._attributes import int64
-from ._errors import AclValueError, check
+from . import _abi, _native
+from ._errors import AclValueError, as_error
 from ._library import lib, text
-from ._runtime import runtime
+from ._numbers import integer
 
 
 @dataclass(frozen=True)
@@ -22,21 +23,25 @@ class Info:
 
 def info() -> Info:
     """Describes the library. Like any first call, it fixes the choice of back end."""
-    with runtime.call():
-        return Info(
-            text(lib.openaclnnGetVersion()),
-            text(lib.openaclnnGetBackend()),
-            text(lib.openaclnnGetBackendReason()),
-            text(lib.openaclnnGetInstructionSet()),
-            lib.openaclnnGetThreadCount(),
-            lib.openaclnnIsStrict(),
-        )
+    _native.create_stream()  # raises what is wrong with the settings or the device
+    lib.openaclnnIsStrict.restype = ctypes.c_bool
+    return Info(
+        text("openaclnnGetVersion"),
+        text("openaclnnGetBackend"),
+        text("openaclnnGetBackendReason"),
+        text("openaclnnGetInstructionSet"),
+        lib.openaclnnGetThreadCount(),
+        lib.openaclnnIsStrict(),
+    )
 
 
 def set_thread_count(count: int) -> None:
     """Sets how many threads a CPU launch may use, from 1 to 1024, for the whole process."""
-    count = int64("count", count)
+    count = integer("count", count)
     if not 0 <= count < 2**32:
         raise AclValueError(f"count is {count}, which is no number of threads")
-    with runtime.call():
-        check(lib.openaclnnSetThreadCount(count))
+    status = lib.openaclnnSetThreadCount(ctypes.c_uint32(count))
+    if status != _abi.ACL_SUCCESS:
+        # Earlier lines are what other clients have left unread.
+        message = text("aclGetRecentErrMsg").strip().rpartition("\n")[2]
+        raise as_error(lib.openaclnnGetLastErrorKind(), status, message)

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from . import _checked, _promotion
-from ._device_tensor import DeviceTensor, kind_of
+from . import _promotion
+from ._call import call
+from ._device_tensor import DeviceTensor, forms_of, kind_of
 from ._dtypes import BY_NAME, DType
 from ._errors import AclTypeError
 from ._numpy import NUMPY
-from ._operand import inspect
 from ._stream import Stream
 
 
@@ -25,7 +25,7 @@ class Inputs:
         # Long lists nearly always share one dtype object, and then the first speaks for all.
         dtype = getattr(arrays[0], "dtype", None)
         alike = dtype is not None and all(getattr(x, "dtype", None) is dtype for x in arrays)
-        found = inspect("tensors", arrays[:1] if alike else arrays)
+        found = forms_of("tensors", arrays[:1] if alike else arrays)
         self.kind, self.shape, _ = found[0]
         self._dtypes = [dtype for _, _, dtype in found]
         self._distinct = dict.fromkeys(self._dtypes)
@@ -92,6 +92,5 @@ def _cast(array: object, position: int, target: DType, stream: Stream | None) ->
     name = f"tensors[{position}]"
     shape = kind_of(array, name).view(array, name, written=False).shape
     result = DeviceTensor._empty((1, *shape), target)
-    _checked.stack([array], 0, result, stream=stream)
-    result._drop_first_axis()
-    return result
+    call("Stack", ([array], 0), result, stream)
+    return result[0]

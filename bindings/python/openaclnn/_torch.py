@@ -5,14 +5,14 @@ from __future__ import annotations
 import ctypes
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any
 
-from . import _dtypes, _walker
+from . import _dtypes, _native
 from ._errors import AclTypeError, AclValueError
 from ._kind import Form, Kind
 from ._torch_watchers import Watchers
-from ._view import View
+from ._view import View, make_view
 
 
 def _find_handle(torch: Any) -> int | None:
@@ -25,15 +25,13 @@ def _find_handle(torch: Any) -> int | None:
     return None
 
 
-def _prepare_walk(torch: Any) -> tuple[bytes, dict[int, _walker.Type]] | None:
-    """What the walker needs, or None if this PyTorch lacks any of it and `view` must serve."""
+def _introduce(torch: Any, needs_python: Callable[[], bool]) -> bool:
+    """Has the compiled module read ordinary tensors. Returns whether this PyTorch allows that."""
     try:
         library = ctypes.CDLL(torch._C.__file__, os.RTLD_NOLOAD)
         offset = _find_handle(torch)
-        torch.autograd.graph.increment_version([torch.Tensor()])  # `mark_written` will pass runs
     except (AttributeError, OSError, RuntimeError, TypeError):
-        return None
-    functions = None if offset is None else _walker.find_torch(library._handle, offset)
+        return False
     types = {
         number(): (dtype.code, dtype.size)
         for dtype in _dtypes.ALL
@@ -41,7 +39,10 @@ def _prepare_walk(torch: Any) -> tuple[bytes, dict[int, _walker.Type]] | None:
         if not dtype.is_complex and not dtype.holds_nibbles
         if (number := getattr(library, f"aoti_torch_dtype_{dtype.name}", None))
     }
-    return (functions, types) if functions else None
+    classes = torch.Tensor, torch.nn.Parameter
+    return offset is not None and _native.use_torch(
+        library._handle, offset, *classes, types, needs_python
+    )
 
 
 class Torch(Kind):
@@ -51,11 +52,21 @@ class Torch(Kind):
         self._torch = torch
         self._dtypes = {getattr(torch, dtype.name, None): dtype for dtype in _dtypes.ALL}
         self._watchers = Watchers(torch)
+        #: Whether the compiled module reads ordinary tensors. None until one has been met outside
+        #: any mode, since that would get the probes.
+        self.is_compiled: bool | None = None
+        self._increments_lists = True
 
-    @functools.cached_property
-    def _walking(self) -> tuple[bytes, dict[int, _walker.Type]] | None:
-        # Not before it is needed: a mode that is active at the first call would get the probe.
-        return _prepare_walk(self._torch)
+    def _probe(self) -> None:
+        try:
+            self._torch._C._increment_version((self._torch.Tensor(),))
+        except TypeError:  # Older releases take one tensor.
+            self._increments_lists = False
+        self.is_compiled = _introduce(self._torch, self._needs_python)
+
+    def _needs_python(self) -> bool:
+        watchers = self._watchers
+        return not self.is_compiled or watchers.active() is not None or watchers.tangents_exist()
 
     def _require_plain(self, tensor: Any, name: str) -> None:
         torch = self._torch
@@ -72,6 +83,8 @@ class Torch(Kind):
 
     def view(self, array: Any, name: str, written: bool) -> View:
         self._watchers.require_none(name)
+        if self.is_compiled is None:
+            self._probe()
         self._require_plain(array, name)
         self._watchers.require_untracked(array, name, written)
         dtype = self._dtypes.get(array.dtype)
@@ -82,10 +95,16 @@ class Torch(Kind):
             start, address = storage.data_ptr(), array.data_ptr()
         except RuntimeError as error:  # a wrapper that has outlived its transform, for one
             raise AclValueError(f"{name} has no memory of its own: {error}") from error
-        view = View(address, dtype, tuple(array.shape), array.stride(), storage)
-        if not view.is_empty and (not start or view.span()[1] > start + storage.nbytes()):
+        on_write = None
+        if written and not array.is_inference():
+            tensors = (array,) if self._increments_lists else array
+            on_write = functools.partial(self._torch._C._increment_version, tensors)
+        shape, strides = tuple(array.shape), array.stride()
+        last = sum((extent - 1) * stride for extent, stride in zip(shape, strides, strict=True))
+        end = address + (last + 1) * dtype.size
+        if 0 not in shape and (not start or end > start + storage.nbytes()):
             raise AclValueError(f"{name} reaches past the end of its storage")
-        return view
+        return make_view(dtype, shape, strides, storage, address=address, on_write=on_write)
 
     def form(self, array: Any, name: str) -> Form:
         dtype = self._dtypes.get(array.dtype)
@@ -95,18 +114,3 @@ class Torch(Kind):
         if not hasattr(self._torch, dtype.name):
             raise AclTypeError(f"PyTorch has no dtype {dtype.name}")
         return self._torch.empty(shape, dtype=getattr(self._torch, dtype.name), device="cpu")
-
-    def walk(self, arrays: tuple[object, ...], start: int, written: bool) -> tuple[int, bytes]:
-        if self._watchers.active() or self._watchers.tangents_exist() or self._walking is None:
-            return super().walk(arrays, start, written)
-        torch = self._torch
-        classes = torch.Tensor, torch.nn.Parameter
-        needs_version = written and not torch.is_inference_mode_enabled()
-        return _walker.walk_torch(
-            arrays, start, *self._walking, *classes, torch.is_grad_enabled(), needs_version
-        )
-
-    def mark_written(self, arrays: Sequence[object]) -> None:
-        # Otherwise autograd would use a saved tensor that has changed, and give wrong gradients.
-        # Older releases take one tensor only, and without the walker there is never more.
-        self._torch.autograd.graph.increment_version(arrays if len(arrays) > 1 else arrays[0])

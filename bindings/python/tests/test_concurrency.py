@@ -1,6 +1,9 @@
+import itertools
+import os
 import sys
 import sysconfig
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -102,7 +105,7 @@ FORK = """
 """
 
 
-@pytest.mark.skipif(openaclnn.info().backend == "npu", reason="a device does not survive a fork")
+@pytest.mark.skipif(views.HAS_DEVICE, reason="a device does not survive a fork")
 def test_a_child_works_though_other_threads_were_in_calls(python):
     code = """
     stream, tensor, done = openaclnn.Stream(), openaclnn.DeviceTensor.zeros(300_000), False
@@ -122,7 +125,7 @@ def test_a_child_works_though_other_threads_were_in_calls(python):
     assert python(FORK + code) == "{0}\n"
 
 
-@pytest.mark.skipif(openaclnn.info().backend != "npu", reason="the CPU back end survives a fork")
+@pytest.mark.skipif(not views.HAS_DEVICE, reason="the CPU back end survives a fork")
 def test_a_child_can_use_the_device_only_if_its_parent_has_not(python):
     code = """
     def is_refused():
@@ -132,4 +135,39 @@ def test_a_child_can_use_the_device_only_if_its_parent_has_not(python):
             return "forked" in str(error)
     print(fork(work), work(), fork(is_refused))
     """
-    assert python(FORK + code) == "0 True 0\n"
+    # The refusal is a finding, and this one is meant.
+    assert python(FORK + code, OPENACLNN_REPORT=os.devnull) == "0 True 0\n"
+
+
+@pytest.mark.skipif(views.HAS_DEVICE, reason="the host array shows no progress")
+def test_a_child_never_sees_half_a_call(python):
+    code = """
+    x, done = np.zeros(2_000_000, np.int32), False
+    def spin():
+        while not done:
+            openaclnn.foreach_add([x], 1, out=[x])
+    threading.Thread(target=spin).start()
+    print({fork(lambda: x[0] == x[-1] == x[x.size // 2 - 1]) for _ in range(10)})
+    done = True
+    """
+    assert python(FORK + code) == "{0}\n"
+
+
+def test_a_stream_may_be_closed_while_other_threads_use_it(switch_interval):
+    switch_interval(1e-5)
+
+    def count_until_closed(stream):
+        tensor = DeviceTensor.zeros(1, "int32")
+        for calls in itertools.count():
+            try:
+                openaclnn.foreach_add([tensor], 1, out=[tensor], stream=stream)
+            except ValueError as error:
+                return "closed" in str(error) and tensor.numpy()[0] == calls
+        return None
+
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(10):
+            with Stream() as stream:
+                results = pool.map(count_until_closed, [stream] * 2)
+                time.sleep(0.002)
+            assert all(results)

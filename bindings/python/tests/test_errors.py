@@ -7,10 +7,8 @@ import pytest
 from numpy.lib.stride_tricks import as_strided
 
 import openaclnn
-from openaclnn import _abi
-from openaclnn._errors import check
-from openaclnn._library import ffi, lib
-from openaclnn._runtime import runtime
+from openaclnn import ops
+from openaclnn._library import lib
 from views import refused
 
 
@@ -90,27 +88,24 @@ def test_an_error_has_status_name_and_only_its_own_message():
         openaclnn.zero_(ones(1, dtype="u4"))
     with refused(ValueError, "rank 9", 561002) as caught:
         openaclnn.foreach_copy([ones(*[1] * 9)], [ones(*[1] * 9)])
-    assert str(caught.value).startswith("aclnnForeachCopyGetWorkspaceSize: ")
+    assert str(caught.value).startswith("aclnnForeachCopy: ")
     assert str(caught.value).endswith("(ACLNN_ERR_INNER_TILING_ERROR)")
     copy = pickle.loads(pickle.dumps(caught.value))
     assert (type(copy), copy.status, str(copy)) == (caught.type, 561002, str(caught.value))
 
 
 def test_a_message_that_another_client_left_unread_changes_nothing():
-    with runtime.call():
-        assert lib.openaclnnSetInstructionSet(b"dtype, dim is index[0] is ") != 0
+    assert lib.openaclnnSetInstructionSet(b"dtype, dim is index[0] is ") != 0
     with refused(ValueError, r"tensors\[1\] has shape") as caught:
         openaclnn.stack([ones(2), ones(3)])
     assert not isinstance(caught.value, TypeError | IndexError)
     if openaclnn.info().backend == "cpu":
-        assert str(caught.value).startswith("aclnnStackGetWorkspaceSize: ")
+        assert str(caught.value).startswith("aclnnStack: ")
 
 
-@pytest.mark.skipif(openaclnn.info().backend == "npu", reason="the vendor decides")
 def test_what_the_library_cannot_do_is_not_implemented():
-    rows = ffi.new("char[2]")
-    with runtime.call(), refused(NotImplementedError, "aclrtMemcpy2d", 207000):
-        check(lib.aclrtMemcpy2d(rows, 1, rows + 1, 1, 1, 1, _abi.ACL_MEMCPY_DEVICE_TO_DEVICE))
+    with refused(NotImplementedError, "other"):
+        ops.adds(ones(1), 1j, 1)
 
 
 def test_no_reference_is_kept_after_success_or_failure():

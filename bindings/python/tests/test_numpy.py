@@ -93,7 +93,7 @@ def test_zero(dtype, layout):
 def test_partners_of_unequal_shapes_are_refused(call, kind, before, source, target):
     xs = [kind(np.zeros(shape, np.int32)) for shape in [(2,)] * before + [source]]
     out = [kind(np.full(shape, 9, np.int32)) for shape in [(2,)] * before + [target]]
-    message = f"out[{before}] has shape {target}, but needs that of x[{before}], {source}"
+    message = f"out[{before}] has shape {[*target]}, but needs that of x[{before}], {[*source]}"
     with refused(ValueError, re.escape(message)):
         call(xs, out)
     assert all((np.asarray(y) == 9).all() for y in out)
@@ -131,7 +131,7 @@ def test_a_repeated_list_is_read_afresh():
             grids += 1
             openaclnn.foreach_copy(xs, list(out))
             assert_same(out, np.stack(xs))
-    with refused(TypeError, r"x\[39\] has dtype", 561002):
+    with refused(TypeError, r"has dtype.*member 39"):
         openaclnn.foreach_copy([*xs[:-1], xs[-1].view(np.float32)], list(out))
     xs[-1].flags.writeable = False
     with refused(ValueError, r"out\[39\] is read-only"):

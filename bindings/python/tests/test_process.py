@@ -20,9 +20,7 @@ MAPPED = """
 
 @pytest.fixture
 def library():
-    maps = Path("/proc/self/maps").read_text().splitlines()
-    [path] = {line.split()[-1] for line in maps if "libopenaclnn" in line}
-    return path
+    return views.library_path()
 
 
 def compile_library(path, source):
@@ -60,9 +58,9 @@ def test_optional_packages_are_not_imported(python):
     code = """
     import sys, numpy, openaclnn
     openaclnn.stack([numpy.ones(1)])
-    print({"torch", "ml_dtypes"} & set(sys.modules))
+    print({"torch", "ml_dtypes", "openaclnn.ops"} & set(sys.modules), openaclnn.ops.__name__)
     """
-    assert python(code) == "set()\n"
+    assert python(code) == "set() openaclnn.ops\n"
 
 
 def test_a_loaded_copy_wins_over_the_variable_and_that_over_the_bundle(python, library, tmp_path):
@@ -83,6 +81,8 @@ def test_a_copy_on_the_loaders_path_is_not_a_loaded_one(python, library, tmp_pat
         (None, "cannot load OPENACLNN_LIBRARY="),
         (b"int other;", "is not openaclnn's library"),
         (b'const char* openaclnnGetVersion(void) { return "99.0.0"; }', "has version 99.0.0"),
+        (b'const char* openaclnnGetVersion(void) { return "0.1.0"; }', "has version 0.1.0"),
+        (b'const char* openaclnnGetVersion(void) { return "0.99.0"; }', "lacks the function"),
     ],
 )
 def test_an_unusable_library_is_an_import_error(python, tmp_path, source, complaint):
@@ -95,7 +95,7 @@ def test_an_unusable_library_is_an_import_error(python, tmp_path, source, compla
 
 
 def test_global_functions_of_the_same_names_are_not_called(python, tmp_path):
-    names = (b"aclCreateTensor", b"aclInit", b"aclnnInplaceZero")
+    names = (b"aclCreateTensor", b"aclInit", b"aclnnInplaceZero", b"openaclnnRun")
     source = b"".join(b"void %s(void) { __builtin_trap(); }" % name for name in names)
     code = f"""
     import ctypes, numpy
@@ -127,15 +127,16 @@ def test_exit_is_quiet_with_work_queued_and_a_daemon_thread_busy(python):
 def test_a_runtime_that_someone_else_owns_is_left_as_it_was(python):
     code = """
     import numpy, openaclnn
-    from openaclnn._library import ffi, lib
-    from openaclnn._runtime import runtime
-    first, second, current = (ffi.new("aclrtContext*") for _ in range(3))
-    assert lib.aclInit(ffi.NULL) == lib.aclrtCreateContext(first, 0) == 0
+    from ctypes import byref, c_void_p
+    from openaclnn._library import lib
+    first, second, current = c_void_p(), c_void_p(), c_void_p()
+    assert lib.aclInit(None) == lib.aclrtCreateContext(byref(first), 0) == 0
     tensor = openaclnn.DeviceTensor(numpy.ones(1))
-    assert lib.aclrtCreateContext(second, 0) == 0
+    assert lib.aclrtCreateContext(byref(second), 0) == 0
     assert not openaclnn.zero_(tensor).numpy().any()
-    runtime.stop()
-    assert lib.aclrtGetCurrentContext(current) == 0
-    print(current[0] == second[0], lib.aclFinalize())
+    del tensor
+    assert lib.aclrtGetCurrentContext(byref(current)) == 0
+    assert lib.aclrtDestroyContext(first) == lib.aclrtDestroyContext(second) == 0
+    print(current.value == second.value, lib.aclFinalize())
     """
     assert python(code) == "True 0\n"

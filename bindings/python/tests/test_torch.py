@@ -14,7 +14,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 import openaclnn
 import views
-from openaclnn import _host, _torch
+from openaclnn import _host, _torch, ops
 from views import layouts, refused
 
 # PyTorch does not promote the wide unsigned types.
@@ -23,16 +23,16 @@ forward = (1, 2)
 
 
 @pytest.fixture(autouse=True, scope="module", params=["compiled", "python"])
-def walker(request):
-    """Runs each test again as for a PyTorch that lacks what the compiled walker needs."""
-    kind = _host.host_kind(torch.empty(0), "x")
-    assert kind._walking is not None
+def reader(request):
+    """Runs each test again as for a PyTorch that lacks what the compiled module needs."""
+    kind = _host.host_kind(openaclnn.zero_(torch.ones(1)), "x")
+    assert kind.is_compiled
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "python":
             patch.setattr(torch._C, "__file__", "libc.so.6")
-            patch.setattr(kind, "_walking", _torch._prepare_walk(torch))
+            patch.setattr(kind, "is_compiled", _torch._introduce(torch, kind._needs_python))
             patch.setattr(torch._C, "__file__", torch._C.__spec__.origin)
-            assert kind._walking is None
+            assert not kind.is_compiled
         yield
 
 
@@ -130,6 +130,24 @@ def test_bfloat16_goes_to_the_device_and_back():
     assert openaclnn.DeviceTensor.zeros(1, x.dtype).dtype == "bfloat16"
 
 
+def test_results_are_tensors_and_numbers_take_their_dtype():
+    x = torch.tensor([0.0, 1.5, -3], dtype=torch.bfloat16)
+    assert_same(ops.mul(x, [2, 4, 0.5]), x * torch.tensor([2, 4, 0.5], dtype=x.dtype))
+    assert_same(ops.nonzero(x), torch.nonzero(x))
+    assert_same(ops.cast(x, torch.int16), x.to(torch.int16))
+    assert openaclnn.put_(x, [0, 2], 7).tolist() == [7, 1.5, 7]
+
+
+@pytest.mark.skipif(views.HAS_DEVICE, reason="the host cannot reach a device's memory")
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.bool, torch.cdouble, torch.float8_e5m2])
+def test_a_device_tensor_is_shared_through_dlpack(dtype):
+    tensor = openaclnn.DeviceTensor(torch.ones(2, 3).to(dtype))
+    shared = torch.from_dlpack(tensor[1, ::2])
+    openaclnn.zero_(tensor[:, 2])
+    del tensor
+    assert (shared.dtype, shared.tolist()) == (dtype, [1, 0])
+
+
 def shrunk_storage(size):
     x = torch.ones(4)[2:]
     x.untyped_storage().resize_(size)
@@ -186,12 +204,16 @@ WRITES = [
     lambda x: openaclnn.put_(x, torch.tensor([0]), torch.zeros(1)),
     lambda x: openaclnn.stack([torch.zeros(2)], out=x[None]),
     lambda x: openaclnn.DeviceTensor.zeros(2).copy_to(x),
+    lambda x: ops.inplace_muls(x, 0),
+    lambda x: ops.sub(x, x, 1, out=x),
+    lambda x: openaclnn.foreach_zero_([np.ones(1), x]),
 ]
 READS = [
     lambda x: openaclnn.stack([x, x]),
     lambda x: openaclnn.stack([x, torch.ones(2, dtype=torch.int64)], out=np.empty((2, 2))),
     lambda x: openaclnn.foreach_sub_scalar([x], 1),
     openaclnn.DeviceTensor,
+    lambda x: ops.mul(x, 2.0),
 ]
 
 
@@ -263,7 +285,7 @@ def test_an_inference_tensor_is_written_only_in_inference_mode(write):
 
 def test_partners_of_unequal_shapes_are_refused():
     out = [torch.ones(2), torch.ones(2, 4)]
-    with refused(ValueError, r"out\[1\] has shape \(2, 4\), but needs that of x\[1\], \(2, 3\)"):
+    with refused(ValueError, r"out\[1\] has shape \[2, 4\], but needs that of x\[1\], \[2, 3\]"):
         openaclnn.foreach_copy([torch.zeros(2), torch.zeros(2, 3)], out)
     assert all(y.all() for y in out)
 
@@ -294,8 +316,7 @@ def interrupt(step, function, argument):
     steps = itertools.count()
 
     def profile(frame, event, value):
-        # Other files hold finalizers, whose exceptions Python drops.
-        ours = frame.f_code.co_filename.endswith(("_launch.py", "_stream.py", "_device_tensor.py"))
+        ours = frame.f_globals["__name__"].startswith("openaclnn")
         if ours and event.endswith("return") and not argument.all() and next(steps) == step:
             raise KeyboardInterrupt
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 
 import ml_dtypes
 import numpy as np
@@ -25,6 +26,12 @@ ZERO_TYPES = [*PUT_TYPES, np.uint16, *SMALL_FLOATS]
 HAS_DEVICE = openaclnn.info().backend == "npu" or openaclnn.info().strict
 BUFFER_LENGTH = 800
 shapes = array_shapes(min_dims=0, max_dims=3, min_side=1, max_side=4) | st.just((2, 0))
+
+
+def library_path():
+    maps = Path("/proc/self/maps").read_text().splitlines()
+    [path] = {line.split()[-1] for line in maps if "libopenaclnn" in line}
+    return path
 
 
 def buffer(dtype):

@@ -1,4 +1,4 @@
-// The parts of DLPack 1.x that the walker reads. Distributions ship headers from before 1.0, and a
+// The parts of DLPack 1.x that this module reads. Distributions ship headers from before 1.0, and a
 // build cannot count on a download, so the layouts, which are frozen, are restated here.
 #pragma once
 
