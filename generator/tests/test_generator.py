@@ -62,6 +62,7 @@ def test_a_header_that_is_not_understood_is_refused(checkout, header, complaint)
         ("Scalar? floor", "Scalar(limit) floor", "use `limit`"),
         ('repeats = "And a last."', "", "`repeats` needs a line in `docs`"),
         ("library =", "libary =", "no field `libary`"),
+        ("library =", 'not_inferred = ["mask"]\nlibrary =', "`mask`, which is no output"),
         ('torch = "None"', "", "'torch' is missing"),
         ('["FLOAT"]', '["reals"]', "'reals' is missing or unknown"),
         ("[Blend", "[Stack", "declared twice"),

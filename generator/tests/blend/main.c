@@ -36,11 +36,15 @@ int main(int argc, char** argv) {
       argc > 2 ? scalar(7) : NULL, gain_list, order_array, aclCreateFloatArray(offsets, kLayers),
       aclCreateBoolArray(shown, kLayers), argv[1], 0.5, 4, -3, true, ACL_FLOAT, tensor(kTotal, 1),
       lit, &size, &executor);
-  // The plan has copies.
-  aclDestroyScalarList(gain_list);
-  aclDestroyIntArray(order_array);
+  // The plan has copies. Strict mode, which alone asks for a workspace, wants the descriptors too.
+  if (size == 0) {
+    aclDestroyScalarList(gain_list);
+    aclDestroyIntArray(order_array);
+  }
   memset(argv[1], '?', strlen(argv[1]));
-  if (!status) status = aclnnBlend(NULL, 0, executor, NULL);
+  void* workspace = NULL;
+  if (size > 0) status = aclrtMalloc(&workspace, size, ACL_MEM_MALLOC_HUGE_FIRST);
+  if (!status) status = aclnnBlend(workspace, size, executor, NULL);
   if (!status) status = aclrtSynchronizeStream(NULL);
   if (status) return printf("%d %s\n", status, aclGetRecentErrMsg()) < 0;
 
