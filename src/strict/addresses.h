@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "core/function_ref.h"
 #include "cpu/runtime/blocks.h"
 
 namespace openaclnn::strict {

@@ -47,10 +47,9 @@ Status locate_operands(Plan& plan, std::vector<Access>& accesses) {
     for (const View& view : operands) {
       if (view.empty()) continue;
       const std::optional<Place> place = find_place(view.data);
-      TRY(with_history(view.data, cpu::require_within(plan, view, place ? &*place : nullptr,
-                                                      /*needs_device=*/true)));
+      if (!place) return with_history(view.data, cpu::require_within(plan, view, nullptr, true));
+      TRY(cpu::require_within(plan, view, &*place, /*needs_device=*/true));
       accesses.push_back({Footprint::of(view), parameter.is_written(), operands.label(view)});
-      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a view with no place was refused.
       plan.set_data(static_cast<size_t>(&view - plan.views().data()), place->storage);
     }
   }
