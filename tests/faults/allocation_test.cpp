@@ -3,6 +3,7 @@
 
 #include "faults/heap.h"
 #include "hooks/hooks.h"
+#include "support/physical_memory.h"
 #include "support/support.h"
 
 namespace openaclnn::test {
@@ -104,19 +105,13 @@ class Tour {
   }
 
   void visit_virtual_memory() {
-    constexpr size_t kGranule = 2 << 20;
-    const aclrtPhysicalMemProp kind{ACL_MEM_HANDLE_TYPE_NONE,
-                                    ACL_MEM_ALLOCATION_TYPE_PINNED,
-                                    ACL_HBM_MEM_HUGE,
-                                    {0, ACL_MEM_LOCATION_TYPE_DEVICE},
-                                    0};
     void* start = nullptr;
     aclrtDrvMemHandle physical = nullptr;
     const auto allocating = [&](const std::function<int32_t()>& call) {
       step(call, 0, kNoDeviceMemory);
     };
     allocating([&] { return aclrtReserveMemAddress(&start, 2 * kGranule, 0, nullptr, 0); });
-    allocating([&] { return aclrtMallocPhysical(&physical, kGranule, &kind, 0); });
+    allocating([&] { return aclrtMallocPhysical(&physical, kGranule, &kDeviceMemory, 0); });
     allocating([&] { return aclrtMapMem(start, kGranule, 0, physical, 0); });
     step([&] { return aclrtMemset(start, 1, 0, 1); });
     step([&] { return aclrtFreePhysical(physical); });

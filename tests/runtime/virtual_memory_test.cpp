@@ -1,26 +1,16 @@
 // Reserved addresses, physical memory and mappings.
+#include "support/physical_memory.h"
 #include "support/support.h"
 
 namespace openaclnn::test {
 namespace {
 
-constexpr int64_t kGranule = 2 << 20;
-
-aclrtPhysicalMemProp device_memory() {
-  return {ACL_MEM_HANDLE_TYPE_NONE,
-          ACL_MEM_ALLOCATION_TYPE_PINNED,
-          ACL_HBM_MEM_HUGE,
-          {0, ACL_MEM_LOCATION_TYPE_DEVICE},
-          0};
-}
-
 // Four granules of addresses, and three of physical memory.
 struct Pool {
   Pool() {
     require(aclrtReserveMemAddress(&start, 3 * kGranule + 5, 0, nullptr, 1));
-    const aclrtPhysicalMemProp kind = device_memory();
     for (aclrtDrvMemHandle& piece : pieces)
-      require(aclrtMallocPhysical(&piece, kGranule, &kind, 0));
+      require(aclrtMallocPhysical(&piece, kGranule, &kDeviceMemory, 0));
   }
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
@@ -48,7 +38,7 @@ struct Pool {
 };
 
 TEST(VirtualMemory, ComesInGranulesOfTwoMebibytes) {
-  aclrtPhysicalMemProp kind = device_memory();
+  aclrtPhysicalMemProp kind = kDeviceMemory;
   size_t granularity = 0;
   require(aclrtMemGetAllocationGranularity(&kind, ACL_RT_MEM_ALLOC_GRANULARITY_RECOMMENDED,
                                            &granularity));
@@ -113,7 +103,7 @@ TEST(VirtualMemory, RefusesAMappingThatDoesNotFit) {
   EXPECT_THAT(aclrtMapMem(pool.at(2), kGranule, 1, piece, 0), FailsWith(kBadArgument, "offset"));
   EXPECT_THAT(aclrtMapMem(pool.at(2), kGranule, 0, piece, 1), FailsWith(kBadArgument, "flags"));
 
-  const aclrtPhysicalMemProp kind = device_memory();
+  const aclrtPhysicalMemProp kind = kDeviceMemory;
   require(aclrtMallocPhysical(&piece, kGranule + 1, &kind, 0));
   EXPECT_THAT(aclrtMapMem(pool.at(0), 2 * kGranule, 0, piece, 0), FailsWith(kRefused, "overlap"));
   EXPECT_THAT(aclrtMapMem(pool.at(3), 2 * kGranule, 0, piece, 0), FailsWith(kRefused, "reserved"));
@@ -132,7 +122,7 @@ TEST(VirtualMemory, IsReleasedOnlyInTheWayThatItWasMade) {
 
 TEST(VirtualMemory, RefusesBadRequests) {
   void* out = nullptr;
-  aclrtPhysicalMemProp kind = device_memory();
+  aclrtPhysicalMemProp kind = kDeviceMemory;
   EXPECT_THAT(aclrtReserveMemAddress(&out, 0, 0, nullptr, 0), FailsWith(kBadArgument, "size"));
   EXPECT_THAT(aclrtReserveMemAddress(&out, 1, 3, nullptr, 0), FailsWith(kBadArgument, "alignment"));
   EXPECT_THAT(aclrtReserveMemAddress(&out, 1, 0, &kind, 0), FailsWith(kBadArgument, "expectPtr"));

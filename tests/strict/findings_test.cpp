@@ -1,5 +1,6 @@
 // What is a finding, and what goes into the report.
 #include "strict/fixture.h"
+#include "support/physical_memory.h"
 
 namespace openaclnn::test {
 namespace {
@@ -15,17 +16,12 @@ void race_thrice() {
 
 // Leaves one of everything.
 void leak_everything() {
-  const aclrtPhysicalMemProp kind{ACL_MEM_HANDLE_TYPE_NONE,
-                                  ACL_MEM_ALLOCATION_TYPE_PINNED,
-                                  ACL_HBM_MEM_HUGE,
-                                  {0, ACL_MEM_LOCATION_TYPE_DEVICE},
-                                  0};
   void* made = nullptr;
   require(aclrtSetDevice(0));
   require(aclrtMalloc(&made, 100, ACL_MEM_MALLOC_HUGE_FIRST));
   require(aclrtMallocHost(&made, 100));
   require(aclrtReserveMemAddress(&made, 100, 0, nullptr, 0));
-  require(aclrtMallocPhysical(&made, 100, &kind, 0));
+  require(aclrtMallocPhysical(&made, 100, &kDeviceMemory, 0));
   require(aclrtCreateStream(&made));
   require(aclrtCreateEvent(&made));
   int64_t integer = 0;

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "strict/fixture.h"
+#include "support/physical_memory.h"
 
 namespace openaclnn::test {
 namespace {
@@ -171,16 +172,10 @@ TEST_F(StrictMemory, ThatCannotBeHadGetsTheUsualStatus) {
 }
 
 TEST_F(StrictMemory, ThatIsVirtualIsUsableOnlyWhileItIsMapped) {
-  constexpr size_t kGranule = 2 << 20;
-  const aclrtPhysicalMemProp kind{ACL_MEM_HANDLE_TYPE_NONE,
-                                  ACL_MEM_ALLOCATION_TYPE_PINNED,
-                                  ACL_HBM_MEM_HUGE,
-                                  {0, ACL_MEM_LOCATION_TYPE_DEVICE},
-                                  0};
   void* start = nullptr;
   aclrtDrvMemHandle physical = nullptr;
   require(aclrtReserveMemAddress(&start, 2 * kGranule, 0, nullptr, 0));
-  require(aclrtMallocPhysical(&physical, kGranule, &kind, 0));
+  require(aclrtMallocPhysical(&physical, kGranule, &kDeviceMemory, 0));
   const Tensor low = borrowed(start, ACL_INT32, {1});
   const Tensor high = low.with_data(low.at_byte(kGranule));
   expect_refused(start, "not mapped");
