@@ -1,5 +1,5 @@
 // Has a bug on purpose: it reads a result without waiting for the stream. That works on the CPU and
-// is a race on a device. Run it with OPENACLNN_STRICT=1 to have it reported.
+// is a race on a device. `openaclnn-run --strict` reports it.
 #include <acl/acl.h>
 #include <aclnnop/aclnn_zero.h>
 #include <stdio.h>

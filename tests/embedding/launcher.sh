@@ -38,10 +38,31 @@ gives 2 '*no option --fast*' run --fast true
 gives 2 '*--soc needs*' run --soc
 gives 2 '*--soc needs*' run --soc --strict true
 
+# The same through the gate, where the command is a child.
+clean=$'\nopenaclnn-run: strict mode has no findings'
+gives 0 "<a b><><--leaks>$clean" run --strict sh -c 'printf "<%s>" "$@"; echo' - 'a b' '' --leaks
+gives 0 "input$clean" run --strict cat <<<input
+gives 0 "closed$clean" bash -c 'run --strict echo closed <&-'
+gives 42 "${clean:1}" run --strict sh -c 'exit 42'
+gives 127 "*no-such-command*$clean" run --strict no-such-command
+gives 126 "*$clean" run --strict "$scratch"
+gives 0 "$(grep SigIgn /proc/self/status)$clean" run --strict grep SigIgn /proc/self/status
+gives 0 "$(ls /proc/self/fd)$clean" run --strict ls /proc/self/fd
+# The command signals the launcher as its first deed, and must get that signal back.
+relay='trap "kill \$!; echo got $0; exit 7" "$0"; sleep 60 >&- 2>&- & kill -s "$0" $PPID; wait'
+for signal in HUP INT QUIT TERM USR1 USR2; do
+  gives 7 "got $signal$clean" env --default-signal run --strict sh -c "$relay" "$signal" </dev/null
+done
+gives 143 "${clean:1}" run --strict sh -c 'kill $PPID; exec sleep 60'
+mkdir temporary
+gives 0 "${clean:1}" env TMPDIR=temporary run --strict true
+rmdir temporary
+
 # The environment.
 settings=(sh -c 'echo "$TASK_QUEUE_ENABLE,$OPENACLNN_STRICT,$OPENACLNN_SOC"')
 gives 0 0,, run "${settings[@]}"
-gives 0 2,1,Ascend910A env TASK_QUEUE_ENABLE=2 run --strict --soc Ascend910A "${settings[@]}"
+gives 0 "2,1,Ascend910A$clean" \
+  env TASK_QUEUE_ENABLE=2 run --strict --soc Ascend910A "${settings[@]}"
 gives 0 0,,Ascend910A run --soc=Ascend910A "${settings[@]}"
 gives 0 "$tree/lib64:/mine" env LD_LIBRARY_PATH=/mine run printenv LD_LIBRARY_PATH
 variables() { "$@" env | grep -vE '^(_|SHLVL)=' | sort; }
@@ -49,9 +70,41 @@ diff <(variables run) <(variables bash -c 'source "$0" && exec "$@"' "$tree/set_
 gives 0 '' run sh -c 'cd "$ASCEND_HOME_PATH" && test -d opp && test -d runtime && test -d compiler'
 gives 0 910B2 run sh -c '"$ASCEND_HOME_PATH/bin/npu-smi" info | awk "NR == 7 { print \$3 }"'
 
-# A program that is linked as llama.cpp is.
-run sh -c 'cc "$0" -o chip -I"$ASCEND_TOOLKIT_HOME/include" -L"$ASCEND_TOOLKIT_HOME/lib64" \
-  -lascendcl -lnnopbase -lopapi -lacl_op_compiler' "$here/chip.c"
+# Programs that are linked as llama.cpp is.
+for program in chip mistakes; do
+  run sh -c 'cc -g "$0" -o "$1" -I"$ASCEND_TOOLKIT_HOME/include" -L"$ASCEND_TOOLKIT_HOME/lib64" \
+    -lascendcl -lnnopbase -lopapi -lacl_op_compiler' "$here/$program.c" "$program"
+done
 gives 0 'Ascend910B2 eager' run ./chip
-gives 0 'Ascend310P3 strict' run --soc Ascend310P3 --strict ./chip
+gives 0 "Ascend310P3 strict$clean" run --soc Ascend310P3 --strict ./chip
 gives 1 '*OPENACLNN_SOC is "Z80"*' run --soc Z80 ./chip
+
+# finds STATUS PATTERN COMMAND...: the launcher's own lines are that one finding and the summary.
+finds() {
+  gives "$1" "openaclnn-run: finding 1: $2"$'\nopenaclnn-run: strict mode has 1 finding' \
+    bash -c 'set -o pipefail; "$@" 2>&1 | grep ^openaclnn-run:' - "${@:3}"
+}
+
+race='aclrtMemsetAsync: a race*stream 1*aclrtMemsetAsync on the default stream*'
+gives 0 "${clean:1}" run --leaks ./mistakes none
+gives 0 '' env OPENACLNN_STRICT=1 run ./mistakes race
+finds 1 "$race" run --strict ./mistakes race
+finds 5 "$race" run --strict sh -c './mistakes race; exit 5'
+finds 1 "$race" \
+  run --strict sh -c 'cd / && "$0" race >/dev/null 2>&1 & "$0" race; wait' "$PWD/mistakes"
+gives 1 '*finding 1: *finding 2: *has 2 findings' \
+  run --strict sh -c './mistakes race; ./mistakes early'
+finds 1 'host code: a race*pinned memory*aclrtMemcpyAsync*stream 1*' run --strict ./mistakes early
+gives 0 "${clean:1}" run --strict ./mistakes leak
+finds 1 'at exit: leaked*device memory*aclrtFree' run --leaks ./mistakes leak
+ulimit -c 0
+finds 139 'SIGSEGV: host code touched device memory*byte 0 of a block of 4*' \
+  run --strict ./mistakes touch
+
+# The first caller of a finding is the line of the mistake.
+for mistake in race touch; do
+  callers=$(run --strict ./mistakes $mistake 2>&1 | grep -o 'mistakes+0x[0-9a-f]*') || true
+  read -r caller <<<"$callers"
+  line=$(grep -n "\"$mistake\"" "$here/mistakes.c")
+  gives 0 "*mistakes.c:${line%%:*}?( *)" addr2line -e mistakes "${caller#*+}"
+done
