@@ -1,6 +1,8 @@
 // The exports of acl/acl_rt.h.
 #include "abi/forward.h"
 #include "core/messages.h"
+#include "run/device.h"
+#include "run/queue.h"
 
 using namespace openaclnn;
 
@@ -22,10 +24,18 @@ aclError aclInit(const char* configPath) {
   return as_question(ACL_ERROR_REPEAT_INITIALIZE, status);
 }
 
-aclError aclFinalize() { return forward(__func__, &RuntimeApi::aclFinalize); }
+aclError aclFinalize() {
+  runner::Queue::release_spares();
+  const aclError status = forward(__func__, &RuntimeApi::aclFinalize);
+  if (status == ACL_SUCCESS) runner::end_session();
+  return status;
+}
 
 aclError aclFinalizeReference(uint64_t* refCount) {
-  return forward(__func__, &RuntimeApi::aclFinalizeReference, refCount);
+  runner::Queue::release_spares();
+  const aclError status = forward(__func__, &RuntimeApi::aclFinalizeReference, refCount);
+  if (status == ACL_SUCCESS && refCount != nullptr && *refCount == 0) runner::end_session();
+  return status;
 }
 
 aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* patchVersion) {

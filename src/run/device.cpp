@@ -1,6 +1,6 @@
 #include "run/device.h"
 
-#include <atomic>
+#include <utility>
 
 #include "core/locks.h"
 
@@ -8,6 +8,8 @@ namespace openaclnn::runner {
 namespace {
 
 constinit std::atomic<const Session*> latest_session{nullptr};
+// While a call is on the device. What it releases there then takes no call that could fail.
+constinit thread_local const Session* threads_session = nullptr;
 
 void ignore(Status status) {
   if (status.ok()) return;
@@ -23,16 +25,25 @@ bool tells_of_dead_context(Status status) {
 
 }  // namespace
 
+void end_session() noexcept {
+  if (const Session* session = latest_session) session->has_ended = true;
+}
+
 Status DeviceScope::enter() {
   TRY(require_usable_settings(ACLNN_ERR_PARAM_INVALID));
   if (backend().is_eager()) return kOk;
   TRY(resume());
-  return session_ != nullptr ? kOk : open();
+  if (session_ == nullptr) TRY(open());
+  is_outermost_ = std::exchange(threads_session, session_) == nullptr;
+  return kOk;
 }
 
 Status DeviceScope::resume() {
+  session_ = threads_session;
+  if (session_ != nullptr) return kOk;
   latest_ = latest_session;
-  if (latest_ != nullptr && latest_->fork_depth != fork_depth()) {
+  const bool may_be_alive = latest_ != nullptr && !latest_->has_ended;
+  if (may_be_alive && latest_->fork_depth != fork_depth()) {
     return fail(ACL_ERROR_RT_DEV_SETUP_ERROR,
                 "the device was in use before this process was forked, so only the parent can use "
                 "it; spawn a new process instead");
@@ -42,7 +53,7 @@ Status DeviceScope::resume() {
   if (!asked.ok() && !tells_of_dead_context(asked)) return asked;
   ignore(asked);
   if (asked.ok()) callers_ = current;
-  if (latest_ == nullptr) return kOk;
+  if (!may_be_alive) return kOk;
   const Status set = callers_ == latest_->context
                          ? kOk
                          : call_runtime(&RuntimeApi::aclrtSetCurrentContext, latest_->context);
@@ -60,7 +71,7 @@ Status DeviceScope::open() {
     if (status != ACL_ERROR_REPEAT_INITIALIZE) return status;
     ignore(status);
   }
-  auto made = std::make_unique<Session>(Session{nullptr, fork_depth(), latest_});
+  std::unique_ptr<Session> made(new Session{nullptr, fork_depth(), latest_});
   TRY(call_runtime(&RuntimeApi::aclrtCreateContext, &made->context, device));
   if (latest_session.compare_exchange_strong(latest_, made.get())) {
     session_ = made.release();
@@ -73,6 +84,7 @@ Status DeviceScope::open() {
 }
 
 DeviceScope::~DeviceScope() {
+  if (is_outermost_) threads_session = nullptr;
   if (callers_ != nullptr && session_ != nullptr && callers_ != session_->context)
     try_quietly([&] { return call_runtime(&RuntimeApi::aclrtSetCurrentContext, callers_); });
 }

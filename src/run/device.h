@@ -1,6 +1,8 @@
 // The context that these calls work in, on a back end that is not eager.
 #pragma once
 
+#include <atomic>
+
 #include "backend/entry.h"
 #include "dispatch/select_backend.h"
 
@@ -13,7 +15,12 @@ struct Session {
   aclrtContext context;
   uint32_t fork_depth;
   const Session* previous;  // Only for leak checkers.
+  mutable std::atomic<bool> has_ended = false;
 };
+
+// The runtime has been finalised. If the program does that behind our back, the runtime tells us
+// when it refuses the context.
+void end_session() noexcept;
 
 // Makes the session's context current while it lives, and then gives the thread its own back.
 class DeviceScope {
@@ -36,6 +43,7 @@ class DeviceScope {
   const Session* latest_ = nullptr;
   const Session* session_ = nullptr;
   aclrtContext callers_ = nullptr;
+  bool is_outermost_ = false;
 };
 
 // Runs `work` in a scope that has been entered, and adds the vendor's message to its failure.

@@ -156,7 +156,7 @@ Status Queue::with_spare(const Session* session, FunctionRef<Status(Queue&)> wor
   return kOk;
 }
 
-void Queue::release_spares() {
+void Queue::release_spares() noexcept {
   Queues released;
   const std::scoped_lock lock(locks.buffers);
   released.swap(spare_queues());

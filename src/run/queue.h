@@ -45,7 +45,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   // Runs `work` on a queue that no other call is using. On a shared one, a thread could be handed
   // the failure of another.
   static Status with_spare(const Session* session, FunctionRef<Status(Queue&)> work);
-  static void release_spares();
+  static void release_spares() noexcept;
 
  private:
   Status hold(const Work& work);
