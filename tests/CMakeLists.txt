@@ -74,6 +74,7 @@ set_tests_properties(abi_headers abi_library PROPERTIES LABELS abi)
 add_subdirectory(model)
 add_subdirectory(property)
 add_subdirectory(npu)
+add_subdirectory(run)
 add_subdirectory(bench)
 
 add_test(NAME eigen_symbols COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}"
