@@ -2,9 +2,9 @@
  * @file
  * @brief Any operator in one call, on arrays of the host or of the device.
  *
- * This is the layer for other languages. It needs no set-up, no descriptors and no workspace, and
- * behaves alike on every back end. Any thread may call any function, but none may use a buffer or a
- * stream while another destroys it.
+ * This is the layer for other languages. It needs no set-up, no descriptors and no workspace, on
+ * any back end. Any thread may call any function, but none may use a buffer or a stream while
+ * another destroys it.
  *
  * Each function returns a status and describes a failure in its last argument. It leaves nothing
  * for aclGetRecentErrMsg(), so a task may move between threads. A function keeps no pointer that it
@@ -86,9 +86,9 @@ typedef struct openaclnnArgument {
 /**
  * @brief Plans an operator, gives it a workspace, and launches it.
  *
- * The rules are those of the operator's two functions, except for the Foreach operators. Their
- * outputs need the shapes of the inputs, the members of a list may differ in type, and ForeachCopy
- * casts between floating types.
+ * The rules are those of the operator's two functions, except for the Foreach operators. The
+ * members of their lists may differ in type, and ForeachCopy casts between floating types. It and
+ * ForeachSubScalar need outputs of the shapes of the inputs.
  *
  * Where the back end needs that, arrays of the host are copied to the device, and the elements of
  * outputs back. They are no longer needed once this returns. The call first waits for the work of
@@ -104,7 +104,8 @@ typedef struct openaclnnArgument {
  * @param[in] stream Where to queue the work, or NULL.
  * @param[out] error Receives the cause of a failure. May be NULL.
  * @return 0, or the status of what failed, which may be earlier work that the call waited for. A
- *     refused call has written nothing.
+ *     refused call has written nothing. If memory runs out or the device fails, a call on lists of
+ *     mixed types may have written their first members.
  */
 ACL_FUNC_VISIBILITY aclError openaclnnRun(const char* name, const openaclnnArgument* arguments,
                                           uint64_t count, openaclnnStream* stream,
@@ -129,6 +130,9 @@ ACL_FUNC_VISIBILITY aclError openaclnnInferOutputs(const char* name,
 
 /**
  * @brief Copies the elements of an array into another of the same shape and type, and waits.
+ *
+ * The two may overlap. Arrays of a 4-bit type must be contiguous runs of whole bytes.
+ *
  * @param[in] to The destination, whose gaps are left alone.
  * @param[in] from The source.
  * @param[out] error Receives the cause of a failure. May be NULL.
@@ -178,8 +182,8 @@ ACL_FUNC_VISIBILITY aclError openaclnnCreateStream(openaclnnStream** stream, ope
  * @brief Waits for the work that has been queued on a stream.
  *
  * The first failure of that work is returned once: by this, by openaclnnDestroyStream(), or by a
- * call on the stream that waits, which then writes nothing. Until then, any other call that has to
- * wait for the stream fails with it too.
+ * call on the stream that waits, which then writes nothing. Until then, any other call fails with
+ * it too if it reads a buffer that the stream was to write, or writes one that the stream has used.
  *
  * @param[in] stream The stream.
  * @param[out] error Receives the cause of a failure. May be NULL.

@@ -4522,9 +4522,9 @@ Copies the storage dims of a tensor into the caller's buffer.
 """
 Plans an operator, gives it a workspace, and launches it.
 
-The rules are those of the operator's two functions, except for the Foreach operators. Their outputs
-need the shapes of the inputs, the members of a list may differ in type, and ForeachCopy casts
-between floating types.
+The rules are those of the operator's two functions, except for the Foreach operators. The members
+of their lists may differ in type, and ForeachCopy casts between floating types. It and
+ForeachSubScalar need outputs of the shapes of the inputs.
 
 Where the back end needs that, arrays of the host are copied to the device, and the elements of
 outputs back. They are no longer needed once this returns. The call first waits for the work of
@@ -4545,7 +4545,8 @@ on the data, the result is packed from the output's start.
 # Returns
 
 0, or the status of what failed, which may be earlier work that the call waited for. A refused call
-has written nothing.
+has written nothing. If memory runs out or the device fails, a call on lists of mixed types may have
+written their first members.
 """
 @native openaclnnRun(
     name::Cstring,
@@ -4582,6 +4583,8 @@ inputs do not determine an output.
 
 """
 Copies the elements of an array into another of the same shape and type, and waits.
+
+The two may overlap. Arrays of a 4-bit type must be contiguous runs of whole bytes.
 
 # Arguments
 
@@ -4674,8 +4677,8 @@ Makes a stream.
 Waits for the work that has been queued on a stream.
 
 The first failure of that work is returned once: by this, by openaclnnDestroyStream(), or by a call
-on the stream that waits, which then writes nothing. Until then, any other call that has to wait for
-the stream fails with it too.
+on the stream that waits, which then writes nothing. Until then, any other call fails with it too if
+it reads a buffer that the stream was to write, or writes one that the stream has used.
 
 # Arguments
 
