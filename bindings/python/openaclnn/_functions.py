@@ -6,7 +6,7 @@ from typing import Any, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _literals, _native, _numbers, _stacking
+from . import _lists, _literals, _native, _numbers, _stacking
 from ._arguments import as_list
 from ._call import call
 from ._device_tensor import kind_of
@@ -42,17 +42,17 @@ def foreach_sub_scalar(
 ) -> Any:
     """Subtracts `scalar` from every element of each array of `xs`, and returns the results.
 
-    `foreach_sub` takes more dtypes and operands, and lists that mix dtypes.
+    `foreach_sub` takes more dtypes and operands.
 
     Args:
-        xs: Arrays of one dtype among float32, float16, bfloat16 and int32.
-        scalar: A real number that fits that dtype, or a one-element array of it. For bfloat16 the
-            scalar is a float32.
-        out: Arrays of the shapes and the dtype of `xs`; may be `xs`. By default each result is a
+        xs: Arrays of the dtypes float32, float16, bfloat16 and int32.
+        scalar: A real number that fits each, or a one-element array of their dtype. For bfloat16
+            the scalar is a float32.
+        out: Arrays of the shapes and dtypes of `xs`; may be `xs`. By default each result is a
             new array of the kind of its input.
         stream: Where to queue the work.
     """
-    return call("ForeachSubScalar", (xs, scalar), out, stream)
+    return _lists.subtract_scalar(xs, scalar, out, stream)
 
 
 def foreach_zero_(xs: Iterable[A], *, stream: Stream | None = None) -> list[A]:

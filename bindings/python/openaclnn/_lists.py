@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from . import _native, _numbers
+import numpy as np
+
+from . import _native, _numbers, _scalar
 from ._arguments import as_list
 from ._call import call
-from ._device_tensor import kind_of
+from ._device_tensor import forms_of, kind_of
 from ._errors import AclTypeError, AclValueError, wrong_type
 from ._numbers import is_number
 from ._operator import find
@@ -63,6 +65,24 @@ def combine(
     if name in _WITH_ALPHA:
         return call(f"Foreach{name}ListV2", (xs, other, alpha), out, stream)
     return call(f"Foreach{name}List", (xs, other), out, stream)
+
+
+def subtract_scalar(xs: Any, scalar: object, out: Any, stream: Stream | None) -> Any:
+    """ForeachSubScalar, whose scalar has the dtype of the list, also where that has several."""
+    arrays = as_list("x", xs)
+    out = arrays if out is xs else out if out is None else as_list("out", out)
+    try:
+        return call("ForeachSubScalar", (arrays, scalar), out, stream)
+    except AclTypeError:  # It has written nothing. To ask first would slow down every long list.
+        forms = forms_of("x", arrays)
+        names = {dtype.name for _, _, dtype in forms}
+        if not is_number(scalar) or len(names) < 2 or not names <= _scalar.MINUEND_TYPES:
+            raise
+    numbers = [
+        np.asarray(_scalar.as_tensor(scalar, dtype.name, kind.promotes_as_numpy)).item()
+        for kind, _, dtype in forms
+    ]
+    return call("ForeachSubScalarList", (arrays, numbers), out, stream)
 
 
 def accumulate(

@@ -9,6 +9,8 @@ import numpy as np
 from ._errors import AclOverflowError, AclTypeError, AclValueError
 from ._typing import is_array
 
+MINUEND_TYPES = frozenset({"float32", "float16", "bfloat16", "int32"})
+
 
 def _is_real(scalar: object) -> bool:
     if isinstance(scalar, np.generic):  # those of ml_dtypes are not registered as numbers

@@ -43,6 +43,17 @@ def test_foreach_sub_scalar(dtype, pairs, scalar):
     assert_same(ours, theirs)
 
 
+def test_foreach_sub_scalar_on_mixed_dtypes():
+    xs = [buffer(dtype) for dtype in (np.float16, BF16, np.float32, np.int32)]
+    for result, x in zip(openaclnn.foreach_sub_scalar(xs[:3], 0.1), xs, strict=False):
+        assert_same(result, subtract(x, 0.1))
+    with refused(ValueError, "whole number"):
+        openaclnn.foreach_sub_scalar(xs, 0.1, xs)
+    openaclnn.foreach_sub_scalar(xs, 2049, xs)
+    for x in xs:
+        assert_same(x, subtract(buffer(x.dtype), 2049))
+
+
 @given(st.data(), st.sampled_from(views.PUT_TYPES), layouts(), st.booleans())
 def test_put(data, dtype, target, accumulate):
     ours, theirs = buffer(dtype), buffer(dtype)
