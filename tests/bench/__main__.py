@@ -1,6 +1,7 @@
 """The command line of scripts/bench."""
 
 import argparse
+import time
 from contextlib import ExitStack
 from fnmatch import fnmatch
 from pathlib import Path
@@ -14,7 +15,7 @@ from .library import Library
 from .limit import limits
 from .peers import peers
 from .sampling import sampled
-from .timing import SPIN_SECONDS, Contender, alternating, run_for, separate_cores, take_turns
+from .timing import SPIN_SECONDS, Clock, Contender, alternating, run_for, separate_cores, take_turns
 from .workloads import groups
 
 
@@ -41,6 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--list", action="store_true", help="name the rows and stop")
     add("--quick", action="store_true", help="take 3 samples of each contender, not 11")
     add("--alternate", action="store_true", help="make calls on two sets of operands in turn")
+    add("--cpu-time", action="store_true", help="for one thread on a busy machine")
     add("--verbose", action="store_true", help="also print the time of every contender")
     add("--library", type=Path, metavar="PATH", help="time this build of libopenaclnn.so")
     add("--baseline", type=Path, metavar="PATH", help="compare with this other build, in turns")
@@ -92,14 +94,19 @@ def _contenders(
 
 
 def _measure(
-    workload: Workload, library: Library, baseline: Library | None, rounds: int, alternate: bool
+    workload: Workload,
+    library: Library,
+    baseline: Library | None,
+    rounds: int,
+    alternate: bool,
+    clock: Clock,
 ) -> report.Result:
     with ExitStack() as stack:
         contenders = _contenders(workload, library, baseline, stack)
         if alternate:
             others = _contenders(workload, library, baseline, stack)
             contenders = list(map(alternating, contenders, others))
-        return report.Result(workload, take_turns(contenders, rounds, workload.cold))
+        return report.Result(workload, take_turns(contenders, rounds, workload.cold, clock))
 
 
 def _repeat(workload: Workload, library: Library, seconds: float) -> None:
@@ -133,13 +140,18 @@ def main() -> None:
         return
 
     caption = report.conditions(library) + ("; operands alternate" if options.alternate else "")
+    if options.cpu_time:
+        if library.threads > 1:
+            raise SystemExit("error: --cpu-time counts one thread; set OPENACLNN_THREADS=1")
+        caption += "; CPU time"
     print(caption)
     results: dict[str, list[report.Result]] = {title: [] for title in selected}
+    clock = time.thread_time if options.cpu_time else time.perf_counter
     rounds = 3 if options.quick else 11
     for title, rows in selected.items():
         print(f"\n{report.line([title, *report.columns(baseline is not None)[1:]])}")
         for workload in rows:
-            result = _measure(workload, library, baseline, rounds, options.alternate)
+            result = _measure(workload, library, baseline, rounds, options.alternate, clock)
             results[title].append(result)
             print(report.line(report.cells(result)), flush=True)
             if options.verbose:

@@ -4,7 +4,7 @@ import operator
 import os
 import statistics
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import cycle
@@ -14,6 +14,7 @@ from typing import Literal
 from .calls import Action
 
 Family = Literal["ours", "baseline", "torch", "numpy", "limit"]
+Clock = Callable[[], float]
 
 SAMPLE_SECONDS = 0.01
 SPIN_SECONDS = 0.003  # Longer than any contender's workers spin after a call.
@@ -70,27 +71,29 @@ def run_for(run: Action, seconds: float) -> int:
     return calls
 
 
-def _time(run: Action, calls: int) -> float:
-    start = time.perf_counter()
+def _time(run: Action, calls: int, clock: Clock) -> float:
+    start = clock()
     for _ in range(calls):
         run()
-    return (time.perf_counter() - start) / calls
+    return (clock() - start) / calls
 
 
-def _sample(contender: Contender, cold: bool) -> float:
+def _sample(contender: Contender, cold: bool, clock: Clock) -> float:
     time.sleep(SPIN_SECONDS)
     contender.prepare()
     calls = run_for(contender.run, SAMPLE_SECONDS)
     if not cold:
-        return _time(contender.run, calls)
+        return _time(contender.run, calls, clock)
     times = []
     for _ in range(COLD_CALLS):
         time.sleep(IDLE_SECONDS)
-        times.append(_time(contender.run, 1))
+        times.append(_time(contender.run, 1, clock))
     return statistics.median(times)
 
 
-def take_turns(contenders: Sequence[Contender], rounds: int, cold: bool) -> dict[Contender, float]:
+def take_turns(
+    contenders: Sequence[Contender], rounds: int, cold: bool, clock: Clock
+) -> dict[Contender, float]:
     """The median seconds per call of each contender."""
     for contender in contenders:  # Starts every pool of threads before they are pinned.
         contender.prepare()
@@ -107,5 +110,5 @@ def take_turns(contenders: Sequence[Contender], rounds: int, cold: bool) -> dict
         for finished in range(rounds):
             for contender in contenders:
                 if finished < 2 or has_a_chance(contender):
-                    samples[contender].append(_sample(contender, cold))
+                    samples[contender].append(_sample(contender, cold, clock))
     return {contender: statistics.median(times) for contender, times in samples.items()}
