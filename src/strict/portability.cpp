@@ -60,6 +60,28 @@ void report_overlap(const Plan& plan) {
   }
 }
 
+// Such as a transposed matrix of 4-bit elements, or some of its columns of even length.
+bool is_in_whole_bytes(const View& view) {
+  bool has_pairs = false;
+  for (const Axis& axis : view.axes()) {
+    if (axis.extent == 1 || axis.stride % 2 == 0) continue;
+    if (has_pairs || axis.stride != 1 || axis.extent % 2 != 0) return false;
+    has_pairs = true;
+  }
+  return has_pairs && view.offset % 2 == 0;
+}
+
+// Only a write can harm the other half.
+void report_half_bytes(const Plan& plan) {
+  for (const Parameter& parameter : plan.parameters()) {
+    if (!parameter.is_written()) continue;
+    for (const View& view : plan.operands(parameter)) {
+      if (splits_a_byte(view) && !is_in_whole_bytes(view))
+        works_only_here(plan, plan.op().name, "{} covers half a byte", plan.label(view));
+    }
+  }
+}
+
 // What the vendor's cache of plans tells calls apart by.
 uint64_t signature_of(const Plan& plan) {
   auto hash = reinterpret_cast<uint64_t>(&plan.op());
@@ -99,8 +121,8 @@ void report_unportable_launch(const Plan& plan) {
   for (const View& view : plan.views()) {
     if (runs_backwards(view))
       works_only_here(plan, name, "{} has a negative stride", plan.label(view));
-    if (splits_a_byte(view)) works_only_here(plan, name, "{} covers half a byte", plan.label(view));
   }
+  report_half_bytes(plan);
   if (plan.op().page == nullptr) return;
   constexpr size_t kLongestList = 256;
   if (plan.op().page->max_members != 0 && plan[0].size() > kLongestList)

@@ -91,6 +91,20 @@ TEST(OnlyHere, ZeroCoversHalfAByte) {
       "selfRef covers half a byte", [&] { clear(2, {0, 0x11}); }, [&] { clear(3, {0, 0x10}); });
 }
 
+TEST(OnlyHere, AStridedOutputCoversHalfAByte) {
+  const auto clear_transposed = [](int64_t columns, const Bytes& result) {
+    const Tensor nibbles = tensor_of_bytes(ACL_FLOAT4_E2M1, {0x11, 0x11, 0x11, 0x11});
+    EXPECT_THAT(zero(nibbles.view({columns, 2}, {1, 4})), Succeeds());
+    EXPECT_THAT(nibbles, HoldsBytes(result));
+  };
+  const auto whole_bytes = [&] {
+    clear_transposed(4, {0, 0, 0, 0});
+    clear_transposed(2, {0, 0x11, 0, 0x11});
+  };
+  expect_finding("selfRef covers half a byte", whole_bytes,
+                 [&] { clear_transposed(3, {0, 0x10, 0, 0x10}); });
+}
+
 void repeat(const Call& call) {
   Invocation invocation(call);
   invocation.plan_repeatable();
