@@ -25,6 +25,20 @@ using PhysicalTable = std::map<aclrtDrvMemHandle, Physical>;
 PhysicalTable& physical_table() { return lazy<PhysicalTable>(); }
 
 constinit Holdings held;
+constinit size_t never_mapped_bytes = 0;  // Of physical memory, which is filled when it is mapped.
+
+// New memory is filled, so the kernel would kill the process for what the host does not have free.
+Status require_free_memory(size_t size) {
+  constexpr size_t kSurelyFree = size_t{16} << 20;
+  const size_t owed = size + never_mapped_bytes;
+  if (owed <= kSurelyFree) return kOk;
+  size_t free = 0;
+  size_t total = 0;
+  TRY(cpu::aclrtGetMemInfo(ACL_HBM_MEM, &free, &total));
+  return cpu::allocating(size, [&] {
+    if (owed > free) throw std::bad_alloc();
+  });
+}
 
 Holding& holding_of(BlockKind kind) {
   return kind == BlockKind::device   ? held.device
@@ -45,7 +59,10 @@ void count_out(Holding& holding, size_t size) {
 // Gives the program an address for storage of the CPU back end.
 Status hand_out(Storage storage, BlockKind kind, size_t size, void** result) {
   // Addresses alone take no context: torch-npu reserves some before it opens the device.
-  if (kind != BlockKind::reserved) TRY(require_context());
+  if (kind != BlockKind::reserved) {
+    TRY(require_context());
+    TRY(require_free_memory(size));
+  }
   TRY(cpu::allocating(size, [&] { *result = add_region(kind, storage.get(), size).start(); }));
   void* const start = storage.release();
   if (kind == BlockKind::device) poison(start, size);
@@ -102,6 +119,7 @@ const Holdings& holdings() { return held; }
 void end_memory(const char* call) noexcept {
   for (const auto& [handle, physical] : physical_table()) cpu::aclrtFreePhysical(handle);
   physical_table().clear();
+  never_mapped_bytes = 0;
   for_each_live_region([&](Region& region) {
     if (region.kind == BlockKind::pinned) {
       region.ended_by = call;  // Its storage stays for good, since the host may still touch it.
@@ -123,6 +141,7 @@ aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy pol
 aclError aclrtMallocHost(void** hostPtr, size_t size) {
   TRY(cpu::check_allocation("hostPtr", hostPtr, size, 0));
   TRY(require_context());
+  TRY(require_free_memory(size));
   TRY(cpu::allocating(size, [&] { *hostPtr = add_pinned_region(size).start(); }));
   poison(*hostPtr, size);
   count_in(held.pinned, size);
@@ -149,7 +168,9 @@ aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t size,
   TRY(cpu::aclrtMallocPhysical(&made, size, prop, flags));
   Storage owner(made, cpu::aclrtFreePhysical);
   TRY(require_context());
+  TRY(require_free_memory(size));
   TRY(cpu::allocating(size, [&] { physical_table().emplace(made, Physical{size}); }));
+  never_mapped_bytes += size;
   count_in(held.physical, size);
   *handle = owner.release();
   return kOk;
@@ -157,7 +178,9 @@ aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t size,
 
 aclError aclrtFreePhysical(aclrtDrvMemHandle handle) {
   TRY(cpu::aclrtFreePhysical(handle));
-  count_out(held.physical, physical_table().at(handle).size);
+  const Physical& physical = physical_table().at(handle);
+  count_out(held.physical, physical.size);
+  if (!physical.was_mapped) never_mapped_bytes -= physical.size;
   physical_table().erase(handle);
   return kOk;
 }
@@ -196,8 +219,10 @@ aclError aclrtMapMem(void* virPtr, size_t size, size_t offset, aclrtDrvMemHandle
   std::byte* const storage = region->storage_at(virPtr);
   TRY(cpu::aclrtMapMem(storage, size, offset, handle, flags));
   region->mappings.merge(added);
-  if (!std::exchange(physical_table().at(handle).was_mapped, true))
+  if (Physical& physical = physical_table().at(handle); !std::exchange(physical.was_mapped, true)) {
+    never_mapped_bytes -= physical.size;
     poison(storage, cpu::whole_granules(size));
+  }
   return kOk;
 }
 

@@ -200,5 +200,24 @@ TEST_F(StrictMemory, ThatIsVirtualIsUsableOnlyWhileItIsMapped) {
   require(aclrtFreePhysical(physical));
 }
 
+// torch-npu takes pieces until one is refused, and would otherwise map them all.
+TEST_F(StrictMemory, PhysicalMemoryRunsOutBeforeItIsMapped) {
+  size_t free = 0;
+  size_t total = 0;
+  require(aclrtGetMemInfo(ACL_HBM_MEM, &free, &total));
+  for (int round = 0; round < 2; ++round) {
+    std::vector<aclrtDrvMemHandle> pieces;
+    aclError status = ACL_SUCCESS;
+    while (status == ACL_SUCCESS && pieces.size() <= 64) {
+      aclrtDrvMemHandle piece = nullptr;
+      status = aclrtMallocPhysical(&piece, total / 64, &kDeviceMemory, 0);
+      if (status == ACL_SUCCESS) pieces.push_back(piece);
+    }
+    EXPECT_THAT(status, FailsWith(kNoDeviceMemory, "out of memory"));
+    EXPECT_FALSE(pieces.empty());
+    for (aclrtDrvMemHandle piece : pieces) require(aclrtFreePhysical(piece));
+  }
+}
+
 }  // namespace
 }  // namespace openaclnn::test
