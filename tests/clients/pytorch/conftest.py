@@ -1,5 +1,13 @@
+import os
+from pathlib import Path
+
 import pytest
-import torch_npu  # noqa: F401
+import torch_npu
+
+# The client looks for this file beside torch, and here the two are in different environments.
+os.environ["TORCH_ACL_INIT_CONFIG_PATH"] = str(
+    Path(torch_npu.__file__).with_name("acl_default.json")
+)
 
 
 def pytest_configure(config):
