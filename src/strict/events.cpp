@@ -69,7 +69,7 @@ Status create_event(aclrtEvent* event, FunctionRef<aclError(aclrtEvent*)> create
 
 void end_events(const char* call) noexcept {
   auto& [live, ended] = event_tables();
-  for (auto& [handle, event] : live) event = {.ended_by = call};
+  for (auto& [handle, event] : live) event = {.plain = event.plain, .ended_by = call};
   ended.merge(live);
 }
 

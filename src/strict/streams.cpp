@@ -13,6 +13,8 @@ namespace {
 struct StreamEntry {
   StreamPointer stream;
   const char* ended_by = nullptr;
+  // No call can release it once it has ended, so LeakSanitizer must not blame the program.
+  const cpu::Stream* kept = nullptr;
 };
 
 struct StreamTables {
@@ -54,7 +56,7 @@ void end_streams_of(aclrtContext context, const char* call) noexcept {
   for (auto next = live.begin(); next != live.end();) {
     const auto entry = next++;
     if (entry->second.stream->context() != context) continue;
-    entry->second = {nullptr, call};
+    entry->second = {nullptr, call, find_handle<cpu::Stream>(entry->first)};
     ended.insert(live.extract(entry));
   }
 }
