@@ -77,7 +77,7 @@ void synchronize_device(World& w) {
     w.in_context().require("aclrtSynchronizeDevice", aclrtSynchronizeDevice());
   } else {
     w.require_wait("aclrtSynchronizeDevice", aclrtSynchronizeDevice(),
-                 queues_of(w, w.current_context));
+                   queues_of(w, w.current_context));
   }
 }
 

@@ -129,14 +129,15 @@ struct Workspace {
 Workspace choose_workspace(World& w, const StreamPick& stream, uint64_t needed) {
   constexpr size_t kRoomy = 512;
   if (needed == 0 || w.current_context == nullptr || stream.object == nullptr) return {0, needed};
-  if (w.choices.one_in(16)) return {w.pick_address(), needed + w.choices.among({0U, 1U}) };
+  if (w.choices.one_in(16)) return {w.pick_address(), needed + w.choices.among({0U, 1U})};
   uintptr_t& kept = (*stream.object)->workspace;
   if (w.arena.memory().find(kept) == nullptr) {
     model::Block& block = w.arena.allocate(kRoomy);
     w.fill_with_noise(block);
     kept = block.address;
   }
-  return {kept, w.choices.one_in(32) ? w.choices.among<uint64_t>({needed - 1, kRoomy + 1}) : needed};
+  return {kept,
+          w.choices.one_in(32) ? w.choices.among<uint64_t>({needed - 1, kRoomy + 1}) : needed};
 }
 
 void add_strict_rules(World& w, const Executor& executor, const Workspace& workspace, Task& task,
@@ -161,7 +162,8 @@ void add_strict_rules(World& w, const Executor& executor, const Workspace& works
   };
 }
 
-void launch_with(World& w, const ExecutorPick& executor, const Operator& op, const StreamPick& stream) {
+void launch_with(World& w, const ExecutorPick& executor, const Operator& op,
+                 const StreamPick& stream) {
   const bool is_own = executor.object != nullptr && executor.object->call.op == &op;
   Refusals refusals = w.on_stream(stream, ACLNN_ERR_PARAM_INVALID)
                           .when(executor.is_null(), ACLNN_ERR_PARAM_NULLPTR)

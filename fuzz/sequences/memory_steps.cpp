@@ -271,7 +271,8 @@ void copy_bytes(World& w, uintptr_t to, size_t room, uintptr_t from, size_t size
   }
 }
 
-void fill_bytes(World& w, uintptr_t to, size_t room, size_t size, bool is_async, const StreamPick& stream) {
+void fill_bytes(World& w, uintptr_t to, size_t room, size_t size, bool is_async,
+                const StreamPick& stream) {
   const int32_t value = w.choices.any<int16_t>();
   const char* name = is_async ? "aclrtMemsetAsync" : "aclrtMemset";
   const auto call = [&] {

@@ -128,8 +128,18 @@ void take_stream_step(World& w) {
 }  // namespace
 
 std::span<const Step> race_steps() {
-  static constexpr Step kSteps[] = {work, work, work, copy_span, relay, relay, relay_backwards, relay_backwards,
-  poll_stream, take_stream_step, take_stream_step, take_stream_step};
+  static constexpr Step kSteps[] = {work,
+                                    work,
+                                    work,
+                                    copy_span,
+                                    relay,
+                                    relay,
+                                    relay_backwards,
+                                    relay_backwards,
+                                    poll_stream,
+                                    take_stream_step,
+                                    take_stream_step,
+                                    take_stream_step};
   return kSteps;
 }
 

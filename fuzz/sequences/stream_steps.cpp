@@ -35,6 +35,7 @@ bool is_combined(uint32_t flags, uint32_t flag) { return (flags & flag) != 0 && 
 bool require_drained(World& w, const char* name, int32_t status, const Refusals& refusals,
                      const StreamPick& stream) {
   if (!refusals.none()) return refusals.require(name, status);
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a live stream is accepted.
   w.require_wait(name, status, {*stream.object});
   return true;
 }
@@ -57,8 +58,7 @@ void create_stream(World& w) {
 
 void destroy_stream(World& w) {
   const StreamPick stream = w.streams.pick(w.choices);
-  const Refusals refusals =
-      w.on_stream(stream).when(stream.is_null(), ACL_ERROR_INVALID_PARAM);
+  const Refusals refusals = w.on_stream(stream).when(stream.is_null(), ACL_ERROR_INVALID_PARAM);
   if (require_drained(w, "aclrtDestroyStream", aclrtDestroyStream(stream.handle), refusals,
                       stream)) {
     w.streams.kill(stream.handle);
@@ -224,12 +224,18 @@ void wait_for_event(World& w, const EventPick& event, const StreamPick& stream) 
 }
 
 std::span<const Step> stream_steps() {
-  static constexpr Step kSteps[] = {synchronize_stream, synchronize_stream_with_timeout,
-                                    create_stream,      destroy_stream,
-                                    query_any_stream,       create_event,
-                                    destroy_event,      on_any_stream<record_event>,
-                                    on_any_stream<reset_event>,        on_any_stream<wait_for_event>,
-                                    synchronize_event,  query_event,
+  static constexpr Step kSteps[] = {synchronize_stream,
+                                    synchronize_stream_with_timeout,
+                                    create_stream,
+                                    destroy_stream,
+                                    query_any_stream,
+                                    create_event,
+                                    destroy_event,
+                                    on_any_stream<record_event>,
+                                    on_any_stream<reset_event>,
+                                    on_any_stream<wait_for_event>,
+                                    synchronize_event,
+                                    query_event,
                                     time_events};
   return kSteps;
 }

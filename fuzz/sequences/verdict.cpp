@@ -23,8 +23,8 @@ bool require_verdict(std::string_view function, int32_t status, const Verdict& v
     if (report.status == status && report.is_told_by(message)) return false;
   }
   throw model::Mismatch(std::string(function) + " returned " + std::to_string(status) +
-                        " and left the message '" + message + "', but should have given one of:" +
-                        describe(verdict));
+                        " and left the message '" + message +
+                        "', but should have given one of:" + describe(verdict));
 }
 
 std::string take_message() {

@@ -49,8 +49,8 @@ void reserve(World& w) {
   void** output = w.or_null(&address);
   const size_t size = choose_size(w, 4);
   const uint64_t flags = choose_flags(w);
-  if (!CHECKED_CALL(unless_allocatable(output, size, flags), aclrtReserveMemAddress, output,
-                    size, 0, nullptr, flags)) {
+  if (!CHECKED_CALL(unless_allocatable(output, size, flags), aclrtReserveMemAddress, output, size,
+                    0, nullptr, flags)) {
     return;
   }
   const auto start = reinterpret_cast<uintptr_t>(address);
@@ -69,8 +69,9 @@ void allocate(World& w) {
   aclrtDrvMemHandle* output = w.or_null(&handle);
   const size_t size = choose_size(w, 2);
   const uint64_t flags = choose_flags(w);
-  const Refusals refusals =
-      unless_allocatable(output, size, flags).when(device != 0, ACL_ERROR_RT_INVALID_DEVICEID).when(w.current_context == nullptr, ACL_ERROR_RT_CONTEXT_NULL);
+  const Refusals refusals = unless_allocatable(output, size, flags)
+                                .when(device != 0, ACL_ERROR_RT_INVALID_DEVICEID)
+                                .when(w.current_context == nullptr, ACL_ERROR_RT_CONTEXT_NULL);
   if (!CHECKED_CALL(refusals, aclrtMallocPhysical, output, size, &kind, flags)) return;
   auto physical = std::make_shared<Physical>();
   const auto fresh = w.strict ? std::optional<uint8_t>(0xff) : std::nullopt;

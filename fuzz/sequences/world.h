@@ -148,7 +148,7 @@ void call_operator(World& w, const model::Call& call, const StreamPick& stream);
 void copy_bytes(World& w, uintptr_t to, size_t room, uintptr_t from, size_t size,
                 aclrtMemcpyKind kind);
 void fill_bytes(World& w, uintptr_t to, size_t room, size_t size, bool is_async,
-const StreamPick& stream);
+                const StreamPick& stream);
 void query_stream(World& w, const StreamPick& stream);
 void record_event(World& w, const EventPick& event, const StreamPick& stream);
 void reset_event(World& w, const EventPick& event, const StreamPick& stream);

@@ -42,10 +42,9 @@ Status find_event(const char* name, aclrtEvent handle, Event*& event) {
   TRY(cpu::find_event(name, handle, plain));
   auto& [live, ended] = event_tables();
   const auto found = live.find(handle);
-  if (found == live.end())
-    return refuse_ended(ACL_ERROR_RT_INVALID_HANDLE, name, handle, ended.at(handle).ended_by);
-  event = &found->second;
-  return kOk;
+  event = found != live.end() ? &found->second : &ended.at(handle);
+  if (event->ended_by == nullptr) return kOk;
+  return refuse_ended(ACL_ERROR_RT_INVALID_HANDLE, name, handle, event->ended_by);
 }
 
 Status find_both(aclrtEvent event_handle, Event*& event, aclrtStream stream_handle,

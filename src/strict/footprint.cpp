@@ -105,7 +105,8 @@ bool Footprint::may_meet(const Rows& rows, uintptr_t end) const {
   const auto row_width = static_cast<int64_t>(rows.first.end - rows.first.begin);
   if (row_width >= rows.pitch) return true;
   const Axis down{static_cast<int64_t>(end - rows.first.begin - 1) / rows.pitch + 1, rows.pitch};
-  const uintptr_t last_end = rows.first.end + static_cast<uintptr_t>((down.extent - 1) * rows.pitch);
+  const uintptr_t last_end =
+      rows.first.end + static_cast<uintptr_t>((down.extent - 1) * rows.pitch);
   return meets({{rows.first.begin, last_end}, {&down, 1}, row_width, 1});
 }
 

@@ -32,5 +32,8 @@ target_include_directories(bench_driver PRIVATE ../../include)
 add_executable(bench_overhead native/overhead.cpp)
 target_link_libraries(bench_overhead PRIVATE openaclnn benchmark::benchmark_main)
 
+add_executable(bench_strict_scaling native/strict_scaling.cpp)
+target_link_libraries(bench_strict_scaling PRIVATE openaclnn benchmark::benchmark_main)
+
 add_executable(bench_tiny_call native/tiny_call.cpp)
 target_link_libraries(bench_tiny_call PRIVATE openaclnn)

@@ -32,7 +32,8 @@ Tensor choose_view(Choices& choices, int64_t pitch) {
                                      : choices.between(0, 2);
     view.strides.push_back(choices.one_in(3) ? -step : step);
   }
-  view.offset = choices.between(0, 2 * pitch / size) - static_cast<int64_t>(element_span(view).begin);
+  view.offset =
+      choices.between(0, 2 * pitch / size) - static_cast<int64_t>(element_span(view).begin);
   return view;
 }
 
@@ -69,8 +70,8 @@ struct Writer {
 };
 
 struct Tally {
-  uint64_t races = 0;
-  uint64_t interleaved = 0;
+  int races = 0;
+  int interleaved = 0;
 };
 
 void try_views(Choices& choices, Tally& tally) {

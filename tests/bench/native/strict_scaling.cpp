@@ -31,7 +31,8 @@ class Worker {
 
   // Zeroes `count` bytes that lie `stride` apart.
   void zero(char* data, int64_t count, int64_t stride = 1) const {
-    aclTensor* view = aclCreateTensor(&count, 1, ACL_INT8, &stride, 0, ACL_FORMAT_ND, nullptr, 0, data);
+    aclTensor* view =
+        aclCreateTensor(&count, 1, ACL_INT8, &stride, 0, ACL_FORMAT_ND, nullptr, 0, data);
     uint64_t size = 0;
     aclOpExecutor* executor = nullptr;
     check(aclnnInplaceZeroGetWorkspaceSize(view, &size, &executor));
