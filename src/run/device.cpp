@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/handles.h"
 #include "core/locks.h"
 
 namespace openaclnn::runner {
@@ -73,6 +74,8 @@ Status DeviceScope::open() {
   }
   std::unique_ptr<Session> made(new Session{nullptr, fork_depth(), latest_});
   TRY(call_runtime(&RuntimeApi::aclrtCreateContext, &made->context, device));
+  if (const auto* slot = handle_table::find(made->context, HandleKind::context))
+    made->context_object = object_in(*slot);
   if (latest_session.compare_exchange_strong(latest_, made.get())) {
     session_ = made.release();
     return kOk;

@@ -14,7 +14,9 @@ namespace openaclnn::runner {
 struct Session {
   aclrtContext context;
   uint32_t fork_depth;
-  const Session* previous;  // Only for leak checkers.
+  // These two are only for leak checkers, which do not see through a handle.
+  const Session* previous;
+  const void* context_object = nullptr;
   mutable std::atomic<bool> has_ended = false;
 };
 

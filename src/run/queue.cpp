@@ -18,8 +18,8 @@ constexpr size_t kLargestKeptWorkspace = size_t{16} << 20;
 using Queues = std::list<std::shared_ptr<Queue>>;
 
 Queues make_spare_queues() {
-  // Strict mode must not count them among the program's leaks.
-  if (settings().report_leaks) std::atexit(Queue::release_spares);
+  // Neither strict mode nor a leak checker must count them among the program's leaks.
+  if (settings().strict) std::atexit(Queue::release_spares);
   return {};
 }
 

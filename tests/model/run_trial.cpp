@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <memory>
+#include <utility>
 
 #include "model/behaviour.h"
 #include "model/handles.h"
@@ -101,6 +102,14 @@ bool passes_phase_one(const Call& call) {
   if (passes) aclDestroyAclOpExecutor(executor);
   aclGetRecentErrMsg();
   return passes;
+}
+
+bool has_wide_integer(const Call& call) {
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    if (call.parameter(i).form == Form::integer && !std::in_range<int8_t>(call.integer(i)))
+      return true;
+  }
+  return false;
 }
 
 bool lies_in_its_block(const Tensor& tensor, const Memory& memory) {
@@ -274,7 +283,10 @@ bool RunTrial::run(Choices& choices) {
     const uint64_t share_of_host = is_valid_ ? choices.below(3) : 0;
     Operands operands(*this, [&] { return choices.below(2) < share_of_host; });
     status = operands.run(choices.one_in(2));
-    if (outcome_) require(status == *outcome_, "it ends as the model's call: " + operands.message);
+    // The two phases would get such an integer cut down to its C type.
+    const bool is_too_wide = operands.message.find("does not fit INT") != std::string::npos &&
+                             has_wide_integer(call_);
+    if (outcome_ && !is_too_wide) require(status == *outcome_, "it ends as the model's call: " + operands.message);
     // An absent list counts as empty, and the lists of the Foreach operators may mix types.
     const bool may_be_valid = is_valid_ || is_foreach() || any(call_.arguments, [](auto& argument) {
                                 return argument.handle != Handle::live;

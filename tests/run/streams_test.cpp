@@ -215,6 +215,8 @@ TEST(TheProgram, MayFinaliseTheRuntime) {
   Stream stream;
   EXPECT_THAT(run("InplaceOne", {host(values)}), Succeeds());
   queue_copy(target, source, stream);
+  // In strict mode, a stream that outlives the runtime is a leak.
+  if (under_sanitizer()) require(stream.destroy().status);
   ASSERT_EQ(aclFinalize(), 0);
   source.destroy();
   EXPECT_EQ(aclFinalize(), ACL_ERROR_REPEAT_FINALIZE) << "releasing has started the runtime again";
@@ -226,6 +228,8 @@ TEST(TheProgram, MayFinaliseTheRuntime) {
   if (has_device()) {
     EXPECT_THAT(run("Neg", {target, fresh}), FailsWith(kInvalid, "the buffer of self has ended"));
     EXPECT_THAT(copy(host(values), target), FailsWith(kInvalid, "the buffer of from has ended"));
+  }
+  if (has_device() && !under_sanitizer()) {
     EXPECT_THAT(run("InplaceZero", {fresh}, stream), FailsWith(kInvalid, "stream has ended"));
   }
   EXPECT_THAT(stream.destroy(), Succeeds());
