@@ -72,7 +72,9 @@ Status DeviceScope::open() {
     if (status != ACL_ERROR_REPEAT_INITIALIZE) return status;
     ignore(status);
   }
-  std::unique_ptr<Session> made(new Session{nullptr, fork_depth(), latest_});
+  auto made = std::make_unique<Session>();
+  made->fork_depth = fork_depth();
+  made->previous = latest_;
   TRY(call_runtime(&RuntimeApi::aclrtCreateContext, &made->context, device));
   if (const auto* slot = handle_table::find(made->context, HandleKind::context))
     made->context_object = object_in(*slot);

@@ -284,9 +284,10 @@ bool RunTrial::run(Choices& choices) {
     Operands operands(*this, [&] { return choices.below(2) < share_of_host; });
     status = operands.run(choices.one_in(2));
     // The two phases would get such an integer cut down to its C type.
-    const bool is_too_wide = operands.message.find("does not fit INT") != std::string::npos &&
-                             has_wide_integer(call_);
-    if (outcome_ && !is_too_wide) require(status == *outcome_, "it ends as the model's call: " + operands.message);
+    const bool is_too_wide =
+        operands.message.find("does not fit INT") != std::string::npos && has_wide_integer(call_);
+    if (outcome_ && !is_too_wide)
+      require(status == *outcome_, "it ends as the model's call: " + operands.message);
     // An absent list counts as empty, and the lists of the Foreach operators may mix types.
     const bool may_be_valid = is_valid_ || is_foreach() || any(call_.arguments, [](auto& argument) {
                                 return argument.handle != Handle::live;

@@ -85,6 +85,7 @@ TEST_F(Allocations, OfHostArraysWithGapsAndOverlap) {
 TEST_F(Allocations, OfListsOnAStream) {
   const Stream stream;
   std::vector<Array> members;
+  members.reserve(6);
   for (int64_t i = 0; i < 6; ++i) members.push_back(buffer.view({}, {}, i));
   sweep_call("ForeachAddScalarList",
              {std::vector(6, host(values).view({})), std::vector(6, real(0.5)), members}, &stream);

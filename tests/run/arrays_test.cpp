@@ -75,6 +75,8 @@ TEST_P(Layouts, RankZeroAndEmpty) {
 TEST_P(Layouts, OnlyAFillWritesElementsThatCoincide) {
   EXPECT_THAT(run("InplaceFillScalar", {all().view({3, 2}, {0, 2}, 1), 9}), Succeeds());
   EXPECT_THAT(run("InplaceOne", {all().view({5}, {0})}), Succeeds());
+  EXPECT_THAT(run("InplaceFillTensor", {all(), all().view({2}, {0})}),
+              FailsWith(kInvalid, "value"));
   EXPECT_THAT(run("InplaceZero", {all().view({2, 2}, {1, 1}, 5)}), Succeeds());
   EXPECT_THAT(run("InplaceOne", {all().view({2, 2}, {1, 1}, 5)}),
               FailsWith(kInvalid, "may coincide"));
@@ -220,7 +222,7 @@ TEST(Buffers, ThatAreTooLargeAreRefused) {
 
 TEST(Buffers, HaveAHostAddressOnlyWithoutADevice) {
   const Buffer buffer({1, 2});
-  void* address = &address;
+  void* address = buffer.buffer;
   ASSERT_EQ(openaclnnGetHostAddress(buffer.buffer, &address, nullptr), 0);
   ASSERT_EQ(address == nullptr, has_device());
   if (has_device()) return;
