@@ -1,5 +1,7 @@
 """Refuses work that PyTorch is watching. It cannot see these operators, and would miss them."""
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 from ._errors import AclValueError
@@ -9,25 +11,29 @@ class Watchers:
     def __init__(self, torch: Any) -> None:
         self._torch = torch
         self._forward_ad = torch.autograd.forward_ad
+        core = torch._C
+        # Each of these is asked at every call, so they are looked up once.
+        self._is_tracing = core._is_tracing
+        self._is_transforming = core._are_functorch_transforms_active
+        self._count_modes = core._len_torch_dispatch_stack
         # torch.export keeps its modes off the stack, under a key that early releases lack.
-        self._pre_dispatch = getattr(torch._C.DispatchKey, "PreDispatch", None)
+        key = getattr(core.DispatchKey, "PreDispatch", None)
+        is_included = functools.partial(core._dispatch_tls_is_dispatch_key_included, key)
+        self._is_exporting: Callable[[], bool] = bool if key is None else is_included
 
     def active(self) -> str | None:
         """Names what is recording or transforming all of this thread's operations."""
-        core = self._torch._C
-        if core._is_tracing():
+        if self._is_tracing():
             return "torch.jit.trace"
-        if core._are_functorch_transforms_active():
+        if self._is_transforming():
             return "a torch.func transform"
-        if core._len_torch_dispatch_stack() or (
-            self._pre_dispatch is not None
-            and core._dispatch_tls_is_dispatch_key_included(self._pre_dispatch)
-        ):
+        if self._count_modes() or self._is_exporting():
             return "a dispatch mode, such as that of make_fx or torch.export"
         return None
 
     def tangents_exist(self) -> bool:
-        return bool(self._forward_ad._current_level >= 0)
+        level: int = self._forward_ad._current_level
+        return level >= 0
 
     def require_none(self, name: str) -> None:
         if watcher := self.active():

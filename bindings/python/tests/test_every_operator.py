@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import torch
 
+import openaclnn
 import views
 from openaclnn import ops
 
@@ -37,7 +38,15 @@ ONLY_FLOAT = {"Arange", "Linspace", "Eye"}
 RESIZED = {"NormalTensorFloat", "NormalTensorTensor", "NormalFloatTensor"}
 RESIZED |= {"DropoutGenMask", "DropoutGenMaskV2"}
 
-every_operator = pytest.mark.parametrize("operator", abi.OPERATORS, ids=lambda each: each.name)
+#: The vendor lays their data out in its own way, so over its stand-in nothing can run them.
+PRIVATE = {"TransMatmulWeight", "MaxPool2dWithMask", "MaxPool2dWithMaskBackward"}
+ON_NPU = openaclnn.info().backend == "npu"
+
+every_operator = pytest.mark.parametrize(
+    "operator",
+    [operator for operator in abi.OPERATORS if not (ON_NPU and operator.name in PRIVATE)],
+    ids=lambda each: each.name,
+)
 
 
 @pytest.fixture(autouse=True, scope="module")
