@@ -8950,6 +8950,8 @@ pub fn inplace_addbmm(
 ///
 /// In PyTorch: `mm_weight_ref`.
 ///
+/// It is refused on an NPU, where that layout may outgrow the tensor.
+///
 /// # Arguments
 ///
 /// - `mm_weight_ref`: A matrix or a batch of them, of one of the types `f32`, `f16`, `bf16` and
@@ -8961,7 +8963,7 @@ pub fn inplace_addbmm(
 ///   is out of range, or the elements of an output may coincide.
 #[doc(alias = "aclnnTransMatmulWeight")]
 pub fn trans_matmul_weight(mut mm_weight_ref: impl Output) -> Result<()> {
-    call::run(None, c"TransMatmulWeight", &[call::output(&mut mm_weight_ref)])
+    call::run_on_cpu(None, c"TransMatmulWeight", &[call::output(&mut mm_weight_ref)])
 }
 
 /// Computes `x @ ((weight + antiquantOffset) * antiquantScale) + bias`.

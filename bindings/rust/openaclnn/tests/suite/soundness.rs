@@ -3,7 +3,7 @@
 use std::mem;
 
 use ndarray::{Array1, Array2, array, s};
-use openaclnn::{DataType, DeviceTensor, ErrorKind, Result, Stream, ops};
+use openaclnn::{Backend, DataType, DeviceTensor, ErrorKind, Result, Stream, ops};
 
 fn bytes(flags: &[bool]) -> Vec<u8> {
     // SAFETY: a `bool` is one initialised byte.
@@ -68,11 +68,12 @@ fn indices_are_checked_whatever_a_flag_says() {
 }
 
 #[test]
-fn a_weight_keeps_to_its_elements() -> Result<()> {
+fn a_weight_keeps_to_its_elements() {
     let mut x = Array2::<f32>::ones((4, 3));
-    ops::trans_matmul_weight(x.slice_mut(s![..2, ..]))?;
+    let refusal = ops::trans_matmul_weight(x.slice_mut(s![..2, ..])).err();
+    let expected = (openaclnn::backend() == Backend::Npu).then_some(ErrorKind::Unimplemented);
+    assert_eq!(refusal.map(|error| error.kind()), expected);
     assert_eq!(x, Array2::ones((4, 3)));
-    Ok(())
 }
 
 #[test]
