@@ -3,6 +3,8 @@ Builds the native library from the sources that come with the package.
 """
 module Bundled
 
+Base.Experimental.@optlevel 0  # It runs once, and optimising it would slow precompiling.
+
 using Dates: now
 using FileWatching: mkpidlock
 using SHA: SHA256_CTX, digest!, update!

@@ -31,23 +31,40 @@ function resolve(address::LazyAddress, name::Symbol)
     return value == C_NULL ? (@atomic address.value = dlsym(handle(), name)) : value
 end
 
+"A function of the library. Other threads may collect garbage while it runs."
+struct Native{Result,Parameters<:Tuple,N} <: Function
+    name::Symbol
+    address::LazyAddress
+
+    function Native(name::Symbol, @nospecialize(result), @nospecialize(parameters...))
+        return new{result,Tuple{parameters...},length(parameters)}(name, LazyAddress())
+    end
+end
+
+Base.nameof(f::Native) = f.name
+Base.show(io::IO, f::Native) = print(io, f.name)
+Base.show(io::IO, ::MIME"text/plain", f::Native) = print(io, f.name, " (C function)")
+
+@generated function (f::Native{Result,Parameters,N})(
+    arguments::Vararg{Any,N}
+) where {Result,Parameters,N}
+    typed = (:(arguments[$i]::$T) for (i, T) in enumerate(fieldtypes(Parameters)))
+    return quote
+        address = resolve(f.address, f.name)
+        return @ccall gc_safe = true $(Expr(:$, :address))($(typed...))::$Result
+    end
+end
+
 """
     @native name(argument::Type, ...)::Type
 
-Defines a function that calls the library. Other threads may collect garbage meanwhile.
+Declares a function of the library. A method for each would take far longer to precompile.
 """
 macro native(signature)
     call, result = signature.args
     name, parameters... = call.args
-    address = gensym(:address)
-    foreign = Expr(:(::), Expr(:call, Expr(:$, address), parameters...), result)
-    definition = quote
-        Base.@__doc__ function $name($((parameter.args[1] for parameter in parameters)...))
-            $address = $resolve($(LazyAddress()), $(QuoteNode(name)))
-            return @ccall gc_safe = true $foreign
-        end
-    end
-    return esc(definition)
+    types = (parameter.args[2] for parameter in parameters)
+    return esc(:(const $name = $Native($(QuoteNode(name)), $result, $(types...))))
 end
 
 function load()

@@ -1,143 +1,150 @@
-"""
-Runs both phases of an operator. The generated wrappers are written in its terms.
+# Runs an operator. The generated functions are written in these terms.
 
-Each argument is an `Operand`, a result of `attribute`, a vector of either, or `C_NULL`. No host
-array is in use on return.
+const Omitted = Destination{UndefInitializer}
+
+"Stands for the stream in a call that is only to tell the forms of its outputs."
+struct Inference end
+
 """
-function run_operator(plan, launch, stream::Union{Nothing,Stream}, arguments...)
-    @nospecialize
-    release_abandoned()
-    listed = Any[arguments...]
-    stream === nothing || return run_on(stream, false, plan, launch, listed)
-    return with_private_stream(private -> run_on(private, true, plan, launch, listed))
+Runs the operator `name` on arguments that `Pass` has made, one for each of its C parameters.
+Returns its destination, or a tuple of several.
+"""
+function run_operator(name::String, stream, arguments::Vararg{Any,N}) where {N}
+    if stream isa Inference || any(map(argument -> argument isa Omitted, arguments))
+        return run_with_forms(name, stream, false, Any[arguments...])
+    end
+    launch(name, stream, arguments)
+    return single(finished(stream, arguments...))
 end
 
-function run_on(stream::Stream, must_wait::Bool, plan, launch, arguments::Vector{Any})
-    @nospecialize plan launch
-    operands, queue = Operand[], stream.queue
-    for argument in arguments
-        argument isa Operand && push!(operands, argument)
-        argument isa Vector{Operand} && append!(operands, argument)
-    end
-    resident = Buffer[operand.owner for operand in operands if on_device(operand)]
-    foreach(buffer -> wait_for(buffer, queue), resident)
-
-    GC.@preserve stream arguments operands begin
-        in_place = runs_on_host_memory()
-        copies = in_place ? Buffer[] : stage!(operands)
-        results = in_place ? Operand[] : filter(needs_fetching, operands)
-        must_wait |= in_place || !isempty(results)
-        try
-            @lock queue.lock begin
-                # A failure of earlier work must not pass for one of this call, after it has run.
-                must_wait && synchronize(queue)
-                try
-                    submit(queue, [resident; copies], plan, launch, arguments)
-                finally
-                    must_wait && synchronize(queue)
-                end
-            end
-        finally
-            must_wait || foreach(buffer -> hand_over(buffer, queue), resident)
-        end
-        foreach(unstage, results)
-        must_wait && foreach(release, copies)
-    end
-    return nothing
+"The same, for an operator where the shape of an output depends on the data."
+function run_packing_operator(name::String, stream, @nospecialize(arguments...))
+    return run_with_forms(name, stream, true, Any[arguments...])
 end
 
-needs_fetching(operand::Operand) = operand.written && operand.span > 0 && !on_device(operand)
-
-function submit(queue::Queue, buffers::Vector{Buffer}, plan, launch, arguments::Vector{Any})
-    @nospecialize plan launch
-    descriptors = Descriptors()
-    workspace_size, executor = Ref{UInt64}(0), Ref{Ptr{Raw.aclOpExecutor}}(C_NULL)
-    try
-        described = Any[describe(descriptors, argument) for argument in arguments]
-        check(plan, described..., workspace_size, executor)
-        workspace = Ptr{UInt8}(C_NULL)
-        if workspace_size[] > 0
-            push!(buffers, Buffer(workspace_size[]; temporary=true))
-            workspace = pointer(last(buffers))
-        end
-        reserve(queue, buffers)
-        # The launch consumes the executor, even when it fails.
-        planned, executor[] = executor[], C_NULL
-        check(launch, workspace, workspace_size[], planned, queue.handle)
-    finally
-        executor[] == C_NULL || Raw.aclDestroyAclOpExecutor(executor[])
-        foreach(Raw.aclDestroyTensor, descriptors.tensors)
-        foreach(Raw.aclDestroyScalar, descriptors.scalars)
-        foreach(((destroy, handle),) -> destroy(handle), descriptors.sequences)
-    end
+function launch(name::String, stream::Union{Nothing,Stream}, arguments::Tuple)
+    frame = take_frame()
+    foreach(argument -> add!(frame, argument), arguments)
+    run!(frame, name, stream)
+    give_back(frame)
     return
 end
 
-"What a call must destroy. A list owns its members, so they are not among these."
-@kwdef struct Descriptors
-    tensors::Vector{Ptr{Raw.aclTensor}} = []
-    scalars::Vector{Ptr{Raw.aclScalar}} = []
-    "Lists and arrays, each after the function that destroys it."
-    sequences::Vector{Tuple{Function,Ptr{Cvoid}}} = []
+single(results::Tuple) = length(results) == 1 ? results[1] : results
+
+finished(stream) = ()
+
+@inline function finished(stream, argument, others::Vararg{Any,N}) where {N}
+    argument isa Destination || return finished(stream, others...)
+    return (finish(argument, stream), finished(stream, others...)...)
 end
 
-# With valid arguments, a descriptor is refused only for lack of memory.
-created(handle::Ptr) = handle == C_NULL ? throw(recent_error(Raw.ACLNN_ERR_INNER)) : handle
+finish(destination::Destination, _) = destination.value
 
-describe(::Descriptors, plain::Union{Real,String,Ptr}) = plain
-
-# With the axes reversed, the library's row-major order is Julia's column-major order.
-function describe(descriptors::Descriptors, operand::Operand)
-    size = operand.element_size
-    tensor = Raw.aclCreateTensor(
-        reverse(operand.extents),
-        length(operand.extents),
-        operand.data_type,
-        reverse!(operand.strides .÷ size),
-        operand.offset ÷ size,
-        Raw.ACL_FORMAT_ND,
-        Ref(operand.span ÷ size),
-        1,
-        operand.address,
-    )
-    push!(descriptors.tensors, created(tensor))
-    return tensor
-end
-
-function describe(descriptors::Descriptors, scalar::Scalar)
-    handle = Raw.aclCreateScalar(Ref(scalar.value), data_type(typeof(scalar.value)))
-    push!(descriptors.scalars, created(handle))
-    return handle
-end
-
-function sequence(descriptors::Descriptors, create, destroy, values::Vector)
-    handle = created(create(values, length(values)))
-    push!(descriptors.sequences, (destroy, handle))
-    return handle
-end
-
-for (T, name) in (Int64 => :IntArray, Float32 => :FloatArray, Bool => :BoolArray)
-    create, destroy = Symbol(:aclCreate, name), Symbol(:aclDestroy, name)
-    @eval function describe(descriptors::Descriptors, values::Vector{$T})
-        return sequence(descriptors, Raw.$create, Raw.$destroy, values)
+function finish((; value, coordinates)::Positions, stream)
+    target, one = Output(value, false), Pass.number("one", 1)
+    launch("InplaceAdds", stream, (target, one, one))
+    if coordinates != 0
+        axis = Pass.number("axis", -coordinates)
+        launch("Flip", stream, (Input(value, false, false), axis, target))
     end
+    return value
 end
 
-"Describes `items`, whose handles go to the end of `unlisted` until the list takes them over."
-function describe_list(descriptors::Descriptors, create, destroy, items::Vector, unlisted::Vector)
-    first_member = length(unlisted) + 1
-    foreach(item -> describe(descriptors, item), items)
-    handle = sequence(descriptors, create, destroy, unlisted[first_member:end])
-    resize!(unlisted, first_member - 1)
-    return handle
+# `invokelatest` keeps the compiler from inferring calls on unknown types, which is slow and futile.
+@noinline function run_with_forms(name::String, stream, packs::Bool, arguments::Vector{Any})
+    map!(argument -> invokelatest(replayable, argument), arguments)
+    omitted = findall(argument -> argument isa Omitted, arguments)
+    if stream isa Inference || !isempty(omitted)
+        forms = inferred_forms(name, arguments, omitted)
+        stream isa Inference && return single(Tuple(forms))
+        place = any(each -> invokelatest(is_resident, each), arguments) ? DeviceArray : Array
+        for (i, form) in zip(omitted, forms)
+            arguments[i] = invokelatest(allocated, arguments[i], place, form)
+        end
+    end
+
+    frame, written = take_frame(), findall(argument -> argument isa Destination, arguments)
+    foreach(argument -> add!(frame, argument), arguments)
+    packs && foreach(i -> ask_for_forms!(frame, i), written)
+    run!(frame, name, stream)
+    packs && for i in written
+        dims = size_of(only(forms_of(frame, i)), false)
+        arguments[i] = invokelatest(packed, arguments[i], dims)
+    end
+    give_back(frame)
+    return single(Tuple(Any[invokelatest(finish, arguments[i], stream) for i in written]))
 end
 
-function describe(descriptors::Descriptors, operands::Vector{Operand})
-    create, destroy = Raw.aclCreateTensorList, Raw.aclDestroyTensorList
-    return describe_list(descriptors, create, destroy, operands, descriptors.tensors)
+"Arguments are read twice here, which an iterator may not allow."
+replayable(@nospecialize(argument)) = argument
+replayable(list::Inputs) = Inputs(vec(Any[A for A in list.value]))
+
+function replayable((; name, value, convert, reversed)::Numbers)
+    return Numbers(name, Any[item for item in value], convert, reversed)
 end
 
-function describe(descriptors::Descriptors, scalars::Vector{Scalar})
-    create, destroy = Raw.aclCreateScalarList, Raw.aclDestroyScalarList
-    return describe_list(descriptors, create, destroy, scalars, descriptors.scalars)
+function is_resident(argument)
+    argument isa Omitted && return false
+    argument isa Union{Inputs,Outputs} && return any(on_device, argument.value)
+    return argument isa Union{Input,Indices,Destination} && on_device(argument.value)
+end
+
+function inferred_forms(name::String, arguments::Vector{Any}, omitted::Vector{Int})
+    frame = take_frame()
+    for argument in arguments
+        argument isa Omitted ? add_slot!(frame, OMITTED, 0, 0) : add!(frame, argument)
+    end
+    list = findfirst(argument -> argument isa Inputs, arguments)
+    for i in omitted
+        ask_for_forms!(frame, i, arguments[i] isa Outputs ? frame.slots[list].count : 1)
+    end
+    infer!(frame, name)
+    forms = Any[invokelatest(translated, arguments[i], forms_of(frame, i)) for i in omitted]
+    give_back(frame)
+    return forms
+end
+
+function translated(output::Omitted, forms::Vector{Raw.openaclnnForm})
+    matrices = output isa Output && output.matrices
+    described(form) = (eltype=ELEMENT_TYPES[form.dtype], size=size_of(form, matrices))
+    output isa Outputs && return map(described, forms)
+    return only(forms).dtype == Raw.ACL_DT_UNDEFINED ? nothing : described(only(forms))
+end
+
+function size_of(form::Raw.openaclnnForm, matrices::Bool)
+    dims = zeros(Int, form.rank)
+    for axis in eachindex(dims)
+        dims[dimension_of(axis, length(dims), matrices)] = form.shape[axis]
+    end
+    return Tuple(dims)
+end
+
+allocated(::Omitted, _, ::Nothing) = nothing
+allocated(output::Omitted, place, form) = holding(output, allocate(place, form))
+
+allocate(place, form::NamedTuple) = place{form.eltype}(undef, form.size)
+allocate(place, forms::Vector) = map(form -> allocate(place, form), forms)
+
+"Narrows a destination to the result of that size which lies at its start."
+function packed(output::Destination, dims::Dims)
+    A = output.value
+    return size(A) == dims ? output : holding(output, reshape(view(A, 1:prod(dims)), dims))
+end
+
+"""
+    OpenACLNN.infer(operator, arguments...; keywords...)
+
+Tells what `operator(arguments...; keywords...)` would allocate for each destination that is
+`undef`, as `(; eltype, size)`, without running it. Where a size depends on the data, it has room
+for any result. A call that would be refused is refused here too.
+
+# Examples
+```julia-repl
+julia> OpenACLNN.infer(Ops.matmul!, undef, ones(Float32, 2, 3), ones(Float32, 3, 4))
+(eltype = Float32, size = (2, 4))
+```
+"""
+function infer(operator, arguments...; keywords...)
+    return operator(arguments...; keywords..., stream=Inference())
 end

@@ -1,8 +1,6 @@
 # The library wraps integers, and casts mixed inputs by way of a common type. So it converts only
 # where its result is Base's, and Base does the rest on the host.
 
-const BFloat16 = Core.BFloat16
-
 "Whether the library casts every `S` to `T` as `convert` would."
 function casts_as_base(S::Type, T::Type)
     (S === T || S === Bool) && return true
@@ -42,6 +40,6 @@ end
 "`arrays`, in a form of which the library's stack into `T` converts each element directly."
 function stackable(T::Type, arrays::AbstractVector, stream)
     allequal(eltype, arrays) && casts_as_base(eltype(first(arrays)), T) && return arrays
-    inputs(arrays)  # What is no operand is refused, even where Base could read it.
+    foreach(footprint, arrays)  # What is no operand is refused, even where Base could read it.
     return AbstractArray[converted(T, A, stream) for A in arrays]
 end

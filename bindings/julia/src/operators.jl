@@ -1,8 +1,8 @@
 """
     foreach_copy!(outs, xs; stream=nothing) -> outs
 
-Does `out .= x` for each pair in turn, in one call. All arrays have one element type, and the two of
-a pair have one size.
+Does `out .= x` for each pair in turn, in one call. The two of a pair have one size, and either one
+element type or two floating ones. `Float64` becomes a 16-bit float by way of `Float32`.
 
 # Examples
 ```julia-repl
@@ -18,7 +18,7 @@ function foreach_copy!(outs, xs; stream=nothing)
     return outs
 end
 
-# The library would pour a source into any destination that is large enough, scrambling its columns.
+# The library checks this too, but would count from 0 and reverse the sizes.
 function partners(operator::String, outs, xs)
     targets, sources = listed(outs), listed(xs)
     length(targets) == length(sources) ||
@@ -83,7 +83,7 @@ function put_at!(
     accumulate::Bool=false,
     stream=nothing,
 )
-    index = offsets(LinearIndices(A), positions isa DeviceArray ? Array(positions) : positions)
+    index = offsets(LinearIndices(A), fetched(positions))
     Checked.inplace_put!(A, index, values, accumulate; stream)
     return A
 end

@@ -2,14 +2,16 @@
 # built yet.
 for (f, types...) in (
     (Library.handle,),
-    (start_runtime,),
     (release, Buffer),
-    (release, Queue),
-    (run_on, Stream, Bool, Function, Function, Vector{Any}),
-    (submit, Queue, Vector{Buffer}, Function, Function, Vector{Any}),
-    (describe, Descriptors, Operand),
-    (describe, Descriptors, Vector{Operand}),
-    (Operand, Layout, Int32, Int, Vector{Int}, Bool),
+    (release, StreamOwner),
+    (Buffer, Int, Bool),
+    (Stream,),
+    (synchronize, Stream),
+    (transfer!, Frame),
+    (run!, Frame, String, Nothing),
+    (run!, Frame, String, Stream),
+    (take_frame,),
+    (give_back, Frame),
     (zero!, Vector{Float32}),
     (foreach_copy!, Vector{Vector{Float32}}, Vector{Vector{Float32}}),
 )

@@ -19,7 +19,9 @@ Sets [`thread_count`](@ref), from 1 to 1024, for the whole process. Results do n
 """
 function set_thread_count(count::Integer)
     0 <= count <= typemax(UInt32) || refuse("the thread count is ", count, ", outside 1:1024")
-    return check(Raw.openaclnnSetThreadCount, count)
+    status = Raw.openaclnnSetThreadCount(count)
+    status == Raw.ACL_SUCCESS || throw(recent_error(status))
+    return
 end
 
 """
@@ -34,6 +36,3 @@ function versioninfo(io::IO=stdout)
     println(io, "instruction set: ", unsafe_string(Raw.openaclnnGetInstructionSet()))
     println(io, "threads: ", thread_count())
 end
-
-"Whether operators take host memory. Where they do, a launch has run when it returns."
-runs_on_host_memory() = backend() === :cpu && !Raw.openaclnnIsStrict()

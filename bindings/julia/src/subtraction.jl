@@ -21,7 +21,7 @@ function subtract!(outs::Vector, xs::Vector, s::Number, stream)
         )
     end
     difference(x) = converted(T, minus(hosted(converted(S, x, stream), stream), s, S), stream)
-    if feeds_a_later_pair(outputs(outs), inputs(xs))
+    if feeds_a_later_pair(outs, xs)
         write_in_turn!(difference, outs, xs, stream)
     elseif promoted isa Int64 && all(x -> stays_int32(hosted(x, stream), promoted), xs)
         by_library(promoted % Int32)
@@ -48,11 +48,23 @@ function stays_int32(x::AbstractArray, s::Int64)
 end
 
 "Whether an output may overlap the input of a later pair, which must then see what was written."
-function feeds_a_later_pair(outs::Vector{Operand}, xs::Vector{Operand})
+function feeds_a_later_pair(outs::Vector, xs::Vector)
     count = length(outs)
-    return any(overlapping_groups([outs; xs])) do group
-        minimum(group) < maximum(group) - count
+    footprints = Footprint[footprint(A) for arrays in (outs, xs) for A in arrays]
+    return any(group -> minimum(group) < maximum(group) - count, overlapping_groups(footprints))
+end
+
+"The positions in `footprints` of each chain of overlapping ones. Empty ones are left out."
+function overlapping_groups(footprints::Vector{Footprint})
+    order = findall(each -> each.start < each.stop, footprints)
+    sort!(order; by=i -> (footprints[i].space, footprints[i].start))
+    groups, reached = Vector{Int}[], (UInt(0), UInt(0))
+    for i in order
+        (; space, start, stop) = footprints[i]
+        (space, start) < reached ? push!(last(groups), i) : push!(groups, [i])
+        reached = max(reached, (space, stop))
     end
+    return groups
 end
 
 "Copies `f(x)` into `out` pair by pair, and undoes all if one throws."

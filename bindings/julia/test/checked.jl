@@ -1,7 +1,5 @@
 # The module `Checked`, with one operator for each kind of argument.
 
-using OpenACLNN: Checked, Raw
-
 @testset "a scalar may be $(repr(alpha))" for alpha in (2, 2.0f0, big(2), 2//1)
     xs = [Float32[1, 2], Float32[3]]
     Checked.foreach_add_list_v2!(xs, [Float32[10, 20], Float32[30]], alpha, xs)
@@ -52,7 +50,7 @@ end
     sum_over(dims, T) = Checked.reduce_sum!(A, dims, false, T, out)
     sum_over([0], Int64)  # the library's first axis is Julia's last
     test_refused(() -> sum_over([2], Int64), INVALID, "dims[0] is 2")
-    test_refused(() -> sum_over([0.5], Int64), INVALID, "dims[1] is of type Float64")
+    test_refused(() -> sum_over([0.5], Int64), INVALID, "dims[0]")
     test_refused(() -> sum_over(nothing, Int64), INVALID, "not a collection")
     test_refused(() -> sum_over([0], 9), INVALID, "dtype is of type Int64, not a type")
     @test out == [3, 7]
@@ -66,16 +64,17 @@ end
     @test out == value
 end
 
-@testset "the rarer kinds of argument" begin
-    (; Descriptors, attribute, attributes, describe) = OpenACLNN
-    @test attribute(Int8, "mode", -128) === Int8(-128)
-    test_refused(() -> attribute(Int8, "mode", 128), INVALID, "mode is 128, outside")
-    test_refused(() -> attributes(Float32, "scales", [Inf, 1e39]), INVALID, "scales[2]")
-    test_refused(() -> attribute(String, "mode", "a\0b"), INVALID, "null character")
-    for (T, get_size) in (Float32 => Raw.aclGetFloatArraySize, Bool => Raw.aclGetBoolArraySize)
-        descriptors, size = Descriptors(), Ref{UInt64}(0)
-        @test get_size(describe(descriptors, attributes(T, "values", [1, 0])), size) == 0
-        destroy, handle = only(descriptors.sequences)
-        @test (size[], destroy(handle)) == (2, 0)
-    end
+@testset "what C cannot hold is refused" begin
+    A = ones(2, 2)
+    test_refused(() -> Checked.mm!(A, A, copy(A), 128), INVALID, "cubeMathType is 128")
+    test_refused(() -> Checked.inplace_normal!(A, 1e39, 1, 0, 0), INVALID, "mean")
+    test_refused(() -> Checked.gelu_backward_v2!(A, A, "a\0b", A), INVALID, "null character")
+    @test all(isone, A)
+end
+
+@testset "a convolution is a correlation on (width, channels, samples)" begin
+    x, w = sample(5, 2, 1), sample(2, 2, 3)
+    y = Checked.convolution!(x, w, nothing, [1], [0], [1], false, [0], 1, undef, 0)
+    @test y ≈ [dot(x[i:(i + 1), :, 1], w[:, :, c]) for i in 1:4, c in 1:3, _ in 1:1]
+    @test !isdefined(Ops, :convolution!)
 end

@@ -56,12 +56,46 @@ end
     @test Array(D) == fill(3, 64)
 end
 
-@testset "a finalized stream is refused" begin
+@testset "finalize ends no stream that is in reach" begin
     stream, D = Stream(), DeviceArray([1])
     zero!(D; stream)
     finalize(stream)
+    @test Array(Ops.inplace_adds!(D, 2; stream)) == [2]
+end
+
+@testset "what a finalizer has released is refused" begin
+    stream, D = Stream(), DeviceArray([1])
+    finalize(stream.owner)
     test_refused(() -> zero!(D; stream), INVALID, "finalized")
-    @test Array(D) == [0]
+    finalize(D.buffer)
+    test_refused(() -> zero!(D), INVALID, "finalized")
+end
+
+@testset "views are fetched whole" begin
+    A = sample(3, 4)
+    D = DeviceArray(A)
+    @test (length(D), ndims(D)) == (12, 2)
+    @test Array(view(D, 3:-2:1, 2:3)) == A[3:-2:1, 2:3]
+    @test Array(view(D, 2:5)) == A[2:5]
+    @test Array(view(D, [3, 1], 2)) == A[[3, 1], 2]
+    @test Array(vec(view(D, 1:2, :))) == vec(A[1:2, :])
+    @test copyto!(zeros(13), D) == [vec(A); 0]
+    misaligned = reinterpret(Float32, view(DeviceArray(ones(UInt8, 9)), 2:9))
+    test_refused(() -> zero!(misaligned), INVALID, "align")
+end
+
+@testset "the host's view of a DeviceArray keeps it alive" begin
+    @noinline shared() = host_array(Ops.inplace_one!(DeviceArray{Int}(undef, 2^10, 2^7)))
+    A = shared()
+    @test (A !== nothing) == (OpenACLNN.backend() === :cpu && !Raw.openaclnnIsStrict())
+    if A !== nothing
+        A = vec(A)
+        foreach(_ -> (GC.gc(); DeviceArray(fill(2, 2^17))), 1:2)
+        @test all(isone, A)
+        D = DeviceArray([1, 2])
+        host_array(D)[2] = 7
+        @test Array(D) == [1, 7] && Base.mightalias(D, host_array(D))
+    end
 end
 
 @testset "device memory starts the collector" begin

@@ -48,10 +48,11 @@ end
 end
 
 @testset "the library's status and message come through" begin
-    test_refused(() -> foreach_copy!(Any[[0], Int8[0]], [[1], [3]]), 561002, "out[1]")
+    test_refused(() -> foreach_copy!(Any[[0], Int8[0]], [[1], [3]]), INVALID, "member 1")
+    test_refused(() -> Ops.foreach_neg!([[0], [0]], [[1]]), 561002, "out")
     test_refused(() -> foreach_sub_scalar!([[1.0]], [[1.0]], 1), INVALID, "DOUBLE")
     test_refused(() -> put_at!([1.0], [1], [1]), INVALID, "source")
-    test_refused(() -> zero!(ones(ntuple(_ -> 1, 26))), INVALID, "26 axes")
+    test_refused(() -> zero!(ones(ntuple(_ -> 1, 26))), INVALID, "rank 26")
     @test_throws InexactError foreach_sub_scalar!([Int32[1]], [Int32[1]], 0.5)
     shown = r"^AclError: aclnnInplaceZero.*\(ACLNN_ERR_PARAM_INVALID, 161002\)"
     @test_throws shown zero!([UInt64(1)])

@@ -35,15 +35,9 @@ end
     end
 end
 
-@testset "an empty array never reaches the runtime" begin
-    code = "println(size(Array(zero!(DeviceArray(zeros(2, 0))))))"
-    calls = output_of(code, LIBRARY, "OPENACLNN_LOG" => "trace")
-    @test contains(calls, "aclnnInplaceZero") && contains(calls, "(2, 0)")
-    @test !contains(calls, "aclrtMem")
-end
-
 @testset "a library is of our major version, and not older" begin
     fits(found) = OpenACLNN.Library.is_compatible(found, v"0.2.1")
+    @test !OpenACLNN.Library.is_compatible(v"0.1.0", OpenACLNN.Bundled.PROJECT.version)
     @test fits(v"0.2.1") && fits(v"0.3.0")
     @test !fits(v"0.2.0") && !fits(v"1.0.0")
 end

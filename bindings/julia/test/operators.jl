@@ -1,7 +1,5 @@
 # Against Base, on random strided views. Whole parents are compared, so gaps must keep their values.
 
-const rng = Xoshiro(6)
-
 "A parent, and a function that makes a stepped, reversed and permuted view of that size into it."
 function random_strided(dims::Dims{N}) where {N}
     order, steps = randperm(rng, N), rand(rng, (1, 1, 2, -1, -3), N)

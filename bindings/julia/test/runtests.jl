@@ -1,10 +1,17 @@
 # Every test holds on every back end and in strict mode. Run it with several threads.
+# Arguments name the files to run, without ".jl"; the default is all.
 
+using LinearAlgebra: I, LowerTriangular, UpperTriangular, dot, norm, tril, triu
 using OpenACLNN
-using Random: Xoshiro, randperm
+using OpenACLNN: Checked, Ops, Raw, host_array, infer
+using Random: Xoshiro, randperm, shuffle
 using Test
 
 const INVALID = 161002
+const rng = Xoshiro(6)
+
+"Distinct numbers in (0, 1), so that no order is in doubt."
+sample(dims...) = reshape(shuffle(rng, 1:prod(dims)) ./ (prod(dims) + 1), dims)
 
 "Tests that `f` throws an `AclError` of this status, whose message holds `text`."
 function test_refused(f, status, text)
@@ -13,13 +20,14 @@ function test_refused(f, status, text)
     @test contains(error.message, text)
 end
 
+const FILES = [
+    "operators", "families", "dimensions", "indices", "foreach", "outputs", "checked",
+    "conversions", "arrays", "errors", "devices", "tasks", "allocations", "training", "loading",
+    "package",
+]
+
 @testset "OpenACLNN" begin
-    @test isempty(detect_ambiguities(OpenACLNN; recursive=true))
-    @test isempty(detect_unbound_args(OpenACLNN; recursive=true))
-    @test isempty(Docs.undocumented_names(OpenACLNN))
-    @testset "$name" for name in (
-        "operators", "checked", "conversions", "arrays", "errors", "devices", "tasks", "loading",
-    )
+    @testset "$name" for name in (isempty(ARGS) ? FILES : ARGS)
         include("$name.jl")
     end
 end

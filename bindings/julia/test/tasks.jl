@@ -40,3 +40,10 @@ end
     zero!(source)
     @test all(reader -> Array(reader.first) == [7], readers)
 end
+
+@testset "every call into the library lets the collector run" begin
+    code = only(code_typed(Raw.openaclnnSynchronizeStream, (Ptr{Cvoid}, Ptr{Cvoid}))).first.code
+    calls = [statement for statement in code if Meta.isexpr(statement, :foreigncall)]
+    is_gc_safe(call) = call.args[5].value isa Tuple && last(call.args[5].value) === true
+    @test is_gc_safe(last(calls))
+end
