@@ -5,6 +5,8 @@ mutable struct Buffer
     const size::Int
     "NULL if it is out of the host's reach."
     const host_address::Ptr{Cvoid}
+    "Itself, and each array of `host_array`. The last to be finalized releases the memory."
+    @atomic owners::Int
 end
 
 # The collector cannot see device memory, so we start it when the amount has doubled.
@@ -36,10 +38,11 @@ function Buffer(size::Int, cleared::Bool)
     address = Ref(C_NULL)
     Raw.openaclnnGetHostAddress(handle, address, C_NULL)
     Threads.atomic_add!(ALLOCATED_BYTES, size)
-    return finalizer(release, Buffer(handle, size, address[]))
+    return finalizer(release, Buffer(handle, size, address[], 1))
 end
 
 function release(buffer::Buffer)
+    (@atomic buffer.owners -= 1) == 0 || return
     handle = @atomicswap buffer.handle = Ptr{Raw.openaclnnBuffer}(C_NULL)
     Raw.openaclnnDestroyBuffer(handle, C_NULL)
     Threads.atomic_sub!(ALLOCATED_BYTES, buffer.size)

@@ -61,7 +61,10 @@ function host_array(D::DeviceArray{T}) where {T}
     buffer.host_address == C_NULL && return nothing
     live_handle(buffer)
     A = unsafe_wrap(Array, Ptr{T}(buffer.host_address), size(D))
-    # Every view and reshape of `A` holds this memory, which through its finalizer holds the buffer.
-    isempty(A) || finalizer(_ -> buffer, A.ref.mem)
+    isempty(A) && return A
+    # Every view and reshape of `A` holds its `mem`. That a finalizer refers to the buffer would not
+    # keep the buffer's own from running, so it is counted.
+    @atomic buffer.owners += 1
+    finalizer(_ -> release(buffer), A.ref.mem)
     return A
 end

@@ -49,7 +49,8 @@ end
 
 @testset "the library's status and message come through" begin
     test_refused(() -> foreach_copy!(Any[[0], Int8[0]], [[1], [3]]), INVALID, "member 1")
-    test_refused(() -> Ops.foreach_neg!([[0], [0]], [[1]]), 561002, "out")
+    deep = [ones(ntuple(_ -> 1, 9))]
+    test_refused(() -> foreach_copy!(deep, deep), 561002, "x[0]")
     test_refused(() -> foreach_sub_scalar!([[1.0]], [[1.0]], 1), INVALID, "DOUBLE")
     test_refused(() -> put_at!([1.0], [1], [1]), INVALID, "source")
     test_refused(() -> zero!(ones(ntuple(_ -> 1, 26))), INVALID, "rank 26")
