@@ -1,6 +1,7 @@
 #include "run/execute.h"
 
 #include <algorithm>
+#include <string_view>
 
 #include "dispatch/two_phase.h"
 #include "ops/elementwise.h"
@@ -140,6 +141,13 @@ Status fetch_numbers(Call& call, size_t position, const Stream* stream) {
   return kOk;
 }
 
+// The vendor's tiles may outgrow the array, and the descriptor that tells of them would be lost.
+Status require_fixed_layout(const Operator& op) {
+  if (op.name != std::string_view("aclnnTransMatmulWeight") || &backend() == &host_backend())
+    return kOk;
+  return unimplemented("on an NPU it lays the weight out in tiles, which no array can describe");
+}
+
 }  // namespace
 
 Status execute(Call& call, const Stream* stream) {
@@ -152,6 +160,7 @@ Status execute(Call& call, const Stream* stream) {
     TRY(launches.launch({nullptr, 0, nullptr}));
     return launches.describe_results(call);
   }
+  TRY(require_fixed_layout(call.op()));
   return on_device([&](const Session* session) {
     if (stream == nullptr) {
       return Queue::with_spare(session, [&](Queue& queue) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <string_view>
 
 #include "core/subview.h"
@@ -41,20 +42,34 @@ Status require_paired_shapes(const Call& call) {
   return kOk;
 }
 
-// Otherwise the operator sees the whole call, and says what is wrong with it.
-bool can_divide(const Call& call, size_t members) {
+Status require_divisible(const Call& call, size_t members) {
   for (size_t i = 0; const Declaration& parameter : call.op().parameters) {
     const Views views = call.views(i);
     const size_t count = call.given(i++).count;
-    if ((parameter.is_list() || parameter.kind == Kind::scalar_list) && count != members)
-      return false;
+    if ((parameter.is_list() || parameter.kind == Kind::scalar_list) && count != members) {
+      return invalid("{} has {} members, but needs as many as the first list, {}", parameter.name,
+                     count, members);
+    }
     if (parameter.kind != Kind::tensor || call.op().maths == nullptr) continue;
-    const bool fits = parameter.per_member
-                          ? Extents(views[0]) == Extents{static_cast<int64_t>(members)}
-                          : views[0].count == 1;
-    if (!fits || views[0].size == 0) return false;
+    const View& numbers = views[0];
+    if (numbers.size == 0)
+      return bad_type("{} has dtype {}, but must hold numbers", parameter.name, numbers.dtype);
+    const Extents needed{parameter.per_member ? static_cast<int64_t>(members) : 1};
+    if (parameter.per_member ? Extents(numbers) == needed : numbers.count == 1) continue;
+    return invalid("{} has shape {}, but needs {}", parameter.name, Shape{numbers.axes()}, needed);
   }
-  return true;
+  return kOk;
+}
+
+// Within a list, or between those of ForeachCopy.
+bool mixes_types(const Call& call) {
+  for (size_t i = 0; i < call.op().parameters.size(); ++i) {
+    const Views views = call.views(i);
+    if (std::ranges::adjacent_find(views, std::not_equal_to(), &View::dtype) != views.end())
+      return true;
+  }
+  return is_copy_of_lists(call.op()) && !call.views(0).empty() && !call.views(1).empty() &&
+         call.views(0)[0].dtype != call.views(1)[0].dtype;
 }
 
 bool have_same_types(const Call& call, size_t a, size_t b) {
@@ -81,11 +96,12 @@ Status divide(const Call& call, Parts& parts) {
   const Operator& op = call.op();
   const bool is_foreach = is_foreach_operator(op);
   if (is_foreach && op.page != nullptr) TRY(require_paired_shapes(call));
-  const size_t members = is_foreach ? members_of(call) : 0;
-  if (members == 0 || !can_divide(call, members)) {
+  if (!is_foreach || !mixes_types(call)) {
     parts.push_back({.op = &op});
     return kOk;
   }
+  const size_t members = members_of(call);
+  TRY(require_divisible(call, members));
   const bool may_cast = is_copy_of_lists(op);
   for (size_t first = 0, end = 1; first < members; first = end++) {
     const Operator* own = &op;

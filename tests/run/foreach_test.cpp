@@ -78,9 +78,12 @@ TEST_F(MixedLists, WriteNothingIfANumberInATensorSuitsOnlyTheFirst) {
 
 TEST_F(MixedLists, NeedEqualLengths) {
   Floats two = {1, 2};
-  EXPECT_NE(run("ForeachNeg", {all(), list({host(first), host(whole, ACL_INT32)})}).status, 0);
-  EXPECT_NE(run("ForeachAddScalarList", {all(), numbers({integer(1)}), all()}).status, 0);
-  EXPECT_NE(run("ForeachMulScalar", {all(), host(two), all()}).status, 0);
+  EXPECT_THAT(run("ForeachNeg", {all(), list({host(first), host(whole, ACL_INT32)})}),
+              FailsWith(kInvalid, "out has 2 members, but needs as many as the first list, 3"));
+  EXPECT_THAT(run("ForeachAddScalarList", {all(), numbers({integer(1)}), all()}),
+              FailsWith(kInvalid, "scalars has 1 members"));
+  EXPECT_THAT(run("ForeachMulScalar", {all(), host(two), all()}),
+              FailsWith(kInvalid, "scalar has shape [2], but needs [1]"));
   expect_untouched();
 }
 

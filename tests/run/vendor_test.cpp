@@ -34,6 +34,11 @@ TEST_F(OverTheStandIn, NothingWaitsWithoutNeed) {
   EXPECT_EQ(waits(), before);
 }
 
+TEST_F(OverTheStandIn, AWeightIsNotLaidOutInTiles) {
+  EXPECT_THAT(run("TransMatmulWeight", {target.view({2, 2})}),
+              FailsWith(kInvalid, "which no array can describe"));
+}
+
 TEST_F(OverTheStandIn, OnlyTheElementsOfASparseArrayAreUploaded) {
   Floats matrix(4000);
   const int64_t before = standin::activity().bytes_uploaded;
