@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from . import _native, _numbers
+from . import _numbers, _walker
 from ._device_tensor import DeviceTensor, kind_of
 from ._errors import AclTypeError, as_error, wrong_type
 from ._numpy import NUMPY
@@ -58,6 +58,6 @@ def _as_tuple(operator: Operator, position: int, values: Any) -> tuple[object, .
     return tuple(members)
 
 
-_native.use_package(
+_walker.use_package(
     np.ndarray, NUMPY.types, DeviceTensor, "_view", _as_view, _as_plain, _as_tuple, as_error
 )

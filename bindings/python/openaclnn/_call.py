@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import _literals, _native, _results
+from . import _literals, _results, _walker
 from ._arguments import as_list
 from ._errors import AclTypeError
 from ._literals import LITERALS
@@ -60,11 +60,11 @@ def call(name: str, inputs: tuple[object, ...], out: object, stream: Stream | No
 
     adopt = _results.allocate(operator, given, arguments) if omits else None
     if operator.sets_shape:
-        for position, [(_, shape)] in _native.run_for_shapes(operator, handle, *arguments).items():
+        for position, [(_, shape)] in _walker.run_for_shapes(operator, handle, *arguments).items():
             label = operator.parameters[position].name
             arguments[position] = _results.cut(label, arguments[position], shape)
     else:
-        _native.run(operator, handle, *arguments)
+        _walker.run(operator, handle, *arguments)
 
     if adopt:
         for position in outputs:

@@ -11,7 +11,7 @@ from typing import Any, SupportsIndex, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _abi, _dlpack, _dtypes, _native, _slicing
+from . import _abi, _dlpack, _dtypes, _slicing, _walker
 from ._errors import AclMemoryError, AclTypeError, AclValueError
 from ._host import host_kind
 from ._kind import Kind
@@ -29,7 +29,7 @@ def _allocate(shape: tuple[int, ...], dtype: _dtypes.DType, cleared: bool = Fals
     size = math.prod(shape) * dtype.size
     if size >= 2**63:
         raise AclMemoryError(f"cannot allocate {size} bytes", _abi.ACL_ERROR_RT_MEMORY_ALLOCATION)
-    owner, buffer = _native.create_buffer(size, cleared)
+    owner, buffer = _walker.create_buffer(size, cleared)
     return make_view(dtype, shape, row_major(shape), owner, buffer=buffer)
 
 
@@ -47,7 +47,7 @@ class DeviceTensor:
         """Copies an array to the device, as row-major."""
         source = kind_of(array, "array").view(array, "array", written=False)
         view = _allocate(source.shape, source.dtype)
-        _native.copy(view.bits(), source.bits())
+        _walker.copy(view.bits(), source.bits())
         self._view = view
 
     @classmethod
@@ -107,7 +107,7 @@ class DeviceTensor:
             raise AclTypeError(f"out has dtype {target.dtype.name}, but {self.dtype} is needed")
         if target.shape != source.shape:
             raise AclValueError(f"out has shape {target.shape}, but {self.shape} is needed")
-        _native.copy(target.bits(), source.bits())
+        _walker.copy(target.bits(), source.bits())
         return out
 
     def numpy(self) -> NDArray[Any]:
@@ -138,7 +138,7 @@ class DeviceTensor:
 
 
 def _host_address(view: View) -> int:
-    return _native.host_address(cast("_native.Buffer", view.owner))
+    return _walker.host_address(cast("_walker.Buffer", view.owner))
 
 
 class _Device(Kind):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _dtypes, _native
+from . import _dtypes, _walker
 from ._errors import AclError, AclTypeError, AclValueError
 from ._kind import Kind
 from ._numpy import NUMPY
@@ -57,7 +57,7 @@ class DLPack(Kind):
     def view(self, array: Any, name: str, written: bool) -> View:
         # The capsule is kept and never marked as used, so its own destructor releases it.
         capsule = _export(array, name, written)
-        fields = _native.read_capsule(capsule)
+        fields = _walker.read_capsule(capsule)
         if fields is None:
             raise AclTypeError(f"{name} exported {capsule!r}, which is no capsule of DLPack 0 or 1")
         flags, device, element, rank, address, shape_at, strides_at = fields
@@ -114,5 +114,5 @@ def export(view: View, start: int, options: dict[str, Any]) -> object:
     # NumPy knows the versions of the protocol, and its capsule keeps the owner.
     array = np.asarray(SimpleNamespace(__array_interface__=interface, owner=view.owner))
     capsule = array.__dlpack__(**options)
-    _native.retype_capsule(capsule, view.dtype.dlpack)
+    _walker.retype_capsule(capsule, view.dtype.dlpack)
     return capsule

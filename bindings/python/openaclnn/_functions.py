@@ -6,7 +6,7 @@ from typing import Any, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _lists, _literals, _native, _numbers, _stacking
+from . import _lists, _literals, _numbers, _stacking, _walker
 from ._arguments import as_list
 from ._call import call
 from ._device_tensor import kind_of
@@ -25,7 +25,7 @@ def foreach_copy(xs: Arrays, out: Iterable[A], *, stream: Stream | None = None) 
     """
     targets = as_list("out", out)
     handle = None if stream is None else handle_of(stream)
-    _native.run(_COPY, handle, targets if xs is out else xs, targets)
+    _walker.run(_COPY, handle, targets if xs is out else xs, targets)
     return targets
 
 
@@ -138,5 +138,5 @@ def stack(
 
 def zero_(x: A, *, stream: Stream | None = None) -> A:
     """Clears every element of `x`, and returns `x`. The gaps of a strided view are left alone."""
-    _native.run(_ZERO, None if stream is None else handle_of(stream), x)
+    _walker.run(_ZERO, None if stream is None else handle_of(stream), x)
     return x

@@ -8,7 +8,7 @@ import ctypes
 import os
 from typing import Any
 
-from . import _abi, _native
+from . import _abi, _walker
 
 _MAJOR, _MINOR = _abi.OPENACLNN_VERSION_MAJOR, _abi.OPENACLNN_VERSION_MINOR
 _SONAME = f"libopenaclnn.so.{_MAJOR}"
@@ -24,7 +24,7 @@ def _open() -> tuple[ctypes.CDLL, str]:
     with contextlib.suppress(OSError):
         return ctypes.CDLL(_SONAME, os.RTLD_NOLOAD), f"the loaded {_SONAME}"
     chosen = os.environ.get("OPENACLNN_LIBRARY")
-    path = chosen or f"{_native.__file__.rpartition('/')[0]}/{_SONAME}"
+    path = chosen or f"{_walker.__file__.rpartition('/')[0]}/{_SONAME}"
     origin = f"OPENACLNN_LIBRARY={path}" if chosen else path
     try:
         return ctypes.CDLL(path, os.RTLD_LOCAL | os.RTLD_NODELETE), origin
@@ -43,16 +43,16 @@ def _load() -> ctypes.CDLL:
             f"{origin} has version {found}, but this package needs "
             f"{_MAJOR}.{_MINOR} or a later minor version"
         )
-    if missing := _native.use_library(library._handle):
+    if missing := _walker.use_library(library._handle):
         raise ImportError(f"{origin} lacks the function {missing}")
     return library
 
 
 lib = _load()
 os.register_at_fork(
-    before=_native.before_fork,
-    after_in_parent=_native.after_fork_in_parent,
-    after_in_child=_native.after_fork_in_child,
+    before=_walker.before_fork,
+    after_in_parent=_walker.after_fork_in_parent,
+    after_in_child=_walker.after_fork_in_child,
 )
 
 

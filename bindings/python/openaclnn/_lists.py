@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _native, _numbers, _scalar
+from . import _numbers, _scalar, _walker
 from ._arguments import as_list
 from ._call import call
 from ._device_tensor import forms_of, kind_of
@@ -108,13 +108,13 @@ def interpolate(xs: Any, ends: Any, weight: Any, out: Any, stream: Stream | None
     ends, out = _settled("ends", ends, out)
     out = None if out is None else as_list("out", out)
     weights = [_numbers.real(f"weight[{i}]", number) for i, number in enumerate(weight)]
-    _native.infer(find("ForeachLerpScalar"), xs, ends, 0.0, out)
+    _walker.infer(find("ForeachLerpScalar"), xs, ends, 0.0, out)
     if len(weights) != len(xs):
         raise AclValueError(f"weight has {len(weights)} numbers, but xs has {len(xs)} arrays")
     targets = [None] * len(xs) if out is None else [[y] for y in out]
     members = list(zip(xs, ends, weights, targets, strict=True))
     for x, end, number, target in members:
-        _native.infer(find("ForeachLerpScalar"), [x], [end], number, target)
+        _walker.infer(find("ForeachLerpScalar"), [x], [end], number, target)
     results = [
         call("ForeachLerpScalar", ([x], [end], number), target, stream)[0]
         for x, end, number, target in members

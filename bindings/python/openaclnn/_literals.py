@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _abi, _dtypes, _native, _numbers, _scalar
+from . import _abi, _dtypes, _numbers, _scalar, _walker
 from ._device_tensor import DeviceTensor, kind_of
 from ._dtypes import BY_NAME, DType
 from ._errors import AclOverflowError, AclValueError
@@ -66,7 +66,7 @@ def _narrowed(name: str, wide: NDArray[Any], dtype: DType) -> object:
     if not is_foreign:
         return narrow
     result = DeviceTensor._empty(narrow.shape, dtype)
-    _native.run(find("InplaceCopy"), None, result, narrow)
+    _walker.run(find("InplaceCopy"), None, result, narrow)
     return result
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _dtypes, _native
+from . import _dtypes, _walker
 from ._errors import AclTypeError, AclValueError
 from ._kind import Form, Kind
 from ._view import View, make_view
@@ -16,7 +16,7 @@ from ._view import View, make_view
 class NumPy(Kind):
     def __init__(self) -> None:
         #: What the compiled module reads. Filled as types are met: ml_dtypes may come at any time.
-        self.types: dict[np.dtype[Any], _native.Type] = {}
+        self.types: dict[np.dtype[Any], _walker.Type] = {}
 
     def view(self, array: Any, name: str, written: bool) -> View:
         masked = sys.modules.get("numpy.ma")

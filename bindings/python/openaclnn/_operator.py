@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ._signatures import SETS_SHAPE, SIGNATURES
 
-# In the order of `Code::Item` in native/call.h.
+# In the order of `Code::Item` in walker/call.h.
 _ITEMS = "array", "string", "dtype", "truth", "integer", "real", "scalar"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from . import _native
+from . import _walker
 from ._device_tensor import kind_of
 from ._dtypes import BY_CODE
 from ._numpy import NUMPY
@@ -36,7 +36,7 @@ def allocate(
         if isinstance(arguments[position], Iterator):
             arguments[position] = tuple(arguments[position])
     origins = {}
-    for position, forms in _native.infer(operator, *arguments).items():
+    for position, forms in _walker.infer(operator, *arguments).items():
         is_list = operator.parameters[position].is_list
         models = _models(operator, given, is_list, len(forms))
         kinds = [NUMPY if model is None else kind_of(model, "an input") for model in models]
@@ -67,8 +67,8 @@ def cut(name: str, output: object, shape: tuple[int, ...]) -> object:
     if room.strides != row_major(room.shape):
         dense = kind.empty(room.shape, room.dtype)
         gapped, room = room, kind_of(dense, name).view(dense, name, written=True)
-        _native.copy(room.bits(), gapped.bits())
+        _walker.copy(room.bits(), gapped.bits())
     result = kind.empty(shape, room.dtype)
     target = kind_of(result, name).view(result, name, written=True)
-    _native.copy(target.bits(), room.rearranged(room.dtype.bits, shape, row_major(shape)))
+    _walker.copy(target.bits(), room.rearranged(room.dtype.bits, shape, row_major(shape)))
     return kind.adopt(result, output)

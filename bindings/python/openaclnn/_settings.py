@@ -3,7 +3,7 @@
 import ctypes
 from dataclasses import dataclass
 
-from . import _abi, _native
+from . import _abi, _walker
 from ._errors import AclValueError, as_error
 from ._library import lib, text
 from ._numbers import integer
@@ -23,7 +23,7 @@ class Info:
 
 def info() -> Info:
     """Describes the library. Like any first call, it fixes the choice of back end."""
-    _native.create_stream()  # raises what is wrong with the settings or the device
+    _walker.create_stream()  # raises what is wrong with the settings or the device
     lib.openaclnnIsStrict.restype = ctypes.c_bool
     return Info(
         text("openaclnnGetVersion"),

@@ -6,16 +6,16 @@ import os
 import weakref
 from typing import TYPE_CHECKING, NoReturn
 
-from . import _native
+from . import _walker
 from ._errors import AclValueError, wrong_type
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-def _finish(handle: _native.Stream, process: int) -> None:
+def _finish(handle: _walker.Stream, process: int) -> None:
     if process == os.getpid():  # A forked child leaves the work to its parent.
-        _native.synchronize(handle)
+        _walker.synchronize(handle)
 
 
 class Stream:
@@ -29,15 +29,15 @@ class Stream:
     __module__ = "openaclnn"
 
     def __init__(self) -> None:
-        handle = _native.create_stream()
+        handle = _walker.create_stream()
         # None once closed. The stream itself lasts until no thread is in a call with it.
-        self._handle: _native.Stream | None = handle
+        self._handle: _walker.Stream | None = handle
         self._finalizer = weakref.finalize(self, _finish, handle, os.getpid())
 
     def synchronize(self) -> None:
         """Waits until all work queued so far has run, and raises its first failure."""
         if (handle := self._handle) is not None:
-            _native.synchronize(handle)
+            _walker.synchronize(handle)
 
     def close(self) -> None:
         """Synchronises the stream and releases it. A second call does nothing."""
@@ -55,7 +55,7 @@ class Stream:
         raise TypeError("a Stream cannot be copied or pickled")
 
 
-def handle_of(stream: Stream) -> _native.Stream:
+def handle_of(stream: Stream) -> _walker.Stream:
     if not isinstance(stream, Stream):
         raise wrong_type("stream", stream, "a Stream")
     if (handle := stream._handle) is None:

@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from . import _dtypes, _native
+from . import _dtypes, _walker
 from ._errors import AclTypeError, AclValueError
 from ._kind import Form, Kind
 from ._torch_watchers import Watchers
@@ -40,7 +40,7 @@ def _introduce(torch: Any, needs_python: Callable[[], bool]) -> bool:
         if (number := getattr(library, f"aoti_torch_dtype_{dtype.name}", None))
     }
     classes = torch.Tensor, torch.nn.Parameter
-    return offset is not None and _native.use_torch(
+    return offset is not None and _walker.use_torch(
         library._handle, offset, *classes, types, needs_python
     )
 

@@ -11,7 +11,7 @@ from hypothesis.extra.numpy import basic_indices
 
 import openaclnn
 import views
-from openaclnn import DeviceTensor, Stream, _native
+from openaclnn import DeviceTensor, Stream, _walker
 from views import assert_same, buffer, layouts, refused
 
 
@@ -102,7 +102,7 @@ def test_data_stays_on_the_device_between_calls(monkeypatch):
     a, b = DeviceTensor(floats(1, 2)), DeviceTensor.zeros(2)
     index, scalar = DeviceTensor(np.array([3, 3])), DeviceTensor(floats(10))
     with monkeypatch.context() as patch:
-        patch.delattr(_native, "copy")
+        patch.delattr(_walker, "copy")
         openaclnn.foreach_copy([a], [b])
         [c] = openaclnn.foreach_sub_scalar([b], scalar)
         result = openaclnn.put_(openaclnn.stack([c, openaclnn.zero_(b)]), index, a, accumulate=True)

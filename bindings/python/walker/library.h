@@ -8,7 +8,7 @@
 #include "interpreter.h"
 #include "openaclnn/run.h"
 
-namespace native {
+namespace walker {
 
 // Finds functions, and remembers one that is missing.
 struct Symbols {
@@ -77,4 +77,4 @@ class Gate {
   pthread_rwlock_t lock_{};
 };
 
-}  // namespace native
+}  // namespace walker

@@ -12,7 +12,7 @@
 #include "arena.h"
 #include "library.h"
 
-namespace native {
+namespace walker {
 
 struct Torch {
   using Handle = void* const*;  // An `at::Tensor*`, which points to a `c10::TensorImpl*`.
@@ -112,4 +112,4 @@ struct Torch {
   }
 };
 
-}  // namespace native
+}  // namespace walker

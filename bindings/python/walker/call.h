@@ -8,7 +8,7 @@
 #include "arrays.h"
 #include "interpreter.h"
 
-namespace native {
+namespace walker {
 
 // One byte of the `codes` of an Operator in _operator.py.
 struct Code {
@@ -171,4 +171,4 @@ class Call {
   std::span<openaclnnArgument> arguments_;
 };
 
-}  // namespace native
+}  // namespace walker

@@ -1,4 +1,4 @@
-// openaclnn._native: the work of each call, which Python does too slowly. _native.pyi describes the
+// openaclnn._walker: the work of each call, which Python does too slowly. _walker.pyi describes the
 // functions. They are few and on the stable ABI, and so do not need nanobind.
 #include <memory>
 #include <new>
@@ -10,7 +10,7 @@
 #include "interpreter.h"
 #include "library.h"
 
-namespace native {
+namespace walker {
 namespace {
 
 constexpr const char* kBuffer = "openaclnnBuffer";
@@ -286,11 +286,11 @@ PyModuleDef_Slot slots[] = {
 };
 
 PyModuleDef definition = {
-    PyModuleDef_HEAD_INIT, "_native", nullptr, 0, methods, slots, nullptr, nullptr, nullptr,
+    PyModuleDef_HEAD_INIT, "_walker", nullptr, 0, methods, slots, nullptr, nullptr, nullptr,
 };
 
 }  // namespace
-}  // namespace native
+}  // namespace walker
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): Python derives it from the name of the module.
-PyMODINIT_FUNC PyInit__native() { return PyModuleDef_Init(&native::definition); }
+PyMODINIT_FUNC PyInit__walker() { return PyModuleDef_Init(&walker::definition); }

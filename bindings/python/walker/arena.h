@@ -9,7 +9,7 @@
 
 #include "openaclnn/run.h"
 
-namespace native {
+namespace walker {
 
 // An element type, as Python gives it: a tuple of the two.
 struct Type {
@@ -40,4 +40,4 @@ class Arena {
   std::pmr::monotonic_buffer_resource memory_{first_.data(), first_.size()};
 };
 
-}  // namespace native
+}  // namespace walker

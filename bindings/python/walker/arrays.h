@@ -10,9 +10,9 @@
 #include "ndarray.h"
 #include "torch.h"
 
-namespace native {
+namespace walker {
 
-// What the package provides. _native.pyi describes each.
+// What the package provides. _walker.pyi describes each.
 struct Package {
   PyObject* ndarray_class;
   PyObject* numpy_types;
@@ -126,4 +126,4 @@ class Arrays {
   std::pmr::vector<Reference> views_;
 };
 
-}  // namespace native
+}  // namespace walker

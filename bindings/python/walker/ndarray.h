@@ -7,7 +7,7 @@
 #include "arena.h"
 #include "interpreter.h"
 
-namespace native {
+namespace walker {
 
 struct Ndarray {
   static constexpr unsigned kWritable = 0x400;
@@ -37,4 +37,4 @@ struct Ndarray {
   }
 };
 
-}  // namespace native
+}  // namespace walker

@@ -51,7 +51,7 @@ def use_package(
     /,
 ) -> None: ...
 
-# Returns whether that library has every function that native/torch.h needs.
+# Returns whether that library has every function that walker/torch.h needs.
 def use_torch(
     handle: int,
     handle_offset: int,

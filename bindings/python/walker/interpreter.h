@@ -8,7 +8,7 @@
 #include <exception>
 #include <memory>
 
-namespace native {
+namespace walker {
 
 // Thrown once Python's exception is set.
 struct PythonError : std::exception {};
@@ -56,4 +56,4 @@ void without_gil(Function function) {
   or_hang([&] { PyEval_RestoreThread(state); });
 }
 
-}  // namespace native
+}  // namespace walker
