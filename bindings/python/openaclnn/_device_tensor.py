@@ -95,6 +95,9 @@ class DeviceTensor:
     def __iter__(self) -> Iterator[DeviceTensor]:
         return (self[row] for row in range(len(self)))
 
+    # Otherwise `in` would compare the rows by identity, and never find anything.
+    __contains__ = None
+
     def __bool__(self) -> bool:
         if math.prod(self.shape) != 1:
             raise AclValueError(f"a tensor of shape {self.shape} is neither true nor false")

@@ -103,6 +103,9 @@ def export(view: View, start: int, options: dict[str, Any]) -> object:
     """Makes a capsule of a view whose buffer the host reaches at `start`."""
     if view.dtype.dlpack is None:
         raise BufferError(f"DLPack has no dtype {view.dtype.name}")
+    # PyTorch aborts the process on a negative stride, and a producer cannot tell who is asking.
+    if min(view.strides, default=0) < 0 and not options.get("copy"):
+        raise BufferError("a reversed view cannot be shared; reverse it after the export, or copy")
     size = view.dtype.size
     interface = {
         "version": 3,

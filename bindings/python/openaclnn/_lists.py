@@ -33,7 +33,9 @@ def _holds_numbers(operand: object) -> bool:
 
 
 def _scaled(name: str, number: object, alpha: Any) -> complex:
-    return _numbers.scalar(name, number) * _numbers.scalar("alpha", alpha)
+    left, right = _numbers.scalar(name, number), _numbers.scalar("alpha", alpha)
+    # Python's product of two truth values is an integer, which would promote a list of them.
+    return left and right if type(left) is type(right) is bool else left * right
 
 
 def _scaled_array(number: object, factor: complex, stream: Stream | None) -> object:
@@ -94,6 +96,15 @@ def accumulate(
     return call(f"Foreach{name}{form}", (*lists, value), out, stream)
 
 
+def _require_aligned(name: str, arrays: list[object]) -> None:
+    """For real arrays. The library looks at addresses only when it launches."""
+    for position, array in enumerate(arrays):
+        label = f"{name}[{position}]"
+        view = kind_of(array, label).view(array, label, written=False)
+        if view.address % view.dtype.size and 0 not in view.shape:
+            raise AclValueError(f"{label} must be aligned to {view.dtype.size} bytes")
+
+
 def interpolate(xs: Any, ends: Any, weight: Any, out: Any, stream: Stream | None) -> Any:
     weight, xs, ends, out = _settled("weight", weight, xs, ends, out)
     if is_array(weight):
@@ -115,6 +126,9 @@ def interpolate(xs: Any, ends: Any, weight: Any, out: Any, stream: Stream | None
     members = list(zip(xs, ends, weights, targets, strict=True))
     for x, end, number, target in members:
         _walker.infer(find("ForeachLerpScalar"), [x], [end], number, target)
+    if out is not None:
+        for name, arrays in ("xs", xs), ("ends", ends), ("out", out):
+            _require_aligned(name, arrays)
     results = [
         call("ForeachLerpScalar", ([x], [end], number), target, stream)[0]
         for x, end, number, target in members

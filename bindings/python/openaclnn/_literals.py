@@ -24,6 +24,7 @@ _FIXED_TYPES = {"invScale": "float32", "foundInf": "float32", "tracker": "int32"
 _WIDEST = np.bool_, np.int64, np.float64, np.complex128
 _CATEGORIES = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
 _PLAIN = {"float16", "float32", "float64"}  # They hold any small number, which needs no check.
+_BFLOAT16_LIMIT = 2.0**128 - 2.0**119  # The least number that rounds to its infinity.
 _DEFAULTS = "bool", "int64", "float32", "complex64"  # by category, as in PyTorch
 
 
@@ -60,7 +61,8 @@ def _narrowed(name: str, wide: NDArray[Any], dtype: DType) -> object:
     if narrow.dtype.kind in "iu":
         fits = narrow.tolist() == wide.tolist()
     else:
-        fits = bool((np.isfinite(narrow) == np.isfinite(wide)).all())
+        is_finite = abs(narrow) < _BFLOAT16_LIMIT if is_foreign else np.isfinite(narrow)
+        fits = bool((is_finite == np.isfinite(wide)).all())
     if not fits:
         raise AclOverflowError(f"{name} is outside the range of {dtype.name}")
     if not is_foreign:

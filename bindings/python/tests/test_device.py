@@ -78,16 +78,28 @@ def test_rows_and_truth():
         list(tensor[0])
     with refused(ValueError, "neither true nor false"):
         bool(tensor)
+    with pytest.raises(TypeError, match="container"):
+        assert 2 in tensor
 
 
 @pytest.mark.skipif(views.HAS_DEVICE, reason="the host cannot reach a device's memory")
 def test_an_export_shares_the_memory_and_keeps_it():
     tensor = DeviceTensor(np.arange(300_000.0).reshape(-1, 3))
-    shared = np.from_dlpack(tensor[::-1, 1])
+    shared = np.from_dlpack(tensor[:, 1])[::-1]
     openaclnn.zero_(tensor[0])
     del tensor
     DeviceTensor.zeros(300_000, "float64")
     assert (shared[0], shared[-2], shared[-1]) == (299_998, 4, 0)
+
+
+@pytest.mark.skipif(views.HAS_DEVICE, reason="the host cannot reach a device's memory")
+def test_no_export_has_a_negative_stride():
+    tensor = DeviceTensor(floats(1, 2, 3))
+    with pytest.raises(BufferError, match="reversed"):
+        tensor[::-1].__dlpack__()
+    copied = np.from_dlpack(tensor[::-1], copy=True)
+    assert (copied.tolist(), copied.strides) == ([3, 2, 1], (4,))
+    assert np.from_dlpack(tensor[:1:-1]).tolist() == [3]
 
 
 @pytest.mark.skipif(not views.HAS_DEVICE, reason="the memory is the host's")

@@ -64,6 +64,13 @@ def test_alpha_scales_any_operand(name, sign):
     assert function([np.full(1, 5, np.uint8)], np.array(3))[0] == 5 + 3 * sign
 
 
+@pytest.mark.parametrize("alpha", [False, True])
+def test_a_truth_value_as_alpha_keeps_a_list_of_them(alpha):
+    xs = [torch.tensor([False, True])]
+    expected = [torch.add(xs[0], True, alpha=alpha)]
+    torch.testing.assert_close(openaclnn.foreach_add(xs, True, alpha=alpha), expected)
+
+
 @pytest.mark.parametrize("name", ["addcmul", "addcdiv"])
 @pytest.mark.parametrize("value", [(), (0.5,), (NUMBERS,)])
 def test_ternary(name, value):
@@ -131,3 +138,13 @@ def test_a_refusal_leaves_every_member(call, match):
     with pytest.raises(openaclnn.AclError, match=match):
         call(xs)
     assert [x.item() for x in xs] == [1, 1]
+
+
+@pytest.mark.parametrize("weight", [0.5, [0.5, 0.5]])
+@pytest.mark.parametrize("position", range(3))
+def test_a_misaligned_member_leaves_the_earlier_ones(position, weight):
+    lists = xs, ends, out = [[np.full(1, n, np.float32), np.ones(1)] for n in (1, 3, 7)]
+    lists[position][1] = np.zeros(9, np.uint8)[1:].view(np.float64)
+    with pytest.raises(ValueError, match="aligned to 8 bytes"):
+        openaclnn.foreach_lerp(xs, ends, weight, out=out)
+    assert out[0] == 7

@@ -107,6 +107,7 @@ def test_a_number_takes_the_dtype_beside_it_unless_its_class_is_higher(dtype, ot
         (np.uint8, [1, -1], OverflowError, "range of uint8"),
         (np.int64, 2**63, OverflowError, "range of int64"),
         (np.float16, 1e5, OverflowError, "range of float16"),
+        (BF16, [1, -3.4e38], OverflowError, "range of bfloat16"),
         (np.float32, [[1], [2, 3]], ValueError, "different shapes"),
         (np.float32, [1, "2"], TypeError, r"other\[1\] is of type str"),
         (np.float32, "2", TypeError, "other is of type str"),
@@ -115,6 +116,11 @@ def test_a_number_takes_the_dtype_beside_it_unless_its_class_is_higher(dtype, ot
 def test_numbers_that_make_no_such_array_are_refused(dtype, other, error, text):
     with refused(error, text):
         ops.mul(np.ones(2, dtype), other)
+
+
+def test_bfloat16_takes_all_that_rounds_to_its_largest_number():
+    product = ops.mul(np.ones(2, BF16), [3.396e38, -math.inf])
+    assert product.tolist() == [float(ml_dtypes.finfo(BF16).max), -math.inf]
 
 
 def test_a_list_that_holds_itself_is_no_array():
