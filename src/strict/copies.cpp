@@ -84,9 +84,10 @@ std::optional<size_t> hash_if_settled(const Side& src, const Stream& stream) {
 }
 
 // The work of a blocked stream may never run, and so never lift its guard.
-void guard_if_pinned(const Side& written, const char* call, const Stream& stream) {
+void guard_if_pinned(const Side& written, uint64_t turn, const char* call, const Stream& stream) {
   if (!written.place || written.is_on_device() || stream.is_blocked()) return;
-  add_guard(ByteRange::at(written.start, written.size), written.place->range, call, stream.name());
+  add_guard(ByteRange::at(written.start, written.size), written.place->range, turn, call,
+            stream.name());
 }
 
 }  // namespace
@@ -118,10 +119,11 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
     TRY(locate_both(to, from, kind));  // Other threads may have run.
     return copy_now(to, from);
   }
-  const auto work = [target = to.storage(), source = from.storage(), count,
+  const uint64_t turn = take_turn();
+  const auto work = [target = to.storage(), source = from.storage(), count, turn,
                      hash = hash_if_settled(from, *queue)] {
-    lift_guards(ByteRange::at(target, count));
-    lift_guards(ByteRange::at(source, count));
+    const Unguarded open_target(ByteRange::at(target, count), turn);
+    const Unguarded open_source(ByteRange::at(source, count), turn);
     if (hash && *hash != hash_of(source, count)) {
       return fail(ACL_ERROR_RT_PARAM_INVALID,
                   "the host has written to src, {}, while the copy was queued; wait for it first",
@@ -131,7 +133,7 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
     return kOk;
   };
   TRY(queue->enqueue({.call = __func__, .accesses = {from.access(), to.access()}, .work = work}));
-  guard_if_pinned(to, __func__, *queue);
+  guard_if_pinned(to, turn, __func__, *queue);
   return kOk;
 }
 
@@ -171,13 +173,14 @@ aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t c
   TRY(find_stream(stream, queue));
   Side side{"devPtr", devPtr, count, true};
   TRY(locate_filled(side));
-  const auto work = [target = side.storage(), value, count] {
-    lift_guards(ByteRange::at(target, count));
+  const uint64_t turn = take_turn();
+  const auto work = [target = side.storage(), value, count, turn] {
+    const Unguarded open_target(ByteRange::at(target, count), turn);
     std::memset(target, value, count);
     return kOk;
   };
   TRY(queue->enqueue({.call = __func__, .accesses = {side.access()}, .work = work}));
-  guard_if_pinned(side, __func__, *queue);
+  guard_if_pinned(side, turn, __func__, *queue);
   return kOk;
 }
 

@@ -11,7 +11,6 @@
 #include "strict/findings.h"
 
 namespace openaclnn::strict {
-namespace {
 
 struct Guard {
   ByteRange pages() const { return {begin, end}; }
@@ -21,14 +20,23 @@ struct Guard {
   std::atomic<uintptr_t> end{0};
   const char* call = nullptr;
   StreamName stream{};
+  uint64_t turn = 0;
   bool is_closed = false;
 };
 
+namespace {
+
 constinit std::array<Guard, 64> guards;
 constinit std::atomic<size_t> guards_made{0};
+constinit uint64_t turns_taken = 0;
 
 bool protect(ByteRange pages, int access) {
   return mprotect(reinterpret_cast<void*>(pages.begin), pages.end - pages.begin, access) == 0;
+}
+
+void lower(Guard& guard) {
+  guard.is_closed = true;
+  protect(guard.pages(), PROT_NONE);
 }
 
 void lift(Guard& guard) {
@@ -37,7 +45,10 @@ void lift(Guard& guard) {
 
 }  // namespace
 
-void add_guard(ByteRange written, ByteRange block, const char* call, StreamName stream) {
+uint64_t take_turn() { return ++turns_taken; }
+
+void add_guard(ByteRange written, ByteRange block, uint64_t turn, const char* call,
+               StreamName stream) {
   const auto page = static_cast<uintptr_t>(getpagesize());
   const uintptr_t last = written.end == block.end ? written.end + page - 1 : written.end;
   const ByteRange pages{(written.begin + page - 1) / page * page, last / page * page};
@@ -47,16 +58,22 @@ void add_guard(ByteRange written, ByteRange block, const char* call, StreamName 
   guard.end = 0;
   guard.call = call;
   guard.stream = stream;
+  guard.turn = turn;
   guard.begin = pages.begin;
   guard.end = pages.end;
-  guard.is_closed = true;
-  protect(pages, PROT_NONE);
+  lower(guard);
 }
 
-void lift_guards(ByteRange range) {
+Unguarded::Unguarded(ByteRange range, uint64_t turn) {
   for (Guard& guard : guards) {
-    if (guard.is_closed && guard.pages().meets(range)) lift(guard);
+    if (!guard.is_closed || !guard.pages().meets(range)) continue;
+    lift(guard);
+    if (guard.turn > (latest_ != nullptr ? latest_->turn : turn)) latest_ = &guard;
   }
+}
+
+Unguarded::~Unguarded() {
+  if (latest_ != nullptr && faults_are_explained()) lower(*latest_);
 }
 
 void forget_guards(ByteRange block) {

@@ -6,10 +6,28 @@
 
 namespace openaclnn::strict {
 
+struct Guard;
+
+// Numbers the copies and fills in the order of their queueing.
+uint64_t take_turn();
+
 // Only the pages that have no other byte of the block, and only for the last few calls.
-void add_guard(ByteRange written, ByteRange block, const char* call, StreamName stream);
-// Before work touches a range.
-void lift_guards(ByteRange range);
+void add_guard(ByteRange written, ByteRange block, uint64_t turn, const char* call,
+               StreamName stream);
+
+// Opens a range to the work of one turn. It then closes again for the latest work, if that is
+// later.
+class Unguarded {
+ public:
+  Unguarded(ByteRange range, uint64_t turn);
+  Unguarded(const Unguarded&) = delete;
+  Unguarded& operator=(const Unguarded&) = delete;
+  ~Unguarded();
+
+ private:
+  Guard* latest_ = nullptr;
+};
+
 // Before a block is released.
 void forget_guards(ByteRange block);
 

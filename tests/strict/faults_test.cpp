@@ -117,6 +117,23 @@ TEST(PinnedTarget, TouchedBeforeItsWorkHasRunIsAFindingAndTheProgramGoesOn) {
                  "aclrtMemsetAsync has yet to write; synchronise the default stream"});
 }
 
+TEST(PinnedTarget, StaysClosedUntilTheLastOfItsWorkHasRun) {
+  const auto reuse_one_buffer = [] {
+    Session session;
+    int32_t* const pinned = session.new_pinned();
+    require(aclrtMemcpyAsync(pinned, 4, session.counter.data, 4, kDown, session.stream));
+    require(aclrtMemcpyAsync(session.one.data, 4, pinned, 4, kUp, session.stream));
+    require(aclrtRecordEvent(session.event, session.stream));
+    require(aclrtMemsetAsync(pinned, 4, 0, 4, session.stream));
+    require(aclrtSynchronizeEvent(session.event));
+    EXPECT_EQ(read_at(pinned), 10);
+    require(aclrtSynchronizeStream(session.stream));
+    EXPECT_EQ(read_at(pinned), 0);
+    EXPECT_EQ(openaclnnGetFindingCount(), 1U);
+  };
+  expect_report({}, reuse_one_buffer, {"aclrtMemsetAsync has yet to write"});
+}
+
 TEST(PinnedTarget, LeavesTheRestOfItsBlockToTheHost) {
   const auto use_neighbours = [] {
     Session session;
