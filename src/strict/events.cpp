@@ -148,7 +148,7 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
   Event* found = nullptr;
   TRY(find_event("event", event, found));
   const Record* record = found->latest.get();
-  *status = record != nullptr && record->point.stream->try_finish(record->point.tick)
+  *status = record != nullptr && record->point.stream->poll(__func__, record->point.tick)
                 ? ACL_EVENT_RECORDED_STATUS_COMPLETE
                 : ACL_EVENT_RECORDED_STATUS_NOT_READY;
   return kOk;

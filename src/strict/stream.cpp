@@ -11,6 +11,7 @@
 #include "core/locks.h"
 #include "core/system_file.h"
 #include "core/thread_starter.h"
+#include "strict/findings.h"
 #include "strict/races.h"
 
 namespace openaclnn::strict {
@@ -38,6 +39,9 @@ Lane take_lane() {
   lanes.pop_back();
   return lane;
 }
+
+constexpr char kEndless[] = "the wait of {} can never end, since {}";
+constexpr char kInCycle[] = "the record of its event is queued behind that very wait";
 
 bool must_block(const Task& task) { return task.awaited && !task.awaited->clock; }
 
@@ -114,7 +118,8 @@ Status Stream::check(const Task& task, int32_t code) const {
 
 // If it throws, it has changed nothing.
 void Stream::order(Task& task) {
-  if (task.awaited && !task.awaited->reached) clock_ = clock_.joined(*task.awaited->clock);
+  if (const Record* awaited = task.awaited.get(); awaited && awaited->clock && !awaited->reached)
+    clock_ = clock_.joined(*awaited->clock);
   if (Record* record = task.recorded.get()) {
     record->clock = clock_.with(lane_, task.tick);
     schedule().unblocked.splice(schedule().unblocked.end(), record->blocked_streams);
@@ -158,6 +163,16 @@ bool Stream::try_finish(Tick goal) {
   return true;
 }
 
+bool Stream::poll(const char* call, Tick goal) {
+  if (try_finish(goal)) return true;
+  if (const Stream& stuck = find_stuck(); stuck.first_blocked_->awaited->point.stream) {
+    Text text;
+    text.format(kEndless, stuck.name(), kInCycle);
+    report_finding(call, text.view(), Trace::omitted);  // The loader is not for use under a lock.
+  }
+  return false;
+}
+
 Status Stream::finish(Tick goal, int32_t timeout) {
   int32_t patience = patience_in_milliseconds;
   if (timeout != kNoTimeout) patience = std::min(patience, timeout);
@@ -169,10 +184,9 @@ Status Stream::finish(Tick goal, int32_t timeout) {
       let_other_threads_run();
       continue;
     }
-    const Status endless = fail(
-        ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the wait of {} can never end, since {}", stuck.name(),
-        is_cycle ? "the record of its event is queued behind that very wait"
-                 : "nothing has recorded its event since that was made or reset");
+    const Status endless =
+        fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, kEndless, stuck.name(),
+             is_cycle ? kInCycle : "nothing has recorded its event since that was made or reset");
     if (timeout != kNoTimeout) return endless;
     schedule().unblocked.push_back(stuck.shared_from_this());
     keep_failure(endless, "work");

@@ -76,6 +76,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   // Runs the tasks up to `goal`, and what they wait for; or nothing, if one of them is blocked.
   bool try_finish(Tick goal = kAll);
+  // The same for a query, which has no status for a cycle of waits. So that is a finding.
+  bool poll(const char* call, Tick goal = kAll);
   // The same, but it gives up a wait that can never end. That and other failures stay for
   // take_failure(): only a timeout is returned. It may release the lock meanwhile.
   Status finish(Tick goal = kAll, int32_t timeout = kNoTimeout);

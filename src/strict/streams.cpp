@@ -109,7 +109,7 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   aclrtContext current = nullptr;
   TRY(find_in_any_context(stream, found, current));
   // A program that polls would otherwise never see its work finish.
-  *status = found->try_finish() ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
+  *status = found->poll(__func__) ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
   return kOk;
 }
 

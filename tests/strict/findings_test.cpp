@@ -88,6 +88,26 @@ TEST(Finding, OfQueuedWorkNamesTheCallThatQueuedIt) {
   expect_report({}, wait_for_a_bad_put, {"aclrtSynchronizeDevice: the queued aclnnInplacePut"});
 }
 
+TEST(Finding, TellsAProgramThatPollsOfACycleOfWaits) {
+  const auto poll_a_cycle = [] {
+    Session session;
+    aclrtStreamStatus state{};
+    aclrtEventRecordedStatus recorded{};
+    aclrtEvent event = session.new_event();
+    require(aclrtStreamWaitEvent(session.stream, event));
+    require(aclrtStreamQuery(session.stream, &state));
+    EXPECT_EQ(openaclnnGetFindingCount(), 0U);
+    require(aclrtRecordEvent(event, session.stream));
+    require(aclrtStreamQuery(session.stream, &state));
+    require(aclrtQueryEventStatus(event, &recorded));
+    EXPECT_EQ(state, ACL_STREAM_STATUS_NOT_READY);
+    EXPECT_THAT(aclrtSynchronizeStream(session.stream), FailsWith(kEndlessWait));
+  };
+  expect_report({}, poll_a_cycle,
+                {"aclrtStreamQuery: the wait of stream 1", "aclrtQueryEventStatus: the wait of",
+                 "can never end"});
+}
+
 TEST(AtExit, AFailureThatNobodyWaitedForIsAFinding) {
   expect_report({}, leave_a_bad_put, {"at exit: the queued aclnnInplacePut"});
   const auto leave_an_endless_wait = [] {
