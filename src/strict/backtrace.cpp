@@ -32,7 +32,8 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* argument) {
 
 void write_callers(Text& text) {
   constexpr int kMostShown = 5;
-  constexpr size_t kLongestName = 60;
+  // A longer name is left out, since a part of one cannot be demangled.
+  constexpr size_t kLongestName = 100;
   Frames frames;
   _Unwind_Backtrace(add_frame, &frames);
   const UsingLoader loader;
@@ -43,8 +44,8 @@ void write_callers(Text& text) {
     Dl_info found{};
     if (dladdr(address, &found) == 0 || found.dli_fbase == own.dli_fbase) continue;
     text.append("\t");
-    if (found.dli_sname != nullptr)
-      text.format("{} ", std::string_view(found.dli_sname).substr(0, kLongestName));
+    if (found.dli_sname != nullptr && std::string_view(found.dli_sname).size() <= kLongestName)
+      text.format("{} ", found.dli_sname);
     const uintptr_t offset =
         reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(found.dli_fbase);
     text.format("({}+{})", found.dli_fname, reinterpret_cast<const void*>(offset));

@@ -108,3 +108,8 @@ for mistake in race touch; do
   line=$(grep -n "\"$mistake\"" "$here/mistakes.c")
   gives 0 "*mistakes.c:${line%%:*}?( *)" addr2line -e mistakes "${caller#*+}"
 done
+
+# The names of C++ are demangled.
+finding=$'aclrtFree: no\t_ZN4pool5clearEv (pool.so+0x10)'
+gives 1 $'*aclrtFree: no\n    in pool::clear (pool.so+0x10)\n*' \
+  run --strict sh -c 'echo "$0" >"$OPENACLNN_REPORT"' "$finding"
