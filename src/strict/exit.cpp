@@ -1,6 +1,8 @@
 #include "strict/exit.h"
 
+#include <chrono>
 #include <mutex>
+#include <thread>
 
 #include "core/descriptor.h"
 #include "core/locks.h"
@@ -11,6 +13,8 @@
 
 namespace openaclnn::strict {
 namespace {
+
+constexpr int32_t kMillisecondsForLock = 2000;
 
 template <class... Args>
 void report_left(std::string_view pattern, Args... args) {
@@ -67,8 +71,11 @@ void report_leaks() {
 
 void report_at_exit() noexcept {
   if (settings().report.empty()) return;
-  // A signal handler may have called exit() inside a call of ours.
-  const std::unique_lock lock(locks.strict, std::try_to_lock);
+  // Another thread's call ends soon, but not one of this thread's in which a signal handler exits.
+  const NoCancellation uncancelled;
+  std::unique_lock lock(locks.strict, std::defer_lock);
+  for (int32_t waited = 0; !lock.try_lock() && waited < kMillisecondsForLock; ++waited)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   if (!lock || !catching(report_unseen_failures).ok()) return;
   if (settings().report_leaks) report_leaks();
 }
