@@ -46,8 +46,6 @@ _REMARKS = {
     "ForeachCopy": "Partners may also be of two floating types, and then the value is rounded.",
     "TransMatmulWeight": "It is refused on an NPU, where that layout may outgrow the tensor.",
 }
-#: The vendor's form of these may write past an operand, which safe Rust cannot allow.
-_CPU_ONLY = {"TransMatmulWeight"}
 IMPORTS = (
     "use crate::call::{self, Argument};",
     "use crate::{DataType, Output, Result, Scalar, Tensor, TensorMut};",
@@ -175,8 +173,6 @@ def _shell(operator: Operator, receiver: Sequence[str], stream: str, indent: str
         core, result = "run_for_shapes", f"[Vec<usize>; {count}]"
         if count == 1:
             result, tail = "Vec<usize>", ").map(|[shape]| shape)"
-    if operator.name in _CPU_ONLY:
-        core = "run_on_cpu"
     head = f"{indent}pub fn {function_name(operator)}"
     call = f'{indent}    call::{core}({stream}, c"{operator.name}", &'
     return [

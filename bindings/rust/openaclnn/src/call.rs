@@ -10,7 +10,7 @@ use openaclnn_sys as sys;
 use smallvec::SmallVec;
 
 use crate::element::DataType;
-use crate::error::{Error, ErrorKind, Result, check};
+use crate::error::{Error, Result, check};
 use crate::form::Form;
 use crate::operand::Operand;
 use crate::scalar::{Number, Scalar};
@@ -89,21 +89,6 @@ impl<'a> Argument<'a> {
 /// Runs an operator, or queues it.
 pub(crate) fn run(stream: Option<&Stream>, name: &CStr, arguments: &[Argument<'_>]) -> Result<()> {
     run_describing(stream, name, arguments, &mut [])
-}
-
-/// As [`run`], for an operator that may write past its operands on a device.
-pub(crate) fn run_on_cpu(
-    stream: Option<&Stream>,
-    name: &CStr,
-    arguments: &[Argument<'_>],
-) -> Result<()> {
-    if crate::backend() == crate::Backend::Cpu {
-        return run(stream, name, arguments);
-    }
-    let name = name.to_string_lossy();
-    let message =
-        format!("aclnn{name}: on an NPU, its result may need more room than the tensor has");
-    Err(Error::refusal(ErrorKind::Unimplemented, message))
 }
 
 /// Runs an operator that sets the shapes of its `N` outputs, and returns those.

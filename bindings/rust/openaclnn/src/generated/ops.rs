@@ -8963,7 +8963,7 @@ pub fn inplace_addbmm(
 ///   is out of range, or the elements of an output may coincide.
 #[doc(alias = "aclnnTransMatmulWeight")]
 pub fn trans_matmul_weight(mut mm_weight_ref: impl Output) -> Result<()> {
-    call::run_on_cpu(None, c"TransMatmulWeight", &[call::output(&mut mm_weight_ref)])
+    call::run(None, c"TransMatmulWeight", &[call::output(&mut mm_weight_ref)])
 }
 
 /// Computes `x @ ((weight + antiquantOffset) * antiquantScale) + bias`.

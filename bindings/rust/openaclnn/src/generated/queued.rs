@@ -3802,7 +3802,7 @@ impl crate::ops::Queued<'_> {
 
     /// Queues [`crate::ops::trans_matmul_weight()`].
     pub fn trans_matmul_weight(&self, mut mm_weight_ref: impl Output) -> Result<()> {
-        call::run_on_cpu(Some(self.0), c"TransMatmulWeight", &[call::output(&mut mm_weight_ref)])
+        call::run(Some(self.0), c"TransMatmulWeight", &[call::output(&mut mm_weight_ref)])
     }
 
     /// Queues [`crate::ops::weight_quant_batch_matmul_v2()`].
