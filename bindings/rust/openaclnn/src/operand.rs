@@ -186,19 +186,19 @@ impl<'a> Operand<'a> {
 
     /// # Safety
     ///
-    /// The elements of `self` must be borrowed exclusively.
+    /// The elements of `self` must be borrowed exclusively, and not be read if this fails.
     pub unsafe fn copy_from(&self, source: &Operand<'_>) -> Result<()> {
         // SAFETY: both describe borrowed elements, and the caller may write those of `self`.
-        unsafe {
-            let copied = check(|error| sys::openaclnnCopy(&self.to_c(), &source.to_c(), error));
-            self.normalize_bools();
-            copied
-        }
+        check(|error| unsafe { sys::openaclnnCopy(&self.to_c(), &source.to_c(), error) })?;
+        // SAFETY: the same, and all are written now. After a failure they may be uninitialised.
+        unsafe { self.normalize_bools() };
+        Ok(())
     }
 
     /// # Safety
     ///
-    /// `target` must be borrowed exclusively, and hold as many elements of this type.
+    /// `target` must be borrowed exclusively, hold as many elements of this type, and not be read
+    /// if this fails.
     pub unsafe fn copy_to(&self, target: *mut u8) -> Result<()> {
         // SAFETY: the caller's promise.
         unsafe { self.dense(None, target, self.shape()).copy_from(self) }
@@ -286,5 +286,17 @@ mod tests {
         }
         assert_eq!((back, bytes), ([0, 1, 1, 1], [0, 7, 1, 7, 1, 7, 1]));
         Ok(())
+    }
+
+    #[test]
+    fn a_refused_copy_leaves_its_target_alone() {
+        let (mut target, source) = ([7u8], [true; 2]);
+        // SAFETY: the target is borrowed exclusively, and nothing reads it as `bool`.
+        let copied = unsafe {
+            let flags = Operand::on_host(target.as_mut_ptr().cast::<bool>(), &[1], &[1]);
+            flags.copy_from(&Operand::on_host(source.as_ptr(), &[2], &[1]))
+        };
+        assert!(copied.is_err());
+        assert_eq!(target, [7]);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use ndarray::{Array1, Array2, array, s};
+use ndarray::{Array1, Array2, ArrayD, array, s};
 use openaclnn::{Backend, DataType, DeviceTensor, ErrorKind, Result, Stream, ops};
 
 fn bytes(flags: &[bool]) -> Vec<u8> {
@@ -74,6 +74,30 @@ fn a_weight_keeps_to_its_elements() {
     let expected = (openaclnn::backend() == Backend::Npu).then_some(ErrorKind::Unimplemented);
     assert_eq!(refusal.map(|error| error.kind()), expected);
     assert_eq!(x, Array2::ones((4, 3)));
+}
+
+#[test]
+fn a_refused_upload_is_an_error() {
+    let flags = ArrayD::from_elem(vec![1; 100], true);
+    let error = DeviceTensor::from_host(&flags).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Value);
+}
+
+#[test]
+fn empty_and_huge_views_touch_no_memory() -> Result<()> {
+    let mut empty = DeviceTensor::<bool>::zeros(&[1 << 62, 0])?;
+    let on_host = DeviceTensor::<bool>::zeros(&[1])?.as_array().is_some();
+    assert_eq!(empty.as_array().map(|x| x.len()), on_host.then_some(0));
+    ops::inplace_zero(empty.slice_mut(s![..;-3, ..])?)?;
+    assert!(empty.t().to_vec()?.is_empty());
+
+    let (one, mut out) = (array![1f64], [7f64]);
+    let huge = one.broadcast(1usize << 62).unwrap();
+    assert!(DeviceTensor::from_host(huge).is_err());
+    assert!(openaclnn::View::from(huge).to_vec().is_err());
+    assert!(ops::neg(huge, &mut out).is_err());
+    assert_eq!(out, [7.]);
+    Ok(())
 }
 
 #[test]
