@@ -31,6 +31,7 @@ mod misuse;
 mod buffer;
 mod call;
 pub mod checked;
+pub mod copy;
 mod device_tensor;
 mod dlpack;
 mod element;

@@ -58,7 +58,13 @@
 //! openaclnn::zero(&mut *x);
 //! ```
 //!
-//! A copy does not convert, so no byte can become a `bool`.
+//! A copy casts only between floating types.
+//!
+//! ```compile_fail,E0277
+//! openaclnn::foreach_copy([&[1i32]], [&mut [0f32]]);
+//! ```
+//!
+//! So no byte can become a `bool`.
 //!
 //! ```compile_fail,E0277
 //! openaclnn::foreach_copy([&[2u8]], [&mut [false]]);

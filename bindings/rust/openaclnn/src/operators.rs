@@ -1,9 +1,9 @@
 //! The operators whose element types are checked, and inferred, at compile time.
 
+use crate::call::{input_list, output_list, run};
 use crate::checked;
-use crate::element::{
-    CastsTo, CopyElement, Element, IndexElement, PutElement, SubElement, ZeroElement,
-};
+use crate::copy::{CopiesTo, Destination, Source};
+use crate::element::{CastsTo, Element, IndexElement, PutElement, SubElement, ZeroElement};
 use crate::error::Result;
 use crate::stream::Stream;
 use crate::view::{Erased, View, ViewMut};
@@ -50,28 +50,38 @@ macro_rules! operator {
 }
 
 operator! {
-    /// Copies each tensor of `xs` into its partner in `out`, bit for bit.
+    /// Copies each tensor of `xs` into its partner in `out`: bit for bit, or with a cast to
+    /// nearest-even between two floating types.
     ///
-    /// All have one element type, which Rust can thus infer from any of them.
-    /// [`ops::foreach_copy`](crate::ops::foreach_copy) takes lists that mix types, and casts
-    /// between floating ones.
+    /// Rust infers an integer or `bool` type from the other list, but not a floating one. Lists of
+    /// `&dyn Tensor` and `&mut dyn TensorMut` may mix types, which are then checked at run time.
     ///
     /// ```
+    /// use openaclnn::{Tensor, TensorMut, half::bf16};
+    ///
     /// let weights = vec![vec![1f32, 2.], vec![3.]];
     /// let mut shadow = vec![vec![0.; 2], vec![0.; 1]];
     /// openaclnn::foreach_copy(&weights, &mut shadow)?;
     /// assert_eq!(shadow, weights);
+    ///
+    /// let state: [&dyn Tensor; 2] = [&weights[1], &[10i64]];
+    /// let (mut bias, mut steps) = ([bf16::ZERO], [0i64]);
+    /// openaclnn::foreach_copy(state, [&mut bias as &mut dyn TensorMut, &mut steps])?;
+    /// assert_eq!((bias[0].to_f32(), steps), (3., [10]));
     /// # Ok::<(), openaclnn::Error>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// If the lists differ in length, two partners differ in shape, or a rank is above 8.
-    fn foreach_copy['x, 'o, T: CopyElement](
-        xs: impl IntoIterator<Item: Into<View<'x, T>>>,
-        out: impl IntoIterator<Item: Into<ViewMut<'o, T>>>,
+    /// If the lists differ in length, a rank is above 8, or two partners differ in shape, or in type
+    /// without both being floating.
+    fn foreach_copy['x, 'o, X: CopiesTo<O>, O](
+        xs: impl IntoIterator<Item: Source<'x, X>>,
+        out: impl IntoIterator<Item: Destination<'o, O>>,
     ) on stream {
-        checked::foreach_copy(stream, &inputs(xs), &mut outputs(out))
+        let xs = Vec::from_iter(xs.into_iter().map(Source::into_tensor));
+        let mut out = Vec::from_iter(out.into_iter().map(Destination::into_output));
+        run(stream, c"ForeachCopy", &[input_list(&xs), output_list(&mut out)])
     }
 }
 
@@ -89,7 +99,7 @@ operator! {
     ///
     /// # Errors
     ///
-    /// As for [`foreach_copy`].
+    /// If the lists differ in length, two partners differ in shape, or a rank is above 8.
     fn foreach_sub_scalar['x, 'o, T: SubElement](
         xs: impl IntoIterator<Item: Into<View<'x, T>>>,
         scalar: T::Scalar,

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod casts;
+mod copies;
 mod devices;
 mod element_types;
 mod errors;
