@@ -2163,7 +2163,8 @@ fractions, and the results wrap.
 - `out`: A vector, give or take extents of 1, of one of the types `Float32`, `Float16`, `BFloat16`,
   `Float64`, `Int8`, `Int16`, `Int32`, `Int64` and `UInt8`.
 - `start`: The first number, which is real and finite.
-- `stop`: The bound, which `step` must lead towards. It does not decide the length: `out` does.
+- `stop`: The bound, which `step` must lead towards. A given `out` decides the length. With `undef`
+  the numbers end before `stop`, where a range would include it.
 - `step`: The difference between neighbours, which is not 0.
 """
 function arange!(out, start, stop, step; stream=nothing)
@@ -6054,7 +6055,7 @@ end
         target;
         weight=nothing,
         reduction=:mean,
-        ignore_index=0,
+        ignore_index=nothing,
         stream=nothing,
     )
 
@@ -6068,7 +6069,7 @@ Computes `-weight[target] * self[target]` for each sample, and reduces it.
 - `target`: The class of each sample, from 1.
 - `weight`: A factor for each class, of any of the types of `self`. May be `nothing`.
 - `reduction`: `:none` keeps each loss, `:mean` divides their sum by the total weight; or `:sum`.
-- `ignore_index`: A target with this value counts for nothing.
+- `ignore_index`: A target with this value, which need be no class, counts for nothing.
 """
 function nll_loss!(
     out,
@@ -6077,7 +6078,7 @@ function nll_loss!(
     target;
     weight=nothing,
     reduction=:mean,
-    ignore_index=0,
+    ignore_index=nothing,
     stream=nothing,
 )
     return run_operator(
@@ -6102,7 +6103,7 @@ end
         total_weight;
         weight=nothing,
         reduction=:mean,
-        ignore_index=0,
+        ignore_index=nothing,
         stream=nothing,
     )
 
@@ -6117,7 +6118,7 @@ Computes the gradient of `nll_loss!`'s `self`.
 - `total_weight`: The forward operator's.
 - `weight`: A factor for each class, of any of the types of `self`. May be `nothing`.
 - `reduction`: `:none` keeps each loss, `:mean` divides their sum by the total weight; or `:sum`.
-- `ignore_index`: A target with this value counts for nothing.
+- `ignore_index`: A target with this value, which need be no class, counts for nothing.
 """
 function nll_loss_backward!(
     out,
@@ -6127,7 +6128,7 @@ function nll_loss_backward!(
     total_weight;
     weight=nothing,
     reduction=:mean,
-    ignore_index=0,
+    ignore_index=nothing,
     stream=nothing,
 )
     return run_operator(
@@ -6152,7 +6153,7 @@ end
         target;
         weight=nothing,
         reduction=:mean,
-        ignore_index=0,
+        ignore_index=nothing,
         stream=nothing,
     )
 
@@ -6166,7 +6167,7 @@ Computes `nll_loss!` for each pixel.
 - `target`: Classes from 1, of size `(width, height, samples)`.
 - `weight`: A factor for each class, of any of the types of `self`. May be `nothing`.
 - `reduction`: `:none` keeps each loss, `:mean` divides their sum by the total weight; or `:sum`.
-- `ignore_index`: A target with this value counts for nothing.
+- `ignore_index`: A target with this value, which need be no class, counts for nothing.
 """
 function nll_loss2d!(
     out,
@@ -6175,7 +6176,7 @@ function nll_loss2d!(
     target;
     weight=nothing,
     reduction=:mean,
-    ignore_index=0,
+    ignore_index=nothing,
     stream=nothing,
 )
     return run_operator(
@@ -6200,7 +6201,7 @@ end
         total_weight;
         weight=nothing,
         reduction=:mean,
-        ignore_index=0,
+        ignore_index=nothing,
         stream=nothing,
     )
 
@@ -6215,7 +6216,7 @@ Computes the gradient of `nll_loss2d!`'s `self`.
 - `total_weight`: The forward operator's.
 - `weight`: A factor for each class, of any of the types of `self`. May be `nothing`.
 - `reduction`: `:none` keeps each loss, `:mean` divides their sum by the total weight; or `:sum`.
-- `ignore_index`: A target with this value counts for nothing.
+- `ignore_index`: A target with this value, which need be no class, counts for nothing.
 """
 function nll_loss2d_backward!(
     out,
@@ -6225,7 +6226,7 @@ function nll_loss2d_backward!(
     total_weight;
     weight=nothing,
     reduction=:mean,
-    ignore_index=0,
+    ignore_index=nothing,
     stream=nothing,
 )
     return run_operator(
@@ -6748,8 +6749,8 @@ function triangular_solve!(
         Pass.number("upper", upper),
         Pass.number("transpose", transpose),
         Pass.number("unitriangular", unitriangular),
-        Pass.output_matrices(x_out),
-        Pass.output_matrices(m_out),
+        Pass.output_matrices_like("x_out", x_out, self),
+        Pass.output_matrices_like("m_out", m_out, a),
     )
 end
 
@@ -6895,7 +6896,7 @@ Keeps the elements of each matrix on and below a diagonal, and makes the others 
 
 # Arguments
 
-- `out`: The result: of its size, give or take extents of 1, and of any type that it can be cast to.
+- `out`: The result: of the size of `self`, and of any type that it can be cast to.
 - `self`: Matrices along the first two dimensions, of one of the types `Float32`, `Float16`,
   `BFloat16`, `Float64`, `Int8`, `Int16`, `Int32`, `Int64`, `UInt8`, `Bool`, `UInt16`, `UInt32`,
   `UInt64`, `ComplexF32` and `ComplexF64`.
@@ -6907,7 +6908,7 @@ function tril!(out, self, diagonal=0; stream=nothing)
         stream,
         Pass.input_matrices(self),
         Pass.number("diagonal", diagonal),
-        Pass.output_matrices(out),
+        Pass.output_matrices_like("out", out, self),
     )
 end
 
@@ -6939,7 +6940,7 @@ Keeps the elements of each matrix on and above a diagonal, and makes the others 
 
 # Arguments
 
-- `out`: The result: of its size, give or take extents of 1, and of any type that it can be cast to.
+- `out`: The result: of the size of `self`, and of any type that it can be cast to.
 - `self`: Matrices along the first two dimensions, of one of the types `Float32`, `Float16`,
   `BFloat16`, `Float64`, `Int8`, `Int16`, `Int32`, `Int64`, `UInt8`, `Bool`, `UInt16`, `UInt32`,
   `UInt64`, `ComplexF32` and `ComplexF64`.
@@ -6951,7 +6952,7 @@ function triu!(out, self, diagonal=0; stream=nothing)
         stream,
         Pass.input_matrices(self),
         Pass.number("diagonal", diagonal),
-        Pass.output_matrices(out),
+        Pass.output_matrices_like("out", out, self),
     )
 end
 

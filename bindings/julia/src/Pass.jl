@@ -18,6 +18,16 @@ outputs(arrays) = Outputs(arrays)
 input_matrices(A) = Input(A, false, true)
 output_matrices(A) = Output(A, true)
 
+# The library overlooks extents of 1 in an output. One more or less at the front would have us swap
+# the wrong two dimensions, and so transpose the result.
+function output_matrices_like(name, A, model)
+    if A isa AbstractArray && model isa AbstractArray
+        given, needed = (size(A, 1), size(A, 2)), (size(model, 1), size(model, 2))
+        given == needed || refuse(name, " has matrices of size ", given, ", but needs ", needed)
+    end
+    return output_matrices(A)
+end
+
 # A comparison in Base gives a BitArray.
 mask(A) = input(A isa BitArray ? Array(A) : A)
 
@@ -120,6 +130,7 @@ end
 
 "An index that is only compared with others, so it may name nothing."
 function marker(name, value)
+    value === nothing && return number(name, -1)  # No checked index becomes this.
     value isa Integer || wrong_type(name, value, "an integer")
     typemin(Int64) < value <= typemax(Int64) || out_of_range(name, value, Int64)
     return number(name, Int64(value) - 1)

@@ -62,7 +62,20 @@ end
     @test Ops.tril!(undef, As, k)[:, :, 2] == tril(As[:, :, 2], k)
 end
 
+@testset "an extent of 1 in a destination transposes nothing" begin
+    A, out = sample(2, 2), zeros(1, 2, 2)
+    test_refused(() -> Ops.tril!(out, A), INVALID, "matrices of size (1, 2), but needs (2, 2)")
+    test_refused(() -> Ops.triu!(out, A), INVALID, "out has matrices")
+    test_refused(() -> Ops.triangular_solve!(undef, out, A, A), INVALID, "m_out has matrices")
+    columns = reshape(A, 2, 1, 2)
+    test_refused(() -> Ops.triangular_solve!(zero(A), undef, columns, A), INVALID, "x_out has")
+    @test iszero(out)
+    @test Ops.tril!(zeros(2, 2, 1), A)[:, :, 1] == tril(A)
+    @test Ops.triangular_solve!(zeros(2), undef, A[:, 1:1], A)[1] ≈ triu(A) \ A[:, 1]
+end
+
 @testset "creation" begin
+    @test Ops.arange!(undef, 1, 5, 1) == 1:4
     @test Ops.eye!(zeros(2, 3), 2, 3) == [1 0 0; 0 1 0]
     @test Ops.linspace!(zeros(5), 0, 1, 5) == 0:0.25:1
     @test Ops.inplace_fill_scalar!(zeros(2), 3) == [3, 3]

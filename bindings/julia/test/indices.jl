@@ -66,7 +66,8 @@ end
     @test Ops.one_hot!(undef, classes, 3, 1, 0, 2) == [0 0 1; 1 0 0]
     loss(classes; options...) = Ops.nll_loss!(undef, undef, scores, classes; options...)[1]
     @test loss(classes; reduction=:none) == -[scores[3, 1], scores[1, 2]]
-    @test loss(classes; ignore_index=1)[] == loss([3, 0])[] == -scores[3, 1]
+    @test loss(classes; ignore_index=1)[] == loss([3, 0]; ignore_index=0)[] == -scores[3, 1]
+    test_refused(() -> loss([2, 0]), INVALID, "target[2] is 0, outside 1:3")
     pixels = sample(2, 1, 3, 1)
     each, _ = Ops.nll_loss2d!(undef, undef, pixels, [3; 1;;;]; reduction=:none)
     @test vec(each) == -[pixels[1, 1, 3, 1], pixels[2, 1, 1, 1]]
