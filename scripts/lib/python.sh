@@ -36,8 +36,8 @@ torch_interpreter() {
 torch_environment() {
   local interpreter
   interpreter=$(torch_interpreter) || exit
-  python_environment torch "$interpreter" build==1.6.1 cffi==2.1.1 hypothesis==6.177.3 \
-    mypy==2.5.0 pytest==9.2.0 ruff==0.17.8 scikit-build-core==1.2.1 types-cffi==2.1.0.20261217
+  python_environment torch "$interpreter" build==1.6.1 hypothesis==6.177.3 \
+    mypy==2.5.0 pytest==9.2.0 ruff==0.17.8 scikit-build-core==1.2.1
 }
 
 # The same for torch-npu, beside which PyTorch starts only under openaclnn-run.
